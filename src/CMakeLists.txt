@@ -1,0 +1,20 @@
+find_package(Highway REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/onednn/module/")
+
+# Tests link these objects directly, to reach every instruction set and the private layers.
+add_library(tensor_objects OBJECT ${sources})
+target_include_directories(tensor_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
+target_compile_definitions(tensor_objects PRIVATE TENSOR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tensor_objects PRIVATE Highway::headers PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+add_library(tensor SHARED)
+add_library(tensor::tensor ALIAS tensor)
+target_link_libraries(tensor PRIVATE tensor_objects)
+target_include_directories(tensor INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+# Binding at load keeps symbol look-ups out of a host's first calls.
+target_link_options(tensor PRIVATE "LINKER:--version-script=${exports},--gc-sections,-Bsymbolic,-z,now")
+set_target_properties(tensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")

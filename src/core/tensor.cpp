@@ -1,0 +1,154 @@
+#include "core/tensor.h"
+
+#include <cstring>
+#include <new>
+
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "core/overlap.h"
+
+namespace tensor {
+namespace {
+
+// Elements up to this size share their handle's allocation, which still comes from malloc.
+constexpr size_t kLargestInline = Heap::kLargeBlock - 1024;
+
+size_t handle_bytes_for(size_t rank) { return sizeof(Tensor) + 2 * rank * sizeof(int64_t); }
+
+void require_inside(const View& layout, const HostMemory& memory) {
+  if (memory.base == nullptr && layout.size() != 0) fail(TSR_INVALID_ARGUMENT, "base is NULL");
+  auto first = static_cast<int64_t>(memory.byte_offset);
+  int64_t last = first;
+  bool overflow = first < 0 || static_cast<int64_t>(memory.bytes) < 0;
+  for (size_t axis = 0; axis < layout.rank() && layout.size() != 0; ++axis) {
+    int64_t reach = 0;
+    overflow |= __builtin_mul_overflow(layout.strides[axis],
+                                       (layout.shape[axis] - 1) * layout.element_size(), &reach);
+    int64_t& edge = reach < 0 ? first : last;
+    overflow |= __builtin_add_overflow(edge, reach, &edge);
+  }
+  const int64_t width = layout.size() == 0 ? 0 : layout.element_size();
+  if (overflow || first < 0 || last > static_cast<int64_t>(memory.bytes) - width) {
+    fail(TSR_OUT_OF_RANGE, layout.dtype, " elements of shape ", layout.shape, " and strides ",
+         layout.strides, " at byte offset ", memory.byte_offset, " do not lie within ",
+         memory.bytes, " bytes");
+  }
+}
+
+}  // namespace
+
+Tensor::Tensor(const View& layout, Heap& heap, size_t handle_bytes)
+    : View(layout), heap_(&heap), handle_bytes_(static_cast<uint32_t>(handle_bytes)) {
+  auto* dims = reinterpret_cast<int64_t*>(this + 1);
+  const size_t count = layout.rank();
+  for (size_t axis = 0; axis < count; ++axis) {
+    dims[axis] = layout.shape[axis];
+    dims[count + axis] = layout.strides[axis];
+  }
+  shape = {dims, count};
+  strides = {dims + count, count};
+}
+
+Tensor* Tensor::allocate_handle(Heap& heap, const View& layout, size_t extra_bytes) {
+  const size_t bytes = handle_bytes_for(layout.rank()) + extra_bytes;
+  return new (heap.allocate(bytes)) Tensor(layout, heap, bytes);
+}
+
+Ref<Tensor> Tensor::allocate(Heap& heap, DType dtype, Extents shape, bool zeroed) {
+  const auto bytes = static_cast<size_t>(checked_byte_count(dtype, shape));
+  const bool is_inline = bytes <= kLargestInline;
+  const Layout layout = Layout::row_major(nullptr, dtype, shape);
+  auto tensor =
+      Ref<Tensor>::adopt(allocate_handle(heap, layout, is_inline ? bytes + kCacheLine : 0));
+  heap.retain();
+
+  if (is_inline) {
+    auto* handle = reinterpret_cast<std::byte*>(tensor.get());
+    tensor->data = align_to_cache_line(handle + handle_bytes_for(shape.size()));
+    if (zeroed) std::memset(tensor->data, 0, bytes);
+  } else {
+    const size_t padded = bytes + heap.alignment_slack(bytes);
+    tensor->memory_ = zeroed ? heap.allocate_zeroed(padded) : heap.allocate(padded);
+    tensor->memory_bytes_ = padded;
+    tensor->data = align_to_cache_line(static_cast<std::byte*>(tensor->memory_));
+  }
+  return tensor;
+}
+
+Ref<Tensor> Tensor::empty(Heap& heap, DType dtype, Extents shape) {
+  return allocate(heap, dtype, shape, false);
+}
+
+Ref<Tensor> Tensor::zeros(Heap& heap, DType dtype, Extents shape) {
+  return allocate(heap, dtype, shape, true);
+}
+
+Ref<Tensor> Tensor::wrap(Heap& heap, DType dtype, Extents shape, const int64_t* strides,
+                         const HostMemory& memory) {
+  const bool is_empty = checked_byte_count(dtype, shape) == 0;
+  Layout layout = Layout::row_major(memory.base, dtype, shape);
+  for (size_t axis = 0; axis < shape.size() && strides != nullptr; ++axis) {
+    // A stride that is never stepped along may be anything; one so large could overflow later.
+    constexpr int64_t kAbsurd = int64_t{1} << 56;
+    const bool unused = is_empty || shape[axis] == 1;
+    if (!unused || (-kAbsurd < strides[axis] && strides[axis] < kAbsurd)) {
+      layout.strides[axis] = strides[axis];
+    }
+  }
+  require_inside(layout, memory);
+  if (memory.base != nullptr) layout.data += memory.byte_offset;
+
+  const int64_t alignment = size_of(component_of(dtype));
+  if (!is_empty && reinterpret_cast<uintptr_t>(layout.data) % alignment != 0) {
+    fail(TSR_INVALID_ARGUMENT, dtype, " elements must be aligned to ", alignment,
+         " bytes; copy them in instead");
+  }
+
+  auto tensor = Ref<Tensor>::adopt(allocate_handle(heap, layout, 0));
+  heap.retain();
+  tensor->access_ = memory.access;
+  tensor->deleter_ = memory.deleter;
+  tensor->memory_ = memory.owner;
+  return tensor;
+}
+
+Ref<Tensor> Tensor::view(const View& layout, Access access) const {
+  Tensor* view = allocate_handle(*heap_, layout, 0);
+  view->access_ = access_ == Access::read_only ? access_ : access;
+  view->root_ = root_ != nullptr ? root_ : this;
+  view->root_->retain();
+  return Ref<Tensor>::adopt(view);
+}
+
+void Tensor::destroy() const {  // NOLINT(misc-no-recursion): a root has no root
+  Heap* heap = heap_;
+  const Tensor* root = root_;
+  if (deleter_ != nullptr) deleter_(memory_);
+  if (memory_bytes_ != 0) heap->deallocate(memory_, memory_bytes_);
+  heap->deallocate(const_cast<Tensor*>(this), handle_bytes_);
+  if (root != nullptr) {
+    root->release();
+  } else {
+    heap->release();
+  }
+}
+
+bool Tensor::is_writable() const { return access_ == Access::writable && !overlaps_itself(*this); }
+
+void Tensor::require_writable() const {
+  if (access_ == Access::read_only) fail(TSR_NOT_WRITABLE, "result ", shape, " is read-only");
+  if (overlaps_itself(*this)) {
+    fail(TSR_NOT_WRITABLE, "result ", shape, " with strides ", strides,
+         " has indices that share an address");
+  }
+}
+
+void Tensor::require_writable(Extents expected_shape) const {
+  if (!same_extents(shape, expected_shape)) {
+    fail(TSR_SHAPE_MISMATCH, "result has shape ", shape, ", but the answer has shape ",
+         expected_shape);
+  }
+  require_writable();
+}
+
+}  // namespace tensor

@@ -1,0 +1,99 @@
+// Vectors of any element type, with complex numbers held as a vector of each part.
+#if defined(TENSOR_KERNELS_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_SIMD_INL_H
+#undef TENSOR_KERNELS_SIMD_INL_H
+#else
+#define TENSOR_KERNELS_SIMD_INL_H
+#endif
+
+#include <array>
+#include <complex>
+#include <cstddef>
+#include <cstring>
+#include <type_traits>
+
+#include "core/dtype.h"
+#include "kernels/targets.h"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <class V>
+struct Complex {
+  V re;
+  V im;
+};
+
+// The type of one lane.
+template <class T>
+using LaneOf = std::conditional_t<std::is_same_v<T, Bool>, uint8_t, ComponentOf<T>>;
+
+// Loads and stores `kLanes` elements of type T at a time, at any alignment.
+template <class T, class Tag = hn::ScalableTag<LaneOf<T>>>
+struct Simd {
+  using Element = T;
+  using Lane = LaneOf<T>;
+  using D = Tag;
+  using Vector = std::conditional_t<kIsComplex<T>, Complex<hn::Vec<D>>, hn::Vec<D>>;
+
+  static constexpr D d{};
+  static constexpr size_t kLanes = hn::MaxLanes(D());
+
+  static HWY_INLINE Vector broadcast(const T& value) {
+    if constexpr (kIsComplex<T>) {
+      return {hn::Set(d, value.real()), hn::Set(d, value.imag())};
+    } else {
+      return hn::Set(d, *reinterpret_cast<const Lane*>(&value));
+    }
+  }
+
+  static HWY_INLINE Vector load(const T* from) {
+    if constexpr (kIsComplex<T>) {
+      Vector parts;
+      hn::LoadInterleaved2(d, reinterpret_cast<const Lane*>(from), parts.re, parts.im);
+      return parts;
+    } else {
+      return hn::LoadU(d, reinterpret_cast<const Lane*>(from));
+    }
+  }
+
+  static HWY_INLINE void store(Vector values, T* to) {
+    if constexpr (kIsComplex<T>) {
+      hn::StoreInterleaved2(values.re, values.im, d, reinterpret_cast<Lane*>(to));
+    } else {
+      hn::StoreU(values, d, reinterpret_cast<Lane*>(to));
+    }
+  }
+
+  // For fewer than kLanes elements. They go through a buffer, because masked loads can fault.
+  static HWY_INLINE Vector load_first(const T* from, size_t count) {
+    std::array<T, kLanes> padded{};
+    std::memcpy(padded.data(), from, count * sizeof(T));
+    return load(padded.data());
+  }
+
+  static HWY_INLINE void store_first(Vector values, T* to, size_t count) {
+    std::array<T, kLanes> padded;
+    store(values, padded.data());
+    std::memcpy(to, padded.data(), count * sizeof(T));
+  }
+};
+
+template <class M, class V>
+HWY_INLINE V choose(M mask, V yes, V no) {
+  return hn::IfThenElse(mask, yes, no);
+}
+
+template <class M, class V>
+HWY_INLINE Complex<V> choose(M mask, Complex<V> yes, Complex<V> no) {
+  return {hn::IfThenElse(mask, yes.re, no.re), hn::IfThenElse(mask, yes.im, no.im)};
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

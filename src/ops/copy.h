@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/ref.h"
+#include "core/tensor.h"
+#include "runtime/context.h"
+
+namespace tensor {
+
+// Row-major copies.
+Ref<Tensor> cast(Context& context, const View& x, DType dtype);
+Ref<Tensor> copy(Context& context, const View& x);
+
+void cast_into(Context& context, const View& x, Tensor& result);
+void copy_into(Context& context, const View& x, Tensor& result);
+
+Ref<Tensor> reshape(Context& context, const Tensor& x, Extents shape, uint32_t flags);
+
+// A view with the shape and values of x, in new memory of the given dtype. Axes along which x is
+// broadcast stay broadcast, so this never needs more elements than x has in memory.
+Ref<Tensor> snapshot(Context& context, const View& x, DType dtype);
+
+// An operand that stays intact while `result` is written: itself, or a snapshot if the two overlap.
+class SafeOperand {
+ public:
+  // Whether an operand that is exactly the result can be used where it is.
+  enum class InPlace : bool { unsafe, safe };
+
+  SafeOperand(Context& context, const View& operand, const View& result, InPlace in_place);
+
+  const View& operator*() const { return snapshot_ ? *snapshot_ : operand_; }
+
+ private:
+  const View& operand_;
+  Ref<Tensor> snapshot_;
+};
+
+}  // namespace tensor

@@ -1,0 +1,124 @@
+#include "runtime/context.h"
+
+#include <atomic>
+#include <cstddef>
+#include <cstring>
+#include <span>
+
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "runtime/cores.h"
+
+namespace tensor {
+namespace {
+
+constexpr int kMostThreads = 1024;
+
+// No version of the options will be larger, so a larger size is an uninitialised struct.
+constexpr size_t kLargestOptions = 4096;
+
+// Enough pieces for a late or interrupted worker not to hold the others up.
+constexpr int64_t kPiecesPerWorker = 8;
+
+// Unloading frees what the default context kept. The objects stay usable, because other threads may
+// still be calling while the process exits.
+constinit Heap default_heap;
+union DefaultContext {
+  constexpr DefaultContext() : context(default_heap) {}
+  ~DefaultContext() { default_heap.trim(); }
+  Context context;
+};
+constinit DefaultContext the_default;
+
+tsr_context_options read_options(const tsr_context_options* given) {
+  tsr_context_options options{};
+  if (given == nullptr) return options;
+  uint32_t size = 0;
+  std::memcpy(&size, given, sizeof(size));
+  if (size < offsetof(tsr_context_options, backend) || size > kLargestOptions || size % 4 != 0) {
+    fail(TSR_INVALID_ARGUMENT, "struct_size is ", size, "; set it to sizeof(tsr_context_options)");
+  }
+  const std::span bytes(reinterpret_cast<const char*>(given), size);
+  const size_t known = std::min(bytes.size(), sizeof(options));
+  if (std::any_of(bytes.begin() + known, bytes.end(), [](char byte) { return byte != 0; })) {
+    fail(TSR_INVALID_ARGUMENT, "an option past the first ", known,
+         " bytes is set, which this version of the library does not know");
+  }
+  std::memcpy(&options, given, known);
+  return options;
+}
+
+void check_options(const tsr_context_options& options) {
+  if (options.threads < TSR_ALL_CORES || options.threads > kMostThreads) {
+    fail(TSR_INVALID_ARGUMENT, "threads is ", options.threads, "; it must be 1 to ", kMostThreads,
+         " or TSR_ALL_CORES");
+  }
+  if (options.backend < TSR_BACKEND_AUTOMATIC || options.backend > TSR_BACKEND_ONEDNN) {
+    fail(TSR_INVALID_ARGUMENT, "unknown backend ", options.backend);
+  }
+  if (options.cache_mebibytes < TSR_NO_CACHE) {
+    fail(TSR_INVALID_ARGUMENT, "cache_mebibytes is ", options.cache_mebibytes,
+         "; it must be positive or TSR_NO_CACHE");
+  }
+  if ((options.allocate == nullptr) != (options.deallocate == nullptr)) {
+    fail(TSR_INVALID_ARGUMENT, "allocate and deallocate must be given together");
+  }
+}
+
+HeapOptions heap_options(const tsr_context_options& options) {
+  HeapOptions heap{.limit = options.memory_limit,
+                   .allocate = options.allocate,
+                   .deallocate = options.deallocate,
+                   .state = options.allocator_state};
+  if (options.cache_mebibytes != 0) {
+    heap.cache_bytes = static_cast<size_t>(std::max(options.cache_mebibytes, 0)) << 20;
+  }
+  if (heap.limit != 0) heap.cache_bytes = std::min(heap.cache_bytes, heap.limit);
+  return heap;
+}
+
+}  // namespace
+
+Context::Context(Heap& heap, const tsr_context_options& options, Isa isa_limit)
+    : heap_(&heap),
+      isa_limit_(isa_limit),
+      threads_(options.threads == TSR_ALL_CORES ? std::min(available_cores(), kMostThreads)
+                                                : std::max(options.threads, 1)),
+      backend_(options.backend),
+      host_parallel_for_(options.parallel_for),
+      host_parallel_state_(options.parallel_state) {
+  if (threads_ > 1 && host_parallel_for_ == nullptr)
+    pool_ = ThreadPool::create(heap, heap, threads_);
+}
+
+Context::~Context() { heap_->trim(); }
+
+Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_limit) {
+  const tsr_context_options known = read_options(options);
+  check_options(known);
+  const Ref<Heap> heap = Heap::create(heap_options(known));
+  return create(*heap, *heap, known, isa_limit);
+}
+
+Context& Context::default_context() { return the_default.context; }
+
+void Context::share(Split split, const void* body, ErasedBody call) {
+  const int64_t piece = ceil_divide(split.count, split.workers * kPiecesPerWorker);
+  std::atomic<int64_t> next = 0;
+  auto drain = [&](int worker) {
+    const DefaultFloatMode mode;
+    for (int64_t begin = 0; (begin = next.fetch_add(piece)) < split.count;) {
+      call(body, {begin, std::min(begin + piece, split.count)}, worker);
+    }
+  };
+  const tsr_task task = [](void* argument, int32_t worker) {
+    (*static_cast<decltype(drain)*>(argument))(worker);
+  };
+  if (pool_) {
+    pool_->run(split.workers, task, &drain);
+  } else {
+    host_parallel_for_(host_parallel_state_, split.workers, task, &drain);
+  }
+}
+
+}  // namespace tensor

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <tensor.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+
+#include "base/arithmetic.h"
+#include "base/isa.h"
+#include "base/ref.h"
+#include "runtime/heap.h"
+#include "runtime/owned.h"
+#include "runtime/thread_pool.h"
+
+namespace tensor {
+
+// How many independent items a loop has, and how many workers they are worth.
+struct Split {
+  int64_t count;
+  int workers;
+};
+
+// The memory, threads and kernels that a call may use.
+class Context : public HeapObject<Context> {
+ public:
+  constexpr explicit Context(Heap& heap) : heap_(&heap) {}
+  Context(Heap& heap, const tsr_context_options& options, Isa isa_limit);
+  ~Context();
+
+  // `isa_limit` lets tests run the kernels of every instruction set that the CPU has.
+  static Ref<Context> from_options(const tsr_context_options* options, Isa isa_limit = Isa::avx512);
+  static Context& default_context();
+
+  Heap& heap() const { return *heap_; }
+  Isa isa() const { return std::min(isa_limit_, best_isa()); }
+  int threads() const { return threads_; }
+  tsr_backend backend() const { return backend_; }
+
+  // `nanoseconds` is a rough guess at what all `count` items take on one core.
+  Split split(int64_t count, double nanoseconds) const {
+    if (threads_ == 1) return {count, 1};
+    const double most = static_cast<double>(std::clamp<int64_t>(count, 1, threads_));
+    return {count, static_cast<int>(std::clamp(nanoseconds / kNanosecondsPerWorker, 1.0, most))};
+  }
+
+  // Calls body(Range items, int worker) until all items are covered. How they are grouped varies
+  // from run to run, so it must not affect results. The body must not throw.
+  template <class Body>
+  void parallel_for(Split split, const Body& body) {
+    if (split.workers > 1) {
+      share(split, &body, [](const void* erased, Range items, int worker) noexcept {
+        (*static_cast<const Body*>(erased))(items, worker);
+      });
+    } else if (split.count > 0) {
+      body(Range{0, split.count}, 0);
+    }
+  }
+
+ private:
+  // Waking a worker costs the caller a few microseconds, and it arrives some tens later.
+  static constexpr double kNanosecondsPerWorker = 15'000;
+
+  using ErasedBody = void (*)(const void* body, Range items, int worker) noexcept;
+  void share(Split split, const void* body, ErasedBody call);
+
+  Heap* heap_;
+  Isa isa_limit_ = Isa::avx512;
+  int threads_ = 1;
+  tsr_backend backend_ = TSR_BACKEND_AUTOMATIC;
+  tsr_parallel_for host_parallel_for_ = nullptr;
+  void* host_parallel_state_ = nullptr;
+  Ref<ThreadPool> pool_;
+};
+
+}  // namespace tensor

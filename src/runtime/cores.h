@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+namespace tensor {
+
+// The cores that this process may keep busy, under its affinity mask and cgroup quota.
+int available_cores();
+
+// The tightest CPU quota, in whole cores, on `group` and its ancestors below `root`; 0 if none.
+int cgroup_cores(const std::string& root, std::string group);
+
+}  // namespace tensor

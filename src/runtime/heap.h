@@ -1,0 +1,98 @@
+#pragma once
+
+#include <tensor.h>
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdlib>
+
+#include "base/ref.h"
+#include "runtime/pages.h"
+
+namespace tensor {
+
+struct HeapOptions {
+  // Holds the result of a 2048 x 2048 float64 call and one more like it.
+  size_t cache_bytes = size_t{64} << 20;
+  size_t limit = 0;
+  tsr_allocate allocate = nullptr;
+  tsr_deallocate deallocate = nullptr;
+  void* state = nullptr;
+};
+
+// Where all of a context's memory comes from. It is counted separately from the context, because
+// handles may outlive that.
+class Heap {
+ public:
+  // Blocks from this size on are mapped; below it, malloc recycles memory well.
+  static constexpr size_t kLargeBlock = size_t{128} << 10;
+
+  // The default context's heap, which is never destroyed.
+  constexpr Heap() : immortal_(true), pages_(options_.cache_bytes) {}
+  Heap(const Heap&) = delete;
+  Heap& operator=(const Heap&) = delete;
+
+  static Ref<Heap> create(const HeapOptions& options);
+
+  void retain() {
+    if (!immortal_) references_.increment();
+  }
+  void release() {
+    if (!immortal_ && references_.decrement()) destroy();
+  }
+
+  // Blocks are aligned as malloc's are. Both throw TSR_OUT_OF_MEMORY.
+  void* allocate(size_t bytes) {
+    void* block = uses_malloc(bytes) ? std::malloc(bytes) : nullptr;
+    return block != nullptr ? block : allocate_slowly(bytes, false);
+  }
+  void* allocate_zeroed(size_t bytes) { return allocate_slowly(bytes, true); }
+
+  void deallocate(void* block, size_t bytes) {
+    if (uses_malloc(bytes)) {
+      std::free(block);
+    } else {
+      deallocate_slowly(block, bytes);
+    }
+  }
+
+  // What to add to a request so that it can start on a cache line.
+  size_t alignment_slack(size_t bytes) const;
+
+  // Working memory that stays with the heap between calls, so that warmed-up calls do not allocate.
+  struct Spare {
+    size_t bytes;  // of the whole block, which starts with this header
+  };
+  Spare* borrow(size_t bytes);
+  void give_back(Spare* spare);
+
+  // Frees everything kept for reuse.
+  void trim();
+
+ private:
+  explicit Heap(const HeapOptions& options)
+      : options_(options),
+        plain_(options.allocate == nullptr && options.limit == 0),
+        pages_(options.cache_bytes) {}
+
+  bool uses_malloc(size_t bytes) const { return plain_ && bytes < kLargeBlock; }
+  bool uses_pages(size_t bytes) const {
+    return options_.allocate == nullptr && bytes >= kLargeBlock;
+  }
+  void* allocate_slowly(size_t bytes, bool zeroed);
+  void* obtain(size_t bytes, bool zeroed);
+  void deallocate_slowly(void* block, size_t bytes);
+  bool reserve(size_t bytes);
+  void destroy();
+
+  HeapOptions options_;
+  bool plain_ = true;
+  bool immortal_ = false;
+  RefCount references_;
+  std::atomic<size_t> bytes_in_use_ = 0;  // counted only under a limit
+  std::array<std::atomic<Spare*>, 16> spares_{};
+  PageCache pages_;
+};
+
+}  // namespace tensor
