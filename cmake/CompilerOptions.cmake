@@ -13,6 +13,8 @@ add_compile_options(
   -ffp-contract=off
   # Neither changes a value. Calls mask every trap, and these let loops with selects vectorise.
   -fno-math-errno -fno-trapping-math
+  # For `#pragma omp simd` alone; this links no OpenMP runtime.
+  -fopenmp-simd -Wno-pass-failed
   -ffunction-sections -fdata-sections)
 
 if(TENSOR_WERROR)

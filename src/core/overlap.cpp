@@ -107,6 +107,7 @@ bool may_overlap(const View& a, const View& b) {
 
 bool aliases_exactly(const View& operand, const View& result) {
   if (operand.data != result.data || operand.element_size() != result.element_size()) return false;
+  if (!broadcasts_to(operand.shape, result.shape)) return false;
   for (size_t axis = 0; axis < result.rank(); ++axis) {
     const int64_t stride = broadcast_stride(operand, axis, result.rank());
     if (result.shape[axis] > 1 && stride != result.strides[axis]) return false;

@@ -65,10 +65,6 @@ Steps LoopNest::simplify() {
   return moved;
 }
 
-void LoopNest::add_innermost(const Loop& loop) {
-  if (loop.length != 1) loops_.insert(0, loop);
-}
-
 int64_t LoopNest::iterations() const {
   int64_t product = 1;
   for (const Loop& loop : loops_) product *= loop.length;

@@ -43,7 +43,7 @@ class LoopNest {
 
   // Removes a loop; past the last there is an endless supply of length 1.
   Loop take(size_t index) { return index < loops_.size() ? loops_.take(index) : Loop{1, {}}; }
-  void add_innermost(const Loop& loop);
+  void add_outermost(const Loop& loop) { loops_.push_back(loop); }
 
   std::span<const Loop> loops() const { return loops_; }
   int64_t iterations() const;

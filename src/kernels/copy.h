@@ -12,6 +12,14 @@ struct Tile {
   std::byte* start;
   int64_t row_step;
   int64_t column_step;
+
+  std::byte* at(int64_t row, int64_t column) const {
+    return start + row * row_step + column * column_step;
+  }
+  Tile corner(int64_t row, int64_t column) const {
+    return {at(row, column), row_step, column_step};
+  }
+  Tile transposed() const { return {start, column_step, row_step}; }
 };
 
 // Copies between two tiles that do not overlap, at any alignment. Rows, fills, transposes and

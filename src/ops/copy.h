@@ -30,10 +30,10 @@ class SafeOperand {
 
   SafeOperand(Context& context, const View& operand, const View& result, InPlace in_place);
 
-  const View& operator*() const { return snapshot_ ? *snapshot_ : operand_; }
+  const View& operator*() const { return view_; }
 
  private:
-  const View& operand_;
+  View view_;
   Ref<Tensor> snapshot_;
 };
 

@@ -15,6 +15,9 @@ namespace tensor {
 // operation and dtypes that it is not defined for.
 MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b);
 
+// The dtype that a plain scalar takes on in op(tensor, scalar).
+DType scalar_operand_dtype(tsr_binary_op op, DType tensor, DType scalar);
+
 Ref<Tensor> unary(Context& context, tsr_unary_op op, const View& x);
 void unary_into(Context& context, tsr_unary_op op, const View& x, Tensor& result);
 

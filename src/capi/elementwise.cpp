@@ -1,0 +1,64 @@
+#include "ops/elementwise.h"
+
+#include "capi/boundary.h"
+#include "ops/scalar.h"
+
+using namespace tensor;
+using namespace tensor::capi;
+
+namespace {
+
+Scalar scalar_of(tsr_dtype dtype, const void* value) {
+  return {checked_dtype(dtype), required(value, "scalar")};
+}
+
+}  // namespace
+
+tsr_error* tsr_unary(tsr_context* context, tsr_unary_op op, const tsr_tensor* x, tsr_tensor** out) {
+  return produce(out, [&] { return unary(unwrap(context), op, unwrap(x, "x")); });
+}
+
+tsr_error* tsr_unary_into(tsr_context* context, tsr_unary_op op, const tsr_tensor* x,
+                          tsr_tensor* result) {
+  return perform(
+      [&] { unary_into(unwrap(context), op, unwrap(x, "x"), unwrap(result, "result")); });
+}
+
+tsr_error* tsr_binary(tsr_context* context, tsr_binary_op op, const tsr_tensor* a,
+                      const tsr_tensor* b, tsr_tensor** out) {
+  return produce(out, [&] { return binary(unwrap(context), op, unwrap(a, "a"), unwrap(b, "b")); });
+}
+
+tsr_error* tsr_binary_into(tsr_context* context, tsr_binary_op op, const tsr_tensor* a,
+                           const tsr_tensor* b, tsr_tensor* result) {
+  return perform([&] {
+    binary_into(unwrap(context), op, unwrap(a, "a"), unwrap(b, "b"), unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_binary_scalar(tsr_context* context, tsr_binary_op op, const tsr_tensor* x,
+                             tsr_dtype scalar_dtype, const void* scalar, uint32_t flags,
+                             tsr_tensor** out) {
+  return produce(out, [&] {
+    return binary_scalar(unwrap(context), op, unwrap(x, "x"), scalar_of(scalar_dtype, scalar),
+                         flags);
+  });
+}
+
+tsr_error* tsr_binary_scalar_into(tsr_context* context, tsr_binary_op op, const tsr_tensor* x,
+                                  tsr_dtype scalar_dtype, const void* scalar, uint32_t flags,
+                                  tsr_tensor* result) {
+  return perform([&] {
+    binary_scalar_into(unwrap(context), op, unwrap(x, "x"), scalar_of(scalar_dtype, scalar), flags,
+                       unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_binary_backend(tsr_context* context, tsr_binary_op op, const tsr_tensor* a,
+                              const tsr_tensor* b, const tsr_tensor* result, tsr_backend* backend) {
+  return perform([&] {
+    *required(backend, "backend") = 0;
+    *backend =
+        binary_backend(unwrap(context), op, unwrap(a, "a"), unwrap(b, "b"), object_of(result));
+  });
+}

@@ -1,0 +1,129 @@
+#include "iter/map.h"
+
+#include <algorithm>
+#include <array>
+
+#include "iter/staging.h"
+#include "iter/tiling.h"
+#include "runtime/scratch.h"
+
+namespace tensor {
+namespace {
+
+constexpr size_t kMaxInputs = kMaxOperands - 1;
+using Sources = std::array<const std::byte*, kMaxInputs>;
+
+// Most small calls are one run that needs no plan, and planning would double their cost.
+bool try_as_one_run(const MapRecipe& recipe, std::span<const View* const> inputs,
+                    const View& result, int64_t size) {
+  if (result.dtype != recipe.gives || result.dtype != recipe.rounds_to || !result.is_contiguous()) {
+    return false;
+  }
+  Sources sources{};
+  size_t singles = 0;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const View& input = *inputs[i];
+    const int64_t input_size = input.size();
+    const bool whole = input_size == size && input.is_contiguous();
+    if (input.dtype != recipe.takes || !(whole || input_size == 1)) return false;
+    if (!whole) singles |= size_t{1} << i;
+    sources[i] = input.data;
+  }
+  if (singles >= recipe.kernels.size() || recipe.kernels[singles] == nullptr) return false;
+  recipe.kernels[singles](sources.data(), result.data, size);
+  return true;
+}
+
+class MapPlan {
+ public:
+  MapPlan(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands)
+      : tiling_(operands, widest_element(recipe, operands)),
+        outlet_(isa, tiling_.loops(), 0, recipe.gives, recipe.rounds_to, operands[0]->dtype),
+        inputs_(operands.size() - 1),
+        buffered_(outlet_.uses_buffers()) {
+    size_t singles = 0;
+    for (size_t i = 0; i < inputs_; ++i) {
+      const size_t variant = singles | size_t{1} << i;
+      const bool has_variant =
+          variant < recipe.kernels.size() && recipe.kernels[variant] != nullptr;
+      inlets_[i] =
+          Inlet(isa, tiling_.loops(), i + 1, operands[i + 1]->dtype, recipe.takes, has_variant);
+      if (inlets_[i].is_single()) singles = variant;
+      buffered_ |= inlets_[i].uses_buffers();
+    }
+    kernel_ = recipe.kernels[singles];
+    tiling_.cut(buffered_);
+  }
+
+  int64_t tile_count() const { return tiling_.tile_count(); }
+  size_t scratch_bytes() const { return 2 * (inputs_ + 1) * buffer_bytes(); }
+
+  void run(Range tiles, std::byte* scratch) const {
+    const size_t spacing = buffer_bytes();
+    const auto buffers = [&](size_t operand) {
+      return Buffers{scratch + operand * spacing, scratch + (inputs_ + 1 + operand) * spacing};
+    };
+    // An input that is broadcast over consecutive tiles is fetched once.
+    Corners fetched{};
+    TileSize fetched_size{0, 0};
+    std::array<Starts, kMaxInputs> sources{};
+
+    tiling_.for_each(tiles, [&](const Corners& corners, TileSize size) {
+      for (size_t i = 0; i < inputs_; ++i) {
+        if (corners[i + 1] == fetched[i + 1] && size == fetched_size) continue;
+        sources[i] = inlets_[i].fetch(corners[i + 1], size, buffers(i + 1));
+      }
+      fetched = corners;
+      fetched_size = size;
+
+      const Starts target = outlet_.target(corners[0], size, buffers(0));
+      const Runs runs = runs_of(tiling_.loops(), size);
+      for (int64_t run = 0; run < runs.count; ++run) {
+        const Sources starts{sources[0][run], sources[1][run]};
+        kernel_(starts.data(), target[run], runs.length);
+      }
+      outlet_.deliver(corners[0], size, buffers(0));
+    });
+  }
+
+ private:
+  static int64_t widest_element(const MapRecipe& recipe, std::span<const View* const> operands) {
+    int64_t widest = std::max(size_of(recipe.takes), size_of(recipe.gives));
+    for (const View* operand : operands) widest = std::max(widest, operand->element_size());
+    return widest;
+  }
+
+  size_t buffer_bytes() const {
+    return buffered_ ? round_up(static_cast<size_t>(tiling_.tile_bytes()), kCacheLine) : 0;
+  }
+
+  Tiling tiling_;
+  Outlet outlet_;
+  std::array<Inlet, kMaxInputs> inlets_;
+  size_t inputs_;
+  bool buffered_;
+  kernels::MapKernel kernel_;
+};
+
+}  // namespace
+
+void map_elements(Context& context, const MapRecipe& recipe, std::span<const View* const> inputs,
+                  const View& result) {
+  const int64_t size = result.size();
+  if (size == 0) return;
+  const double nanoseconds = static_cast<double>(size) *
+                             static_cast<double>(size_of(recipe.takes)) *
+                             recipe.nanoseconds_per_byte;
+  if (context.split(size, nanoseconds).workers == 1 && try_as_one_run(recipe, inputs, result, size))
+    return;
+
+  SmallVector<const View*, kMaxOperands> operands{&result};
+  operands.append(inputs);
+  const MapPlan plan(context.isa(), recipe, operands);
+  const Split split = context.split(plan.tile_count(), nanoseconds);
+  const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
+  context.parallel_for(split,
+                       [&](Range tiles, int worker) { plan.run(tiles, scratch.of(worker)); });
+}
+
+}  // namespace tensor

@@ -1,0 +1,112 @@
+#include "kernels/copy.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
+#include "kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/copy.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/simd-inl.h"
+#include "kernels/transpose-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE {
+namespace {
+
+// Rows shorter than this are copied column by column, where a loop has room to get going.
+constexpr int64_t kShortRow = 8;
+
+// With a constant step the compiler vectorises this.
+template <int64_t kSize>
+HWY_INLINE void copy_run(const std::byte* HWY_RESTRICT from, int64_t from_step,
+                         std::byte* HWY_RESTRICT to, int64_t to_step, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, kSize);
+}
+
+template <int64_t kSize>
+void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step,
+              int64_t count) {
+  if (to_step != kSize) return copy_run<kSize>(from, from_step, to, to_step, count);
+  switch (from_step) {
+    case kSize:
+      std::memcpy(to, from, count * kSize);
+      return;
+    case 0:
+      return copy_run<kSize>(from, 0, to, kSize, count);
+    case -kSize:
+      return copy_run<kSize>(from, -kSize, to, kSize, count);
+    case 2 * kSize:  // one part of complex numbers
+      return copy_run<kSize>(from, 2 * kSize, to, kSize, count);
+    default:
+      return copy_run<kSize>(from, from_step, to, kSize, count);
+  }
+}
+
+template <int64_t kSize>
+void copy_plainly(Tile from, Tile to, int64_t rows, int64_t columns) {
+  if (columns < kShortRow && columns < rows) {
+    from = from.transposed();
+    to = to.transposed();
+    std::swap(rows, columns);
+  }
+  for (int64_t row = 0; row < rows; ++row) {
+    copy_row<kSize>(from.at(row, 0), from.column_step, to.at(row, 0), to.column_step, columns);
+  }
+}
+
+template <int64_t kSize>
+void copy_tile(const Tile& from, const Tile& to, int64_t rows, int64_t columns) {
+  Extent done{0, 0};
+  if constexpr (HWY_TARGET != HWY_SCALAR && kSize <= 8) {
+    using Bits = hwy::UnsignedFromSize<kSize>;
+    if (to.column_step == kSize && from.row_step == kSize && from.column_step != kSize) {
+      done = transpose<Bits>(from, to, rows, columns);
+    } else if (from.column_step == kSize && to.row_step == kSize && to.column_step != kSize) {
+      done = transpose<Bits>(from.transposed(), to.transposed(), columns, rows);
+      std::swap(done.rows, done.columns);
+    }
+  }
+  if (done.rows > 0 && done.columns < columns) {
+    copy_plainly<kSize>(from.corner(0, done.columns), to.corner(0, done.columns), done.rows,
+                        columns - done.columns);
+  }
+  if (done.rows < rows) {
+    copy_plainly<kSize>(from.corner(done.rows, 0), to.corner(done.rows, 0), rows - done.rows,
+                        columns);
+  }
+}
+
+}  // namespace
+
+CopyKernel find_copy(int64_t element_size) {
+  switch (element_size) {
+    case 1:
+      return copy_tile<1>;
+    case 2:
+      return copy_tile<2>;
+    case 4:
+      return copy_tile<4>;
+    case 8:
+      return copy_tile<8>;
+    default:
+      return copy_tile<kLargestElement>;
+  }
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensor::kernels {
+
+CopyKernel copy_kernel(Isa isa, int64_t element_size) {
+  return TENSOR_DISPATCH(isa, find_copy)(element_size);
+}
+
+}  // namespace tensor::kernels
+#endif

@@ -1,0 +1,62 @@
+#include "ops/copy.h"
+
+#include "base/error.h"
+#include "core/overlap.h"
+#include "core/promotion.h"
+#include "core/views.h"
+#include "iter/transfer.h"
+
+namespace tensor {
+
+Ref<Tensor> cast(Context& context, const View& x, DType dtype) {
+  Ref<Tensor> result = Tensor::empty(context.heap(), dtype, x.shape);
+  transfer(context, x, *result);
+  return result;
+}
+
+Ref<Tensor> copy(Context& context, const View& x) { return cast(context, x, x.dtype); }
+
+void cast_into(Context& context, const View& x, Tensor& result) {
+  result.require_writable(x.shape);
+  transfer(context, *SafeOperand(context, x, result, SafeOperand::InPlace::safe), result);
+}
+
+void copy_into(Context& context, const View& x, Tensor& result) {
+  require_castable(x.dtype, result.dtype);
+  cast_into(context, x, result);
+}
+
+Ref<Tensor> reshape(Context& context, const Tensor& x, Extents shape, uint32_t flags) {
+  require_known_flags(flags, TSR_NO_COPY);
+  const Dims resolved = resolve_shape(x, shape);
+  if (const auto layout = reshaped_layout(x, resolved)) return x.view(*layout);
+  if ((flags & TSR_NO_COPY) != 0) {
+    fail(TSR_INVALID_ARGUMENT, "shape ", x.shape, " with strides ", x.strides,
+         " cannot be viewed as ", resolved, " without a copy");
+  }
+  Ref<Tensor> result = Tensor::empty(context.heap(), x.dtype, resolved);
+  transfer(context, x, Layout::row_major(result->data, x.dtype, x.shape));
+  return result;
+}
+
+Ref<Tensor> snapshot(Context& context, const View& x, DType dtype) {
+  Layout stored(x);
+  for (size_t axis = 0; axis < x.rank(); ++axis) {
+    if (x.strides[axis] == 0) stored.shape[axis] = std::min<int64_t>(x.shape[axis], 1);
+  }
+  Ref<Tensor> values = cast(context, stored, dtype);
+  return same_extents(stored.shape, x.shape) ? values
+                                             : values->view(broadcast_layout(*values, x.shape));
+}
+
+SafeOperand::SafeOperand(Context& context, const View& operand, const View& result,
+                         InPlace in_place)
+    : view_(operand) {
+  if (may_overlap(operand, result) &&
+      !(in_place == InPlace::safe && aliases_exactly(operand, result))) {
+    snapshot_ = snapshot(context, operand, operand.dtype);
+    view_ = *snapshot_;
+  }
+}
+
+}  // namespace tensor

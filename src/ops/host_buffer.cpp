@@ -1,0 +1,66 @@
+#include "ops/host_buffer.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "iter/transfer.h"
+#include "ops/copy.h"
+
+namespace tensor {
+namespace {
+
+void require_data(const void* data, size_t bytes) {
+  if (data == nullptr && bytes != 0) fail(TSR_INVALID_ARGUMENT, "data is NULL");
+}
+
+Layout whole_buffer(DType dtype, Extents shape, const void* data, size_t bytes) {
+  const auto needed = static_cast<size_t>(checked_byte_count(dtype, shape));
+  if (bytes != needed) {
+    fail(TSR_SHAPE_MISMATCH, "shape ", shape, " of ", dtype, " takes ", needed,
+         " bytes, but the buffer has ", bytes);
+  }
+  require_data(data, bytes);
+  return Layout::row_major(data, dtype, shape);
+}
+
+// The buffer as a vector of the elements of x from `first` on.
+Layout partial_buffer(const View& x, int64_t first, const void* data, size_t bytes) {
+  const size_t count = bytes / x.element_size();
+  if (bytes % x.element_size() != 0) {
+    fail(TSR_SHAPE_MISMATCH, bytes, " bytes are no whole number of ", x.dtype, " elements");
+  }
+  if (first < 0 || first > x.size() || count > static_cast<size_t>(x.size() - first)) {
+    fail(TSR_OUT_OF_RANGE, count, " elements from position ", first, " do not lie within the ",
+         x.size(), " of shape ", x.shape);
+  }
+  require_data(data, bytes);
+  return Layout::row_major(data, x.dtype, std::array{static_cast<int64_t>(count)});
+}
+
+}  // namespace
+
+Ref<Tensor> from_buffer(Context& context, DType dtype, Extents shape, const void* data,
+                        size_t bytes) {
+  return copy(context, whole_buffer(dtype, shape, data, bytes));
+}
+
+void to_buffer(Context& context, const View& x, void* data, size_t bytes) {
+  const Layout buffer = whole_buffer(x.dtype, x.shape, data, bytes);
+  transfer(context, *SafeOperand(context, x, buffer, SafeOperand::InPlace::safe), buffer);
+}
+
+void read_elements(Context& context, const View& x, int64_t first, void* data, size_t bytes) {
+  const Layout buffer = partial_buffer(x, first, data, bytes);
+  const SafeOperand source(context, x, buffer, SafeOperand::InPlace::unsafe);
+  pack_elements(context.isa(), *source, {first, first + buffer.shape[0]}, data);
+}
+
+void write_elements(Context& context, const void* data, size_t bytes, int64_t first,
+                    Tensor& result) {
+  result.require_writable();
+  const Layout buffer = partial_buffer(result, first, data, bytes);
+  const SafeOperand source(context, buffer, result, SafeOperand::InPlace::unsafe);
+  unpack_elements(context.isa(), (*source).data, {first, first + buffer.shape[0]}, result);
+}
+
+}  // namespace tensor
