@@ -1,0 +1,135 @@
+// Sparse with dense on [8, 4, N], beside a plain loop over the same coordinates.
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+
+#include "support.h"
+
+namespace {
+
+using namespace bench;
+
+constexpr int64_t kPlanes = 8;
+constexpr int64_t kRows = 4;
+
+enum class Side { full, row, column, transposed };
+
+Tensor dense_side(Side side, int64_t length) {
+  if (side == Side::full) return uniform<float>({kPlanes, kRows, length});
+  if (side == Side::row) return uniform<float>({length});
+  if (side == Side::column) return uniform<float>({kPlanes, kRows, 1});
+  return make(tsr_permute, uniform<float>({length, kRows, kPlanes}).get(), TSR_ALL_AXES, nullptr);
+}
+
+// The arguments are N and the entries in a row, each of which lies at random in its own stretch.
+struct Problem {
+  Problem(const benchmark::State& state, Side side)
+      : shape{kPlanes, kRows, state.range(0)},
+        count(kPlanes * kRows * state.range(1)),
+        indices(empty(TSR_INT64, {count, 3})),
+        values(uniform<float>({count})),
+        dense(make(tsr_broadcast_to, dense_side(side, shape[2]).get(), 3, shape.data())) {
+    const int64_t per_row = state.range(1);
+    const int64_t stretch = shape[2] / per_row;
+    std::minstd_rand engine;
+    for (int64_t i = 0; i < count; ++i) {
+      const int64_t column = i % per_row * stretch + static_cast<int64_t>(engine() % stretch);
+      const std::array index{i / per_row / kRows, i / per_row % kRows, column};
+      std::copy(index.begin(), index.end(), elements<int64_t>(indices) + 3 * i);
+    }
+  }
+
+  Owned<tsr_sparse> sparse() const {
+    return make<tsr_sparse>(tsr_sparse_from_coo, nullptr, indices.get(), values.get(), 3,
+                            shape.data());
+  }
+
+  Shape shape;
+  int64_t count;
+  Tensor indices;
+  Tensor values;
+  Tensor dense;
+};
+
+void library(benchmark::State& state, tsr_binary_op op, Side side = Side::full) {
+  const Problem problem(state, side);
+  const auto sparse = problem.sparse();
+  for ([[maybe_unused]] auto _ : state) {
+    make<tsr_sparse>(tsr_sparse_dense_binary, nullptr, op, sparse.get(), problem.dense.get());
+  }
+  state.SetItemsProcessed(state.iterations() * problem.count);
+}
+
+// It allocates its result, as the library must.
+template <class Operation>
+void plain_loop(benchmark::State& state, Operation operation, Side side = Side::full) {
+  const Problem problem(state, side);
+  const int64_t* strides = tsr_strides(problem.dense.get());
+  const float* dense = elements<float>(problem.dense);
+  const float* values = elements<float>(problem.values);
+  const int64_t* indices = elements<int64_t>(problem.indices);
+  for ([[maybe_unused]] auto _ : state) {
+    const Tensor result = make(tsr_empty, nullptr, TSR_FLOAT32, 1, &problem.count);
+    auto* answers = elements<float>(result);
+    for (int64_t i = 0; i < problem.count; ++i) {
+      const int64_t* at = indices + 3 * i;
+      answers[i] =
+          operation(values[i], dense[at[0] * strides[0] + at[1] * strides[1] + at[2] * strides[2]]);
+    }
+    benchmark::ClobberMemory();
+  }
+  state.SetItemsProcessed(state.iterations() * problem.count);
+}
+
+void from_coo(benchmark::State& state) {
+  const Problem problem(state, Side::column);
+  for ([[maybe_unused]] auto _ : state) problem.sparse();
+}
+
+void to_dense(benchmark::State& state) {
+  const auto sparse = Problem(state, Side::column).sparse();
+  for ([[maybe_unused]] auto _ : state) make(tsr_sparse_to_dense, nullptr, sparse.get());
+}
+
+void plus_dense(benchmark::State& state) {
+  const Problem problem(state, Side::full);
+  const auto sparse = problem.sparse();
+  for ([[maybe_unused]] auto _ : state) {
+    make(tsr_sparse_plus_dense, nullptr, sparse.get(), problem.dense.get());
+  }
+}
+
+void few_entries(benchmark::internal::Benchmark* run) {
+  run->ArgNames({"N", "per_row"})->ArgsProduct({{262144, 1048576}, {1, 8, 32}});
+}
+
+void many_entries(benchmark::internal::Benchmark* run) {
+  run->ArgNames({"N", "per_row"})->ArgsProduct({{262144}, {1024, 32768}});
+  run->Unit(benchmark::kMicrosecond);
+}
+
+BENCHMARK_CAPTURE(library, multiply, TSR_MULTIPLY)->Apply(few_entries);
+BENCHMARK_CAPTURE(plain_loop, multiply, std::multiplies())->Apply(few_entries);
+BENCHMARK_CAPTURE(library, divide, TSR_DIVIDE)->Apply(few_entries);
+BENCHMARK_CAPTURE(plain_loop, divide, std::divides())->Apply(few_entries);
+BENCHMARK_CAPTURE(library, add, TSR_ADD)->Apply(few_entries);
+BENCHMARK_CAPTURE(plain_loop, add, std::plus())->Apply(few_entries);
+
+BENCHMARK_CAPTURE(library, by_full, TSR_MULTIPLY)->Apply(many_entries);
+BENCHMARK_CAPTURE(plain_loop, by_full, std::multiplies())->Apply(many_entries);
+BENCHMARK_CAPTURE(library, by_row, TSR_MULTIPLY, Side::row)->Apply(many_entries);
+BENCHMARK_CAPTURE(plain_loop, by_row, std::multiplies(), Side::row)->Apply(many_entries);
+BENCHMARK_CAPTURE(library, by_column, TSR_MULTIPLY, Side::column)->Apply(many_entries);
+BENCHMARK_CAPTURE(plain_loop, by_column, std::multiplies(), Side::column)->Apply(many_entries);
+BENCHMARK_CAPTURE(library, by_transposed, TSR_MULTIPLY, Side::transposed)->Apply(many_entries);
+BENCHMARK_CAPTURE(plain_loop, by_transposed, std::multiplies(), Side::transposed)
+    ->Apply(many_entries);
+
+BENCHMARK(from_coo)->Apply(many_entries);
+BENCHMARK(to_dense)->Apply(many_entries);
+BENCHMARK(plus_dense)->Apply(many_entries);
+
+}  // namespace

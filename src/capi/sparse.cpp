@@ -1,0 +1,62 @@
+#include "sparse/sparse.h"
+
+#include "capi/boundary.h"
+#include "sparse/densify.h"
+#include "sparse/with_dense.h"
+
+using namespace tensor;
+using namespace tensor::capi;
+
+tsr_error* tsr_sparse_from_coo(tsr_context* context, const tsr_tensor* indices,
+                               const tsr_tensor* values, int32_t rank, const int64_t* shape,
+                               tsr_sparse** out) {
+  return produce(out, [&] {
+    return Sparse::from_coo(unwrap(context), unwrap(indices, "indices"), unwrap(values, "values"),
+                            shape_of(rank, shape));
+  });
+}
+
+void tsr_sparse_release(tsr_sparse* sparse) { release(sparse); }
+
+tsr_dtype tsr_sparse_dtype(const tsr_sparse* sparse) {
+  return sparse != nullptr ? static_cast<tsr_dtype>(object_of(sparse)->dtype()) : 0;
+}
+
+int32_t tsr_sparse_rank(const tsr_sparse* sparse) {
+  return sparse != nullptr ? static_cast<int32_t>(object_of(sparse)->shape().size()) : 0;
+}
+
+const int64_t* tsr_sparse_shape(const tsr_sparse* sparse) {
+  return sparse != nullptr ? object_of(sparse)->shape().data() : nullptr;
+}
+
+int64_t tsr_sparse_count(const tsr_sparse* sparse) {
+  return sparse != nullptr ? object_of(sparse)->count() : 0;
+}
+
+tsr_error* tsr_sparse_indices(const tsr_sparse* sparse, tsr_tensor** out) {
+  return produce_handle(out, [&] { return unwrap(sparse, "sparse").share_indices(); });
+}
+
+tsr_error* tsr_sparse_values(const tsr_sparse* sparse, tsr_tensor** out) {
+  return produce_handle(out, [&] { return unwrap(sparse, "sparse").share_values(); });
+}
+
+tsr_error* tsr_sparse_to_dense(tsr_context* context, const tsr_sparse* sparse, tsr_tensor** out) {
+  return produce(out, [&] { return to_dense(unwrap(context), unwrap(sparse, "sparse")); });
+}
+
+tsr_error* tsr_sparse_dense_binary(tsr_context* context, tsr_binary_op op, const tsr_sparse* sparse,
+                                   const tsr_tensor* dense, tsr_sparse** out) {
+  return produce(out, [&] {
+    return sparse_dense_binary(unwrap(context), op, unwrap(sparse, "sparse"),
+                               unwrap(dense, "dense"));
+  });
+}
+
+tsr_error* tsr_sparse_plus_dense(tsr_context* context, const tsr_sparse* sparse,
+                                 const tsr_tensor* dense, tsr_tensor** out) {
+  return produce(out, [&] {
+    return sparse_plus_dense(unwrap(context), unwrap(sparse, "sparse"), unwrap(dense, "dense"));
+  });
+}

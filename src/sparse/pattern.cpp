@@ -1,0 +1,70 @@
+#include "sparse/pattern.h"
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <utility>
+
+#include "base/error.h"
+
+namespace tensor {
+namespace {
+
+constexpr double kNanosecondsPerCoordinate = 0.7;
+
+bool positions_are_narrow(Extents shape) {
+  constexpr int64_t kMostCells = int64_t{1} << 32;
+  int64_t cells = 1;
+  for (const int64_t length : shape) {
+    if (__builtin_mul_overflow(cells, length, &cells) || cells > kMostCells) return false;
+  }
+  return true;
+}
+
+// A negative coordinate becomes a huge one.
+bool lies_inside(int64_t coordinate, int64_t length) {
+  return static_cast<uint64_t>(coordinate) < static_cast<uint64_t>(length);
+}
+
+}  // namespace
+
+Pattern::Pattern(Context& context, Extents shape, Ref<Tensor> indices)
+    : shape_(shape), indices_(std::move(indices)) {
+  if (positions_are_narrow(shape)) {
+    positions_ = Tensor::empty(context.heap(), DType::uint32, indices_->shape.first(1));
+  }
+
+  std::atomic<bool> all_inside = true;
+  const double nanoseconds = static_cast<double>(indices_->size()) * kNanosecondsPerCoordinate;
+  context.parallel_for(context.split(count(), nanoseconds), [&](Range entries, int) {
+    if (!place(entries)) all_inside = false;
+  });
+  if (!all_inside) refuse_first_outside();
+
+  if (positions_) {
+    const uint32_t* end = positions() + count();
+    may_repeat_ = std::adjacent_find(positions(), end, std::greater_equal()) != end;
+  }
+}
+
+bool Pattern::place(Range entries) {
+  uint32_t* narrow = positions_ ? positions_->as<uint32_t>() : nullptr;
+  for (int64_t entry = entries.begin; entry < entries.end; ++entry) {
+    const Extents coordinates = index(entry);
+    uint64_t position = 0;
+    for (size_t axis = 0; axis < coordinates.size(); ++axis) {
+      if (!lies_inside(coordinates[axis], shape_[axis])) return false;
+      position = position * shape_[axis] + coordinates[axis];
+    }
+    if (narrow != nullptr) narrow[entry] = static_cast<uint32_t>(position);
+  }
+  return true;
+}
+
+void Pattern::refuse_first_outside() const {
+  int64_t entry = 0;
+  while (std::equal(index(entry).begin(), index(entry).end(), shape_.begin(), lies_inside)) ++entry;
+  fail(TSR_OUT_OF_RANGE, "entry ", entry, " has index ", index(entry), ", outside shape ", shape());
+}
+
+}  // namespace tensor

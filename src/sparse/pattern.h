@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/ref.h"
+#include "core/layout.h"
+#include "core/tensor.h"
+#include "runtime/context.h"
+#include "runtime/owned.h"
+
+namespace tensor {
+
+// Which cells of a shape are stored, and in what order. It never changes, so sparse tensors that
+// differ only in their values share one.
+class Pattern : public HeapObject<Pattern> {
+ public:
+  // Takes over `indices`, row-major int64 [count, rank], and refuses any that lie outside `shape`.
+  Pattern(Context& context, Extents shape, Ref<Tensor> indices);
+
+  Extents shape() const { return shape_; }
+  int64_t count() const { return indices_->shape[0]; }
+  const Tensor& indices() const { return *indices_; }
+  Extents index(int64_t entry) const {
+    return {indices_->as<int64_t>() + entry * shape_.size(), shape_.size()};
+  }
+
+  // Each entry's row-major position, which is far less to read than its index. Null if the shape
+  // has more than 2^32 cells.
+  const uint32_t* positions() const { return positions_ ? positions_->as<uint32_t>() : nullptr; }
+
+  // False only if no two entries share a cell.
+  bool may_repeat() const { return may_repeat_; }
+
+ private:
+  // Checks some entries and notes their positions.
+  bool place(Range entries);
+  [[noreturn]] void refuse_first_outside() const;
+
+  Dims shape_;
+  Ref<Tensor> indices_;
+  Ref<Tensor> positions_;
+  bool may_repeat_ = true;
+};
+
+}  // namespace tensor

@@ -1,0 +1,121 @@
+#include "sparse/with_dense.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "kernels/map.h"
+#include "kernels/sparse/indexed.h"
+#include "ops/elementwise.h"
+#include "runtime/scratch.h"
+#include "sparse/locator.h"
+
+namespace tensor {
+namespace {
+
+// Packs the dense elements opposite a block of entries, and hands both to an elementwise kernel.
+class EntryPlan {
+ public:
+  EntryPlan(Isa isa, const MapRecipe& recipe, const Sparse& sparse, const View& dense,
+            const View& result)
+      : sparse_(sparse),
+        dense_(dense),
+        result_(result),
+        locator_(sparse.pattern(), dense),
+        compute_(recipe.kernels[0]),
+        cast_values_(cast_if_needed(isa, sparse.dtype(), recipe.takes)),
+        cast_dense_(cast_if_needed(isa, dense.dtype, recipe.takes)),
+        cast_answer_(cast_if_needed(isa, recipe.gives, result.dtype)) {
+    const int64_t widest = std::max({int64_t{sizeof(int64_t)}, dense.element_size(),
+                                     size_of(recipe.takes), size_of(recipe.gives)});
+    buffer_bytes_ =
+        round_up<size_t>(std::min(sparse.count(), kEntriesPerBlock) * widest, kCacheLine);
+  }
+
+  size_t scratch_bytes() const { return kBuffers * buffer_bytes_; }
+
+  void run(Range block, std::byte* scratch) const {
+    std::byte* const gathered = scratch;
+    std::byte* const first = scratch + buffer_bytes_;
+    std::byte* const second = scratch + 2 * buffer_bytes_;
+    const int64_t count = block.size();
+    gather(block, reinterpret_cast<int64_t*>(first), gathered);
+
+    const std::byte* values = sparse_.values().data + block.begin * size_of(sparse_.dtype());
+    const std::array inputs{converted(cast_values_, values, first, count),
+                            converted(cast_dense_, gathered, second, count)};
+    std::byte* const answers = result_.data + block.begin * result_.element_size();
+    if (cast_answer_ == nullptr) return compute_(inputs.data(), answers, count);
+
+    std::byte* const unrounded = cast_dense_ != nullptr ? gathered : second;
+    compute_(inputs.data(), unrounded, count);
+    converted(cast_answer_, unrounded, answers, count);
+  }
+
+ private:
+  // Offsets and unrounded answers borrow whichever of these is idle.
+  static constexpr size_t kBuffers = 3;
+
+  static kernels::MapKernel cast_if_needed(Isa isa, DType from, DType to) {
+    return from != to ? kernels::cast_kernel(isa, from, to) : nullptr;
+  }
+
+  static const std::byte* converted(kernels::MapKernel cast, const std::byte* from, std::byte* to,
+                                    int64_t count) {
+    if (cast == nullptr) return from;
+    cast(&from, to, count);
+    return to;
+  }
+
+  void gather(Range block, int64_t* offsets, std::byte* packed) const {
+    const int64_t width = dense_.element_size();
+    if (locator_.offsets_are_positions()) {
+      const uint32_t* positions = sparse_.pattern().positions() + block.begin;
+      kernels::gather_kernel<uint32_t>(width)(dense_.data, positions, block.size(),
+                                              sparse_.count() - block.begin, packed);
+    } else {
+      locator_.locate(block, offsets);
+      kernels::gather_kernel<int64_t>(width)(dense_.data, offsets, block.size(), block.size(),
+                                             packed);
+    }
+  }
+
+  const Sparse& sparse_;
+  const View& dense_;
+  const View& result_;
+  Locator locator_;
+  kernels::MapKernel compute_;
+  kernels::MapKernel cast_values_;
+  kernels::MapKernel cast_dense_;
+  kernels::MapKernel cast_answer_;
+  size_t buffer_bytes_;
+};
+
+void map_entries(Context& context, const MapRecipe& recipe, const Sparse& sparse, const View& dense,
+                 const View& result) {
+  const EntryPlan plan(context.isa(), recipe, sparse, dense, result);
+  const double each = kNanosecondsPerEntry + recipe.nanoseconds_per_byte * size_of(recipe.takes);
+  const Split split = context.split(sparse.count(), each * static_cast<double>(sparse.count()));
+  const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
+  context.parallel_for(split, [&](Range entries, int worker) {
+    for_each_block(entries, [&](Range block) { plan.run(block, scratch.of(worker)); });
+  });
+}
+
+}  // namespace
+
+Ref<Sparse> sparse_dense_binary(Context& context, tsr_binary_op op, const Sparse& sparse,
+                                const View& dense) {
+  const MapRecipe recipe = binary_recipe(context.isa(), op, sparse.dtype(), dense.dtype);
+  sparse.require_covers(dense);
+  Ref<Tensor> result = Tensor::empty(context.heap(), recipe.rounds_to, sparse.values().shape);
+  if (dense.size() == 1) {
+    const View scalar{dense.data, dense.dtype, {}, {}};
+    map_elements(context, recipe, std::array{&sparse.values(), &scalar}, *result);
+  } else {
+    map_entries(context, recipe, sparse, dense, *result);
+  }
+  return Sparse::create(context.heap(), sparse.pattern(), std::move(result));
+}
+
+}  // namespace tensor

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <tensor.h>
+
+#include "base/ref.h"
+#include "core/layout.h"
+#include "runtime/context.h"
+#include "sparse/sparse.h"
+
+namespace tensor {
+
+// op(value, dense element) for each stored entry, on the same pattern.
+Ref<Sparse> sparse_dense_binary(Context& context, tsr_binary_op op, const Sparse& sparse,
+                                const View& dense);
+
+}  // namespace tensor
