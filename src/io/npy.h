@@ -1,0 +1,31 @@
+#pragma once
+
+// NumPy's file format for one array.
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "base/ref.h"
+#include "core/tensor.h"
+#include "io/stream.h"
+#include "runtime/context.h"
+
+namespace tensor::io {
+
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+// Elements that need work on their way to or from a file go in pieces that stay in the L2 cache.
+inline constexpr int64_t kPieceBytes = int64_t{256} << 10;
+
+// Reads one array, and leaves whatever follows it.
+Ref<Tensor> read_npy(Heap& heap, Source& source);
+
+// Writes x in row-major order, as `npy_size(x)` bytes.
+void write_npy(Context& context, const View& x, Sink& sink);
+int64_t npy_size(const View& x);
+
+Ref<Tensor> load_npy(Context& context, const char* path);
+void save_npy(Context& context, const char* path, const View& x);
+
+}  // namespace tensor::io
