@@ -77,7 +77,7 @@ Starts Inlet::fetch(std::byte* corner, TileSize size, Buffers buffers) const {
 
 Outlet::Outlet(Isa isa, const TileLoops& loops, size_t operand, DType computed, DType rounded,
                DType stored)
-    : loops_(loops),
+    : loops_(&loops),
       operand_(operand),
       computed_size_(size_of(computed)),
       rounded_size_(size_of(rounded)),
@@ -90,15 +90,15 @@ Outlet::Outlet(Isa isa, const TileLoops& loops, size_t operand, DType computed, 
 void Outlet::deliver(std::byte* corner, TileSize size, Buffers buffers) const {
   Starts answers{buffers.first, size.columns * computed_size_};
   const auto convert = [&](kernels::MapKernel cast, int64_t element_size, bool is_last) {
-    const Starts converted = is_last ? Starts{corner, loops_.rows.steps[operand_]}
+    const Starts converted = is_last ? Starts{corner, loops_->rows.steps[operand_]}
                                      : Starts{buffers.second, size.columns * element_size};
-    cast_runs(cast, std::exchange(answers, converted), converted, runs_of(loops_, size));
+    cast_runs(cast, std::exchange(answers, converted), converted, runs_of(*loops_, size));
     std::swap(buffers.first, buffers.second);
   };
   if (round_ != nullptr) convert(round_, rounded_size_, cast_ == nullptr && scatter_ == nullptr);
   if (cast_ != nullptr) convert(cast_, stored_size_, scatter_ == nullptr);
   if (scatter_ != nullptr) {
-    for_each_plane(loops_, operand_, corner, answers.first, size.columns, stored_size_,
+    for_each_plane(*loops_, operand_, corner, answers.first, size.columns, stored_size_,
                    [&](const kernels::Tile& strided, const kernels::Tile& packed) {
                      scatter_(packed, strided, size.rows, size.columns);
                    });

@@ -79,6 +79,8 @@ class Inlet {
 
 class Outlet {
  public:
+  Outlet() = default;
+
   // Answers go from `computed` through `rounded` to `stored`.
   Outlet(Isa isa, const TileLoops& loops, size_t operand, DType computed, DType rounded,
          DType stored);
@@ -87,13 +89,13 @@ class Outlet {
 
   // Where the kernel should write a tile's answers, and what then takes them to the result.
   Starts target(std::byte* corner, TileSize size, Buffers buffers) const {
-    if (!uses_buffers()) return {corner, loops_.rows.steps[operand_]};
+    if (!uses_buffers()) return {corner, loops_->rows.steps[operand_]};
     return {buffers.first, size.columns * computed_size_};
   }
   void deliver(std::byte* corner, TileSize size, Buffers buffers) const;
 
  private:
-  const TileLoops& loops_;
+  const TileLoops* loops_;
   size_t operand_;
   int64_t computed_size_;
   int64_t rounded_size_;
