@@ -1,0 +1,4 @@
+# The demo loads the library with dlopen, so it needs the header alone.
+add_executable(demo c/demo.c c/support.c)
+target_include_directories(demo PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(demo PRIVATE ${CMAKE_DL_LIBS} m)

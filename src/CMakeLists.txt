@@ -1,4 +1,4 @@
-find_package(Highway REQUIRED)
+find_package(Highway 1.0.3 REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -18,3 +18,10 @@ target_include_directories(tensor INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_
 # Binding at load keeps symbol look-ups out of a host's first calls.
 target_link_options(tensor PRIVATE "LINKER:--version-script=${exports},--gc-sections,-Bsymbolic,-z,now")
 set_target_properties(tensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")
+
+add_custom_target(libraries DEPENDS tensor $<TARGET_NAME_IF_EXISTS:tensor_onednn>)
+
+# Lets pkg-config find the library where it was built.
+set(pc_libdir "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
+set(pc_includedir "${PROJECT_SOURCE_DIR}/include")
+configure_file(../cmake/libtensor.pc.in "${pc_libdir}/pkgconfig/libtensor.pc" @ONLY)
