@@ -1,0 +1,134 @@
+/* Forms of the C functions that take structs, callbacks or pointers to scalars, with plain
+ * arguments in their place. They are compiled into each binding, so libtensor.so does not export
+ * them. */
+#ifndef TENSOR_SHIMS_H
+#define TENSOR_SHIMS_H
+
+#include <tensor.h>
+
+static inline tsr_error* shim_context_create(int32_t threads, tsr_backend backend,
+                                             int32_t cache_mebibytes, uint64_t memory_limit,
+                                             tsr_context** out) {
+  const tsr_context_options options = {sizeof(options), threads, backend, cache_mebibytes,
+                                       memory_limit};
+  return tsr_context_create(&options, out);
+}
+
+/* Where shim_describe puts each fact. The shape starts at SHIM_SHAPE, and the strides follow it. */
+enum {
+  SHIM_DTYPE,
+  SHIM_RANK,
+  SHIM_IS_WRITABLE,
+  SHIM_IS_CONTIGUOUS,
+  SHIM_SIZE,
+  SHIM_DATA,
+  SHIM_SHAPE,
+  SHIM_MOST_FACTS = SHIM_SHAPE + 2 * TSR_MAX_RANK
+};
+
+static inline void shim_describe(const tsr_tensor* x, int64_t* facts) {
+  tsr_description description;
+  tsr_describe(x, &description);
+  facts[SHIM_DTYPE] = description.dtype;
+  facts[SHIM_RANK] = description.rank;
+  facts[SHIM_IS_WRITABLE] = description.is_writable;
+  facts[SHIM_IS_CONTIGUOUS] = description.is_contiguous;
+  facts[SHIM_SIZE] = description.size;
+  facts[SHIM_DATA] = (intptr_t)description.data;
+  for (int32_t axis = 0; axis < description.rank; ++axis) {
+    facts[SHIM_SHAPE + axis] = description.shape[axis];
+    facts[SHIM_SHAPE + description.rank + axis] = description.strides[axis];
+  }
+}
+
+/* Fills SHIM_DTYPE, SHIM_RANK, the count of entries as SHIM_SIZE, and the shape. */
+static inline void shim_sparse_describe(const tsr_sparse* sparse, int64_t* facts) {
+  const int64_t* shape = tsr_sparse_shape(sparse);
+  facts[SHIM_DTYPE] = tsr_sparse_dtype(sparse);
+  facts[SHIM_RANK] = tsr_sparse_rank(sparse);
+  facts[SHIM_SIZE] = tsr_sparse_count(sparse);
+  for (int64_t axis = 0; axis < facts[SHIM_RANK]; ++axis) facts[SHIM_SHAPE + axis] = shape[axis];
+}
+
+/* Writes the backend to facts[0]. */
+static inline tsr_error* shim_binary_backend(tsr_context* context, tsr_binary_op op,
+                                             const tsr_tensor* a, const tsr_tensor* b,
+                                             const tsr_tensor* result, int64_t* facts) {
+  tsr_backend backend = 0;
+  tsr_error* error = tsr_binary_backend(context, op, a, b, result, &backend);
+  facts[0] = backend;
+  return error;
+}
+
+/* A scalar crosses as its dtype and its bytes, in two little-endian words. */
+static inline tsr_error* shim_binary_scalar(tsr_context* context, tsr_binary_op op,
+                                            const tsr_tensor* x, tsr_dtype scalar_dtype,
+                                            int64_t low_word, int64_t high_word, uint32_t flags,
+                                            tsr_tensor** out) {
+  const int64_t words[] = {low_word, high_word};
+  return tsr_binary_scalar(context, op, x, scalar_dtype, words, flags, out);
+}
+
+static inline tsr_error* shim_binary_scalar_into(tsr_context* context, tsr_binary_op op,
+                                                 const tsr_tensor* x, tsr_dtype scalar_dtype,
+                                                 int64_t low_word, int64_t high_word,
+                                                 uint32_t flags, tsr_tensor* result) {
+  const int64_t words[] = {low_word, high_word};
+  return tsr_binary_scalar_into(context, op, x, scalar_dtype, words, flags, result);
+}
+
+/* Memory that a runtime lends stays pinned until its last view goes, which may be on any thread and
+ * long after the first handle is closed. Calling back into a runtime from there is unsafe, so the
+ * loan's number joins a list that the binding empties when it suits it. */
+#ifndef SWIG
+typedef struct shim_loan {
+  struct shim_loan* next;
+  int64_t number;
+  tsr_tensor* storage; /* holds this struct, so that running out of memory is an ordinary error */
+} shim_loan;
+
+static inline shim_loan** shim_returned_loans(void) {
+  static shim_loan* newest;
+  return &newest;
+}
+
+static inline void shim_return_loan(void* owner) {
+  shim_loan* loan = (shim_loan*)owner;
+  loan->next = __atomic_load_n(shim_returned_loans(), __ATOMIC_RELAXED);
+  while (!__atomic_compare_exchange_n(shim_returned_loans(), &loan->next, loan, 1, __ATOMIC_RELEASE,
+                                      __ATOMIC_RELAXED)) {
+  }
+}
+#endif
+
+/* Wraps pinned memory under a positive number. If this fails, the loan never began. */
+static inline tsr_error* shim_lend(tsr_context* context, tsr_dtype dtype, int32_t rank,
+                                   const int64_t* shape, const int64_t* strides, void* base,
+                                   size_t bytes, size_t byte_offset, uint32_t flags,
+                                   int64_t loan_number, tsr_tensor** out) {
+  const int64_t loan_bytes = sizeof(shim_loan);
+  tsr_tensor* storage = NULL;
+  tsr_error* error = tsr_empty(NULL, TSR_UINT8, 1, &loan_bytes, &storage);
+  if (error != NULL) return error;
+  shim_loan* loan = (shim_loan*)tsr_data(storage);
+  loan->number = loan_number;
+  loan->storage = storage;
+  error = tsr_wrap(context, dtype, rank, shape, strides, base, bytes, byte_offset, flags,
+                   shim_return_loan, loan, out);
+  if (error != NULL) tsr_release(storage);
+  return error;
+}
+
+/* The number of a loan whose memory may be unpinned, or 0. One thread at a time may call this. */
+static inline int64_t shim_take_returned_loan(void) {
+  shim_loan* loan = __atomic_load_n(shim_returned_loans(), __ATOMIC_ACQUIRE);
+  while (loan != NULL && !__atomic_compare_exchange_n(shim_returned_loans(), &loan, loan->next, 1,
+                                                      __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE)) {
+  }
+  if (loan == NULL) return 0;
+  const int64_t number = loan->number;
+  tsr_release(loan->storage);
+  return number;
+}
+
+#endif
