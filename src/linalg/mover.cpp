@@ -1,0 +1,82 @@
+#include "linalg/mover.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "base/arithmetic.h"
+
+namespace tensor::linalg {
+namespace {
+
+// Two buffers of this many elements take 8 kB of stack.
+constexpr int64_t kCastElements = 256;
+
+// Walks an axis from its other end if that turns a backward run into a forward one.
+void prefer_forward(Tile& from, Tile& to, int64_t Tile::*step, int64_t length, int64_t size) {
+  if (to.*step != -size && (from.*step != -size || to.*step == size)) return;
+  for (Tile* tile : {&from, &to}) {
+    tile->start += (length - 1) * tile->*step;
+    tile->*step = -(tile->*step);
+  }
+}
+
+}  // namespace
+
+Mover::Mover(Isa isa, DType from, DType to, bool conjugates)
+    : read_{kernels::copy_kernel(isa, size_of(from)), size_of(from)}, write_(read_) {
+  if (from != to) {
+    write_ = {kernels::copy_kernel(isa, size_of(to)), size_of(to)};
+    cast_ = kernels::cast_kernel(isa, from, to);
+  }
+  if (conjugates && is_complex(from)) conjugate_ = kernels::unary_kernels(isa, TSR_CONJ, to)[0];
+}
+
+void Mover::operator()(const Tile& from, const Tile& to, int64_t rows, int64_t columns) const {
+  if (cast_ == nullptr) {
+    read_(from, to, rows, columns);
+  } else {
+    cast(from, to, rows, columns);
+  }
+  if (conjugate_ == nullptr) return;
+  for (int64_t row = 0; row < rows; ++row) {
+    std::byte* run = to.at(row, 0);
+    conjugate_(&run, run, columns);
+  }
+}
+
+void Mover::cast(const Tile& from, const Tile& to, int64_t rows, int64_t columns) const {
+  alignas(kCacheLine) std::array<std::byte, kCastElements * kLargestElement> before;
+  alignas(kCacheLine) std::array<std::byte, kCastElements * kLargestElement> after;
+  const std::byte* input = before.data();
+  const int64_t most_rows = std::max<int64_t>(kCastElements / columns, 1);
+  for (int64_t row = 0; row < rows; row += most_rows) {
+    const int64_t height = std::min(most_rows, rows - row);
+    for (int64_t column = 0; column < columns; column += kCastElements) {
+      const int64_t width = std::min(kCastElements, columns - column);
+      read_(from.corner(row, column), {before.data(), width * read_.size, read_.size}, height,
+            width);
+      cast_(&input, after.data(), height * width);
+      write_({after.data(), width * write_.size, write_.size}, to.corner(row, column), height,
+             width);
+    }
+  }
+}
+
+void Mover::Copier::operator()(Tile from, Tile to, int64_t rows, int64_t columns) const {
+  if (columns == 1) {
+    from = from.transposed();
+    to = to.transposed();
+    std::swap(rows, columns);
+  }
+  if (rows == 1 && from.column_step == size && to.column_step == size) {
+    std::memcpy(to.start, from.start, columns * size);
+    return;
+  }
+  prefer_forward(from, to, &Tile::row_step, rows, size);
+  prefer_forward(from, to, &Tile::column_step, columns, size);
+  kernel(from, to, rows, columns);
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,75 @@
+#include "linalg/pivots.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/error.h"
+#include "iter/loop_nest.h"
+
+namespace tensor::linalg {
+namespace {
+
+template <class T>
+bool is_zero(const T& value) {
+  if constexpr (kIsHalf<T>) {
+    return value.widen() == 0;
+  } else if constexpr (std::is_same_v<T, Bool>) {
+    return value.byte == 0;
+  } else {
+    return value == T(0);
+  }
+}
+
+// The position of the first zero, or `count`.
+template <class T>
+int64_t find_zero(const std::byte* start, int64_t step, int64_t count) {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (step == sizeof(T)) {
+      // With no early exit, and in the elements' own width, this loop vectorises.
+      const T* values = reinterpret_cast<const T*>(start);
+      std::conditional_t<sizeof(T) == 4, int32_t, int64_t> found = 0;
+      for (int64_t i = 0; i < count; ++i) found |= values[i] == 0 ? -1 : 0;
+      if (found == 0) return count;
+    }
+  }
+  int64_t i = 0;
+  while (i < count && !is_zero(*reinterpret_cast<const T*>(start + i * step))) ++i;
+  return i;
+}
+
+[[noreturn]] void fail_singular(Extents batch, int64_t position, int64_t row) {
+  if (batch.empty()) fail(TSR_SINGULAR, "the matrix is singular: its pivot in row ", row, " is 0");
+  Dims index(batch);
+  for (size_t axis = batch.size(); axis-- > 0; position /= batch[axis]) {
+    index[axis] = position % batch[axis];
+  }
+  fail(TSR_SINGULAR, "matrix ", index, " of the batch is singular: its pivot in row ", row,
+       " is 0");
+}
+
+}  // namespace
+
+void require_nonsingular(const Triangles& triangles) {
+  const Triangle& first = triangles.first;
+  const View& batch = triangles.batch;
+  if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return;
+  const auto find = visit(batch.dtype, []<class T>(T) { return &find_zero<T>; });
+
+  // What a zero stride repeats is looked at once.
+  const int64_t step = first.by_diagonals().column_step;
+  const int64_t rows = step == 0 ? 1 : first.order;
+  Dims distinct(batch.shape);
+  for (size_t axis = 0; axis < batch.rank(); ++axis) {
+    if (batch.strides[axis] == 0) distinct[axis] = 1;
+  }
+  const std::array<const View*, 1> operands{&batch};
+  const LoopNest loops(distinct, operands);
+  Cursor cursor(loops, 0);
+  for (int64_t position = 0, count = loops.iterations(); position < count; ++position) {
+    const int64_t row = find(first.elements.start + cursor.offset(0), step, rows);
+    if (row < rows) fail_singular(distinct, position, row);
+    cursor.advance();
+  }
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,195 @@
+#include "linalg/substitute.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/arithmetic.h"
+#include "iter/loop_nest.h"
+#include "linalg/matrices.h"
+#include "linalg/sweeps.h"
+#include "runtime/scratch.h"
+
+namespace tensor::linalg {
+namespace {
+
+// Past this many diagonals, packing them across systems costs more than it saves.
+constexpr int64_t kWidestGroupReach = 8;
+// Up to this order, a system's own set-up would cost more than solving it.
+constexpr int64_t kLargestTinyOrder = 32;
+
+// The first system of a batch, and the loops over the rest.
+struct Batch {
+  System first;
+  LoopNest loops;
+
+  System system_at(const Steps& offsets) const {
+    System system = first;
+    system.lower.elements.start += offsets[0];
+    system.rhs.start += offsets[1];
+    system.solution.start += offsets[2];
+    return system;
+  }
+
+  // A rough guess, for choosing the number of threads.
+  double nanoseconds(int64_t element_size) const {
+    const double values =
+        static_cast<double>(loops.iterations()) * static_cast<double>(first.lower.order);
+    const auto bytes = static_cast<double>(first.columns * element_size + kCacheLine);
+    return values * bytes * (0.04 + 0.005 * static_cast<double>(first.lower.reach));
+  }
+};
+
+// An upper triangle is a lower one with its rows and columns counted from the other end.
+void reverse(System& system) {
+  const int64_t last = system.lower.order - 1;
+  Tile& elements = system.lower.elements;
+  elements = {elements.at(last, last), -elements.row_step, -elements.column_step};
+  for (Tile* tile : {&system.rhs, &system.solution}) {
+    *tile = {tile->corner(last, 0).start, -tile->row_step, tile->column_step};
+  }
+}
+
+Batch plan_batch(const Triangles& triangles, const View& rhs, const View& solution) {
+  const View rhs_batch = batch_axes(rhs, 2);
+  const View solution_batch = batch_axes(solution, 2);
+  const std::array<const View*, 3> operands{&triangles.batch, &rhs_batch, &solution_batch};
+  Batch batch{{triangles.first, first_matrix(rhs), first_matrix(solution), solution.shape.back()},
+              LoopNest(solution_batch.shape, operands)};
+  batch.loops.merge();
+  if (triangles.upper) reverse(batch.first);
+
+  // Vectors that share a triangle are the columns of one right-hand side.
+  const std::span<const Loop> loops = batch.loops.loops();
+  for (size_t level = 0; level < loops.size() && batch.first.columns == 1; ++level) {
+    if (loops[level].steps[0] != 0) continue;
+    const Loop shared = batch.loops.take(level);
+    batch.first.columns = shared.length;
+    batch.first.rhs.column_step = shared.steps[1];
+    batch.first.solution.column_step = shared.steps[2];
+  }
+  return batch;
+}
+
+Steps offsets_of(const Cursor& cursor) {
+  return {cursor.offset(0), cursor.offset(1), cursor.offset(2)};
+}
+
+// Calls body(offsets, part, worker) for each of `parts` parts at each position of the loops.
+template <class Body>
+void for_each_part(Context& context, Split split, const LoopNest& loops, int64_t parts,
+                   const Body& body) {
+  context.parallel_for(split, [&](Range items, int worker) {
+    Cursor cursor(loops, items.begin / parts);
+    for (int64_t left = items.size(), part = items.begin % parts; left > 0; --left) {
+      body(offsets_of(cursor), part, worker);
+      if (++part < parts) continue;
+      part = 0;
+      cursor.advance();
+    }
+  });
+}
+
+// Shares out whole systems and, when those are too few, panels of their columns.
+template <class Sweep>
+void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch, int64_t grain) {
+  const int64_t systems = batch.loops.iterations();
+  const int64_t grains = ceil_divide(batch.first.columns, grain);
+  const int workers = context.split(systems * grains, batch.nanoseconds(tools.size())).workers;
+  System largest = batch.first;
+  int64_t panels = 1;
+  if (workers > 1) {
+    const int64_t wanted = systems < 4 * workers ? workers / std::gcd(systems, workers) : 1;
+    largest.columns = std::min(ceil_divide(grains, wanted) * grain, largest.columns);
+    panels = ceil_divide(batch.first.columns, largest.columns);
+  }
+  const Sweep sweep(tools, largest);
+  const Scratch scratch(context.heap(), sweep.scratch_bytes(), workers);
+  for_each_part(context, {systems * panels, workers}, batch.loops, panels,
+                [&](const Steps& offsets, int64_t panel, int worker) {
+                  const System whole = batch.system_at(offsets);
+                  const int64_t first = panel * largest.columns;
+                  sweep.solve(
+                      {whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
+                       std::min(largest.columns, whole.columns - first)},
+                      scratch.of(worker));
+                });
+}
+
+size_t longest_loop(const LoopNest& nest) {
+  const std::span<const Loop> loops = nest.loops();
+  const auto shorter = [](const Loop& a, const Loop& b) { return a.length < b.length; };
+  return std::max_element(loops.begin(), loops.end(), shorter) - loops.begin();
+}
+
+void solve_in_groups(Context& context, const Toolkit& tools, Batch batch) {
+  const double nanoseconds = batch.nanoseconds(tools.size()) / 2;
+  const Loop systems = batch.loops.take(longest_loop(batch.loops));
+  const System& first = batch.first;
+  batch.loops.add_outermost(
+      {first.columns, {0, first.rhs.column_step, first.solution.column_step}});
+
+  const int64_t size = tools.kernels.group_size;
+  const int64_t groups = ceil_divide(systems.length, size);
+  const Split split = context.split(batch.loops.iterations() * groups, nanoseconds);
+  const GroupSweep sweep(tools, first.lower);
+  const Scratch scratch(context.heap(), sweep.scratch_bytes(), split.workers);
+  for_each_part(context, split, batch.loops, groups, [&](Steps offsets, int64_t group, int worker) {
+    for (size_t operand = 0; operand < offsets.size(); ++operand) {
+      offsets[operand] += group * size * systems.steps[operand];
+    }
+    sweep.solve(batch.system_at(offsets),
+                {std::min(size, systems.length - group * size), systems.steps}, scratch.of(worker));
+  });
+}
+
+bool suits_groups(const Toolkit& tools, const Batch& batch) {
+  const std::span<const Loop> loops = batch.loops.loops();
+  if (loops.empty() || 2 * loops[longest_loop(batch.loops)].length < tools.kernels.group_size) {
+    return false;
+  }
+  const Triangle& lower = batch.first.lower;
+  if (lower.order <= kLargestTinyOrder) return batch.first.columns <= 2;
+  return batch.first.columns == 1 && lower.reach <= kWidestGroupReach;
+}
+
+// Compares the cycles that a row takes in each way, as measured on AVX2.
+bool suits_columns(const System& system) {
+  constexpr int64_t kMostColumns = 4;
+  const int64_t reach = system.lower.reach;
+  return system.columns == 1 ||
+         (system.columns <= kMostColumns && system.columns * (10 + reach / 4) < 16 + reach);
+}
+
+bool suits_blocks(const Toolkit& tools, const Triangle& lower) {
+  return lower.reach == lower.order - 1 && lower.order > BlockSweep::kBlock &&
+         tools.write_solution.only_copies();
+}
+
+}  // namespace
+
+// The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
+void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+                DType computed) {
+  const Isa isa = context.isa();
+  const Toolkit tools{isa,
+                      computed,
+                      kernels::substitution_kernels(isa, computed),
+                      Mover(isa, triangles.batch.dtype, computed, triangles.conjugated),
+                      Mover(isa, rhs.dtype, computed),
+                      Mover(isa, computed, solution.dtype)};
+  const Batch batch = plan_batch(triangles, rhs, solution);
+  // Two strips fill whole cache lines, which threads then need not share.
+  const int64_t grain = 2 * tools.kernels.strip.columns;
+  if (suits_groups(tools, batch)) {
+    solve_in_groups(context, tools, batch);
+  } else if (suits_columns(batch.first)) {
+    solve_in_panels<ColumnSweep>(context, tools, batch, batch.first.columns);
+  } else if (suits_blocks(tools, batch.first.lower)) {
+    solve_in_panels<BlockSweep>(context, tools, batch, grain);
+  } else {
+    solve_in_panels<StripSweep>(context, tools, batch, grain);
+  }
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/layout.h"
+#include "linalg/triangle.h"
+#include "runtime/context.h"
+
+namespace tensor::linalg {
+
+// A triangle at each position of some batch axes.
+struct Triangles {
+  Triangle first;
+  bool upper;
+  bool conjugated;
+  View batch;  // the batch axes alone, with the elements' dtype
+
+  Triangles adjoint() const {
+    const Triangle turned{first.elements.transposed(), first.order, first.reach,
+                          first.unit_diagonal};
+    return {turned, !upper, !conjugated, batch};
+  }
+};
+
+// Solves with every triangle, none of which has a zero pivot. `solution` is [..., N, M] and not
+// empty. The other two broadcast to it and do not overlap it, unless `rhs` is exactly it. Nothing
+// is written if this throws.
+void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+                DType computed);
+
+}  // namespace tensor::linalg

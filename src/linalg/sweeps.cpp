@@ -1,0 +1,225 @@
+#include "linalg/sweeps.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "base/arithmetic.h"
+
+namespace tensor::linalg {
+namespace {
+
+using kernels::Chunk;
+using kernels::kChunkMultiple;
+using kernels::Pivots;
+
+// A chunk leaves half of a first-level cache to the right-hand sides.
+constexpr int64_t kChunkBytes = 16 << 10;
+// Longer chunks save no more calls, and their staged strips would leave that cache.
+constexpr int64_t kMostChunkRows = 256;
+
+// The windows of a panel of strips stay in the second-level cache.
+constexpr int64_t kPanelWindowBytes = 192 << 10;
+// Each panel packs the triangle again, which costs about half as much as solving a strip.
+constexpr int64_t kFewestPanelStrips = 6;
+
+// Rows that are solved together across a panel: few enough streams for the prefetcher to follow.
+constexpr int64_t kSweepRows = 8;
+
+int64_t chunk_rows(const Triangle& lower, int64_t bytes_each) {
+  const int64_t fitting = kChunkBytes / ((lower.reach + 1) * bytes_each);
+  const int64_t rows = std::clamp(fitting, kChunkMultiple, kMostChunkRows);
+  return round_up(std::min(rows, lower.order), kChunkMultiple);
+}
+
+int64_t first_lag_read(const Triangle& lower) { return lower.unit_diagonal ? 1 : 0; }
+
+System diagonal_block(const System& system, int64_t first) {
+  const Triangle& lower = system.lower;
+  const int64_t order = std::min(BlockSweep::kBlock, lower.order - first);
+  const Tile rows = system.solution.corner(first, 0);
+  return {{lower.elements.corner(first, first), order, order - 1, lower.unit_diagonal},
+          rows,
+          rows,
+          system.columns};
+}
+
+}  // namespace
+
+ChunkPacker::ChunkPacker(const Toolkit& tools, const Triangle& largest)
+    : tools_(tools),
+      rows_(chunk_rows(largest, tools.size())),
+      pitch_bytes_(spread_over_sets(rows_ * tools.size())),
+      bytes_(checked_multiply(largest.reach + 1, pitch_bytes_)) {}
+
+Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scratch) const {
+  const int64_t rows = std::min(rows_, lower.order - first_row);
+  const int64_t padded_rows = round_up(rows, kChunkMultiple);
+  const Tile from = lower.by_diagonals().corner(0, first_row);
+  const Tile to{scratch, pitch_bytes_, tools_.size()};
+
+  // Diagonals from `whole` on start inside the chunk, or below it.
+  const int64_t whole = std::min(lower.reach, first_row) + 1;
+  const int64_t lags = std::min(lower.reach + 1, first_row + padded_rows);
+  const int64_t first_blank = rows == padded_rows ? whole : 0;
+  if (lags > first_blank) {
+    std::memset(to.at(first_blank, 0), 0, (lags - first_blank) * pitch_bytes_);
+  }
+  if (const int64_t lag = first_lag_read(lower); lag < whole) {
+    tools_.read_triangle(from.corner(lag, 0), to.corner(lag, 0), whole - lag, rows);
+  }
+  for (int64_t lag = whole; lag < std::min(lags, first_row + rows); ++lag) {
+    const int64_t row = lag - first_row;
+    tools_.read_triangle(from.corner(lag, row), to.corner(lag, row), 1, rows - row);
+  }
+  const Pivots pivots =
+      lower.unit_diagonal ? Pivots::ones : tools_.kernels.invert(scratch, padded_rows);
+  return {scratch, pitch_bytes_ / tools_.size(), first_row, rows, lower.reach, pivots};
+}
+
+ColumnSweep::ColumnSweep(const Toolkit& tools, const System& largest)
+    : tools_(tools),
+      packer_(tools, largest.lower),
+      columns_(largest.columns),
+      history_bytes_(round_up(largest.lower.reach * tools.size(), kCacheLine)),
+      column_bytes_(history_bytes_ + packer_.rows() * tools.size()) {}
+
+void ColumnSweep::solve(const System& system, std::byte* scratch) const {
+  const auto kernel = tools_.kernels.column[std::min(system.lower.reach, kernels::kNearLags)];
+  std::byte* values = scratch + packer_.bytes();
+  std::memset(values, 0, system.columns * column_bytes_);
+  const Tile x{values + history_bytes_, column_bytes_, tools_.size()};
+  for (int64_t row = 0; row < system.lower.order; row += packer_.rows()) {
+    const Chunk chunk = packer_.pack(system.lower, row, scratch);
+    for (int64_t column = 0; column < system.columns; ++column) {
+      const Tile own = x.corner(column, 0);
+      std::byte* history = own.start - history_bytes_;
+      if (row > 0) std::memmove(history, history + column_bytes_ - history_bytes_, history_bytes_);
+      tools_.read_rhs(system.rhs.corner(row, column).transposed(), own, 1, chunk.rows);
+      kernel(chunk, own.start);
+      tools_.write_solution(own, system.solution.corner(row, column).transposed(), 1, chunk.rows);
+    }
+  }
+}
+
+StripSweep::StripSweep(const Toolkit& tools, const System& largest)
+    : tools_(tools),
+      packer_(tools, largest.lower),
+      window_rows_(std::bit_ceil<uint64_t>(largest.lower.reach)) {
+  const int64_t width = tools.kernels.strip.columns;
+  const int64_t strips = ceil_divide(largest.columns, width);
+  window_bytes_ = checked_multiply(window_rows_, width * tools.size());
+  const int64_t most = std::max(kPanelWindowBytes / window_bytes_, kFewestPanelStrips);
+  panel_strips_ = ceil_divide(strips, ceil_divide(strips, most));
+  stage_bytes_ = packer_.rows() * width * tools.size();
+}
+
+void StripSweep::solve(const System& system, std::byte* scratch) const {
+  const int64_t most = panel_strips_ * tools_.kernels.strip.columns;
+  for (int64_t column = 0; column < system.columns; column += most) {
+    solve_panel({system.lower, system.rhs.corner(0, column), system.solution.corner(0, column),
+                 std::min(most, system.columns - column)},
+                scratch);
+  }
+}
+
+void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
+  std::byte* stage = scratch + packer_.bytes();
+  std::byte* windows = stage + stage_bytes_;
+  const int64_t width = tools_.kernels.strip.columns;
+  const int64_t whole = needs_no_stage(panel.rhs, panel.solution) ? panel.columns / width : 0;
+  for (int64_t row = 0; row < panel.lower.order; row += packer_.rows()) {
+    const Chunk chunk = packer_.pack(panel.lower, row, scratch);
+    const auto strips_from = [&](int64_t first, int64_t count) {
+      return kernels::Strips{panel.rhs.corner(row, first * width),
+                             panel.solution.corner(row, first * width), count,
+                             windows + first * window_bytes_, window_rows_};
+    };
+    if (whole > 0) solve_whole_strips(chunk, strips_from(0, whole));
+    for (int64_t strip = whole; strip * width < panel.columns; ++strip) {
+      solve_strip(chunk, strips_from(strip, 1), std::min(width, panel.columns - strip * width),
+                  stage);
+    }
+  }
+}
+
+void StripSweep::solve_whole_strips(const Chunk& chunk, const kernels::Strips& strips) const {
+  for (int64_t row = 0; row < chunk.rows; row += kSweepRows) {
+    tools_.kernels.strips.back()(chunk, {row, std::min(row + kSweepRows, chunk.rows)}, strips);
+  }
+}
+
+void StripSweep::solve_strip(const Chunk& chunk, const kernels::Strips& strip, int64_t columns,
+                             std::byte* stage) const {
+  const kernels::StripShape shape = tools_.kernels.strip;
+  const auto kernel = tools_.kernels.strips[shape.kernel_for(columns)];
+  if (columns % shape.lanes == 0 && needs_no_stage(strip.rhs, strip.solution)) {
+    return kernel(chunk, {0, chunk.rows}, strip);
+  }
+  const Tile staged = blank_strip(stage, chunk.rows, columns, shape.lanes, tools_.size());
+  tools_.read_rhs(strip.rhs, staged, chunk.rows, columns);
+  kernel(chunk, {0, chunk.rows}, {staged, staged, 1, strip.windows, strip.window_rows});
+  tools_.write_solution(staged, strip.solution, chunk.rows, columns);
+}
+
+bool StripSweep::needs_no_stage(const Tile& rhs, const Tile& solution) const {
+  return rhs.column_step == tools_.size() && solution.column_step == tools_.size() &&
+         tools_.read_rhs.only_copies() && tools_.write_solution.only_copies();
+}
+
+GroupSweep::GroupSweep(const Toolkit& tools, const Triangle& lower)
+    : tools_(tools),
+      reach_(lower.reach),
+      run_bytes_(tools.kernels.group_size * tools.size()),
+      rows_(chunk_rows(lower, run_bytes_)),
+      pitch_(rows_ + 1) {}
+
+void GroupSweep::solve(const System& first, const Loop& systems, std::byte* scratch) const {
+  const Triangle& lower = first.lower;
+  if (systems.length < tools_.kernels.group_size) std::memset(scratch, 0, scratch_bytes());
+  const Tile x{scratch + reach_ * run_bytes_, run_bytes_, tools_.size()};
+  const Tile packed{scratch + values_bytes(), run_bytes_, tools_.size()};
+  const Tile rhs{first.rhs.start, first.rhs.row_step, systems.steps[1]};
+  const Tile solution{first.solution.start, first.solution.row_step, systems.steps[2]};
+  const Pivots pivots = lower.unit_diagonal ? Pivots::ones : Pivots::divisors;
+
+  for (int64_t row = 0; row < lower.order; row += rows_) {
+    const int64_t rows = std::min(rows_, lower.order - row);
+    for (int64_t lag = first_lag_read(lower); lag <= std::min(reach_, row + rows - 1); ++lag) {
+      const int64_t skipped = std::max<int64_t>(lag - row, 0);
+      const Tile diagonal = lower.by_diagonals().corner(lag, row + skipped);
+      tools_.read_triangle({diagonal.start, diagonal.column_step, systems.steps[0]},
+                           packed.corner(lag * pitch_ + skipped, 0), rows - skipped,
+                           systems.length);
+    }
+    if (row > 0) std::memmove(scratch, scratch + rows_ * run_bytes_, reach_ * run_bytes_);
+    tools_.read_rhs(rhs.corner(row, 0), x, rows, systems.length);
+    tools_.kernels.group({packed.start, pitch_, row, rows, reach_, pivots}, x.start);
+    tools_.write_solution(x, solution.corner(row, 0), rows, systems.length);
+  }
+}
+
+BlockSweep::BlockSweep(const Toolkit& tools, const System& largest)
+    : tools_(tools),
+      in_place_{tools.isa,           tools.computed,       tools.kernels,
+                tools.read_triangle, tools.write_solution, tools.write_solution},
+      diagonal_(in_place_, diagonal_block(largest, 0)),
+      product_(tools.isa, tools.computed, {largest.lower.order, largest.columns, kBlock}) {}
+
+void BlockSweep::solve(const System& system, std::byte* scratch) const {
+  const Triangle& lower = system.lower;
+  if (system.rhs.start != system.solution.start || !tools_.read_rhs.only_copies()) {
+    tools_.read_rhs(system.rhs, system.solution, lower.order, system.columns);
+  }
+  for (int64_t first = 0; first < lower.order; first += kBlock) {
+    const System block = diagonal_block(system, first);
+    diagonal_.solve(block, scratch);
+    const int64_t below = first + kBlock;
+    if (below >= lower.order) break;
+    product_.subtract({lower.elements.corner(below, first), tools_.read_triangle},
+                      {block.solution, in_place_.read_rhs}, system.solution.corner(below, 0),
+                      {lower.order - below, system.columns, kBlock}, scratch);
+  }
+}
+
+}  // namespace tensor::linalg

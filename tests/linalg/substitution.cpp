@@ -1,0 +1,201 @@
+// Every way of solving, on every instruction set, against plain substitution.
+
+#include <cmath>
+#include <limits>
+
+#include "linalg/systems.h"
+#include "support/isas.h"
+
+using namespace test;
+
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr uint32_t kAllFlags = TSR_UPPER | TSR_ADJOINT | TSR_UNIT_DIAGONAL;
+
+void check_on_every_isa(const System& system) {
+  for (const auto isa : isas()) system.expect_solved_by(system.solve(context_for(isa)));
+}
+
+// Each size in each dtype, with flags and alignments taken at random.
+void check_sizes(const std::vector<Sizes>& all_sizes, bool dense = false) {
+  Samples samples(all_sizes.size());
+  for (const tsr_dtype dtype : solved_dtypes()) {
+    for (const Sizes& sizes : all_sizes) {
+      const tsr_align align = dense ? kDense : samples.integer(1, 4);
+      check_on_every_isa(
+          System::random(samples, dtype, sizes, align, samples.integer(0, kAllFlags)));
+    }
+  }
+}
+
+bool is_single(tsr_dtype dtype) { return dtype == TSR_FLOAT32 || dtype == TSR_COMPLEX64; }
+
+Tensor scaled(const tsr_tensor* x, int exponent) {
+  std::vector<Number> numbers = numbers_of(x);
+  for (Number& number : numbers) {
+    number = {std::ldexp(number.real(), exponent), std::ldexp(number.imag(), exponent)};
+  }
+  return from_numbers(tsr_dtype_of(x), shape_of(x), numbers);
+}
+
+}  // namespace
+
+Test(substitution, one_column_is_right_for_every_band_count_and_tail) {
+  std::vector<Sizes> sizes;
+  for (int64_t bands = 1; bands <= 52; ++bands) sizes.push_back({bands, 260 + bands, 1});
+  for (int64_t order = 1; order <= 50; ++order) {
+    sizes.push_back({3, order, 1});
+    sizes.push_back({40, order, 1});
+  }
+  sizes.push_back({300, 401, 1});
+  check_sizes(sizes);
+}
+
+Test(substitution, strips_are_right_for_every_width_band_count_and_tail) {
+  std::vector<Sizes> sizes;
+  for (int64_t columns = 2; columns <= 100; ++columns) sizes.push_back({5, 11, columns});
+  for (int64_t bands = 1; bands <= 10; ++bands) {
+    for (int64_t order = 1; order <= 13; ++order) sizes.push_back({bands, order, 50});
+  }
+  for (const int64_t bands : {2, 16, 17, 18, 70}) {
+    for (const int64_t columns : {2, 3, 4, 25}) sizes.push_back({bands, 270, columns});
+  }
+  check_sizes(sizes);
+}
+
+Test(substitution, wide_bands_are_right_across_panels) { check_sizes({{131, 140, 205}}); }
+
+Test(substitution, batches_are_right_for_every_count_of_systems) {
+  std::vector<Sizes> sizes;
+  for (int64_t systems = 1; systems <= 35; ++systems) {
+    sizes.push_back({1 + systems % 5, 1 + systems % 19, 1 + systems % 2, {systems}, {systems}});
+  }
+  sizes.push_back({2, 300, 1, {17}, {17}});
+  sizes.push_back({9, 70, 1, {17, 2}, {2}});
+  sizes.push_back({30, 27, 1, {17}, {}});
+  sizes.push_back({4, 40, 1, {3, 1}, {3, 29}});
+  check_sizes(sizes);
+}
+
+Test(substitution, dense_triangles_are_right_around_every_block_edge) {
+  std::vector<Sizes> sizes{{0, 1, 1}, {0, 9, 1, {20}}, {0, 200, 1}, {0, 200, 2}, {0, 390, 7}};
+  for (const int64_t order : {191, 192, 193, 194, 195, 196})
+    sizes.push_back({0, order, order - 183});
+  sizes.push_back({0, 245, 16});
+  sizes.push_back({0, 197, 49});
+  check_sizes(sizes, true);
+}
+
+Test(substitution, every_path_honours_every_flag) {
+  Samples samples(1);
+  for (uint32_t flags = 0; flags <= kAllFlags; ++flags) {
+    for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX128}) {
+      for (const System& system : system_for_each_path(samples, dtype, flags)) {
+        system.expect_solved_by(system.solve());
+      }
+    }
+  }
+}
+
+Test(substitution, infinity_and_nan_spread_no_further_than_in_plain_substitution) {
+  Samples samples(2);
+  for (const tsr_dtype dtype : solved_dtypes()) {
+    for (const double special : {kInfinity, std::nan("")}) {
+      for (System& system : system_for_each_path(samples, dtype, samples.integer(0, kAllFlags))) {
+        std::vector<Number> rhs = numbers_of(system.rhs);
+        rhs[samples.integer(0, count(rhs) - 1)] = special;
+        system.rhs = from_numbers(dtype, shape_of(system.rhs), rhs);
+        check_on_every_isa(system);
+      }
+    }
+  }
+}
+
+// With positive pivots and negative coefficients, only a product with padding could make a NaN.
+Test(substitution, an_infinity_never_meets_a_zero_of_the_padding) {
+  for (const auto isa : isas()) {
+    for (int64_t bands = 1; bands <= 40; ++bands) {
+      for (const Shape& shape : {Shape{1, 61, 1}, Shape{1, 61, 27}, Shape{17, 31, 1}}) {
+        const int64_t order = shape[1];
+        std::vector<float> elements(shape[0] * bands * order, -0.01F);
+        for (int64_t i = 0; i < shape[0]; ++i) std::fill_n(&elements[i * bands * order], order, 1);
+        std::vector<float> rhs(order * shape[2], 1);
+        rhs[5 * shape[2]] = kInfinity;
+        const System system{tensor_of({shape[0], bands, order}, elements),
+                            tensor_of({order, shape[2]}, rhs), TSR_BANDS_BY_ROW, TSR_LOWER};
+        const auto x = values_of<float>(system.solve(context_for(isa)));
+        for (int64_t i = 0; i < count(x); ++i) {
+          const int64_t row = i / shape[2] % order;
+          const bool reached = i % shape[2] == 0 && (bands == 1 ? row == 5 : row >= 5);
+          if (reached ? x[i] == kInfinity : std::isfinite(x[i])) continue;
+          cr_assert_fail("%ld bands: element %ld is %g", bands, i, x[i]);
+        }
+      }
+    }
+  }
+}
+
+Test(substitution, scaling_a_system_near_the_ends_of_the_range_keeps_its_solution) {
+  Samples samples(3);
+  for (const tsr_dtype dtype : solved_dtypes()) {
+    const int most = is_single(dtype) ? 124 : 1020;
+    for (const int exponent : {most, -most + 12}) {
+      for (System& system : system_for_each_path(samples, dtype, samples.integer(0, 3))) {
+        system.matrix = scaled(system.matrix, exponent);
+        system.rhs = scaled(system.rhs, exponent);
+        system.expect_solved_by(system.solve(context_for(samples.pick(isas()))));
+      }
+    }
+  }
+}
+
+Test(substitution, pivots_without_a_usable_reciprocal_are_divided_by) {
+  for (const tsr_dtype dtype : solved_dtypes()) {
+    const double tiny = is_single(dtype) ? 0x1p-149 : 0x1p-1074;
+    const double huge = is_single(dtype) ? 0x1p125 : 0x1p1021;
+    for (const Number pivot : {Number{3, 1} * tiny, Number{1, -2} * tiny, Number{7, 7} * huge}) {
+      for (const Shape& shape : {Shape{1, 9, 1}, Shape{1, 9, 30}, Shape{20, 9, 1}}) {
+        const auto filled = [&](const Shape& sizes) {
+          return from_numbers(dtype, sizes, std::vector(sizes[0] * sizes[1] * sizes[2], pivot));
+        };
+        const System system{filled({shape[0], 1, 9}), filled(shape), TSR_BANDS_BY_ROW, TSR_LOWER};
+        for (const auto isa : isas()) {
+          for (const Number x : numbers_of(system.solve(context_for(isa)))) {
+            cr_assert(x == 1.0, "%s: %g%+gi", tsr_dtype_name(dtype), x.real(), x.imag());
+          }
+        }
+      }
+    }
+  }
+}
+
+Test(substitution, a_nan_or_infinite_pivot_is_no_error) {
+  Samples samples(4);
+  for (const tsr_dtype dtype : solved_dtypes()) {
+    for (const double pivot : {kInfinity, std::nan("")}) {
+      for (const System& system : system_for_each_path(samples, dtype, TSR_LOWER)) {
+        system.set(0, 41, 41, pivot);
+        system.expect_solved_by(system.solve());
+      }
+    }
+  }
+}
+
+Test(substitution, results_have_the_same_bits_for_any_thread_count) {
+  Samples samples(5);
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX128}) {
+    for (const System& system :
+         {System::random(samples, dtype, {9, 300, 203}, TSR_BANDS_BY_ROW, TSR_UPPER),
+          System::random(samples, dtype, {3, 100, 1, {333}, {333}}, TSR_BANDS_BY_ROW, TSR_LOWER),
+          System::random(samples, dtype, {20, 900, 1, {7}, {7}}, TSR_BANDS_BY_COLUMN, TSR_ADJOINT),
+          System::random(samples, dtype, {0, 230, 99, {3}}, kDense, TSR_LOWER)}) {
+      for (const auto isa : isas()) {
+        const Tensor alone = system.solve(context_for(isa));
+        for (const int threads : {2, 5}) {
+          expect_same(system.solve(context_for(isa, threads)), alone);
+        }
+      }
+    }
+  }
+}
