@@ -1,0 +1,136 @@
+#include "kernels/random/distributions.h"
+#include "kernels/targets.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/random/floats.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/random/variates-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE {
+namespace {
+
+// Not Min and Max, whose choice between -0 and 0 differs from target to target.
+template <class Vector>
+HWY_INLINE Vector at_most(Vector x, Vector limit) {
+  return hn::IfThenElse(x > limit, limit, x);
+}
+
+template <class Vector>
+HWY_INLINE Vector at_least(Vector x, Vector limit) {
+  return hn::IfThenElse(x < limit, limit, x);
+}
+
+// Radii come first, in a pass of their own, which leaves each pass enough registers.
+template <class T>
+void normal(Affine<T> map, T* values, size_t count) {
+  constexpr size_t kPairs = kRandomGroup / 2;
+  using V = Variates<T, kPairs>;
+  for (T* group = values; group < values + count; group += kRandomGroup) {
+    for (T* at = group; at < group + kPairs; at += V::kBatch) {
+      const auto radii = V::radius(V::load_words(at));
+      for (size_t i = 0; i < V::kChains; ++i) hn::StoreU(radii[i], V::d, at + i * V::kLanes);
+    }
+  }
+  for (T* group = values; group < values + count; group += kRandomGroup) {
+    for (T* at = group; at < group + kPairs; at += V::kBatch) {
+      const auto points = V::on_circle(V::load(at), V::load_words(at + kPairs));
+      for (size_t i = 0; i < V::kChains; ++i) {
+        hn::StoreU(V::apply(map, points.x[i]), V::d, at + i * V::kLanes);
+        hn::StoreU(V::apply(map, points.y[i]), V::d, at + i * V::kLanes + kPairs);
+      }
+    }
+  }
+}
+
+// The sum is rounded down: to nearest, the first value of a range would get half its share.
+template <class T>
+void uniform(const UniformPlan<T>& shared_plan, T* values, size_t count) {
+  using V = Variates<T>;
+  const UniformPlan<T> plan = shared_plan;
+  const auto origin = V::all(plan.map.origin);
+  for (T* at = values; at < values + count; at += V::kLanes) {
+    const auto offset = V::all(plan.map.scale) * V::uniform(V::bits_of(hn::LoadU(V::d, at)));
+    const auto sum = origin + offset;
+    const auto bits = hn::BitCast(V::signed_words, sum);
+    const auto below = bits - (hn::BroadcastSignBit(bits) | hn::Set(V::signed_words, 1));
+    const auto value = hn::IfThenElse(sum - origin > offset, hn::BitCast(V::d, below), sum);
+    hn::StoreU(at_most(value * V::all(plan.factor), V::all(plan.last)), V::d, at);
+  }
+}
+
+template <Proposal Kind, class V>
+HWY_INLINE typename V::Batch propose(const typename V::WordBatch& first,
+                                     const typename V::WordBatch& second) {
+  if constexpr (Kind == Proposal::normal) {
+    return V::on_circle(V::radius(first), second).x;
+  } else if constexpr (Kind == Proposal::exponential) {
+    return V::exponential(first);
+  } else {
+    typename V::Batch x;
+    for (size_t i = 0; i < V::kChains; ++i) x[i] = V::uniform(first[i]);
+    return x;
+  }
+}
+
+template <Proposal Kind, class T>
+void attempt(const TruncatedPlan<T> plan, const WordOf<T>* words, size_t count, T* values,
+             uint64_t* rejected) {
+  using V = Variates<T>;
+  for (size_t at = 0; at < count; at += V::kBatch) {
+    typename V::WordBatch first;
+    typename V::WordBatch second;
+    for (size_t i = 0; i < V::kChains; ++i) {
+      hn::LoadInterleaved2(V::words, words + 2 * (at + i * V::kLanes), first[i], second[i]);
+    }
+    const auto proposals = propose<Kind, V>(first, second);
+    const auto budgets = Kind == Proposal::normal ? proposals : V::exponential(second);
+    for (size_t i = 0; i < V::kChains; ++i) {
+      const auto x = proposals[i];
+      auto rejects = hn::Or(x<V::all(plan.least), x> V::all(plan.most));
+      if constexpr (Kind != Proposal::normal) {
+        const auto cost = V::all(plan.constant) + x * V::apply({plan.linear, plan.quadratic}, x);
+        rejects = hn::Or(rejects, cost > budgets[i]);
+      }
+      mark_rejected(V::d, rejects, at + i * V::kLanes, rejected);
+      const auto value = at_least(V::apply(plan.map, x), V::all(plan.first));
+      hn::StoreU(at_most(value, V::all(plan.last)), V::d, values + at + i * V::kLanes);
+    }
+  }
+}
+
+template <class T>
+void truncated(const TruncatedPlan<T>& plan, const WordOf<T>* words, size_t count, T* values,
+               uint64_t* rejected) {
+  switch (plan.proposal) {
+    case Proposal::normal:
+      return attempt<Proposal::normal>(plan, words, count, values, rejected);
+    case Proposal::uniform:
+      return attempt<Proposal::uniform>(plan, words, count, values, rejected);
+    case Proposal::exponential:
+      return attempt<Proposal::exponential>(plan, words, count, values, rejected);
+  }
+}
+
+template <class T>
+FloatKernels<T> find_floats() {
+  return {normal<T>, uniform<T>, truncated<T>};
+}
+
+}  // namespace
+}  // namespace tensor::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensor::kernels {
+
+template <class T>
+FloatKernels<T> float_kernels(Isa isa) {
+  return TENSOR_DISPATCH(isa, find_floats<T>)();
+}
+
+template FloatKernels<float> float_kernels(Isa);
+template FloatKernels<double> float_kernels(Isa);
+
+}  // namespace tensor::kernels
+#endif

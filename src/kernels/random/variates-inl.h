@@ -1,0 +1,176 @@
+// Standard variates from random words. Every step is one correctly rounded operation, never a fused
+// one, so all targets give the same bits.
+#if defined(TENSOR_KERNELS_RANDOM_VARIATES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_RANDOM_VARIATES_INL_H
+#undef TENSOR_KERNELS_RANDOM_VARIATES_INL_H
+#else
+#define TENSOR_KERNELS_RANDOM_VARIATES_INL_H
+#endif
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <numbers>
+
+#include "kernels/random/distributions.h"
+#include "kernels/random/polynomials.h"
+#include "kernels/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE {
+
+// Sets the bits of the values from index `at` on that `mask` selects.
+template <class D>
+HWY_INLINE void mark_rejected(D d, hn::Mask<D> mask, size_t at, uint64_t* rejected) {
+  uint64_t bits = 0;
+  hn::StoreMaskBits(d, mask, reinterpret_cast<uint8_t*>(&bits));
+  rejected[at / 64] |= bits << (at % 64);
+}
+
+// A variate is one long chain of dependent steps, more than the processor overlaps by itself. This
+// many vectors go through each step together; more would not fit in AVX2's registers.
+inline constexpr size_t kMostChains = 4;
+
+// Works on batches of vectors that divide `Size` values.
+template <class T, size_t Size = kRandomGroup>
+class Variates {
+ public:
+  using Word = WordOf<T>;
+  static constexpr hn::ScalableTag<T> d{};
+  static constexpr hn::ScalableTag<Word> words{};
+  static constexpr hn::ScalableTag<std::make_signed_t<Word>> signed_words{};
+  using Vector = hn::Vec<hn::ScalableTag<T>>;
+  using Words = hn::Vec<hn::ScalableTag<Word>>;
+
+  static constexpr size_t kLanes = hn::MaxLanes(d);
+  static constexpr int kBits = 8 * sizeof(T);
+
+  static constexpr size_t kChains = std::min(Size / kLanes, kMostChains);
+  static constexpr size_t kBatch = kChains * kLanes;
+  using Batch = std::array<Vector, kChains>;
+  using WordBatch = std::array<Words, kChains>;
+
+  struct Points {
+    Batch x;
+    Batch y;
+  };
+
+  static HWY_INLINE Vector all(T value) { return hn::Set(d, value); }
+  static HWY_INLINE Words bits_of(Vector x) { return hn::BitCast(words, x); }
+
+  static HWY_INLINE Batch load(const T* from) {
+    Batch batch;
+    for (size_t i = 0; i < kChains; ++i) batch[i] = hn::LoadU(d, from + i * kLanes);
+    return batch;
+  }
+
+  static HWY_INLINE WordBatch load_words(const T* from) {
+    WordBatch batch;
+    for (size_t i = 0; i < kChains; ++i) batch[i] = bits_of(hn::LoadU(d, from + i * kLanes));
+    return batch;
+  }
+
+  static HWY_INLINE Vector apply(Affine<T> map, Vector x) {
+    return all(map.origin) + all(map.scale) * x;
+  }
+
+  // In [0, 1), from as many of the top bits as T holds.
+  static HWY_INLINE Vector uniform(Words word) {
+    return convert(hn::ShiftRight<kBits - kFraction - 1>(word)) * all(two_to(-kFraction - 1));
+  }
+
+  // -ln u for u = (word + 1/2) / 2^kBits.
+  static HWY_INLINE Batch exponential(const WordBatch& word) {
+    Batch k;
+    Batch s;
+    Batch result;
+    for (size_t i = 0; i < kChains; ++i) reduce(word[i], k[i], s[i]);
+    for (size_t i = 0; i < kChains; ++i) s[i] = s[i] / (s[i] + all(2));
+    const Batch series = horner_in_square(Polynomials<T>::kLogarithm, s);
+    for (size_t i = 0; i < kChains; ++i) {
+      result[i] = k[i] * all(std::numbers::ln2_v<T>) - s[i] * series[i];
+    }
+    return result;
+  }
+
+  // The distance of a pair of normals from the origin.
+  static HWY_INLINE Batch radius(const WordBatch& word) {
+    Batch result = exponential(word);
+    for (Vector& x : result) x = hn::Sqrt(x + x);
+    return result;
+  }
+
+  // A uniform point on a circle. The word's two low bits choose a quarter and the rest an angle in
+  // it, so there is no range to reduce.
+  static HWY_INLINE Points on_circle(const Batch& radius, const WordBatch& word) {
+    Batch t;
+    for (size_t i = 0; i < kChains; ++i) {
+      const Words centred = hn::AndNot(hn::Set(words, 1), word[i]) | hn::Set(words, 2);
+      t[i] = convert(centred) * all(two_to(1 - kBits));
+    }
+    const Batch cosine = horner_in_square(Polynomials<T>::kCosine, t);
+    const Batch sine_over_t = horner_in_square(Polynomials<T>::kSine, t);
+    Points points;
+    for (size_t i = 0; i < kChains; ++i) {
+      const Vector length = hn::Xor(radius[i], hn::BitCast(d, hn::ShiftLeft<kBits - 1>(word[i])));
+      const Vector along = length * cosine[i];
+      const Vector across = length * (t[i] * sine_over_t[i]);
+      const auto swapped = hn::RebindMask(d, hn::TestBit(word[i], hn::Set(words, 2)));
+      points.x[i] = hn::IfThenElse(swapped, across, along);
+      points.y[i] = hn::IfThenElse(swapped, along, across);
+    }
+    return points;
+  }
+
+ private:
+  static constexpr int kHalf = kBits / 2;
+  static constexpr int kFraction = std::numeric_limits<T>::digits - 1;
+  static constexpr int kExponentBias = std::numeric_limits<T>::max_exponent - 1;
+
+  static constexpr T two_to(int exponent) {
+    return std::bit_cast<T>(static_cast<Word>(kExponentBias + exponent) << kFraction);
+  }
+
+  static HWY_INLINE Vector convert(Words word) {
+    return hn::ConvertTo(d, hn::BitCast(signed_words, word));
+  }
+
+  // (small + addend) * 2^Exponent, exactly. AVX2 cannot convert 64-bit integers, so `small` is
+  // written into the fraction of a power of two, which is then subtracted.
+  template <int Exponent>
+  static HWY_INLINE Vector scaled(Words small, T addend) {
+    constexpr T kCarrier = two_to(kFraction + Exponent);
+    return hn::BitCast(d, small | bits_of(all(kCarrier))) -
+           all(kCarrier - addend * two_to(Exponent));
+  }
+
+  // Finds k and f with u * 2^k = 1 + f between sqrt(1/2) and sqrt(2). Rounding u would lose the
+  // small logarithms, so it is kept as an exact sum of two parts until 1 has been taken off.
+  static HWY_INLINE void reduce(Words word, Vector& k, Vector& f) {
+    const Vector high = scaled<-kHalf>(hn::ShiftRight<kHalf>(word), 0);
+    const Vector low = scaled<-kBits>(word & hn::Set(words, (Word{1} << kHalf) - 1), 0.5);
+    const Words exponent = (bits_of(high + low) - bits_of(all(std::numbers::sqrt2_v<T> / 2))) &
+                           hn::Set(words, ~Word{0} << kFraction);
+    const Vector power = hn::BitCast(d, bits_of(all(1)) - exponent);
+    k = scaled<0>(hn::ShiftRight<kFraction>(bits_of(power)), -kExponentBias);
+    f = (high * power - all(1)) + low * power;
+  }
+
+  template <size_t Terms>
+  static HWY_INLINE Batch horner_in_square(const std::array<T, Terms>& coefficients,
+                                           const Batch& x) {
+    Batch sums;
+    for (Vector& sum : sums) sum = all(coefficients.back());
+    for (size_t power = Terms - 1; power-- > 0;) {
+      for (size_t i = 0; i < kChains; ++i) {
+        sums[i] = sums[i] * (x[i] * x[i]) + all(coefficients[power]);
+      }
+    }
+    return sums;
+  }
+};
+
+}  // namespace tensor::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,58 @@
+#pragma once
+
+// Checking a distribution's parameters, and bringing them to the result's type.
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/error.h"
+#include "core/dtype.h"
+#include "kernels/random/distributions.h"
+
+namespace tensor {
+
+// Calls body(float{}) or body(double{}).
+template <class Body>
+void with_float_type(DType dtype, const Body& body) {
+  if (dtype == DType::float32) return body(float{});
+  if (dtype == DType::float64) return body(double{});
+  fail(TSR_UNSUPPORTED_DTYPE, "result is ", dtype, "; it must be float32 or float64");
+}
+
+inline void require_finite(const char* name, double value) {
+  if (!std::isfinite(value)) fail(TSR_INVALID_ARGUMENT, name, " is ", value, "; it must be finite");
+}
+
+inline void require_normal_parameters(double mean, double stddev) {
+  require_finite("mean", mean);
+  require_finite("stddev", stddev);
+  if (stddev < 0) fail(TSR_INVALID_ARGUMENT, "stddev is ", stddev, "; it must not be negative");
+}
+
+// Whether the map takes every variate in [least, most] to a finite value.
+template <class T>
+bool stays_finite(kernels::Affine<T> map, T least, T most) {
+  return std::isfinite(map.origin + map.scale * least) &&
+         std::isfinite(map.origin + map.scale * most);
+}
+
+template <class T>
+T next_below(T value) {
+  return std::nextafter(value, -std::numeric_limits<T>::infinity());
+}
+
+// The greatest T that is at most `bound`, leaving out positive infinity.
+template <class T>
+T rounded_down(double bound) {
+  const T nearest = std::min(static_cast<T>(bound), std::numeric_limits<T>::max());
+  return nearest > bound ? next_below(nearest) : nearest;
+}
+
+// The least T that is at least `bound`, leaving out negative infinity.
+template <class T>
+T rounded_up(double bound) {
+  return -rounded_down<T>(-bound);
+}
+
+}  // namespace tensor

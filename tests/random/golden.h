@@ -1,0 +1,67 @@
+#pragma once
+
+// Seeded values are a stored format. A change that needs other numbers here breaks it.
+
+#include <tensor.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace golden {
+
+inline constexpr uint64_t kSeed = 0x0123456789ABCDEF;
+inline constexpr uint64_t kStream = 0xFEDCBA9876543210;
+inline constexpr uint64_t kPosition = (uint64_t{1} << 34) - 1001;
+inline constexpr int64_t kCount = 100'000;
+
+// 64-bit FNV-1a.
+inline uint64_t hash(const void* data, size_t bytes) {
+  uint64_t state = 0xCBF29CE484222325;
+  for (size_t i = 0; i < bytes; ++i) {
+    state = (state ^ static_cast<const uint8_t*>(data)[i]) * 0x100000001B3;
+  }
+  return state;
+}
+
+template <auto Function, auto... Parameters>
+tsr_error* call(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
+  return Function(context, rng, Parameters..., result);
+}
+
+struct Case {
+  tsr_error* (*fill)(tsr_context*, tsr_rng*, tsr_tensor*);
+  tsr_dtype dtype;
+  uint64_t hash;  // of kCount values from kPosition on
+};
+
+inline constexpr auto kCases = std::to_array<Case>({
+    {call<tsr_fill_normal, 0, 1>, TSR_FLOAT32, 0xAA9A94C7DE3AEE5D},
+    {call<tsr_fill_normal, 0, 1>, TSR_FLOAT64, 0x46E514A8DAF6848E},
+    {call<tsr_fill_normal, -7, 3>, TSR_FLOAT32, 0x489845D931161A21},
+    {call<tsr_fill_normal, -7, 3>, TSR_FLOAT64, 0x1CE9FC4DF0DC2C4F},
+    {call<tsr_fill_truncated_normal, 1, 3, -5, 7>, TSR_FLOAT32, 0x21A53F8BA2875E07},
+    {call<tsr_fill_truncated_normal, 1, 3, -5, 7>, TSR_FLOAT64, 0x62A43BD32B656A29},
+    {call<tsr_fill_truncated_normal, 1, 3, 0, 5>, TSR_FLOAT32, 0x858DF5A5B0454800},
+    {call<tsr_fill_truncated_normal, 1, 3, 0, 5>, TSR_FLOAT64, 0xC00E2D6BA627838F},
+    {call<tsr_fill_truncated_normal, 1, 3, 5, 6>, TSR_FLOAT32, 0x0593C1CD6245E109},
+    {call<tsr_fill_truncated_normal, 1, 3, 5, 6>, TSR_FLOAT64, 0x6AC87B7EA6B5980E},
+    {call<tsr_fill_truncated_normal, 1, 3, -12, -9>, TSR_FLOAT32, 0xF718D9C0653A860E},
+    {call<tsr_fill_truncated_normal, 1, 3, -12, -9>, TSR_FLOAT64, 0xA1446308C8609216},
+    {call<tsr_fill_uniform, 0, 1>, TSR_FLOAT32, 0x6B063CDF5FAE71DD},
+    {call<tsr_fill_uniform, 0, 1>, TSR_FLOAT64, 0xABDA68AAB48EEC66},
+    {call<tsr_fill_uniform, -7, 3>, TSR_FLOAT32, 0x548D314E3BC463DC},
+    {call<tsr_fill_uniform, -7, 3>, TSR_FLOAT64, 0x70A26E6BECEF6B57},
+    {call<tsr_fill_integers, 0, 2, 0>, TSR_BOOL, 0x1C98B618D268CAF0},
+    {call<tsr_fill_integers, -100, 100, 0>, TSR_INT8, 0xF4A3F7A64E0C06C4},
+    {call<tsr_fill_integers, 0, 60'000, 0>, TSR_UINT16, 0x2A9B2C5560C82004},
+    {call<tsr_fill_integers, 0, 100'000'000, 0>, TSR_INT32, 0x4C6F48BB14EF1C4A},
+    {call<tsr_fill_integers, 0, 3'000'000'000, 0>, TSR_UINT32, 0xA4FBCD8F06C26AC6},
+    {call<tsr_fill_integers, -2, INT64_MAX, 0>, TSR_INT64, 0xA45F99A64767F7AA},
+    {call<tsr_fill_integers, 0, -1, TSR_INCLUSIVE | TSR_UNSIGNED_BOUNDS>, TSR_UINT64,
+     0x003017E66F309AF0},
+    {call<tsr_fill_integers, -5, 1000, 0>, TSR_FLOAT32, 0x80643612F0E3808A},
+    {call<tsr_fill_integers, -5, 1'000'000'000'000, 0>, TSR_FLOAT64, 0x7C384DDCC186D7B0},
+});
+
+}  // namespace golden

@@ -1,0 +1,173 @@
+// Every fill gives the documented bits, however it is run.
+
+#include <criterion/criterion.h>
+
+#include <string>
+
+#include "random/draws.h"
+#include "random/golden.h"
+#include "random/reference.h"
+#include "support/isas.h"
+#include "support/samples.h"
+
+using namespace test;
+using reference::Place;
+
+namespace {
+
+struct Mapping {
+  tsr_dtype dtype;
+  Fill fill;
+  std::function<void(Place, std::byte*)> write_expected;
+};
+
+template <class T, class... Parameters>
+Mapping mapping(Fill fill, T (*expected)(Place, Parameters...),
+                std::type_identity_t<Parameters>... parameters) {
+  return {kDType<T>, std::move(fill), [=](Place at, std::byte* to) {
+            const T value = expected(at, parameters...);
+            std::memcpy(to, &value, sizeof(value));
+          }};
+}
+
+template <class T>
+void add_floats(std::vector<Mapping>& all) {
+  const double most = std::numeric_limits<T>::max();
+  all.push_back(mapping(normal(0.1, 2.3), reference::normal<T>, 0.1, 2.3));
+  for (const auto [low, high] : {std::array{-0.7, 0.1}, {-most, most}, {1, 1.000001}}) {
+    all.push_back(mapping(uniform(low, high), reference::uniform<T>, low, high));
+  }
+  for (const auto [low, high] :
+       {std::array{0.0, 2.0}, {-0.3, 0.9}, {1, 1.1}, {-kInfinity, -0.2}, {3, 3.2}}) {
+    all.push_back(mapping(truncated(0.1, 0.7, low, high), reference::truncated_normal<T>, 0.1, 0.7,
+                          low, high));
+  }
+}
+
+template <class T>
+Mapping integers_of(int64_t low, int64_t high) {
+  return mapping(integers(low, high, TSR_INCLUSIVE), reference::integer<T>, low, high);
+}
+
+std::vector<Mapping> mappings() {
+  std::vector<Mapping> all{integers_of<tensor::Bool>(0, 1),
+                           integers_of<int8_t>(-128, 127),
+                           integers_of<uint8_t>(7, 7),
+                           integers_of<int16_t>(-300, 20'000),
+                           integers_of<uint16_t>(1, 65'535),
+                           integers_of<int32_t>(INT32_MIN, INT32_MAX),
+                           integers_of<int32_t>(0, 99'999'999),
+                           integers_of<uint32_t>(0, 3'000'000'000),
+                           integers_of<int64_t>(-5, 5),
+                           integers_of<int64_t>(-1, INT64_MAX),
+                           integers_of<int64_t>(INT64_MIN, INT64_MAX),
+                           integers_of<float>(-(1 << 24), 1 << 24),
+                           integers_of<double>(-9, 9),
+                           integers_of<double>(-(1LL << 53), 1LL << 53),
+                           mapping(integers(5, -1, TSR_UNSIGNED_BOUNDS),
+                                   reference::integer<uint64_t>, 5, UINT64_MAX - 1)};
+  add_floats<float>(all);
+  add_floats<double>(all);
+  return all;
+}
+
+Tensor expected_values(const Mapping& mapping, Place start, const Shape& shape) {
+  Tensor expected = zeros(mapping.dtype, shape);
+  for (int64_t i = 0; i < tsr_size(expected); ++i) {
+    mapping.write_expected({start.seed, start.stream, start.position + i}, address_of(expected, i));
+  }
+  return expected;
+}
+
+void check(const Mapping& mapping, tsr_context* context, Place start, tsr_tensor* result,
+           const tsr_tensor* expected) {
+  const auto rng = generator(start.seed, start.stream, start.position);
+  ok(mapping.fill(context, rng, result));
+  expect_same(result, expected, "from position " + std::to_string(start.position));
+  cr_assert(tsr_rng_position(rng) == start.position + tsr_size(result));
+}
+
+void check_every_isa(const Mapping& mapping, Place start, const Shape& shape, int32_t threads = 1) {
+  const Tensor expected = expected_values(mapping, start, shape);
+  for (const auto isa : isas()) {
+    check(mapping, context_for(isa, threads), start, zeros(mapping.dtype, shape), expected);
+  }
+}
+
+}  // namespace
+
+Test(mapping, every_start_and_length_in_a_group_matches_the_reference) {
+  for (const Mapping& mapping : mappings()) {
+    for (int64_t size = 0; size <= 66; ++size) {
+      check_every_isa(mapping, {3, 4, 0}, {size});
+      check_every_isa(mapping, {3, 4, static_cast<uint64_t>(480 + size)}, {1 + size * 7 % 40});
+    }
+  }
+}
+
+Test(mapping, counters_carry_and_reach_the_last_position) {
+  for (const Mapping& mapping : mappings()) {
+    for (const uint64_t end : {1ULL << 32, 1ULL << 33, 1ULL << 34, 1ULL << 63}) {
+      check_every_isa(mapping, {UINT64_MAX, 1ULL << 40, end - 75}, {150});
+    }
+    check_every_isa(mapping, {0, UINT64_MAX, UINT64_MAX - 600}, {600});
+  }
+}
+
+Test(mapping, strides_do_not_change_values) {
+  Samples samples(1);
+  for (const Mapping& mapping : mappings()) {
+    for (int round = 0; round < 8; ++round) {
+      const Shape shape = samples.shape(2000);
+      const Place start{5, 6, static_cast<uint64_t>(samples.integer(0, 1000))};
+      check(mapping, context_for(samples.pick(isas())), start,
+            samples.scattered(zeros(mapping.dtype, shape)), expected_values(mapping, start, shape));
+    }
+  }
+}
+
+Test(mapping, threads_do_not_change_values) {
+  Samples samples(2);
+  const Context threaded = context_for(tensor::best_isa(), 3);
+  for (const Mapping& mapping : mappings()) {
+    const Shape shape{257, 311};
+    const Tensor expected = expected_values(mapping, {7, 8, 9}, shape);
+    check(mapping, threaded, {7, 8, 9}, zeros(mapping.dtype, shape), expected);
+    check(mapping, threaded, {7, 8, 9}, samples.scattered(zeros(mapping.dtype, shape)), expected);
+  }
+}
+
+Test(mapping, a_fill_writes_nothing_outside_its_view) {
+  for (const Mapping& mapping : mappings()) {
+    for (const int64_t size : {1, 32, 33, 1024}) {
+      const Tensor whole = zeros(mapping.dtype, {size + 128});
+      ok(mapping.fill(nullptr, generator(), make(tsr_slice, whole, 0, 64, 64 + size, 1)));
+      expect_same(make(tsr_slice, whole, 0, 0, 64, 1), zeros(mapping.dtype, {64}));
+      expect_same(make(tsr_slice, whole, 0, 64 + size, 128 + size, 1), zeros(mapping.dtype, {64}));
+    }
+  }
+}
+
+Test(mapping, hashes_are_the_golden_ones) {
+  for (const auto isa : isas()) {
+    for (const golden::Case& known : golden::kCases) {
+      const Tensor result = zeros(known.dtype, {golden::kCount});
+      ok(known.fill(context_for(isa), generator(golden::kSeed, golden::kStream, golden::kPosition),
+                    result));
+      const uint64_t hash =
+          golden::hash(tsr_data(result), golden::kCount * tsr_dtype_size(known.dtype));
+      cr_expect(hash == known.hash, "0x%lX became 0x%016lX", known.hash, hash);
+    }
+  }
+}
+
+Test(mapping, the_first_values_of_seed_42_are_the_golden_ones) {
+  cr_expect(draw<float>(normal(), 3, generator(42)) ==
+            std::vector<float>({1.4272459F, 1.2722334F, -0.1975698F}));
+  cr_expect(draw<double>(normal(), 2, generator(42)) ==
+            std::vector<double>({1.1508338127228268, -0.7329690889688716}));
+  cr_expect(draw<double>(uniform(), 2, generator(42)) ==
+            std::vector<double>({0.19574190336656572, 0.6143809550922923}));
+  cr_expect(draw<int32_t>(integers(0, 1000), 4, generator(42)) ==
+            std::vector<int32_t>({559, 195, 595, 645}));
+}

@@ -1,0 +1,175 @@
+#pragma once
+
+// The mapping of docs/random.md, one value at a time. It shares only the polynomials and the Philox
+// function, which has known answers of its own, with the library.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <numbers>
+#include <utility>
+
+#include "kernels/random/philox.h"
+#include "kernels/random/polynomials.h"
+#include "support/calls.h"
+
+namespace reference {
+
+using tensor::kernels::Polynomials;
+
+struct Place {
+  uint64_t seed;
+  uint64_t stream;
+  uint64_t position;
+};
+
+template <class T>
+using Word = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+template <class T>
+inline constexpr int kBits = 8 * sizeof(T);
+template <class T>
+inline constexpr T kInfinity = std::numeric_limits<T>::infinity();
+
+template <class Draw>
+Draw draw(Place at, uint32_t distribution, tsr_dtype dtype, uint32_t attempt = 0) {
+  using tensor::kernels::high_half, tensor::kernels::low_half, tensor::kernels::philox;
+  const auto key = philox({low_half(at.seed), high_half(at.seed)},
+                          {distribution, static_cast<uint32_t>(dtype), sizeof(Draw), attempt});
+  const uint64_t n = 16 / sizeof(Draw);
+  const uint64_t index = at.position / n;
+  const auto block = philox({key[0], key[1]}, {low_half(index), high_half(index),
+                                               low_half(at.stream), high_half(at.stream)});
+  Draw result;
+  std::memcpy(&result, &block[at.position % n * sizeof(Draw) / 4], sizeof(Draw));
+  return result;
+}
+
+template <class T, size_t Terms>
+T horner(const std::array<T, Terms>& coefficients, T x) {
+  T sum = 0;
+  for (size_t power = Terms; power-- > 0;) sum = sum * x + coefficients[power];
+  return sum;
+}
+
+template <class T>
+T unit(Word<T> w) {
+  constexpr int kPrecision = std::numeric_limits<T>::digits;
+  return std::ldexp(static_cast<T>(w >> (kBits<T> - kPrecision)), -kPrecision);
+}
+
+template <class T>
+T exponential(Word<T> w) {
+  constexpr int kHalf = kBits<T> / 2;
+  const T high = std::ldexp(static_cast<T>(w >> kHalf), -kHalf);
+  const T low = std::ldexp(static_cast<T>(w % (Word<T>{1} << kHalf)) + T{0.5}, -kBits<T>);
+  int k = 0;
+  while (std::ldexp(high + low, k) < std::sqrt(T{0.5})) ++k;
+  const T f = (std::ldexp(high, k) - 1) + std::ldexp(low, k);
+  const T s = f / (f + 2);
+  return static_cast<T>(k) * std::numbers::ln2_v<T> - s * horner(Polynomials<T>::kLogarithm, s * s);
+}
+
+template <class T>
+std::pair<T, T> pair(Word<T> v, Word<T> w) {
+  const T radius = std::sqrt(2 * exponential<T>(v)) * (w % 2 == 1 ? -1 : 1);
+  const auto centred = static_cast<std::make_signed_t<Word<T>>>(w / 4 * 4 + 2);
+  const T t = std::ldexp(static_cast<T>(centred), 1 - kBits<T>);
+  const T x = radius * horner(Polynomials<T>::kCosine, t * t);
+  const T y = radius * (t * horner(Polynomials<T>::kSine, t * t));
+  return w % 4 >= 2 ? std::pair(y, x) : std::pair(x, y);
+}
+
+template <class T>
+T normal(Place at, double mean, double stddev) {
+  const bool second = at.position % 32 >= 16;
+  const uint64_t p = at.position - (second ? 16 : 0);
+  const auto z = pair<T>(draw<Word<T>>({at.seed, at.stream, p}, 1, test::kDType<T>),
+                         draw<Word<T>>({at.seed, at.stream, p + 16}, 1, test::kDType<T>));
+  return static_cast<T>(mean) + static_cast<T>(stddev) * (second ? z.second : z.first);
+}
+
+template <class T>
+T round_up(double bound) {
+  const auto nearest = static_cast<T>(bound);
+  return nearest < bound ? std::nextafter(nearest, kInfinity<T>) : nearest;
+}
+
+template <class T>
+T uniform(Place at, double low, double high) {
+  const T first = round_up<T>(low);
+  const T end = round_up<T>(high);
+  const T factor = std::isinf(end - first) ? 2 : 1;
+  const T origin = first / factor;
+  const T offset = (end / factor - origin) * unit<T>(draw<Word<T>>(at, 3, test::kDType<T>));
+  T sum = origin + offset;
+  if (sum - origin > offset) sum = std::nextafter(sum, -kInfinity<T>);
+  return std::min(sum * factor, std::nextafter(end, -kInfinity<T>));
+}
+
+// Both bounds are included.
+template <class T>
+T integer(Place at, __int128_t low, __int128_t high) {
+  const __uint128_t n = high - low + 1;
+  const bool narrow = n <= (1ULL << 32) && (1ULL << 32) % n < (1U << 27);
+  const __uint128_t words = __uint128_t{1} << (narrow ? 32 : 64);
+  for (uint32_t attempt = 0;; ++attempt) {
+    const uint64_t w = narrow ? draw<uint32_t>(at, 4, test::kDType<T>, attempt)
+                              : draw<uint64_t>(at, 4, test::kDType<T>, attempt);
+    if (w * n % words < words % n) continue;
+    const __int128_t value = low + static_cast<__int128_t>(w * n / words);
+    if constexpr (std::is_same_v<T, tensor::Bool>) {
+      return {static_cast<uint8_t>(value)};
+    } else {
+      return static_cast<T>(value);
+    }
+  }
+}
+
+struct Proposal {
+  enum { normal, uniform, exponential } kind;
+  double origin, scale, c0, c1, c2, least, most;
+};
+
+// For parameters whose differences do not overflow.
+inline Proposal proposal(double mean, double stddev, double low, double high) {
+  const double w = (high - low) / stddev;
+  if (low < mean && mean < high) {
+    const double a = (low - mean) / stddev;
+    if (w < 2.5) return {Proposal::uniform, low, high - low, a * a / 2, a * w, w * w / 2};
+    return {Proposal::normal, mean, stddev, 0, 0, 0, a, (high - mean) / stddev};
+  }
+  const double near = mean <= low ? low : high;
+  const double far = mean <= low ? high : low;
+  const double a = std::abs((near - mean) / stddev);
+  const double r = a >= 0x1p32 ? a : (a + std::sqrt(a * a + 4)) / 2;
+  if (w * r < 1.25) return {Proposal::uniform, near, far - near, 0, a * w, w * w / 2};
+  const double c1 = -1 / (r * r);
+  return {Proposal::exponential,
+          near,
+          std::copysign(stddev / r, far - near),
+          -c1 / 2,
+          c1,
+          -c1 / 2,
+          0,
+          w * r};
+}
+
+template <class T>
+T truncated_normal(Place at, double mean, double stddev, double low, double high) {
+  const Proposal p = proposal(mean, stddev, low, high);
+  const auto round = [](double constant) { return static_cast<T>(constant); };
+  for (uint32_t attempt = 0;; ++attempt) {
+    const auto [v, w] = draw<std::array<Word<T>, 2>>(at, 2, test::kDType<T>, attempt);
+    const T x = p.kind == Proposal::normal    ? pair<T>(v, w).first
+                : p.kind == Proposal::uniform ? unit<T>(v)
+                                              : exponential<T>(v);
+    if (p.kind != Proposal::uniform && (x < round(p.least) || x > round(p.most))) continue;
+    const T cost = round(p.c0) + x * (round(p.c1) + round(p.c2) * x);
+    if (p.kind != Proposal::normal && cost > exponential<T>(w)) continue;
+    return std::clamp(round(p.origin) + round(p.scale) * x, round_up<T>(low), -round_up<T>(-high));
+  }
+}
+
+}  // namespace reference
