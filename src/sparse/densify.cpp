@@ -5,7 +5,6 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "kernels/map.h"
-#include "kernels/sparse/indexed.h"
 #include "ops/elementwise.h"
 #include "runtime/scratch.h"
 #include "sparse/locator.h"
@@ -19,11 +18,10 @@ constexpr double kNanosecondsToWiden = 0.5;
 // order, so only entries that are known to be distinct are shared out.
 void add_entries(Context& context, const Sparse& sparse, const View& cells) {
   struct Buffers {
-    std::array<int64_t, kEntriesPerBlock> offsets;
+    std::array<std::byte, kEntriesPerBlock * Locator::kScratchPerEntry> offsets;
     std::array<std::byte, kEntriesPerBlock * kLargestElement> values;
   };
-  const Locator locator(sparse.pattern(), cells);
-  const kernels::ScatterAddKernel scatter_add = kernels::scatter_add_kernel(cells.dtype);
+  const Locator locator(context.isa(), sparse.pattern(), cells);
   const double shareable = sparse.pattern().may_repeat() ? 0 : static_cast<double>(sparse.count());
   const Split split = context.split(sparse.count(), shareable * kNanosecondsPerEntry);
   const Scratch scratch(context.heap(), sizeof(Buffers), split.workers);
@@ -37,8 +35,7 @@ void add_entries(Context& context, const Sparse& sparse, const View& cells) {
         cast(&values, buffers.values.data(), block.size());
         values = buffers.values.data();
       }
-      locator.locate(block, buffers.offsets.data());
-      scatter_add(values, buffers.offsets.data(), block.size(), cells.data);
+      locator.scatter_add(block, buffers.offsets.data(), values);
     });
   });
 }

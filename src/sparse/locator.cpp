@@ -1,55 +1,55 @@
 #include "sparse/locator.h"
 
+#include <cstdlib>
 #include <limits>
+
+#include "kernels/sparse/indexed.h"
 
 namespace tensor {
 
+using kernels::Scattered;
+
+Locator::Locator(Isa isa, const Pattern& pattern, const View& dense)
+    : isa_(isa), pattern_(pattern), dense_(dense) {
+  if (pattern.positions() == nullptr || pattern.count() == 0 || !try_narrow_offsets()) return;
+  weigh_axes();
+  const bool is_row_major = first_ == 0 && slope_ == 1 && quotients_.empty();
+  route_ = is_row_major ? Route::positions : Route::from_positions;
+}
+
+// Whether 32 bits reach from the view's lowest element to its highest.
+bool Locator::try_narrow_offsets() {
+  int64_t span = 0;
+  int64_t first = 0;
+  for (size_t axis = 0; axis < dense_.rank(); ++axis) {
+    const int64_t reach = (dense_.shape[axis] - 1) * dense_.strides[axis];
+    span += std::abs(reach);
+    first -= std::min<int64_t>(reach, 0);
+  }
+  first_ = static_cast<uint32_t>(first);
+  return span <= std::numeric_limits<uint32_t>::max();
+}
+
 // With q the position divided by the cells inside an axis, the coordinate along that axis is q less
 // its length times the next axis's q. So an offset is a weighted sum of these quotients, and the
-// weight is 0 wherever the view steps evenly from one axis into the next.
-Locator::Locator(const Pattern& pattern, const View& dense) : pattern_(pattern), dense_(dense) {
-  if (pattern.positions() == nullptr || pattern.count() == 0) return;
-  const Extents shape = pattern.shape();
-  uint64_t cells_inside = 1;
-  uint64_t even_stride = 0;
+// weight is 0 wherever the view steps evenly from one axis into the next. Terms wrap; sums do not.
+void Locator::weigh_axes() {
+  const Extents shape = pattern_.shape();
+  int64_t cells_inside = 1;
+  uint32_t even_stride = 0;
   for (size_t axis = shape.size(); axis-- > 0; cells_inside *= shape[axis]) {
     if (shape[axis] == 1) continue;
-    const uint64_t stride = broadcast_stride(dense, axis, shape.size());
+    const auto stride = static_cast<uint32_t>(broadcast_stride(dense_, axis, shape.size()));
     if (cells_inside == 1) {
-      position_weight_ = stride;
+      slope_ = stride;
     } else if (stride != even_stride) {
-      // Rounded up, a 64-bit reciprocal divides every 32-bit number exactly.
-      const uint64_t reciprocal = std::numeric_limits<uint64_t>::max() / cells_inside + 1;
-      quotients_.push_back({reciprocal, stride - even_stride});
+      quotients_.push_back(kernels::WeightedQuotient::of(cells_inside, stride - even_stride));
     }
-    even_stride = stride * shape[axis];
+    even_stride = stride * static_cast<uint32_t>(shape[axis]);
   }
 }
 
-void Locator::locate(Range entries, int64_t* offsets) const {
-  if (pattern_.positions() != nullptr) {
-    locate_by_position(entries, offsets);
-  } else {
-    locate_by_index(entries, offsets);
-  }
-}
-
-// Unsigned, because terms may wrap although their sum does not.
-void Locator::locate_by_position(Range entries, int64_t* offsets) const {
-  const uint32_t* positions = pattern_.positions() + entries.begin;
-  auto* sums = reinterpret_cast<uint64_t*>(offsets);
-  const uint64_t weight = position_weight_;
-  for (int64_t i = 0; i < entries.size(); ++i) sums[i] = positions[i] * weight;
-  for (const Quotient term : quotients_) {
-#pragma GCC unroll 4
-    for (int64_t i = 0; i < entries.size(); ++i) {
-      const __uint128_t product = static_cast<__uint128_t>(term.reciprocal) * positions[i];
-      sums[i] += static_cast<uint64_t>(product >> 64) * term.weight;
-    }
-  }
-}
-
-void Locator::locate_by_index(Range entries, int64_t* offsets) const {
+void Locator::offsets_from_indices(Range entries, int64_t* offsets) const {
   const size_t rank = pattern_.shape().size();
   const int64_t* indices = pattern_.index(entries.begin).data();
   std::fill_n(offsets, entries.size(), 0);
@@ -58,6 +58,34 @@ void Locator::locate_by_index(Range entries, int64_t* offsets) const {
     if (stride == 0) continue;
     for (int64_t i = 0; i < entries.size(); ++i) offsets[i] += indices[i * rank + axis] * stride;
   }
+}
+
+template <class Use>
+void Locator::locate(Range entries, std::byte* scratch, const Use& use) const {
+  const int64_t count = entries.size();
+  if (route_ == Route::from_indices) {
+    auto* offsets = reinterpret_cast<int64_t*>(scratch);
+    offsets_from_indices(entries, offsets);
+    return use(Scattered<int64_t>{dense_.data, offsets, count, count});
+  }
+  const uint32_t* positions = pattern_.positions() + entries.begin;
+  if (route_ == Route::positions) {
+    return use(
+        Scattered<uint32_t>{dense_.data, positions, count, pattern_.count() - entries.begin});
+  }
+  auto* offsets = reinterpret_cast<uint32_t*>(scratch);
+  kernels::quotient_sum_kernel(isa_)({first_, slope_, quotients_}, positions, count, offsets);
+  use(Scattered<uint32_t>{dense_.data - first_ * dense_.element_size(), offsets, count, count});
+}
+
+void Locator::gather(Range entries, std::byte* scratch, std::byte* packed) const {
+  locate(entries, scratch,
+         [&](const auto& cells) { kernels::gather(dense_.dtype, cells, packed); });
+}
+
+void Locator::scatter_add(Range entries, std::byte* scratch, const std::byte* packed) const {
+  locate(entries, scratch,
+         [&](const auto& cells) { kernels::scatter_add(dense_.dtype, packed, cells); });
 }
 
 }  // namespace tensor

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 #include "base/arithmetic.h"
+#include "base/isa.h"
 #include "base/small_vector.h"
 #include "core/layout.h"
+#include "kernels/sparse/quotients.h"
 #include "sparse/pattern.h"
 
 namespace tensor {
@@ -23,31 +26,37 @@ void for_each_block(Range items, const Body& body) {
   }
 }
 
-// Finds the cells of a pattern's entries in a dense view that broadcasts to its shape.
+// Reaches the cells of a pattern's entries in a dense view that broadcasts to its shape.
 class Locator {
  public:
-  Locator(const Pattern& pattern, const View& dense);
+  static constexpr size_t kScratchPerEntry = sizeof(int64_t);
 
-  // Whether the pattern's positions are the offsets already.
-  bool offsets_are_positions() const { return position_weight_ == 1 && quotients_.empty(); }
+  Locator(Isa isa, const Pattern& pattern, const View& dense);
 
-  // Writes the entries' offsets from the view's first element, counted in elements.
-  void locate(Range entries, int64_t* offsets) const;
+  // Copy the entries' cells to packed memory, and add packed values to them in order. Both are of
+  // the view's dtype.
+  void gather(Range entries, std::byte* scratch, std::byte* packed) const;
+  void scatter_add(Range entries, std::byte* scratch, const std::byte* packed) const;
 
  private:
-  // A position divided by the cells inside some axis, times a weight.
-  struct Quotient {
-    uint64_t reciprocal;
-    uint64_t weight;
-  };
+  // How offsets are found, from fastest to slowest.
+  enum class Route : uint8_t { positions, from_positions, from_indices };
 
-  void locate_by_position(Range entries, int64_t* offsets) const;
-  void locate_by_index(Range entries, int64_t* offsets) const;
+  bool try_narrow_offsets();
+  void weigh_axes();
 
+  // Calls use(kernels::Scattered<Offset>) with the entries' cells.
+  template <class Use>
+  void locate(Range entries, std::byte* scratch, const Use& use) const;
+  void offsets_from_indices(Range entries, int64_t* offsets) const;
+
+  Isa isa_;
   const Pattern& pattern_;
   const View& dense_;
-  uint64_t position_weight_ = 0;
-  SmallVector<Quotient, kMaxRank> quotients_;
+  Route route_ = Route::from_indices;
+  uint32_t first_ = 0;  // the view's first element, counted from its lowest
+  uint32_t slope_ = 0;
+  SmallVector<kernels::WeightedQuotient, kMaxRank> quotients_;
 };
 
 }  // namespace tensor

@@ -49,12 +49,13 @@ Pattern::Pattern(Context& context, Extents shape, Ref<Tensor> indices)
 
 bool Pattern::place(Range entries) {
   uint32_t* narrow = positions_ ? positions_->as<uint32_t>() : nullptr;
+  const Extents lengths = shape_;
+  const int64_t* coordinate = index(entries.begin).data();
   for (int64_t entry = entries.begin; entry < entries.end; ++entry) {
-    const Extents coordinates = index(entry);
     uint64_t position = 0;
-    for (size_t axis = 0; axis < coordinates.size(); ++axis) {
-      if (!lies_inside(coordinates[axis], shape_[axis])) return false;
-      position = position * shape_[axis] + coordinates[axis];
+    for (const int64_t length : lengths) {
+      if (!lies_inside(*coordinate, length)) return false;
+      position = position * length + *coordinate++;
     }
     if (narrow != nullptr) narrow[entry] = static_cast<uint32_t>(position);
   }

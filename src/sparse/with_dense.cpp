@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "kernels/map.h"
-#include "kernels/sparse/indexed.h"
 #include "ops/elementwise.h"
 #include "runtime/scratch.h"
 #include "sparse/locator.h"
@@ -19,14 +18,13 @@ class EntryPlan {
   EntryPlan(Isa isa, const MapRecipe& recipe, const Sparse& sparse, const View& dense,
             const View& result)
       : sparse_(sparse),
-        dense_(dense),
         result_(result),
-        locator_(sparse.pattern(), dense),
+        locator_(isa, sparse.pattern(), dense),
         compute_(recipe.kernels[0]),
         cast_values_(cast_if_needed(isa, sparse.dtype(), recipe.takes)),
         cast_dense_(cast_if_needed(isa, dense.dtype, recipe.takes)),
         cast_answer_(cast_if_needed(isa, recipe.gives, result.dtype)) {
-    const int64_t widest = std::max({int64_t{sizeof(int64_t)}, dense.element_size(),
+    const int64_t widest = std::max({int64_t{Locator::kScratchPerEntry}, dense.element_size(),
                                      size_of(recipe.takes), size_of(recipe.gives)});
     buffer_bytes_ =
         round_up<size_t>(std::min(sparse.count(), kEntriesPerBlock) * widest, kCacheLine);
@@ -39,7 +37,7 @@ class EntryPlan {
     std::byte* const first = scratch + buffer_bytes_;
     std::byte* const second = scratch + 2 * buffer_bytes_;
     const int64_t count = block.size();
-    gather(block, reinterpret_cast<int64_t*>(first), gathered);
+    locator_.gather(block, first, gathered);
 
     const std::byte* values = sparse_.values().data + block.begin * size_of(sparse_.dtype());
     const std::array inputs{converted(cast_values_, values, first, count),
@@ -67,21 +65,7 @@ class EntryPlan {
     return to;
   }
 
-  void gather(Range block, int64_t* offsets, std::byte* packed) const {
-    const int64_t width = dense_.element_size();
-    if (locator_.offsets_are_positions()) {
-      const uint32_t* positions = sparse_.pattern().positions() + block.begin;
-      kernels::gather_kernel<uint32_t>(width)(dense_.data, positions, block.size(),
-                                              sparse_.count() - block.begin, packed);
-    } else {
-      locator_.locate(block, offsets);
-      kernels::gather_kernel<int64_t>(width)(dense_.data, offsets, block.size(), block.size(),
-                                             packed);
-    }
-  }
-
   const Sparse& sparse_;
-  const View& dense_;
   const View& result_;
   Locator locator_;
   kernels::MapKernel compute_;

@@ -1,4 +1,7 @@
+#include <sys/mman.h>
+
 #include <limits>
+#include <numeric>
 #include <thread>
 
 #include "sparse/support.h"
@@ -127,6 +130,25 @@ Test(with_dense, shapes_around_two_to_the_32_and_beyond_int64_find_their_cells) 
     expect_as_binary(nullptr, TSR_SUBTRACT, shape, indices, samples.values(TSR_FLOAT64, {600}),
                      samples.scattered(samples.values(TSR_FLOAT64, small)));
   }
+}
+
+Test(with_dense, a_dense_side_that_spans_more_than_two_to_the_32_elements_finds_its_cells) {
+  constexpr int64_t kFar = int64_t{1} << 32;
+  constexpr size_t kBytes = kFar + 2;
+  auto* memory = static_cast<int8_t*>(mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
+  cr_assert(memory != MAP_FAILED);
+  std::iota(memory, memory + 2, 1);
+  std::iota(memory + kFar - 2, memory + kBytes, 3);
+  const Shape shape{2, 2};
+  for (const int64_t stride : {kFar - 2, kFar - 1, kFar, 2 - kFar, 1 - kFar, -kFar}) {
+    const Shape strides{stride, 1};
+    const Tensor dense = make(tsr_wrap, nullptr, TSR_INT8, 2, shape.data(), strides.data(), memory,
+                              kBytes, std::max<int64_t>(-stride, 0), 0U, nullptr, nullptr);
+    expect_as_binary(nullptr, TSR_ADD, shape, {{1, 1}, {0, 0}, {0, 1}, {1, 0}},
+                     zeros(TSR_INT8, {4}), dense);
+  }
+  munmap(memory, kBytes);
 }
 
 Test(with_dense, rank_32_finds_its_cells) {

@@ -10,18 +10,25 @@ namespace {
 // In elements: more than the cache misses that a core can have in flight.
 constexpr int64_t kPrefetchDistance = 64;
 
-template <int64_t Size, class Offset>
-void gather(const std::byte* base, const Offset* offsets, int64_t count, int64_t known,
-            std::byte* packed) {
-  const int64_t prefetching = std::min(count, known - kPrefetchDistance);
+// Calls body(index, address) for each element. `cells` is a copy, which the body cannot alias.
+template <int64_t Size, class Offset, class Body>
+void for_each_cell(const Scattered<Offset> cells, const Body& body) {
+  const int64_t prefetching = std::min(cells.count, cells.known - kPrefetchDistance);
   int64_t i = 0;
 #pragma GCC unroll 4
   for (; i < prefetching; ++i) {
-    __builtin_prefetch(base + offsets[i + kPrefetchDistance] * Size);
-    std::memcpy(packed + i * Size, base + offsets[i] * Size, Size);
+    __builtin_prefetch(cells.base + cells.offsets[i + kPrefetchDistance] * Size);
+    body(i, cells.base + cells.offsets[i] * Size);
   }
 #pragma GCC unroll 4
-  for (; i < count; ++i) std::memcpy(packed + i * Size, base + offsets[i] * Size, Size);
+  for (; i < cells.count; ++i) body(i, cells.base + cells.offsets[i] * Size);
+}
+
+template <int64_t Size, class Offset>
+void gather_sized(const Scattered<Offset>& from, std::byte* packed) {
+  for_each_cell<Size>(from, [packed](int64_t i, const std::byte* cell) {
+    std::memcpy(packed + i * Size, cell, Size);
+  });
 }
 
 template <class T>
@@ -37,39 +44,38 @@ T sum(T a, T b) {
   }
 }
 
-template <class T>
-void scatter_add(const std::byte* packed, const int64_t* offsets, int64_t count, std::byte* base) {
-  const auto* values = reinterpret_cast<const T*>(packed);
-  auto* cells = reinterpret_cast<T*>(base);
-  for (int64_t i = 0; i < count; ++i) {
-    if (i + kPrefetchDistance < count) __builtin_prefetch(cells + offsets[i + kPrefetchDistance]);
-    cells[offsets[i]] = sum(cells[offsets[i]], values[i]);
-  }
-}
-
 }  // namespace
 
 template <class Offset>
-GatherKernel<Offset> gather_kernel(int64_t element_size) {
-  switch (element_size) {
+void gather(DType dtype, const Scattered<Offset>& from, std::byte* packed) {
+  switch (size_of(dtype)) {
     case 1:
-      return gather<1, Offset>;
+      return gather_sized<1>(from, packed);
     case 2:
-      return gather<2, Offset>;
+      return gather_sized<2>(from, packed);
     case 4:
-      return gather<4, Offset>;
+      return gather_sized<4>(from, packed);
     case 8:
-      return gather<8, Offset>;
+      return gather_sized<8>(from, packed);
     default:
-      return gather<kLargestElement, Offset>;
+      return gather_sized<kLargestElement>(from, packed);
   }
 }
 
-template GatherKernel<uint32_t> gather_kernel(int64_t element_size);
-template GatherKernel<int64_t> gather_kernel(int64_t element_size);
-
-ScatterAddKernel scatter_add_kernel(DType dtype) {
-  return visit(dtype, []<class T>(T) -> ScatterAddKernel { return scatter_add<T>; });
+template <class Offset>
+void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& to) {
+  visit(dtype, [&]<class T>(T) {
+    const auto* values = reinterpret_cast<const T*>(packed);
+    for_each_cell<sizeof(T)>(to, [values](int64_t i, std::byte* cell) {
+      T& total = *reinterpret_cast<T*>(cell);
+      total = sum(total, values[i]);
+    });
+  });
 }
+
+template void gather(DType, const Scattered<uint32_t>&, std::byte*);
+template void gather(DType, const Scattered<int64_t>&, std::byte*);
+template void scatter_add(DType, const std::byte*, const Scattered<uint32_t>&);
+template void scatter_add(DType, const std::byte*, const Scattered<int64_t>&);
 
 }  // namespace tensor::kernels

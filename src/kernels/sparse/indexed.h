@@ -1,7 +1,6 @@
 #pragma once
 
-// Loops over scattered elements. They wait on memory, where vector gathers gain nothing, so one
-// version serves every instruction set.
+// Loops over scattered elements. They wait on memory, so one version serves every instruction set.
 
 #include <cstddef>
 #include <cstdint>
@@ -10,20 +9,20 @@
 
 namespace tensor::kernels {
 
-// Copies the element at each offset from `base`, counted in elements, to `packed`. `known` offsets
-// may be read, `count` or more: the loop prefetches what the next call will want.
+// `count` elements, at offsets from `base` that count elements. Offset is uint32_t or int64_t.
 template <class Offset>
-using GatherKernel = void (*)(const std::byte* base, const Offset* offsets, int64_t count,
-                              int64_t known, std::byte* packed);
+struct Scattered {
+  std::byte* base;
+  const Offset* offsets;
+  int64_t count;
+  int64_t known;  // `count` or more: offsets that the next call will use, to be prefetched
+};
 
-// For uint32_t and int64_t offsets.
 template <class Offset>
-GatherKernel<Offset> gather_kernel(int64_t element_size);
+void gather(DType dtype, const Scattered<Offset>& from, std::byte* packed);
 
-// Adds each packed value to the element at its offset, one after another, so offsets may repeat.
-using ScatterAddKernel = void (*)(const std::byte* packed, const int64_t* offsets, int64_t count,
-                                  std::byte* base);
-
-ScatterAddKernel scatter_add_kernel(DType dtype);
+// Adds one value after another, so offsets may repeat.
+template <class Offset>
+void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& to);
 
 }  // namespace tensor::kernels
