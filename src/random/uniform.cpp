@@ -3,9 +3,8 @@
 
 #include "kernels/random/distributions.h"
 #include "random/fills.h"
+#include "random/in_place.h"
 #include "random/parameters.h"
-#include "random/source.h"
-#include "random/tiles.h"
 
 namespace tensor {
 namespace {
@@ -25,28 +24,6 @@ kernels::UniformPlan<T> plan_uniform(double low, double high) {
   return {{first / factor, end / factor - first / factor}, factor, next_below(end)};
 }
 
-template <class T>
-class UniformSampler final : public Sampler {
- public:
-  UniformSampler(Isa isa, const Rng& rng, const kernels::UniformPlan<T>& plan)
-      : Sampler(kNanosecondsPerByte * sizeof(T)),
-        source_(isa, rng, Distribution::uniform, dtype_of<T>()),
-        kernels_(kernels::float_kernels<T>(isa)),
-        plan_(plan) {}
-
-  void sample(const Positions& positions, void* values, void* /*workspace*/) const override {
-    source_.draw(positions, values);
-    kernels_.uniform(plan_, static_cast<T*>(values), positions.count);
-  }
-
- private:
-  static constexpr double kNanosecondsPerByte = 0.15;
-
-  Source<sizeof(T)> source_;
-  kernels::FloatKernels<T> kernels_;
-  kernels::UniformPlan<T> plan_;
-};
-
 }  // namespace
 
 void fill_uniform(Context& context, Rng& rng, double low, double high, Tensor& result) {
@@ -54,7 +31,10 @@ void fill_uniform(Context& context, Rng& rng, double low, double high, Tensor& r
   require_finite("high", high);
   if (low >= high) fail(TSR_INVALID_ARGUMENT, "the range [", low, ", ", high, ") is empty");
   with_float_type(result.dtype, [&]<class T>(T) {
-    const UniformSampler<T> sampler(context.isa(), rng, plan_uniform<T>(low, high));
+    const Isa isa = context.isa();
+    const InPlaceSampler sampler(isa, rng, Distribution::uniform,
+                                 kernels::float_kernels<T>(isa).uniform,
+                                 plan_uniform<T>(low, high));
     fill_tiles(context, rng, sampler, result);
   });
 }

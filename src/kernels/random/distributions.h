@@ -60,7 +60,7 @@ struct TruncatedPlan {
 template <class T>
 struct FloatKernels {
   // These two replace words by values. A normal's `count` is a multiple of kRandomGroup.
-  void (*normal)(Affine<T> map, T* values, size_t count);
+  void (*normal)(const Affine<T>& map, T* values, size_t count);
   void (*uniform)(const UniformPlan<T>& plan, T* values, size_t count);
 
   // Takes two words for each value.

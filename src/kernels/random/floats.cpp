@@ -21,26 +21,53 @@ HWY_INLINE Vector at_least(Vector x, Vector limit) {
   return hn::IfThenElse(x < limit, limit, x);
 }
 
-// Radii come first, in a pass of their own, which leaves each pass enough registers.
+constexpr size_t kPairsPerGroup = kRandomGroup / 2;
+
+// Where the first member of a pair lies.
+constexpr size_t place_of(size_t pair) {
+  return pair / kPairsPerGroup * kRandomGroup + pair % kPairsPerGroup;
+}
+
+// Takes `Groups` groups at a time. Radii have a pass of their own, which leaves each pass enough
+// registers.
+template <size_t Groups, class T, class Map>
+HWY_INLINE void box_muller(const Map& map, T* values, size_t count) {
+  using V = Variates<T, Groups * kPairsPerGroup>;
+  const auto load = [](const T* from) HWY_ATTR {
+    typename V::Batch batch;
+    for (size_t i = 0; i < V::kChains; ++i)
+      batch[i] = hn::LoadU(V::d, from + place_of(i * V::kLanes));
+    return batch;
+  };
+  for (size_t pair = 0; pair < count / 2; pair += V::kBatch) {
+    T* at = values + place_of(pair);
+    const auto radii = V::radius(V::bits_of(load(at)));
+    for (size_t i = 0; i < V::kChains; ++i)
+      hn::StoreU(radii[i], V::d, at + place_of(i * V::kLanes));
+  }
+  for (size_t pair = 0; pair < count / 2; pair += V::kBatch) {
+    T* at = values + place_of(pair);
+    const auto points = V::on_circle(load(at), V::bits_of(load(at + kPairsPerGroup)));
+    for (size_t i = 0; i < V::kChains; ++i) {
+      hn::StoreU(map(points.x[i]), V::d, at + place_of(i * V::kLanes));
+      hn::StoreU(map(points.y[i]), V::d, at + place_of(i * V::kLanes) + kPairsPerGroup);
+    }
+  }
+}
+
 template <class T>
-void normal(Affine<T> map, T* values, size_t count) {
-  constexpr size_t kPairs = kRandomGroup / 2;
-  using V = Variates<T, kPairs>;
-  for (T* group = values; group < values + count; group += kRandomGroup) {
-    for (T* at = group; at < group + kPairs; at += V::kBatch) {
-      const auto radii = V::radius(V::load_words(at));
-      for (size_t i = 0; i < V::kChains; ++i) hn::StoreU(radii[i], V::d, at + i * V::kLanes);
-    }
+void normal(const Affine<T>& shared_map, T* values, size_t count) {
+  // Wide vectors need two groups to fill a batch.
+  constexpr size_t kGroups = Variates<T>::kBatch > kPairsPerGroup ? 2 : 1;
+  const size_t bulk = count - count % (kGroups * kRandomGroup);
+  const Affine<T> map = shared_map;
+  const auto affine = [&](auto z) HWY_ATTR { return Variates<T>::apply(map, z); };
+  if (map.origin == 0 && map.scale == 1) {
+    box_muller<kGroups>([](auto z) HWY_ATTR { return z; }, values, bulk);
+  } else {
+    box_muller<kGroups>(affine, values, bulk);
   }
-  for (T* group = values; group < values + count; group += kRandomGroup) {
-    for (T* at = group; at < group + kPairs; at += V::kBatch) {
-      const auto points = V::on_circle(V::load(at), V::load_words(at + kPairs));
-      for (size_t i = 0; i < V::kChains; ++i) {
-        hn::StoreU(V::apply(map, points.x[i]), V::d, at + i * V::kLanes);
-        hn::StoreU(V::apply(map, points.y[i]), V::d, at + i * V::kLanes + kPairs);
-      }
-    }
-  }
+  box_muller<1>(affine, values + bulk, count - bulk);
 }
 
 // The sum is rounded down: to nearest, the first value of a range would get half its share.

@@ -39,8 +39,8 @@ using RoundKeys = std::array<std::array<Words, 2>, kPhiloxRounds>;
 constexpr size_t kLanes = hn::MaxLanes(d);
 static_assert(kPhiloxBatch % kLanes == 0);
 
-// A round waits on its multiplies; a second vector of blocks fills the wait and fits in registers.
-constexpr size_t kChains = 2;
+// A round waits on its multiplies; this many independent vectors of blocks fill the wait.
+constexpr size_t kChains = 3;
 
 HWY_INLINE RoundKeys round_keys(PhiloxKey key) {
   RoundKeys keys;

@@ -58,16 +58,10 @@ class Variates {
   static HWY_INLINE Vector all(T value) { return hn::Set(d, value); }
   static HWY_INLINE Words bits_of(Vector x) { return hn::BitCast(words, x); }
 
-  static HWY_INLINE Batch load(const T* from) {
-    Batch batch;
-    for (size_t i = 0; i < kChains; ++i) batch[i] = hn::LoadU(d, from + i * kLanes);
-    return batch;
-  }
-
-  static HWY_INLINE WordBatch load_words(const T* from) {
-    WordBatch batch;
-    for (size_t i = 0; i < kChains; ++i) batch[i] = bits_of(hn::LoadU(d, from + i * kLanes));
-    return batch;
+  static HWY_INLINE WordBatch bits_of(const Batch& x) {
+    WordBatch bits;
+    for (size_t i = 0; i < kChains; ++i) bits[i] = bits_of(x[i]);
+    return bits;
   }
 
   static HWY_INLINE Vector apply(Affine<T> map, Vector x) {
@@ -82,10 +76,11 @@ class Variates {
   // -ln u for u = (word + 1/2) / 2^kBits.
   static HWY_INLINE Batch exponential(const WordBatch& word) {
     Batch k;
+    Batch f;
     Batch s;
     Batch result;
-    for (size_t i = 0; i < kChains; ++i) reduce(word[i], k[i], s[i]);
-    for (size_t i = 0; i < kChains; ++i) s[i] = s[i] / (s[i] + all(2));
+    for (size_t i = 0; i < kChains; ++i) reduce(word[i], k[i], f[i]);
+    for (size_t i = 0; i < kChains; ++i) s[i] = f[i] / (f[i] + all(2));
     const Batch series = horner_in_square(Polynomials<T>::kLogarithm, s);
     for (size_t i = 0; i < kChains; ++i) {
       result[i] = k[i] * all(std::numbers::ln2_v<T>) - s[i] * series[i];
