@@ -23,5 +23,7 @@
                                   : &N_SCALAR::__VA_ARGS__)
 #else
 #define HWY_COMPILE_ONLY_STATIC
-#define TENSOR_DISPATCH(isa, ...) (static_cast<void>(isa), &HWY_NAMESPACE::__VA_ARGS__)
+// Otherwise Highway 1.0 has GCC compile kernels for "+crypto", and std::array cannot hold vectors.
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#define TENSOR_DISPATCH(isa, ...) (static_cast<void>(isa), +HWY_NAMESPACE::__VA_ARGS__)
 #endif
