@@ -25,3 +25,11 @@ add_custom_target(libraries DEPENDS tensor $<TARGET_NAME_IF_EXISTS:tensor_onednn
 set(pc_libdir "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 set(pc_includedir "${PROJECT_SOURCE_DIR}/include")
 configure_file(../cmake/libtensor.pc.in "${pc_libdir}/pkgconfig/libtensor.pc" @ONLY)
+
+# On Arm64, oneDNN writes a perf map to /tmp unless we change a setting that the host shares.
+if(TENSOR_ONEDNN AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  find_package(OneDnn)
+  if(OneDnn_FOUND)
+    add_subdirectory(onednn/module)
+  endif()
+endif()

@@ -23,5 +23,9 @@ foreach(folder base runtime core kernels iter ops random linalg sparse io)
   tensor_add_suite(${folder} tensor_objects)
 endforeach()
 
+if(TARGET tensor_onednn)
+  include(onednn/suite.cmake)
+endif()
+
 add_test(NAME api_table_is_current
          COMMAND "${CMAKE_COMMAND}" -D CHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/ApiTable.cmake")

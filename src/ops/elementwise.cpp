@@ -6,6 +6,7 @@
 #include "core/promotion.h"
 #include "iter/cost.h"
 #include "kernels/operations.h"
+#include "onednn/backend.h"
 #include "ops/copy.h"
 
 namespace tensor {
@@ -70,8 +71,9 @@ void require_result(const Tensor& result, Extents shape, const MapRecipe& recipe
   require_castable(recipe.rounds_to, result.dtype);
 }
 
-void run_binary(Context& context, const MapRecipe& recipe, const View& a, const View& b,
-                const View& result) {
+void run_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
+                const View& b, const View& result) {
+  if (onednn::try_binary(context, op, a, b, result)) return;
   map_elements(context, recipe, std::array{&a, &b}, result);
 }
 
@@ -103,7 +105,7 @@ Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View
   const MapRecipe recipe = binary_recipe(context.isa(), op, a.dtype, b.dtype);
   Ref<Tensor> result =
       Tensor::empty(context.heap(), recipe.rounds_to, broadcast_shapes(a.shape, b.shape));
-  run_binary(context, recipe, a, b, *result);
+  run_binary(context, op, recipe, a, b, *result);
   return result;
 }
 
@@ -112,7 +114,7 @@ void binary_into(Context& context, tsr_binary_op op, const View& a, const View& 
   require_result(result, broadcast_shapes(a.shape, b.shape), recipe);
   const SafeOperand left(context, a, result, SafeOperand::InPlace::safe);
   const SafeOperand right(context, b, result, SafeOperand::InPlace::safe);
-  run_binary(context, recipe, *left, *right, result);
+  run_binary(context, op, recipe, *left, *right, result);
 }
 
 tsr_backend binary_backend(Context& context, tsr_binary_op op, const View& a, const View& b,
@@ -120,7 +122,11 @@ tsr_backend binary_backend(Context& context, tsr_binary_op op, const View& a, co
   const MapRecipe recipe = binary_recipe(context.isa(), op, a.dtype, b.dtype);
   const Dims shape = broadcast_shapes(a.shape, b.shape);
   if (result != nullptr) require_result(*result, shape, recipe);
-  return TSR_BACKEND_BUILT_IN;
+  checked_byte_count(recipe.rounds_to, shape);
+  const Layout fresh = Layout::row_major(nullptr, recipe.rounds_to, shape);
+  const View target = result != nullptr ? View(*result) : View(fresh);
+  return onednn::takes_binary(context, op, a, b, target) ? TSR_BACKEND_ONEDNN
+                                                         : TSR_BACKEND_BUILT_IN;
 }
 
 }  // namespace tensor

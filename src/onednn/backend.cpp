@@ -1,0 +1,92 @@
+#include "onednn/backend.h"
+
+#include "iter/cost.h"
+#include "onednn/loader.h"
+#include "onednn/tiling.h"
+
+namespace tensor::onednn {
+namespace {
+
+// oneDNN's loops only tie ours, and it pays to start each tile and each row. The automatic backend
+// uses it where that is lost in the wait for memory. bench/onednn.cpp measures all of these.
+constexpr int64_t kSmallestAutomaticCall = int64_t{1} << 22;
+constexpr int64_t kSmallestAutomaticTile = int64_t{1} << 18;
+constexpr int64_t kShortestAutomaticRow = 1024;
+
+// With fewer, threads would idle while the last tiles finish. The built-in kernels cut finer.
+constexpr int64_t kFewestTilesPerThread = 4;
+
+bool is_forced(const Context& context) { return context.backend() == TSR_BACKEND_ONEDNN; }
+
+// The checks that cost next to nothing. oneDNN's maximum and minimum drop NaN, and its integers
+// saturate or pass through float.
+bool is_candidate(const Context& context, tsr_binary_op op, const View& a, const View& b,
+                  const View& result) {
+  if (result.size() < (is_forced(context) ? 1 : kSmallestAutomaticCall)) return false;
+  return context.backend() != TSR_BACKEND_BUILT_IN && op >= TSR_ADD && op <= TSR_DIVIDE &&
+         a.dtype == DType::float32 && b.dtype == DType::float32 && result.dtype == DType::float32;
+}
+
+bool is_packed(Strides strides, const Binary& binary) {
+  return strides.column == 1 && (binary.rows == 1 || strides.row == binary.columns);
+}
+
+// A whole rectangle, a row, a column or one element.
+bool is_packed_or_broadcast(Strides strides, const Binary& binary) {
+  return is_packed(strides, binary) || (strides.row + strides.column <= 1);
+}
+
+bool keeps_up_with_built_in(const Context& context, const Tiling& tiling) {
+  const Binary tile = tiling.whole_tile();
+  return is_packed(tile.a, tile) && is_packed_or_broadcast(tile.b, tile) &&
+         tile.columns >= kShortestAutomaticRow &&
+         tile.rows * tile.columns >= kSmallestAutomaticTile &&
+         tiling.count() >= kFewestTilesPerThread * context.threads();
+}
+
+bool takes(const Context& context, const Tiling& tiling) {
+  if (!tiling.is_expressible()) return false;
+  if (!is_forced(context) && !keeps_up_with_built_in(context, tiling)) return false;
+  const Visit module;
+  const Support needed = is_forced(context) ? Support::reference : Support::jit;
+  return module && module->prepare_binary(tiling.whole_tile()) >= needed;
+}
+
+bool try_tile(const Tile& tile) {
+  const Visit module;
+  return module && module->run_binary(tile.binary, tile.a, tile.b, tile.result);
+}
+
+// Tiles fall back one by one: starting over would apply an in-place operation twice. The automatic
+// backend also keeps the edges, where compiling a primitive for each size would cost more than it
+// saved. Not inlined, so that refusals do not pay for its stack frame.
+[[gnu::noinline]] bool try_tiles(Context& context, tsr_binary_op op, const View& a, const View& b,
+                                 const View& result) {
+  const Tiling tiling(op, a, b, result);
+  if (!takes(context, tiling)) return false;
+  const Binary whole = tiling.whole_tile();
+  const double nanoseconds =
+      static_cast<double>(result.size()) * sizeof(float) * kNanosecondsPerByte;
+  context.parallel_for(context.split(tiling.count(), nanoseconds), [&](Range tiles, int) {
+    for (int64_t index = tiles.begin; index < tiles.end; ++index) {
+      const Tile tile = tiling.tile(index);
+      const bool is_offered = is_forced(context) || tile.binary == whole;
+      if (!is_offered || !try_tile(tile)) tile.run_built_in(context.isa());
+    }
+  });
+  return true;
+}
+
+}  // namespace
+
+bool takes_binary(Context& context, tsr_binary_op op, const View& a, const View& b,
+                  const View& result) {
+  return is_candidate(context, op, a, b, result) && takes(context, Tiling(op, a, b, result));
+}
+
+bool try_binary(Context& context, tsr_binary_op op, const View& a, const View& b,
+                const View& result) {
+  return is_candidate(context, op, a, b, result) && try_tiles(context, op, a, b, result);
+}
+
+}  // namespace tensor::onednn

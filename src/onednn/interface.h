@@ -1,0 +1,49 @@
+#pragma once
+
+// All that libtensor.so and libtensor_onednn.so know of each other. The module keeps no pointer to
+// the core, so it may outlive one copy of the library and serve several.
+
+#include <tensor.h>
+
+#include <cstdint>
+
+namespace tensor::onednn {
+
+// In elements, and never negative; 0 broadcasts.
+struct Strides {
+  int64_t row;
+  int64_t column;
+
+  bool operator==(const Strides&) const = default;
+};
+
+// A float32 operation on a rectangle, with a row-major result.
+struct Binary {
+  tsr_binary_op op;
+  int64_t rows;
+  int64_t columns;
+  Strides a;
+  Strides b;
+
+  bool operator==(const Binary&) const = default;
+};
+
+// How oneDNN would run something, from worst to best.
+enum class Support : int32_t { none, reference, jit };
+
+// Any thread may call these, through a Gate. They use that thread alone.
+struct Module {
+  Support (*prepare_binary)(const Binary& binary) noexcept;
+
+  // oneDNN can only fail before its kernel starts, so after false nothing has been written.
+  bool (*run_binary)(const Binary& binary, const void* a, const void* b, void* result) noexcept;
+};
+
+// Any change to this file takes a new number, here and below.
+inline constexpr const char* kEntryPoint = "tsr_onednn_module_1";
+
+}  // namespace tensor::onednn
+
+// Null if the oneDNN in this process cannot be used.
+extern "C" [[gnu::visibility("default")]] const tensor::onednn::Module*
+tsr_onednn_module_1() noexcept;

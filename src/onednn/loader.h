@@ -1,0 +1,25 @@
+#pragma once
+
+#include "onednn/interface.h"
+
+namespace tensor::onednn {
+
+// The use of libtensor_onednn.so, which is loaded at first need. A fork or exit waits for it to
+// end, so it must be brief and never wait for another thread.
+class Visit {
+ public:
+  Visit();
+  ~Visit();
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+
+  // False if there is no usable module, or while the process forks or exits.
+  explicit operator bool() const { return module_ != nullptr; }
+  const Module* operator->() const { return module_; }
+
+ private:
+  bool entered_ = false;
+  const Module* module_ = nullptr;
+};
+
+}  // namespace tensor::onednn

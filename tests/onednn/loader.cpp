@@ -1,0 +1,157 @@
+// Copies of the library, loaded with dlopen from folders of the tests' own.
+
+#include <dlfcn.h>
+#include <malloc.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "onednn/support.h"
+
+using namespace test;
+namespace fs = std::filesystem;
+
+namespace {
+
+// A folder with the library and, unless it is null, a file as its module.
+struct Installation : TemporaryFolder {
+  explicit Installation(const char* module_file = MODULE_FILE) {
+    fs::copy_file(LIBRARY_FILE, library);
+    if (module_file != nullptr) fs::copy_file(module_file, module);
+  }
+
+  fs::path library = path / "libtensor.so";
+  fs::path module = path / "libtensor_onednn.so";
+};
+
+// One of this copy's functions, and not the one that the test program is linked to.
+#define FUNCTION(name) reinterpret_cast<decltype(&name)>(dlsym(handle_, #name))
+
+class Library {
+ public:
+  explicit Library(const fs::path& file) : handle_(dlopen(file.c_str(), RTLD_NOW)) {
+    cr_assert(handle_ != nullptr, "%s", dlerror());
+    const tsr_context_options options{sizeof(options), 1, TSR_BACKEND_ONEDNN};
+    ok(FUNCTION(tsr_context_create)(&options, &context_));
+  }
+  ~Library() {
+    FUNCTION(tsr_context_release)(context_);
+    dlclose(handle_);
+  }
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+
+  // a += b, each seen through a shape. Returns the backend that the query names.
+  tsr_backend add(std::vector<float>& a, const Shape& a_shape, std::vector<float> b,
+                  const Shape& b_shape, const Shape& b_strides = {}) const {
+    tsr_tensor* first = wrap(a, a_shape, {});
+    tsr_tensor* second = wrap(b, b_shape, b_strides);
+    tsr_backend backend = TSR_BACKEND_AUTOMATIC;
+    ok(FUNCTION(tsr_binary_backend)(context_, TSR_ADD, first, second, first, &backend));
+    ok(FUNCTION(tsr_binary_into)(context_, TSR_ADD, first, second, first));
+    FUNCTION(tsr_release)(first);
+    FUNCTION(tsr_release)(second);
+    return backend;
+  }
+
+  tsr_backend check_a_sum() const {
+    std::vector<float> a{1, 2, 3, 4};
+    const tsr_backend backend = add(a, {2, 2}, {10, 20}, {2});
+    cr_assert(a == (std::vector<float>{11, 22, 13, 24}));
+    return backend;
+  }
+
+ private:
+  tsr_tensor* wrap(std::vector<float>& values, const Shape& shape, const Shape& strides) const {
+    tsr_tensor* x = nullptr;
+    ok(FUNCTION(tsr_wrap)(context_, TSR_FLOAT32, count(shape), shape.data(),
+                          strides.empty() ? nullptr : strides.data(), values.data(),
+                          values.size() * sizeof(float), 0, 0, nullptr, nullptr, &x));
+    return x;
+  }
+
+  void* handle_;
+  tsr_context* context_ = nullptr;
+};
+
+int64_t mapping_count() {
+  std::ifstream maps("/proc/self/maps");
+  return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
+}
+
+}  // namespace
+
+Test(loader, the_module_is_found_after_a_relative_load_and_a_change_of_folder) {
+  const Installation installed;
+  fs::current_path(installed.path);
+  const Library library("./libtensor.so");
+  fs::current_path("/");
+  cr_assert(!is_mapped(installed.module));
+  cr_assert(library.check_a_sum() == TSR_BACKEND_ONEDNN && is_mapped(installed.module));
+}
+
+Test(loader, everything_works_without_a_module_and_leaves_no_loader_error) {
+  const Installation installed(nullptr);
+  const Library library(installed.library);
+  cr_assert(library.check_a_sum() == TSR_BACKEND_BUILT_IN && !is_mapped("libdnnl"));
+  cr_assert(dlerror() == nullptr);
+}
+
+Test(loader, a_module_without_our_entry_point_is_not_used) {
+  const Installation installed(OTHER_ONEDNN_FILE);
+  cr_assert(Library(installed.library).check_a_sum() == TSR_BACKEND_BUILT_IN);
+}
+
+Test(loader, a_hosts_onednn_of_another_major_version_is_not_used) {
+  cr_assert(dlopen(OTHER_ONEDNN_FILE, RTLD_NOW | RTLD_GLOBAL) != nullptr);
+  const Installation installed;
+  cr_assert(Library(installed.library).check_a_sum() == TSR_BACKEND_BUILT_IN);
+  cr_assert(is_mapped(installed.module));
+}
+
+Test(loader, an_in_place_call_that_fails_half_way_applies_once) {
+  const Installation installed(FAILING_MODULE_FILE);
+  std::vector<float> a(3'500'000);
+  Library(installed.library).add(a, {count(a)}, {1}, {});
+  const int64_t by_module = std::count(a.begin(), a.end(), 1.5F);
+  const int64_t by_fallback = std::count(a.begin(), a.end(), 1.0F);
+  cr_assert(by_module > 0 && by_fallback > 0 && by_module + by_fallback == count(a));
+}
+
+Test(loader, tiles_of_any_strides_fall_back) {
+  const Installation installed(REFUSING_MODULE_FILE);
+  const Library library(installed.library);
+  std::vector<float> a(6);
+  cr_assert(library.add(a, {2, 3}, {1, 2, 3}, {3}) == TSR_BACKEND_ONEDNN);
+  library.add(a, {2, 3}, {10, 20}, {2, 1});
+  library.add(a, {2, 3}, {100, 400, 200, 500, 300, 600}, {2, 3}, {1, 2});
+  cr_assert(a == (std::vector<float>{111, 212, 313, 421, 522, 623}));
+}
+
+Test(loader, two_copies_work_side_by_side_and_one_outlives_the_other) {
+  const Installation first;
+  const Installation second;
+  const Library staying(first.library);
+  cr_assert(staying.check_a_sum() == TSR_BACKEND_ONEDNN);
+  cr_assert(Library(second.library).check_a_sum() == TSR_BACKEND_ONEDNN);
+  cr_assert(is_mapped(first.module) && is_mapped(second.module) && !is_mapped(second.library));
+  cr_assert(staying.check_a_sum() == TSR_BACKEND_ONEDNN);
+}
+
+Test(loader, rounds_of_loading_and_unloading_leave_nothing_behind) {
+  const Installation installed;
+  const auto load_and_unload = [&](int rounds) {
+    for (int round = 0; round < rounds; ++round) {
+      cr_assert(Library(installed.library).check_a_sum() == TSR_BACKEND_ONEDNN);
+    }
+  };
+  load_and_unload(100);
+  const int64_t mappings = mapping_count();
+  const size_t bytes = mallinfo2().uordblks;
+  load_and_unload(1000);
+  // malloc's own caches count as in use; the smallest leak each round would be twice this.
+  cr_assert(mallinfo2().uordblks < bytes + 16'000, "%zu bytes more", mallinfo2().uordblks - bytes);
+  cr_assert(mapping_count() < mappings + 20 && !is_mapped(installed.library));
+  // Handlers left from an unloaded copy would crash here.
+  cr_assert(succeeds_in_child([] { std::exit(0); }));
+}
