@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <utility>
 
 #include "base/arithmetic.h"
@@ -69,10 +68,6 @@ void Mover::Copier::operator()(Tile from, Tile to, int64_t rows, int64_t columns
     from = from.transposed();
     to = to.transposed();
     std::swap(rows, columns);
-  }
-  if (rows == 1 && from.column_step == size && to.column_step == size) {
-    std::memcpy(to.start, from.start, columns * size);
-    return;
   }
   prefer_forward(from, to, &Tile::row_step, rows, size);
   prefer_forward(from, to, &Tile::column_step, columns, size);

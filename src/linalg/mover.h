@@ -38,6 +38,14 @@ class Mover {
 
   void operator()(const Tile& from, const Tile& to, int64_t rows, int64_t columns) const;
 
+  // The first row of each tile. Short ones are common enough for the call's cost to matter.
+  void row(const Tile& from, const Tile& to, int64_t columns) const {
+    if (!only_copies() || to.column_step != read_.size) return (*this)(from, to, 1, columns);
+    if (from.column_step != read_.size) return read_.kernel(from, to, 1, columns);
+    std::memcpy(to.start, from.start, columns * read_.size);
+  }
+
+  int64_t source_size() const { return read_.size; }
   bool only_copies() const { return cast_ == nullptr && conjugate_ == nullptr; }
 
  private:

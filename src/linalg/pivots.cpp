@@ -1,6 +1,5 @@
 #include "linalg/pivots.h"
 
-#include <algorithm>
 #include <array>
 
 #include "base/error.h"
@@ -23,18 +22,16 @@ bool is_zero(const T& value) {
 // The position of the first zero, or `count`.
 template <class T>
 int64_t find_zero(const std::byte* start, int64_t step, int64_t count) {
-  if constexpr (std::is_floating_point_v<T>) {
-    if (step == sizeof(T)) {
-      // With no early exit, and in the elements' own width, this loop vectorises.
-      const T* values = reinterpret_cast<const T*>(start);
-      std::conditional_t<sizeof(T) == 4, int32_t, int64_t> found = 0;
-      for (int64_t i = 0; i < count; ++i) found |= values[i] == 0 ? -1 : 0;
-      if (found == 0) return count;
-    }
-  }
   int64_t i = 0;
   while (i < count && !is_zero(*reinterpret_cast<const T*>(start + i * step))) ++i;
   return i;
+}
+
+// The vector kernel for a diagonal, if there is one.
+auto quick_check(Isa isa, DType dtype, int64_t step, int64_t rows) {
+  const bool applies = is_inexact(dtype) && !is_half(dtype) && step == size_of(dtype) &&
+                       rows >= kernels::kChunkMultiple;
+  return applies ? kernels::substitution_kernels(isa, dtype).has_zero : nullptr;
 }
 
 [[noreturn]] void fail_singular(Extents batch, int64_t position, int64_t row) {
@@ -49,7 +46,7 @@ int64_t find_zero(const std::byte* start, int64_t step, int64_t count) {
 
 }  // namespace
 
-void require_nonsingular(const Triangles& triangles) {
+void require_nonsingular(Isa isa, const Triangles& triangles) {
   const Triangle& first = triangles.first;
   const View& batch = triangles.batch;
   if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return;
@@ -58,6 +55,7 @@ void require_nonsingular(const Triangles& triangles) {
   // What a zero stride repeats is looked at once.
   const int64_t step = first.by_diagonals().column_step;
   const int64_t rows = step == 0 ? 1 : first.order;
+  const auto has_zero = quick_check(isa, batch.dtype, step, rows);
   Dims distinct(batch.shape);
   for (size_t axis = 0; axis < batch.rank(); ++axis) {
     if (batch.strides[axis] == 0) distinct[axis] = 1;
@@ -66,7 +64,9 @@ void require_nonsingular(const Triangles& triangles) {
   const LoopNest loops(distinct, operands);
   Cursor cursor(loops, 0);
   for (int64_t position = 0, count = loops.iterations(); position < count; ++position) {
-    const int64_t row = find(first.elements.start + cursor.offset(0), step, rows);
+    const std::byte* pivots = first.elements.start + cursor.offset(0);
+    const bool cleared = has_zero != nullptr && !has_zero(pivots, rows);
+    const int64_t row = cleared ? rows : find(pivots, step, rows);
     if (row < rows) fail_singular(distinct, position, row);
     cursor.advance();
   }

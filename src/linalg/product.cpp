@@ -10,7 +10,7 @@ namespace {
 // A packed strip of the right factor stays in the first-level cache, a block of the left factor in
 // the second, and all the strips of a block in the third.
 constexpr int64_t kBlockDepth = 192;
-constexpr int64_t kBlockRows = 48;
+constexpr int64_t kLeftBlockBytes = 192 << 10;
 constexpr int64_t kBlockStrips = 32;
 
 }  // namespace
@@ -19,7 +19,7 @@ PackedProduct::PackedProduct(Isa isa, DType dtype, const ProductShape& largest)
     : kernels_(kernels::product_kernels(isa, dtype)),
       size_(size_of(dtype)),
       copy_(isa, dtype, dtype),
-      block_{std::min(largest.rows, kBlockRows),
+      block_{std::min(largest.rows, kLeftBlockBytes / (kBlockDepth * size_)),
              std::min(largest.columns, kBlockStrips * kernels_.strip.columns),
              std::min(largest.depth, kBlockDepth)} {}
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <numeric>
 
 #include "base/arithmetic.h"
@@ -161,9 +162,12 @@ bool suits_columns(const System& system) {
          (system.columns <= kMostColumns && system.columns * (10 + reach / 4) < 16 + reach);
 }
 
-bool suits_blocks(const Toolkit& tools, const Triangle& lower) {
-  return lower.reach == lower.order - 1 && lower.order > BlockSweep::kBlock &&
-         tools.write_solution.only_copies();
+bool suits_blocks(const Toolkit& tools, const System& system) {
+  const Triangle& lower = system.lower;
+  // Packing by diagonals is slow where only the columns lie in runs.
+  const bool by_columns = std::abs(lower.elements.row_step) == tools.read_triangle.source_size();
+  return lower.is_full() && lower.order > BlockSweep::kBlock &&
+         tools.write_solution.only_copies() && (by_columns || !suits_columns(system));
 }
 
 }  // namespace
@@ -183,10 +187,10 @@ void substitute(Context& context, const Triangles& triangles, const View& rhs, c
   const int64_t grain = 2 * tools.kernels.strip.columns;
   if (suits_groups(tools, batch)) {
     solve_in_groups(context, tools, batch);
+  } else if (suits_blocks(tools, batch.first)) {
+    solve_in_panels<BlockSweep>(context, tools, batch, grain);
   } else if (suits_columns(batch.first)) {
     solve_in_panels<ColumnSweep>(context, tools, batch, batch.first.columns);
-  } else if (suits_blocks(tools, batch.first.lower)) {
-    solve_in_panels<BlockSweep>(context, tools, batch, grain);
   } else {
     solve_in_panels<StripSweep>(context, tools, batch, grain);
   }

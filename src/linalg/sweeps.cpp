@@ -13,22 +13,20 @@ using kernels::Chunk;
 using kernels::kChunkMultiple;
 using kernels::Pivots;
 
-// A chunk leaves half of a first-level cache to the right-hand sides.
-constexpr int64_t kChunkBytes = 16 << 10;
-// Longer chunks save no more calls, and their staged strips would leave that cache.
-constexpr int64_t kMostChunkRows = 256;
+// For chunks that are used many times, or turned from other shapes: they and the right-hand sides
+// staged with them stay in the first-level cache.
+constexpr ChunkLimits kSmallChunks{16 << 10, 256};
+// For chunks that are used once: memory delivers long runs of each diagonal faster.
+constexpr ChunkLimits kLongChunks{128 << 10, 1024};
 
 // The windows of a panel of strips stay in the second-level cache.
-constexpr int64_t kPanelWindowBytes = 192 << 10;
+constexpr int64_t kPanelWindowBytes = 512 << 10;
 // Each panel packs the triangle again, which costs about half as much as solving a strip.
 constexpr int64_t kFewestPanelStrips = 6;
 
-// Rows that are solved together across a panel: few enough streams for the prefetcher to follow.
-constexpr int64_t kSweepRows = 8;
-
-int64_t chunk_rows(const Triangle& lower, int64_t bytes_each) {
-  const int64_t fitting = kChunkBytes / ((lower.reach + 1) * bytes_each);
-  const int64_t rows = std::clamp(fitting, kChunkMultiple, kMostChunkRows);
+int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits) {
+  const int64_t fitting = limits.bytes / ((lower.reach + 1) * bytes_each);
+  const int64_t rows = std::clamp(fitting, kChunkMultiple, limits.rows);
   return round_up(std::min(rows, lower.order), kChunkMultiple);
 }
 
@@ -46,9 +44,9 @@ System diagonal_block(const System& system, int64_t first) {
 
 }  // namespace
 
-ChunkPacker::ChunkPacker(const Toolkit& tools, const Triangle& largest)
+ChunkPacker::ChunkPacker(const Toolkit& tools, const Triangle& largest, ChunkLimits limits)
     : tools_(tools),
-      rows_(chunk_rows(largest, tools.size())),
+      rows_(chunk_rows(largest, tools.size(), limits)),
       pitch_bytes_(spread_over_sets(rows_ * tools.size())),
       bytes_(checked_multiply(largest.reach + 1, pitch_bytes_)) {}
 
@@ -70,7 +68,7 @@ Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scr
   }
   for (int64_t lag = whole; lag < std::min(lags, first_row + rows); ++lag) {
     const int64_t row = lag - first_row;
-    tools_.read_triangle(from.corner(lag, row), to.corner(lag, row), 1, rows - row);
+    tools_.read_triangle.row(from.corner(lag, row), to.corner(lag, row), rows - row);
   }
   const Pivots pivots =
       lower.unit_diagonal ? Pivots::ones : tools_.kernels.invert(scratch, padded_rows);
@@ -79,7 +77,7 @@ Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scr
 
 ColumnSweep::ColumnSweep(const Toolkit& tools, const System& largest)
     : tools_(tools),
-      packer_(tools, largest.lower),
+      packer_(tools, largest.lower, largest.lower.is_full() ? kSmallChunks : kLongChunks),
       columns_(largest.columns),
       history_bytes_(round_up(largest.lower.reach * tools.size(), kCacheLine)),
       column_bytes_(history_bytes_ + packer_.rows() * tools.size()) {}
@@ -95,16 +93,16 @@ void ColumnSweep::solve(const System& system, std::byte* scratch) const {
       const Tile own = x.corner(column, 0);
       std::byte* history = own.start - history_bytes_;
       if (row > 0) std::memmove(history, history + column_bytes_ - history_bytes_, history_bytes_);
-      tools_.read_rhs(system.rhs.corner(row, column).transposed(), own, 1, chunk.rows);
+      tools_.read_rhs.row(system.rhs.corner(row, column).transposed(), own, chunk.rows);
       kernel(chunk, own.start);
-      tools_.write_solution(own, system.solution.corner(row, column).transposed(), 1, chunk.rows);
+      tools_.write_solution.row(own, system.solution.corner(row, column).transposed(), chunk.rows);
     }
   }
 }
 
 StripSweep::StripSweep(const Toolkit& tools, const System& largest)
     : tools_(tools),
-      packer_(tools, largest.lower),
+      packer_(tools, largest.lower, kSmallChunks),
       window_rows_(std::bit_ceil<uint64_t>(largest.lower.reach)) {
   const int64_t width = tools.kernels.strip.columns;
   const int64_t strips = ceil_divide(largest.columns, width);
@@ -135,17 +133,11 @@ void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
                              panel.solution.corner(row, first * width), count,
                              windows + first * window_bytes_, window_rows_};
     };
-    if (whole > 0) solve_whole_strips(chunk, strips_from(0, whole));
+    if (whole > 0) tools_.kernels.strips.back()(chunk, strips_from(0, whole));
     for (int64_t strip = whole; strip * width < panel.columns; ++strip) {
       solve_strip(chunk, strips_from(strip, 1), std::min(width, panel.columns - strip * width),
                   stage);
     }
-  }
-}
-
-void StripSweep::solve_whole_strips(const Chunk& chunk, const kernels::Strips& strips) const {
-  for (int64_t row = 0; row < chunk.rows; row += kSweepRows) {
-    tools_.kernels.strips.back()(chunk, {row, std::min(row + kSweepRows, chunk.rows)}, strips);
   }
 }
 
@@ -154,11 +146,11 @@ void StripSweep::solve_strip(const Chunk& chunk, const kernels::Strips& strip, i
   const kernels::StripShape shape = tools_.kernels.strip;
   const auto kernel = tools_.kernels.strips[shape.kernel_for(columns)];
   if (columns % shape.lanes == 0 && needs_no_stage(strip.rhs, strip.solution)) {
-    return kernel(chunk, {0, chunk.rows}, strip);
+    return kernel(chunk, strip);
   }
   const Tile staged = blank_strip(stage, chunk.rows, columns, shape.lanes, tools_.size());
   tools_.read_rhs(strip.rhs, staged, chunk.rows, columns);
-  kernel(chunk, {0, chunk.rows}, {staged, staged, 1, strip.windows, strip.window_rows});
+  kernel(chunk, {staged, staged, 1, strip.windows, strip.window_rows});
   tools_.write_solution(staged, strip.solution, chunk.rows, columns);
 }
 
@@ -171,7 +163,7 @@ GroupSweep::GroupSweep(const Toolkit& tools, const Triangle& lower)
     : tools_(tools),
       reach_(lower.reach),
       run_bytes_(tools.kernels.group_size * tools.size()),
-      rows_(chunk_rows(lower, run_bytes_)),
+      rows_(chunk_rows(lower, run_bytes_, kSmallChunks)),
       pitch_(rows_ + 1) {}
 
 void GroupSweep::solve(const System& first, const Loop& systems, std::byte* scratch) const {

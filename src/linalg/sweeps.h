@@ -14,10 +14,15 @@
 
 namespace tensor::linalg {
 
+struct ChunkLimits {
+  int64_t bytes;
+  int64_t rows;
+};
+
 // Packs a triangle for the kernels, some rows at a time.
 class ChunkPacker {
  public:
-  ChunkPacker(const Toolkit& tools, const Triangle& largest);
+  ChunkPacker(const Toolkit& tools, const Triangle& largest, ChunkLimits limits);
 
   int64_t rows() const { return rows_; }
   int64_t bytes() const { return bytes_; }
@@ -59,7 +64,6 @@ class StripSweep {
 
  private:
   void solve_panel(const System& panel, std::byte* scratch) const;
-  void solve_whole_strips(const kernels::Chunk& chunk, const kernels::Strips& strips) const;
   void solve_strip(const kernels::Chunk& chunk, const kernels::Strips& strip, int64_t columns,
                    std::byte* stage) const;
   bool needs_no_stage(const Tile& rhs, const Tile& solution) const;

@@ -18,6 +18,8 @@ struct Triangle {
   int64_t reach;  // less than the order
   bool unit_diagonal;
 
+  bool is_full() const { return reach == order - 1; }
+
   // Of a lower triangle: element [lag, i] is the triangle's [i, i - lag].
   Tile by_diagonals() const {
     return {elements.start, -elements.column_step, elements.row_step + elements.column_step};

@@ -69,7 +69,7 @@ Triangles triangles_of(const TriangularOperand& matrix, const View& elements) {
 
 void solve(Context& context, const Triangles& triangles, const View& rhs, const View& result,
            DType dtype) {
-  require_nonsingular(triangles);
+  require_nonsingular(context.isa(), triangles);
   if (result.size() == 0) return;
   if (rhs.rank() > 1) return substitute(context, triangles, rhs, result, computed_as(dtype));
   Layout column(rhs);

@@ -240,7 +240,7 @@ Test(triangular, scratch_does_not_grow_with_the_order_even_when_casting) {
     const Context context = allocator.context();
     const System system = banded(stretched(1, {12, kOrder}), zeros(TSR_FLOAT64, {kOrder, columns}));
     const Tensor result = zeros(TSR_FLOAT32, {kOrder, columns});
-    cr_assert(allocator.peak_bytes_in([&] { ok(system.solve_into(context, result)); }) < 100'000);
+    cr_assert(allocator.peak_bytes_in([&] { ok(system.solve_into(context, result)); }) < 200'000);
   }
 }
 

@@ -63,6 +63,16 @@ HWY_INLINE V magnitude(Complex<V> a) {
 }
 
 template <class V>
+HWY_INLINE auto is_zero(V a) {
+  return hn::Eq(a, hn::Zero(hn::DFromV<V>()));
+}
+
+template <class V>
+HWY_INLINE auto is_zero(Complex<V> a) {
+  return hn::And(is_zero(a.re), is_zero(a.im));
+}
+
+template <class V>
 HWY_INLINE V quotient(V a, V b) {
   return hn::Div(a, b);
 }
@@ -83,14 +93,20 @@ constexpr StripShape strip_shape() {
 }
 
 // One row of a strip, in registers.
-template <class T, int Vectors>
+template <class T, int Vectors, class S = Simd<T>>
 struct StripRow {
-  using S = Simd<T>;
   static constexpr int64_t kColumns = Vectors * S::kLanes;
 
   static HWY_INLINE StripRow load(const T* from) {
     StripRow row;
     for (int v = 0; v < Vectors; ++v) row.part[v] = S::load(from + v * S::kLanes);
+    return row;
+  }
+
+  // Negative zeros, which leave even a zero's sign alone when added.
+  static HWY_INLINE StripRow nothing() {
+    StripRow row;
+    for (auto& vector : row.part) vector = S::broadcast(-T());
     return row;
   }
 
@@ -101,6 +117,14 @@ struct StripRow {
   HWY_INLINE void subtract(const T& factor, const StripRow& other) {
     const auto factors = S::broadcast(factor);
     for (int v = 0; v < Vectors; ++v) part[v] = minus_product(part[v], factors, other.part[v]);
+  }
+
+  HWY_INLINE void subtract(const StripRow& a, const StripRow& b) {
+    for (int v = 0; v < Vectors; ++v) part[v] = minus_product(part[v], a.part[v], b.part[v]);
+  }
+
+  HWY_INLINE void add(const StripRow& other) {
+    for (int v = 0; v < Vectors; ++v) part[v] = plus(part[v], other.part[v]);
   }
 
   static HWY_INLINE void prefetch(const T* row) {

@@ -1,7 +1,9 @@
 #include "kernels/linalg/substitution.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
+#include <utility>
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
@@ -21,6 +23,17 @@ template <class Vector>
 HWY_INLINE Vector apply_pivot(Pivots kind, Vector sum, Vector pivot) {
   if (HWY_LIKELY(kind == Pivots::reciprocals)) return times(sum, pivot);
   return HWY_LIKELY(kind == Pivots::ones) ? sum : quotient(sum, pivot);
+}
+
+template <class T>
+bool has_zero(const std::byte* bytes, int64_t count) {
+  using S = Capped<T, kChunkMultiple>;
+  const T* values = reinterpret_cast<const T*>(bytes);
+  auto found = hn::FirstN(S::d, 0);
+  for (int64_t i = 0; i < count; i += S::kLanes) {
+    found = hn::Or(found, is_zero(S::load(values + std::min<int64_t>(i, count - S::kLanes))));
+  }
+  return !hn::AllFalse(S::d, found);
 }
 
 template <class T>
@@ -54,25 +67,20 @@ constexpr int64_t kFarLag = 2 * kChunkMultiple;
 template <class T, int Rows>
 HWY_INLINE void subtract_lags(const T* coefficients, int64_t pitch, Range lags, T* x) {
   using S = Capped<T, Rows>;
-  constexpr int kVectors = std::min<int>(Rows / S::kLanes, 4);
-  constexpr int kRows = kVectors * S::kLanes;
-  for (int block = 0; block < Rows; block += kRows, coefficients += kRows, x += kRows) {
+  using Run = StripRow<T, std::min<int>(Rows / S::kLanes, kIsComplex<T> ? 2 : 4), S>;
+  for (int row = 0; row < Rows; row += Run::kColumns) {
     // Two sums halve the chain of dependent additions.
-    typename S::Vector sums[2][kVectors];
-    for (int v = 0; v < kVectors; ++v) {
-      sums[0][v] = S::load(x + v * S::kLanes);
-      sums[1][v] = S::broadcast(-T(0));
+    Run sums = Run::load(x + row);
+    Run others = Run::nothing();
+    const T* factors = coefficients + (lags.end - 1) * pitch + row;
+    const T* solved = x + row - (lags.end - 1);
+    for (int64_t pairs = lags.size() >> 1; pairs > 0; --pairs, factors -= 2 * pitch, solved += 2) {
+      sums.subtract(Run::load(factors), Run::load(solved));
+      others.subtract(Run::load(factors - pitch), Run::load(solved + 1));
     }
-    for (int64_t lag = lags.end - 1; lag >= lags.begin;) {
-      for (int half = 0; half < 2 && lag >= lags.begin; ++half, --lag) {
-        for (int v = 0; v < kVectors; ++v) {
-          const int at = v * S::kLanes;
-          sums[half][v] = minus_product(sums[half][v], S::load(coefficients + lag * pitch + at),
-                                        S::load(x - lag + at));
-        }
-      }
-    }
-    for (int v = 0; v < kVectors; ++v) S::store(plus(sums[0][v], sums[1][v]), x + v * S::kLanes);
+    if ((lags.size() & 1) != 0) sums.subtract(Run::load(factors), Run::load(solved));
+    sums.add(others);
+    sums.store(x + row);
   }
 }
 
@@ -91,27 +99,68 @@ HWY_INLINE void subtract_distant(const Chunk& chunk, int64_t row, T* x) {
   }
 }
 
-// Each row waits for the one before it for just a multiply-add and a multiplication.
+// Solves a column's rows in turn. Each waits for the one before it for just a multiply-add and a
+// multiplication: the terms of lags 2 to Near were summed as soon as their values were known.
+template <class T, int Near>
+class Recurrence {
+ public:
+  using S = Capped<T, 1>;
+
+  HWY_INLINE Recurrence(const Chunk& chunk, const T* x)
+      : coefficients_(reinterpret_cast<const T*>(chunk.coefficients)),
+        pitch_(chunk.pitch),
+        previous_(S::broadcast(Near > 0 ? x[-1] : T())) {
+#pragma GCC unroll 16
+    for (int row = 0; row < kPending; ++row) {
+      pending_[row] = S::broadcast(-T());
+      for (int lag = Near; lag >= row + 2; --lag) {
+        pending_[row] =
+            minus_product(pending_[row], coefficient(lag, row), S::broadcast(x[row - lag]));
+      }
+    }
+  }
+
+  HWY_INLINE void solve_row(Pivots pivots, T* x) {
+    auto sum = S::broadcast(*x);
+    if constexpr (Near > 1) sum = plus(sum, pending_[0]);
+    if constexpr (Near > 0) sum = minus_product(sum, coefficient(1, 0), previous_);
+#pragma GCC unroll 16
+    for (int lag = 2; lag <= Near; ++lag) {
+      pending_[lag - 2] = minus_product(pending_[lag - 1], coefficient(lag, lag - 1), previous_);
+    }
+    previous_ = apply_pivot(pivots, sum, coefficient(0, 0));
+    S::store(previous_, x);
+    ++coefficients_;
+  }
+
+ private:
+  // The last one stays empty.
+  static constexpr int kPending = std::max(Near, 1);
+
+  HWY_INLINE typename S::Vector coefficient(int lag, int rows_ahead) const {
+    return S::broadcast(coefficients_[lag * pitch_ + rows_ahead]);
+  }
+
+  const T* coefficients_;
+  int64_t pitch_;
+  typename S::Vector previous_;
+  typename S::Vector pending_[kPending];
+};
+
 template <class T, int Near>
 void solve_column(const Chunk& given, std::byte* bytes) {
-  using S = Capped<T, 1>;
   const Chunk chunk = given;
-  const T* coefficients = reinterpret_cast<const T*>(chunk.coefficients);
   T* x = reinterpret_cast<T*>(bytes);
-  typename S::Vector solved[Near + 1];  // by lag
-  for (int lag = 1; lag <= Near; ++lag) solved[lag] = S::broadcast(x[-lag]);
-
-  for (int64_t row = 0; row < chunk.rows; ++row) {
-    if constexpr (Near == kNearLags) {
-      if (row % kTileRows == 0) subtract_distant(chunk, row, x);
+  Recurrence<T, Near> recurrence(chunk, x);
+  for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
+    if (Near == kNearLags && chunk.reach > kNearLags) subtract_distant(chunk, row, x);
+    if (HWY_LIKELY(chunk.pivots == Pivots::reciprocals)) {
+#pragma GCC unroll 4
+      for (int r = 0; r < kTileRows; ++r) recurrence.solve_row(Pivots::reciprocals, x + row + r);
+    } else {
+#pragma GCC unroll 1
+      for (int r = 0; r < kTileRows; ++r) recurrence.solve_row(chunk.pivots, x + row + r);
     }
-    auto sum = S::broadcast(x[row]);
-    for (int lag = Near; lag > 0; --lag) {
-      sum = minus_product(sum, S::broadcast(coefficients[lag * chunk.pitch + row]), solved[lag]);
-    }
-    solved[0] = apply_pivot(chunk.pivots, sum, S::broadcast(coefficients[row]));
-    S::store(solved[0], x + row);
-    for (int lag = Near; lag > 0; --lag) solved[lag] = solved[lag - 1];
   }
 }
 
@@ -124,10 +173,10 @@ class StripTile {
   using Row = StripRow<T, Vectors>;
 
   // Rows past the end of the chunk repeat its last one, and are never stored.
-  HWY_INLINE StripTile(const Chunk& chunk, int64_t row, const Tile& rhs)
+  HWY_INLINE StripTile(const Chunk& chunk, int64_t row, const Tile& rhs, int64_t column)
       : chunk_(chunk), row_(row), pivots_(reinterpret_cast<const T*>(chunk.coefficients) + row) {
     for (int r = 0; r < kTileRows; ++r) {
-      sums_[r] = Row::load(row_of<T>(rhs, std::min(row + r, chunk.rows - 1)));
+      sums_[r] = Row::load(row_of<T>(rhs, std::min(row + r, chunk.rows - 1)) + column);
     }
   }
 
@@ -145,7 +194,7 @@ class StripTile {
     }
   }
 
-  HWY_INLINE void solve(const Tile& solution, T* window, int64_t mask) {
+  HWY_INLINE void solve(const Tile& solution, int64_t column, T* window, int64_t mask) {
 #pragma GCC unroll 4
     for (int r = 0; r < kTileRows; ++r) {
       if (row_ + r == chunk_.rows) return;
@@ -155,7 +204,7 @@ class StripTile {
       }
       const auto pivot = Simd<T>::broadcast(pivots_[r]);
       for (auto& part : sums_[r].part) part = apply_pivot(chunk_.pivots, part, pivot);
-      sums_[r].store(row_of<T>(solution, row_ + r));
+      sums_[r].store(row_of<T>(solution, row_ + r) + column);
       if (r + chunk_.reach >= kTileRows) {
         sums_[r].store(window + ((chunk_.first_row + row_ + r) & mask) * Row::kColumns);
       }
@@ -181,22 +230,39 @@ class StripTile {
   Row sums_[kTileRows];
 };
 
+// Far enough ahead for memory to answer while the strips in between are solved.
+constexpr int64_t kPrefetchStrips = 3;
+
+template <class T, class Row>
+HWY_INLINE void prefetch_tile(const Strips& strips, int64_t row, int64_t column) {
+  for (int r = 0; r < kTileRows; ++r) {
+    Row::prefetch(row_of<T>(strips.rhs, row + r) + column);
+    Row::prefetch(row_of<T>(strips.solution, row + r) + column);
+  }
+}
+
+// Going across all the strips before going down keeps the streams from memory few and long.
 template <class T, int Vectors>
-void solve_strips(const Chunk& given, Range rows, const Strips& strips) {
-  constexpr int64_t kColumns = StripRow<T, Vectors>::kColumns;
+void solve_strips(const Chunk& given_chunk, const Strips& given_strips) {
+  using Row = StripRow<T, Vectors>;
   // Copies, which no store through a vector pointer can alias.
-  const Chunk chunk = given;
-  Strips strip = strips;
-  const int64_t mask = strip.window_rows - 1;
-  for (T* window = reinterpret_cast<T*>(strip.windows); strip.count > 0; --strip.count) {
-    for (int64_t row = rows.begin; row < rows.end; row += kTileRows) {
-      StripTile<T, Vectors> tile(chunk, row, strip.rhs);
+  const Chunk chunk = given_chunk;
+  const Strips strips = given_strips;
+  const int64_t mask = strips.window_rows - 1;
+  const int64_t columns = strips.count * Row::kColumns;
+  for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
+    for (int64_t column = 0; column < columns; column += Row::kColumns) {
+      if (strips.count > kPrefetchStrips) {
+        const int64_t ahead = column + kPrefetchStrips * Row::kColumns;
+        const bool wraps = ahead >= columns;
+        prefetch_tile<T, Row>(strips, wraps ? row + kTileRows : row,
+                              wraps ? ahead - columns : ahead);
+      }
+      T* window = reinterpret_cast<T*>(strips.windows) + column * strips.window_rows;
+      StripTile<T, Vectors> tile(chunk, row, strips.rhs, column);
       tile.subtract_earlier_rows(window, mask);
-      tile.solve(strip.solution, window, mask);
+      tile.solve(strips.solution, column, window, mask);
     }
-    strip.rhs.start += kColumns * sizeof(T);
-    strip.solution.start += kColumns * sizeof(T);
-    window += strip.window_rows * kColumns;
   }
 }
 
@@ -217,9 +283,7 @@ void solve_group(const Chunk& given, std::byte* bytes) {
     for (int64_t lag = std::min(chunk.reach, chunk.first_row + row); lag > 0; --lag) {
       const Row factors = Row::load(coefficients + (lag * chunk.pitch + row) * Row::kColumns);
       const Row solved = lag == 1 ? previous : Row::load(x + (row - lag) * Row::kColumns);
-      for (int v = 0; v < kGroupVectors; ++v) {
-        sums.part[v] = minus_product(sums.part[v], factors.part[v], solved.part[v]);
-      }
+      sums.subtract(factors, solved);
     }
     if (chunk.pivots == Pivots::divisors) {
       const Row pivots = Row::load(coefficients + row * Row::kColumns);
@@ -230,12 +294,17 @@ void solve_group(const Chunk& given, std::byte* bytes) {
   }
 }
 
+template <class T, size_t... Near>
+constexpr auto column_kernels(std::index_sequence<Near...> /*reaches*/) {
+  return std::array{solve_column<T, Near>...};
+}
+
 template <class T>
 struct Find {
   static constexpr SubstitutionKernels kKernels{
+      .has_zero = has_zero<T>,
       .invert = invert<T>,
-      .column = {solve_column<T, 0>, solve_column<T, 1>, solve_column<T, 2>, solve_column<T, 3>,
-                 solve_column<T, 4>, solve_column<T, 5>, solve_column<T, 6>, solve_column<T, 7>},
+      .column = column_kernels<T>(std::make_index_sequence<kNearLags + 1>()),
       .strips = {solve_strips<T, 1>, solve_strips<T, std::min(2, kWidestStrip<T>)>,
                  solve_strips<T, kWidestStrip<T>>},
       .strip = strip_shape<T>(),

@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/arithmetic.h"
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "kernels/copy.h"
@@ -49,17 +48,20 @@ struct Strips {
 inline constexpr int64_t kNearLags = 7;
 
 struct SubstitutionKernels {
+  // For at least kChunkMultiple contiguous values.
+  bool (*has_zero)(const std::byte* values, int64_t count);
+
   // Replaces pivots by their reciprocals, unless one of those would overflow or lose precision.
   // `count` is a multiple of kChunkMultiple.
   Pivots (*invert)(std::byte* pivots, int64_t count);
 
   // One right-hand side, in place and padded as the chunk is. The `reach` places before `x` hold
-  // the values solved earlier, or zeros. Indexed by the reach, up to kNearLags.
+  // the values solved earlier, or zeros. It reads, and ignores, up to kNearLags elements past the
+  // chunk's end. Indexed by the reach, up to kNearLags.
   std::array<void (*)(const Chunk& chunk, std::byte* x), kNearLags + 1> column;
 
-  // Many right-hand sides, over rows of the chunk that start at a multiple of kTileRows.
-  std::array<void (*)(const Chunk& chunk, Range rows, const Strips& strips), kMostStripVectors>
-      strips;
+  // Many right-hand sides.
+  std::array<void (*)(const Chunk& chunk, const Strips& strips), kMostStripVectors> strips;
   StripShape strip;
 
   // As `column`, for `group_size` systems at once: each element becomes a run with one value for
