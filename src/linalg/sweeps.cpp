@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/arithmetic.h"
@@ -11,6 +12,7 @@ namespace {
 
 using kernels::Chunk;
 using kernels::kChunkMultiple;
+using kernels::kNearLags;
 using kernels::Pivots;
 
 // For chunks that are used many times, or turned from other shapes: they and the right-hand sides
@@ -28,6 +30,15 @@ int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits
   const int64_t fitting = limits.bytes / ((lower.reach + 1) * bytes_each);
   const int64_t rows = std::clamp(fitting, kChunkMultiple, limits.rows);
   return round_up(std::min(rows, lower.order), kChunkMultiple);
+}
+
+// Whether this many runs, `step` bytes apart, can be read side by side. A prefetcher follows about
+// 32, and a first-level cache holds 8 lines whose addresses are equal modulo 4096.
+bool stream_well(int64_t runs, int64_t step) {
+  if (runs >= 32) return false;
+  const int64_t period = runs < 16 ? 4096 : 2048;
+  const int64_t drift = std::abs(step) % period;
+  return std::min(drift, period - drift) * 2 >= static_cast<int64_t>(kCacheLine);
 }
 
 int64_t first_lag_read(const Triangle& lower) { return lower.unit_diagonal ? 1 : 0; }
@@ -50,7 +61,8 @@ ChunkPacker::ChunkPacker(const Toolkit& tools, const Triangle& largest, ChunkLim
       pitch_bytes_(spread_over_sets(rows_ * tools.size())),
       bytes_(checked_multiply(largest.reach + 1, pitch_bytes_)) {}
 
-Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scratch) const {
+Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scratch,
+                        int64_t skipped) const {
   const int64_t rows = std::min(rows_, lower.order - first_row);
   const int64_t padded_rows = round_up(rows, kChunkMultiple);
   const Tile from = lower.by_diagonals().corner(0, first_row);
@@ -63,7 +75,8 @@ Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scr
   if (lags > first_blank) {
     std::memset(to.at(first_blank, 0), 0, (lags - first_blank) * pitch_bytes_);
   }
-  if (const int64_t lag = first_lag_read(lower); lag < whole) {
+  if (skipped > 0 && !lower.unit_diagonal) tools_.read_triangle.row(from, to, rows);
+  if (const int64_t lag = skipped > 0 ? skipped + 1 : first_lag_read(lower); lag < whole) {
     tools_.read_triangle(from.corner(lag, 0), to.corner(lag, 0), whole - lag, rows);
   }
   for (int64_t lag = whole; lag < std::min(lags, first_row + rows); ++lag) {
@@ -83,21 +96,38 @@ ColumnSweep::ColumnSweep(const Toolkit& tools, const System& largest)
       column_bytes_(history_bytes_ + packer_.rows() * tools.size()) {}
 
 void ColumnSweep::solve(const System& system, std::byte* scratch) const {
-  const auto kernel = tools_.kernels.column[std::min(system.lower.reach, kernels::kNearLags)];
+  const auto kernel = tools_.kernels.column[std::min(system.lower.reach, kNearLags)];
   std::byte* values = scratch + packer_.bytes();
   std::memset(values, 0, system.columns * column_bytes_);
   const Tile x{values + history_bytes_, column_bytes_, tools_.size()};
   for (int64_t row = 0; row < system.lower.order; row += packer_.rows()) {
-    const Chunk chunk = packer_.pack(system.lower, row, scratch);
+    const int64_t in_place = lags_read_in_place(system.lower, row);
+    const Chunk chunk = packer_.pack(system.lower, row, scratch, in_place);
+    const Tile stored = system.lower.by_diagonals().corner(0, row);
+    const Tile packed{scratch, chunk.pitch * tools_.size(), tools_.size()};
+    const kernels::ColumnDiagonals diagonals{in_place > 0 ? stored : packed,
+                                             in_place > kNearLags ? stored : packed};
     for (int64_t column = 0; column < system.columns; ++column) {
       const Tile own = x.corner(column, 0);
       std::byte* history = own.start - history_bytes_;
       if (row > 0) std::memmove(history, history + column_bytes_ - history_bytes_, history_bytes_);
       tools_.read_rhs.row(system.rhs.corner(row, column).transposed(), own, chunk.rows);
-      kernel(chunk, own.start);
+      kernel(chunk, diagonals, own.start);
       tools_.write_solution.row(own, system.solution.corner(row, column).transposed(), chunk.rows);
     }
   }
+}
+
+// A column uses each coefficient once, so packing pays only for what its kernel cannot read well.
+int64_t ColumnSweep::lags_read_in_place(const Triangle& lower, int64_t first_row) const {
+  const bool clear_of_edges =
+      first_row >= lower.reach && first_row + packer_.rows() + kNearLags <= lower.order;
+  if (!clear_of_edges || !tools_.read_triangle.only_copies()) return 0;
+  const Tile stored = lower.by_diagonals();
+  if (lower.reach <= kNearLags) return lower.reach;
+  if (std::abs(stored.column_step) != tools_.size()) return 0;
+  return stored.column_step > 0 && stream_well(lower.reach, stored.row_step) ? lower.reach
+                                                                             : kNearLags;
 }
 
 StripSweep::StripSweep(const Toolkit& tools, const System& largest)

@@ -27,7 +27,9 @@ class ChunkPacker {
   int64_t rows() const { return rows_; }
   int64_t bytes() const { return bytes_; }
 
-  kernels::Chunk pack(const Triangle& lower, int64_t first_row, std::byte* scratch) const;
+  // Leaves out lags 1 to `skipped`, which may not exceed `first_row` or the reach.
+  kernels::Chunk pack(const Triangle& lower, int64_t first_row, std::byte* scratch,
+                      int64_t skipped = 0) const;
 
  private:
   const Toolkit& tools_;
@@ -45,6 +47,8 @@ class ColumnSweep {
   void solve(const System& system, std::byte* scratch) const;
 
  private:
+  int64_t lags_read_in_place(const Triangle& lower, int64_t first_row) const;
+
   const Toolkit& tools_;
   ChunkPacker packer_;
   int64_t columns_;

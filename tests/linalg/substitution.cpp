@@ -52,6 +52,22 @@ Test(substitution, one_column_is_right_for_every_band_count_and_tail) {
   check_sizes(sizes);
 }
 
+// Between its first and last chunks, a column reads some or all of its bands where they lie.
+Test(substitution, a_long_column_is_right_whatever_the_distance_between_its_bands) {
+  Samples samples(6);
+  for (const int64_t bands : {1, 2, 3, 7, 8, 9, 16, 31, 35}) {
+    for (const int64_t order : {2054, 2055, 3072}) {
+      for (const tsr_dtype dtype : solved_dtypes()) {
+        const uint32_t flags = samples.one_in(2) ? 0 : samples.integer(0, kAllFlags);
+        System system =
+            System::random(samples, dtype, {bands, order, 1}, samples.integer(1, 4), flags);
+        if (samples.one_in(3)) system.matrix = samples.scattered(system.matrix);
+        check_on_every_isa(system);
+      }
+    }
+  }
+}
+
 Test(substitution, strips_are_right_for_every_width_band_count_and_tail) {
   std::vector<Sizes> sizes;
   for (int64_t columns = 2; columns <= 100; ++columns) sizes.push_back({5, 11, columns});
@@ -140,7 +156,7 @@ Test(substitution, scaling_a_system_near_the_ends_of_the_range_keeps_its_solutio
   Samples samples(3);
   for (const tsr_dtype dtype : solved_dtypes()) {
     const int most = is_single(dtype) ? 124 : 1020;
-    for (const int exponent : {most, -most + 12}) {
+    for (const int exponent : {most, most * 3 / 4, -most * 3 / 4, -most + 12}) {
       for (System& system : system_for_each_path(samples, dtype, samples.integer(0, 3))) {
         system.matrix = scaled(system.matrix, exponent);
         system.rhs = scaled(system.rhs, exponent);

@@ -173,10 +173,10 @@ void System::expect_solved_by(const tsr_tensor* solution) const {
 
 std::vector<System> system_for_each_path(Samples& samples, tsr_dtype dtype, uint32_t flags) {
   std::vector<System> systems;
-  for (const Sizes& sizes : std::vector<Sizes>{{2, 300, 1},
+  for (const Sizes& sizes : std::vector<Sizes>{{2, 2100, 1},
                                                {5, 300, 1},
-                                               {13, 300, 1},
-                                               {50, 300, 2},
+                                               {13, 2100, 1},
+                                               {50, 700, 2},
                                                {3, 300, 53},
                                                {11, 300, 5},
                                                {3, 150, 1, {19}, {19}}}) {

@@ -52,7 +52,7 @@ struct System {
   uint32_t flags;
 };
 
-// One system for each way of solving, each more than a chunk of rows long where it can be.
+// One system for each way of solving.
 std::vector<System> system_for_each_path(Samples& samples, tsr_dtype dtype, uint32_t flags);
 
 }  // namespace test

@@ -7,6 +7,7 @@
 #endif
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,6 +19,28 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
+
+template <std::floating_point T>
+HWY_INLINE T plus(T a, T b) {
+  return a + b;
+}
+
+template <std::floating_point T>
+HWY_INLINE T times(T a, T b) {
+  return a * b;
+}
+
+template <std::floating_point T>
+HWY_INLINE T minus_product(T sum, T a, T b) {
+  if constexpr (HWY_TARGET == HWY_SCALAR) return sum - a * b;
+  if constexpr (sizeof(T) == sizeof(float)) return __builtin_fmaf(-a, b, sum);
+  return __builtin_fma(-a, b, sum);
+}
+
+template <std::floating_point T>
+HWY_INLINE T quotient(T a, T b) {
+  return a / b;
+}
 
 template <class V>
 HWY_INLINE V plus(V a, V b) {
@@ -81,6 +104,25 @@ HWY_INLINE V quotient(V a, V b) {
 template <class V>
 HWY_NOINLINE Complex<V> quotient(Complex<V> a, Complex<V> b) {
   return complex_divide(hn::DFromV<V>(), a, b);
+}
+
+template <class V>
+HWY_INLINE V reciprocal(V a) {
+  return hn::Div(hn::Set(hn::DFromV<V>(), 1), a);
+}
+
+// Where squares are safe, one division will do.
+template <class V>
+HWY_INLINE Complex<V> reciprocal(Complex<V> a) {
+  const hn::DFromV<V> d;
+  constexpr auto kLimit = kSquareLimit<hn::TFromV<V>>;
+  const V size = larger_part(a);
+  if (!hn::AllTrue(
+          d, hn::And(hn::Gt(size, hn::Set(d, 1 / kLimit)), hn::Lt(size, hn::Set(d, kLimit))))) {
+    return quotient(Complex<V>{hn::Set(d, 1), hn::Zero(d)}, a);
+  }
+  return scaled(Complex<V>{a.re, hn::Neg(a.im)},
+                reciprocal(hn::MulAdd(a.re, a.re, hn::Mul(a.im, a.im))));
 }
 
 // Twelve real sums, or four complex ones, leave room for their operands in sixteen registers.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <concepts>
 #include <limits>
 #include <utility>
 
@@ -52,7 +53,7 @@ Pivots invert(std::byte* bytes, int64_t count) {
   }
   if (!hn::AllFalse(S::d, extreme)) return Pivots::divisors;
   for (int64_t i = 0; i < count; i += S::kLanes) {
-    S::store(quotient(S::broadcast(T(1)), S::load(pivots + i)), pivots + i);
+    S::store(reciprocal(S::load(pivots + i)), pivots + i);
   }
   return Pivots::reciprocals;
 }
@@ -84,32 +85,27 @@ HWY_INLINE void subtract_lags(const T* coefficients, int64_t pitch, Range lags, 
   }
 }
 
-// Takes the terms beyond kNearLags from the tile that starts at `row`.
+// One element in a register. A plain real number, unlike a vector of one lane, can be an
+// instruction's memory operand.
 template <class T>
-HWY_INLINE void subtract_distant(const Chunk& chunk, int64_t row, T* x) {
-  const T* coefficients = reinterpret_cast<const T*>(chunk.coefficients) + row;
-  const int64_t top = chunk.first_row + row;
-  const int64_t far_end = std::min(chunk.reach + 1, top + kChunkMultiple);
-  if (row % kChunkMultiple == 0 && far_end > kFarLag) {
-    subtract_lags<T, kChunkMultiple>(coefficients, chunk.pitch, {kFarLag, far_end}, x + row);
-  }
-  const int64_t end = std::min({chunk.reach + 1, top + kTileRows, kFarLag});
-  if (end > kNearLags + 1) {
-    subtract_lags<T, kTileRows>(coefficients, chunk.pitch, {kNearLags + 1, end}, x + row);
-  }
-}
+struct Single : Capped<T, 1> {};
+
+template <std::floating_point T>
+struct Single<T> {
+  using Vector = T;
+  static HWY_INLINE T broadcast(T value) { return value; }
+  static HWY_INLINE void store(T value, T* to) { *to = value; }
+};
 
 // Solves a column's rows in turn. Each waits for the one before it for just a multiply-add and a
 // multiplication: the terms of lags 2 to Near were summed as soon as their values were known.
 template <class T, int Near>
 class Recurrence {
  public:
-  using S = Capped<T, 1>;
+  using S = Single<T>;
 
-  HWY_INLINE Recurrence(const Chunk& chunk, const T* x)
-      : coefficients_(reinterpret_cast<const T*>(chunk.coefficients)),
-        pitch_(chunk.pitch),
-        previous_(S::broadcast(Near > 0 ? x[-1] : T())) {
+  HWY_INLINE Recurrence(const Tile& diagonals, const T* x)
+      : diagonals_(diagonals), previous_(S::broadcast(Near > 0 ? x[-1] : T())) {
 #pragma GCC unroll 16
     for (int row = 0; row < kPending; ++row) {
       pending_[row] = S::broadcast(-T());
@@ -120,7 +116,7 @@ class Recurrence {
     }
   }
 
-  HWY_INLINE void solve_row(Pivots pivots, T* x) {
+  HWY_INLINE void solve_row(Pivots kind, const T& pivot, T* x) {
     auto sum = S::broadcast(*x);
     if constexpr (Near > 1) sum = plus(sum, pending_[0]);
     if constexpr (Near > 0) sum = minus_product(sum, coefficient(1, 0), previous_);
@@ -128,9 +124,9 @@ class Recurrence {
     for (int lag = 2; lag <= Near; ++lag) {
       pending_[lag - 2] = minus_product(pending_[lag - 1], coefficient(lag, lag - 1), previous_);
     }
-    previous_ = apply_pivot(pivots, sum, coefficient(0, 0));
+    previous_ = apply_pivot(kind, sum, S::broadcast(pivot));
     S::store(previous_, x);
-    ++coefficients_;
+    diagonals_.start += diagonals_.column_step;
   }
 
  private:
@@ -138,28 +134,41 @@ class Recurrence {
   static constexpr int kPending = std::max(Near, 1);
 
   HWY_INLINE typename S::Vector coefficient(int lag, int rows_ahead) const {
-    return S::broadcast(coefficients_[lag * pitch_ + rows_ahead]);
+    return S::broadcast(*reinterpret_cast<const T*>(diagonals_.at(lag, rows_ahead)));
   }
 
-  const T* coefficients_;
-  int64_t pitch_;
+  Tile diagonals_;
   typename S::Vector previous_;
   typename S::Vector pending_[kPending];
 };
 
 template <class T, int Near>
-void solve_column(const Chunk& given, std::byte* bytes) {
+void solve_column(const Chunk& given, const ColumnDiagonals& diagonals, std::byte* bytes) {
   const Chunk chunk = given;
+  const T* pivots = reinterpret_cast<const T*>(chunk.coefficients);
+  const T* distant = row_of<T>(diagonals.distant, 0);
+  const int64_t pitch = diagonals.distant.row_step / static_cast<int64_t>(sizeof(T));
+  const Range far{kFarLag, std::min(chunk.reach + 1, chunk.first_row + chunk.rows)};
+  const Range middle{kNearLags + 1, std::min(far.end, kFarLag)};
   T* x = reinterpret_cast<T*>(bytes);
-  Recurrence<T, Near> recurrence(chunk, x);
+  Recurrence<T, Near> recurrence(diagonals.near, x);
   for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
-    if (Near == kNearLags && chunk.reach > kNearLags) subtract_distant(chunk, row, x);
+    if constexpr (Near == kNearLags) {
+      if (far.size() > 0 && row % kChunkMultiple == 0) {
+        subtract_lags<T, kChunkMultiple>(distant + row, pitch, far, x + row);
+      }
+      if (middle.size() > 0) subtract_lags<T, kTileRows>(distant + row, pitch, middle, x + row);
+    }
     if (HWY_LIKELY(chunk.pivots == Pivots::reciprocals)) {
 #pragma GCC unroll 4
-      for (int r = 0; r < kTileRows; ++r) recurrence.solve_row(Pivots::reciprocals, x + row + r);
+      for (int r = 0; r < kTileRows; ++r) {
+        recurrence.solve_row(Pivots::reciprocals, pivots[row + r], x + row + r);
+      }
     } else {
 #pragma GCC unroll 1
-      for (int r = 0; r < kTileRows; ++r) recurrence.solve_row(chunk.pivots, x + row + r);
+      for (int r = 0; r < kTileRows; ++r) {
+        recurrence.solve_row(chunk.pivots, pivots[row + r], x + row + r);
+      }
     }
   }
 }

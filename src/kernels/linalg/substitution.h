@@ -47,6 +47,13 @@ struct Strips {
 // Lags up to this one keep their solved values in registers.
 inline constexpr int64_t kNearLags = 7;
 
+// Where a column's kernel finds L[i, i - lag]: at [lag, i - first_row] of the chunk, or of the
+// operand itself.
+struct ColumnDiagonals {
+  Tile near;     // lags 1 to kNearLags; read, and ignored, for kNearLags rows past the chunk
+  Tile distant;  // the rest, with contiguous columns
+};
+
 struct SubstitutionKernels {
   // For at least kChunkMultiple contiguous values.
   bool (*has_zero)(const std::byte* values, int64_t count);
@@ -56,9 +63,9 @@ struct SubstitutionKernels {
   Pivots (*invert)(std::byte* pivots, int64_t count);
 
   // One right-hand side, in place and padded as the chunk is. The `reach` places before `x` hold
-  // the values solved earlier, or zeros. It reads, and ignores, up to kNearLags elements past the
-  // chunk's end. Indexed by the reach, up to kNearLags.
-  std::array<void (*)(const Chunk& chunk, std::byte* x), kNearLags + 1> column;
+  // the values solved earlier, or zeros. Indexed by the reach, up to kNearLags.
+  using Column = void (*)(const Chunk& chunk, const ColumnDiagonals& diagonals, std::byte* x);
+  std::array<Column, kNearLags + 1> column;
 
   // Many right-hand sides.
   std::array<void (*)(const Chunk& chunk, const Strips& strips), kMostStripVectors> strips;
