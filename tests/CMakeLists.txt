@@ -4,7 +4,7 @@ pkg_check_modules(Criterion REQUIRED IMPORTED_TARGET criterion)
 # Tests check values, not speed, and compile much faster like this.
 add_compile_options(-O1)
 
-add_library(test_support STATIC support/calls.cpp support/samples.cpp)
+add_library(test_support STATIC support/calls.cpp support/reference.cpp support/samples.cpp)
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(test_support PUBLIC PkgConfig::Criterion)
 

@@ -1,0 +1,146 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cfenv>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+
+#include "runtime/context.h"
+#include "support/calls.h"
+#include "support/operations.h"
+#include "support/samples.h"
+
+using namespace test;
+
+namespace {
+
+tensor::Context& inside(tsr_context* context) {
+  return *reinterpret_cast<tensor::Context*>(context);
+}
+
+// Whether a parallel loop visits each item once, and names only workers that it was given.
+bool covers_every_item(tsr_context* context, int64_t items) {
+  const tensor::Split split{items, tsr_context_threads(context)};
+  std::vector<int> visits(items);
+  inside(context).parallel_for(split, [&](tensor::Range range, int worker) {
+    for (int64_t i = range.begin; i < range.end; ++i) visits[i] += worker < split.workers ? 1 : 2;
+  });
+  return std::count(visits.begin(), visits.end(), 1) == items;
+}
+
+// Runs `body` on every worker, by making each wait for the others.
+template <class Body>
+void on_every_worker(tsr_context* context, const Body& body) {
+  const int threads = tsr_context_threads(context);
+  std::atomic<int> arrived = 0;
+  inside(context).parallel_for({threads, threads}, [&](tensor::Range, int) {
+    for (++arrived; arrived < threads;) std::this_thread::yield();
+    body();
+  });
+}
+
+int worker_threads() {
+  int found = 0;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+    std::string name;
+    std::ifstream(task.path() / "comm") >> name;
+    found += name == "libtensor" ? 1 : 0;
+  }
+  return found;
+}
+
+}  // namespace
+
+TestSuite(threads, .timeout = 120);
+
+Test(threads, every_item_is_visited_once) {
+  for (const int32_t threads : {1, 2, 5}) {
+    const Context context = context_with({.threads = threads});
+    for (int64_t items = 1; items < 500; ++items) cr_assert(covers_every_item(context, items));
+  }
+}
+
+Test(threads, workers_start_at_the_first_large_call_and_stop_with_their_context) {
+  Context context = context_with({.threads = 3});
+  make(tsr_unary, context, TSR_SQRT, counting({100}));
+  cr_assert_eq(worker_threads(), 0);
+  on_every_worker(context, [] {});
+  cr_assert_eq(worker_threads(), 2);
+  context = Context();
+  // A joined thread leaves /proc a moment later; the suite's timeout catches one that stays.
+  while (worker_threads() != 0) std::this_thread::yield();
+}
+
+Test(threads, callers_may_share_a_context) {
+  const Context context = context_with({.threads = 3});
+  std::atomic<int> failures = 0;
+  std::vector<std::thread> callers(4);
+  for (std::thread& caller : callers) {
+    caller = std::thread([&] {
+      for (int round = 0; round < 500; ++round) failures += covers_every_item(context, 100) ? 0 : 1;
+    });
+  }
+  for (std::thread& caller : callers) caller.join();
+  cr_assert_eq(failures.load(), 0);
+}
+
+Test(threads, a_child_forked_during_a_call_gets_workers_of_its_own) {
+  Context context = context_with({.threads = 2});
+  std::atomic<int> waiting = 0;
+  std::atomic<bool> forked = false;
+  std::thread caller([&] {
+    on_every_worker(context, [&] {
+      for (++waiting; !forked;) std::this_thread::yield();
+    });
+  });
+  while (waiting < 2) std::this_thread::yield();
+
+  const pid_t child = fork();
+  if (child == 0) {
+    on_every_worker(context, [] {});
+    const bool passed = covers_every_item(context, 1000);
+    context = Context();
+    _exit(passed ? 0 : 1);
+  }
+  forked = true;
+  caller.join();
+  int status = -1;
+  waitpid(child, &status, 0);
+  cr_assert_eq(status, 0);
+}
+
+Test(threads, a_hosts_parallel_for_replaces_the_workers) {
+  int loops = 0;
+  const auto backwards = [](void* state, int32_t tasks, tsr_task task, void* argument) {
+    ++*static_cast<int*>(state);
+    while (tasks-- > 0) task(argument, tasks);
+  };
+  const Context context =
+      context_with({.threads = 4, .parallel_for = backwards, .parallel_state = &loops});
+  const Tensor x = counting({1 << 20});
+  expect_same(make(tsr_unary, context, TSR_SQRT, x), make(tsr_unary, nullptr, TSR_SQRT, x));
+  cr_assert_eq(loops, 1);
+  cr_assert_eq(worker_threads(), 0);
+}
+
+Test(threads, the_hosts_rounding_and_traps_are_set_aside_and_restored) {
+  const Tensor a = Samples(1).awkward_values(TSR_FLOAT64, {1 << 18});
+  const Tensor b = Samples(2).awkward_values(TSR_FLOAT64, {1 << 18});
+  const Tensor expected = make(tsr_binary, nullptr, TSR_DIVIDE, a, b);
+
+  std::fesetround(FE_UPWARD);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  const int traps = fegetexcept();
+  const Tensor alone = make(tsr_binary, nullptr, TSR_DIVIDE, a, b);
+  const Tensor helped = make(tsr_binary, context_with({.threads = 3}), TSR_DIVIDE, a, b);
+  const bool restored = std::fegetround() == FE_UPWARD && fegetexcept() == traps;
+  std::fesetenv(FE_DFL_ENV);
+
+  cr_assert(restored);
+  expect_same(alone, expected);
+  expect_same(helped, expected);
+}
