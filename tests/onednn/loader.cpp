@@ -74,10 +74,22 @@ class Library {
   tsr_context* context_ = nullptr;
 };
 
-int64_t mapping_count() {
+// Libraries and compiled primitives.
+int64_t code_mappings() {
   std::ifstream maps("/proc/self/maps");
-  return std::count(std::istreambuf_iterator<char>(maps), {}, '\n');
+  int64_t mappings = 0;
+  for (std::string line; std::getline(maps, line);) {
+    mappings += line.find("xp ") != std::string::npos ? 1 : 0;
+  }
+  return mappings;
 }
+
+// Under AddressSanitizer a round is far slower, and one is enough to show a leak.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kLoadRounds = 20;
+#else
+constexpr int kLoadRounds = 1000;
+#endif
 
 }  // namespace
 
@@ -145,13 +157,14 @@ Test(loader, rounds_of_loading_and_unloading_leave_nothing_behind) {
       cr_assert(Library(installed.library).check_a_sum() == TSR_BACKEND_ONEDNN);
     }
   };
-  load_and_unload(100);
-  const int64_t mappings = mapping_count();
+  load_and_unload(kLoadRounds / 10);
+  const int64_t mappings = code_mappings();
   const size_t bytes = mallinfo2().uordblks;
-  load_and_unload(1000);
+  load_and_unload(kLoadRounds);
   // malloc's own caches count as in use; the smallest leak each round would be twice this.
   cr_assert(mallinfo2().uordblks < bytes + 16'000, "%zu bytes more", mallinfo2().uordblks - bytes);
-  cr_assert(mapping_count() < mappings + 20 && !is_mapped(installed.library));
+  cr_assert(code_mappings() == mappings);
+  cr_assert(!is_mapped(installed.library));
   // Handlers left from an unloaded copy would crash here.
   cr_assert(succeeds_in_child([] { std::exit(0); }));
 }
