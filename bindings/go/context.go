@@ -1,0 +1,83 @@
+package tensor
+
+import "libtensor/tensor/internal/native"
+
+// A Backend is an implementation of the operations. All give the same bits.
+type Backend int32
+
+// The backends.
+const (
+	BackendAutomatic Backend = native.TSR_BACKEND_AUTOMATIC // oneDNN for large calls that it runs well
+	BackendBuiltIn   Backend = native.TSR_BACKEND_BUILT_IN  // never load oneDNN
+	BackendOneDNN    Backend = native.TSR_BACKEND_ONEDNN    // oneDNN for every call that it gets right
+)
+
+// Special values in [ContextOptions].
+const (
+	AllCores = native.TSR_ALL_CORES // for Threads
+	NoCache  = native.TSR_NO_CACHE  // for CacheMebibytes
+)
+
+// ContextOptions configures a [Context]. Zero selects each default.
+type ContextOptions struct {
+	Threads        int     // the most that one call uses: 1 (the default) to 1024, or AllCores
+	Backend        Backend // BackendAutomatic by default
+	CacheMebibytes int     // the bound on large freed blocks kept: 64 by default, or NoCache
+	MemoryLimit    uint64  // the bound on bytes in use; none by default
+}
+
+// A Context holds worker threads, a cache of memory and limits, for the scopes that
+// [Context.NewScope] opens. A nil *Context is the default one, which has no workers.
+type Context struct{ handle handle }
+
+// NewContext creates a context. No thread starts before its first large call.
+func NewContext(options ContextOptions) (*Context, error) {
+	address, err := decode(native.Shim_context_create(
+		options.Threads, int(options.Backend), options.CacheMebibytes, int64(options.MemoryLimit)))
+	if err != nil {
+		return nil, err
+	}
+	c := new(Context)
+	c.handle.own(nil, &claim{address: address, release: native.Tsr_context_release})
+	return c, nil
+}
+
+// Threads returns the most threads that one call uses, or 0 if the context is closed.
+func (c *Context) Threads() (threads int) {
+	c.visit(func(context int64) { threads = native.Tsr_context_threads(context) })
+	return threads
+}
+
+// Trim frees the blocks that the context keeps for reuse.
+func (c *Context) Trim() { c.visit(native.Tsr_context_trim) }
+
+// Close stops the workers once the calls in progress return, and always returns nil. Further
+// operations in the context's scopes fail, but [Tensor.In] can still take tensors out of them.
+func (c *Context) Close() error {
+	if c == nil {
+		return nil
+	}
+	return c.handle.close()
+}
+
+// visit runs f with the context held open, and reports whether it could.
+func (c *Context) visit(f func(context int64)) bool {
+	if c == nil {
+		f(0)
+		return true
+	}
+	if c.handle.acquire() != nil {
+		return false
+	}
+	f(c.handle.address)
+	c.handle.claim.done()
+	return true
+}
+
+func (c *Context) run(f body) (int64, error) {
+	var returned int64
+	if !c.visit(func(context int64) { returned = f(context) }) {
+		return 0, errContextClosed
+	}
+	return decode(returned)
+}

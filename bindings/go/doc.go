@@ -1,0 +1,38 @@
+// Package tensor binds libtensor, a small and fast CPU tensor library with NumPy's semantics.
+//
+//	s := tensor.NewScope()
+//	defer s.Close()
+//	x := tensor.FromSlice(s, samples, rows, 3)
+//	centred, err := tensor.ToSlice[float32](x.Sub(x.Mean(0)))
+//
+// # Lifetimes
+//
+// Tensors live in native memory. Constructors take the [Scope] that owns the result, and closing
+// the scope frees all that it owns. The result of an operation belongs to the newest scope among
+// its operands, and [Tensor.In] brings a tensor into another scope. A nil scope is no scope: close
+// such tensors yourself. The garbage collector frees whatever is dropped unclosed.
+//
+// # Errors
+//
+// Operations chain, so they return no error. One that fails gives a tensor that holds the error and
+// passes it on to everything computed from it, and the scope keeps its first error and does no more
+// work. The error comes out of [ToSlice], [Item], [Tensor.Err] and [Scope.Err].
+//
+// # Results in place
+//
+// A method whose name ends in Into writes to an existing tensor of exactly the result's shape, which
+// may overlap the operands, and allocates nothing.
+//
+// # Goroutines
+//
+// Every method may be called from any goroutine, Close included: memory is freed when the last call
+// that uses it returns. Writes to a tensor's elements need the same care as writes to a slice.
+package tensor
+
+import "libtensor/tensor/internal/native"
+
+// Version returns the version of the loaded library, as "major.minor.patch".
+func Version() string { return native.Tsr_version() }
+
+// InstructionSet returns what kernels use on this CPU: "avx512", "avx2", "neon" or "portable".
+func InstructionSet() string { return native.Tsr_instruction_set() }

@@ -1,0 +1,76 @@
+package tensor
+
+import (
+	"fmt"
+	"reflect"
+
+	"libtensor/tensor/internal/native"
+)
+
+// A DType is the type of a tensor's elements.
+type DType int32
+
+// The dtypes. Each is exchanged as the Go type of its name, but for [Float16Bits] and [BFloat16Bits].
+const (
+	Bool       DType = native.TSR_BOOL
+	Int8       DType = native.TSR_INT8
+	Int16      DType = native.TSR_INT16
+	Int32      DType = native.TSR_INT32
+	Int64      DType = native.TSR_INT64
+	Uint8      DType = native.TSR_UINT8
+	Uint16     DType = native.TSR_UINT16
+	Uint32     DType = native.TSR_UINT32
+	Uint64     DType = native.TSR_UINT64
+	Float16    DType = native.TSR_FLOAT16
+	BFloat16   DType = native.TSR_BFLOAT16
+	Float32    DType = native.TSR_FLOAT32
+	Float64    DType = native.TSR_FLOAT64
+	Complex64  DType = native.TSR_COMPLEX64
+	Complex128 DType = native.TSR_COMPLEX128
+)
+
+// Size returns the bytes in one element, or 0 for an unknown dtype.
+func (d DType) Size() int { return int(native.Tsr_dtype_size(int(d))) }
+
+// String returns NumPy's name for the dtype, such as "float32".
+func (d DType) String() string {
+	if name := native.Tsr_dtype_name(int(d)); name != "" {
+		return name
+	}
+	return fmt.Sprintf("DType(%d)", int32(d))
+}
+
+// Float16Bits holds the bits of a [Float16] element. [Tensor.AsType] converts to and from numbers.
+type Float16Bits uint16
+
+// BFloat16Bits holds the bits of a [BFloat16] element. [Tensor.AsType] converts to and from numbers.
+type BFloat16Bits uint16
+
+// Element is any Go type that a tensor's elements can have. An int is an [Int64] and a uint a [Uint64].
+type Element interface {
+	~bool | ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uint16 | ~uint32 | ~uint64 |
+		~float32 | ~float64 | ~complex64 | ~complex128
+}
+
+// Shapes cross as []int, so this stops the build wherever an int is narrower than C's int64_t.
+const _ int = 1<<63 - 1
+
+var dtypeOfKind = [...]DType{
+	reflect.Bool: Bool, reflect.Int: Int64, reflect.Uint: Uint64,
+	reflect.Int8: Int8, reflect.Int16: Int16, reflect.Int32: Int32, reflect.Int64: Int64,
+	reflect.Uint8: Uint8, reflect.Uint16: Uint16, reflect.Uint32: Uint32, reflect.Uint64: Uint64,
+	reflect.Float32: Float32, reflect.Float64: Float64,
+	reflect.Complex64: Complex64, reflect.Complex128: Complex128,
+}
+
+// DTypeOf returns the dtype whose elements are exchanged as T.
+func DTypeOf[T Element]() DType {
+	var zero T
+	switch any(zero).(type) {
+	case Float16Bits:
+		return Float16
+	case BFloat16Bits:
+		return BFloat16
+	}
+	return dtypeOfKind[reflect.TypeOf(zero).Kind()]
+}

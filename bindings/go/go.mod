@@ -1,0 +1,3 @@
+module libtensor/tensor
+
+go 1.24

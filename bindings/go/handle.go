@@ -1,0 +1,81 @@
+package tensor
+
+import "runtime"
+
+// A handle is what tensors, sparse tensors and generators have in common. It never changes. Its
+// methods accept nil.
+type handle struct {
+	claim   *claim // nil if making the object failed
+	address int64
+	scope   *Scope
+	failure error
+}
+
+// own gives a new claim to h and to scope s, and has it closed if h is dropped.
+func (h *handle) own(s *Scope, c *claim) {
+	c.scope = s
+	if !s.adopt(c) {
+		c.free()
+		*h = handle{failure: errScopeClosed}
+		return
+	}
+	*h = handle{claim: c, address: c.address, scope: s}
+	runtime.AddCleanup(h, (*claim).close, c)
+}
+
+// fail makes h stand for an operation that failed in scope s.
+func (h *handle) fail(s *Scope, err error) { *h = handle{scope: s, failure: s.record(err)} }
+
+// shareWith makes another handle to h's object, owned by scope s.
+func (h *handle) shareWith(other *handle, s *Scope) {
+	if err := on(h).acquire(s); err != nil {
+		other.fail(s, err)
+		return
+	}
+	defer h.claim.done()
+	other.own(s, h.claim.borrow())
+}
+
+// absence tells why h has no object, if it never had one.
+func (h *handle) absence() error {
+	switch {
+	case h != nil && h.claim != nil:
+		return nil
+	case h != nil && h.failure != nil:
+		return h.failure
+	}
+	return errNil
+}
+
+func (h *handle) err() error {
+	if err := h.absence(); err != nil {
+		return err
+	}
+	if err := h.scope.Err(); err != nil {
+		return err
+	}
+	defer runtime.KeepAlive(h)
+	if h.claim.isClosed() {
+		return errClosed
+	}
+	return nil
+}
+
+// acquire starts a use, which h.claim.done ends.
+func (h *handle) acquire() error {
+	if err := h.absence(); err != nil {
+		return err
+	}
+	if !h.claim.acquire() {
+		return errClosed
+	}
+	runtime.KeepAlive(h)
+	return nil
+}
+
+func (h *handle) close() error {
+	if h != nil && h.claim != nil {
+		h.claim.close()
+	}
+	return nil
+}

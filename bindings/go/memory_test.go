@@ -1,0 +1,94 @@
+package tensor_test
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"testing"
+	"weak"
+
+	"libtensor/tensor"
+)
+
+const mebibyte = 1 << 20
+
+func TestALentSliceLivesExactlyAsLongAsItsLastView(t *testing.T) {
+	data := []int{0: 7, 999: 9}
+	lent := weak.Make(&data[0])
+	s := tensor.NewScope()
+	view := tensor.Wrap(s, data).SliceStep(0, 0, tensor.End, 999).In(nil)
+	tensor.Wrap(s, data, 1001) // a loan that fails must end too
+	s.Close()
+	runtime.GC()
+	equal(t, lent.Value() != nil, true)
+	holds(t, view, 7, 9)
+	view.Close()
+	runtime.GC()
+	equal(t, lent.Value(), nil)
+}
+
+func residentBytes(t *testing.T) int {
+	statm, err := os.ReadFile("/proc/self/statm")
+	succeeds(t, err)
+	var total, resident int
+	succeeds(t, errorOf(fmt.Sscan(string(statm), &total, &resident)))
+	return resident * os.Getpagesize()
+}
+
+// growsAtMost runs step count times, and bounds the highest resident memory seen along the way.
+func growsAtMost(t *testing.T, limit, count int, step func()) {
+	if testing.Short() {
+		t.Skip("the race detector's own memory would be counted")
+	}
+	debug.FreeOSMemory()
+	before, growth := residentBytes(t), 0
+	for i := range count {
+		if step(); i%(count/500) == 0 {
+			growth = max(growth, residentBytes(t)-before)
+		}
+	}
+	t.Logf("grew by %d MiB", growth/mebibyte)
+	if growth > limit {
+		t.Errorf("the limit is %d MiB", limit/mebibyte)
+	}
+}
+
+func TestAMillionTemporariesLeaveMemoryFlat(t *testing.T) {
+	long := scope(t)
+	x := tensor.Zeros(long, tensor.Float32, 64)
+	t.Run("in short scopes", func(t *testing.T) {
+		growsAtMost(t, 48*mebibyte, 250_000, func() {
+			s := tensor.NewScope()
+			x.In(s).Add(1).Mul(2).Sum()
+			succeeds(t, s.Close())
+		})
+	})
+	t.Run("closed in one long scope", func(t *testing.T) {
+		growsAtMost(t, 48*mebibyte, 1_000_000, func() { x.Add(1).Close() })
+	})
+	succeeds(t, long.Err())
+}
+
+func TestTenGigabytesDroppedUnclosedStayUnderOne(t *testing.T) {
+	const length = 4 * mebibyte
+	// One write to each page makes it resident.
+	touch := func(x *tensor.Tensor) *tensor.Tensor {
+		pages := x.SliceStep(0, 0, tensor.End, 4096)
+		defer pages.Close()
+		succeeds(t, pages.AddInto(1, pages))
+		return x
+	}
+	long := scope(t)
+	for name, drop := range map[string]func(){
+		"tensors": func() { touch(tensor.Empty(nil, tensor.Uint8, length)) },
+		"views in an open scope": func() {
+			x := touch(tensor.Empty(long, tensor.Uint8, length))
+			x.Select(0, 0)
+			x.Close()
+		},
+		"lent slices": func() { touch(tensor.Wrap(nil, make([]uint8, length))) },
+	} {
+		t.Run(name, func(t *testing.T) { growsAtMost(t, 900*mebibyte, 2560, drop) })
+	}
+}

@@ -1,0 +1,93 @@
+package tensor
+
+import (
+	"sync"
+
+	"libtensor/tensor/internal/native"
+)
+
+// An Rng is a Philox4x32-10 generator. A value depends only on seed, stream, distribution, dtype and
+// position, and a draw of n elements advances the position by n. Goroutines that share an Rng take
+// turns; for results that repeat, give each a stream of its own.
+type Rng struct {
+	handle handle
+	turn   *sync.Mutex
+}
+
+// NewRng returns stream 0 of a seed, at position 0.
+func NewRng(s *Scope, seed uint64) *Rng { return NewRngStream(s, seed, 0) }
+
+// NewRngStream returns one of the independent streams of a seed, at position 0.
+func NewRngStream(s *Scope, seed, stream uint64) *Rng {
+	r := &Rng{turn: new(sync.Mutex)}
+	address, err := s.run(nil, func(context int64) int64 {
+		return native.Tsr_rng_create(context, int64(seed), int64(stream))
+	})
+	if err != nil {
+		r.handle.fail(s, err)
+	} else {
+		r.handle.own(s, &claim{address: address, release: native.Tsr_rng_release})
+	}
+	return r
+}
+
+// Err tells why r cannot be used, as [Tensor.Err] does.
+func (r *Rng) Err() error { return r.ref().err() }
+
+// Close frees r ahead of its scope, and always returns nil.
+func (r *Rng) Close() error { return r.ref().close() }
+
+// In returns the same generator, with one position between them, in scope s. What it draws belongs
+// to s.
+func (r *Rng) In(s *Scope) *Rng {
+	shared := new(Rng)
+	if r.ref().shareWith(&shared.handle, s); r != nil {
+		shared.turn = r.turn
+	}
+	return shared
+}
+
+// Position returns the position of the next value.
+func (r *Rng) Position() (position uint64, err error) {
+	err = on(r.ref()).perform(r.inTurn(func(int64) int64 {
+		position = uint64(native.Tsr_rng_position(r.address()))
+		return 0
+	}))
+	return position, err
+}
+
+// SetPosition moves to any position, in constant time.
+func (r *Rng) SetPosition(position uint64) error {
+	return on(r.ref()).perform(r.inTurn(func(int64) int64 { return native.Tsr_rng_seek(r.address(), int64(position)) }))
+}
+
+func (r *Rng) ref() *handle {
+	if r == nil {
+		return nil
+	}
+	return &r.handle
+}
+
+func (r *Rng) address() int64 { return r.handle.address }
+
+func (r *Rng) inTurn(f body) body {
+	return func(context int64) int64 {
+		r.turn.Lock()
+		defer r.turn.Unlock()
+		return f(context)
+	}
+}
+
+func (r *Rng) fill(result *Tensor, f body) error {
+	return on(r.ref(), result.ref()).perform(r.inTurn(f))
+}
+
+// draw returns a new tensor, once fill has filled it.
+func (r *Rng) draw(dtype DType, shape []int, fill func(result *Tensor) error) *Tensor {
+	result := on(r.ref()).tensor(func(context int64) int64 { return native.Tsr_empty(context, int(dtype), len(shape), shape) })
+	if err := fill(result); err != nil {
+		result.Close()
+		return failedTensor(result.handle.scope, err)
+	}
+	return result
+}

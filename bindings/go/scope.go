@@ -1,0 +1,109 @@
+package tensor
+
+import (
+	"sync"
+	"sync/atomic"
+)
+
+// A Scope owns tensors, sparse tensors and generators, and frees them all when it is closed.
+//
+// Like a [bufio.Writer] it keeps its first error, after which every operation on what it owns does
+// nothing and reports that error. Give each piece of work that may fail a scope of its own.
+//
+// A nil *Scope is no scope: it owns nothing, keeps no error and uses the default context.
+type Scope struct {
+	context *Context
+	number  uint64 // higher for newer scopes
+	failure atomic.Pointer[error]
+	closed  atomic.Bool
+	mutex   sync.Mutex
+	claims  []*claim
+}
+
+var scopesOpened atomic.Uint64
+
+// NewScope opens a scope in the default context, which runs each call on the calling goroutine.
+func NewScope() *Scope { return (*Context)(nil).NewScope() }
+
+// NewScope opens a scope whose operations use c.
+func (c *Context) NewScope() *Scope { return &Scope{context: c, number: scopesOpened.Add(1)} }
+
+// Context returns the context that the scope's operations use, which is nil for the default one.
+func (s *Scope) Context() *Context {
+	if s == nil {
+		return nil
+	}
+	return s.context
+}
+
+// Err returns the first error in the scope, or nil.
+func (s *Scope) Err() error {
+	if s == nil {
+		return nil
+	}
+	if failure := s.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
+}
+
+// Close frees all that the scope owns and returns its first error. It may be called again.
+func (s *Scope) Close() error {
+	if s == nil {
+		return nil
+	}
+	s.mutex.Lock()
+	s.closed.Store(true)
+	claims := s.claims
+	s.claims = nil
+	s.mutex.Unlock()
+	closeAll(claims)
+	return s.Err()
+}
+
+func (s *Scope) usable() error {
+	if s != nil && s.closed.Load() {
+		return errScopeClosed
+	}
+	return s.Err()
+}
+
+// record keeps err if it is the first, and returns it.
+func (s *Scope) record(err error) error {
+	if s != nil && !s.closed.Load() {
+		s.failure.CompareAndSwap(nil, &err)
+	}
+	return err
+}
+
+// adopt lists a claim, unless the scope is closed.
+func (s *Scope) adopt(c *claim) bool {
+	if s == nil {
+		return true
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.closed.Load() {
+		return false
+	}
+	c.index = len(s.claims)
+	s.claims = append(s.claims, c)
+	return true
+}
+
+// forget unlists a claim, so that a long scope does not grow with what was closed inside it.
+func (s *Scope) forget(c *claim) {
+	if s == nil {
+		return
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	last := len(s.claims) - 1
+	if c.index > last || s.claims[c.index] != c {
+		return
+	}
+	s.claims[c.index] = s.claims[last]
+	s.claims[c.index].index = c.index
+	s.claims[last] = nil
+	s.claims = s.claims[:last]
+}

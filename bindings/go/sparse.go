@@ -1,0 +1,130 @@
+package tensor
+
+import (
+	"fmt"
+	"slices"
+
+	"libtensor/tensor/internal/native"
+)
+
+// A Sparse is an immutable list of coordinates and values, or the error of the operation that should
+// have made one. Coordinates may come in any order and repeat; repeats add up in the dense form.
+type Sparse struct {
+	handle handle
+	entries
+}
+
+type entries struct {
+	dtype DType
+	count int
+	shape []int
+}
+
+// SparseFromCOO copies indices, [count, rank] of [Int64] or [Int32], and values, [count].
+func SparseFromCOO(indices, values *Tensor, shape ...int) *Sparse {
+	return on(indices.ref(), values.ref()).sparse(func(context int64) int64 {
+		return native.Tsr_sparse_from_coo(context, indices.address(), values.address(), len(shape), shape)
+	})
+}
+
+// DType returns the type of the values.
+func (x *Sparse) DType() DType { return x.facts().dtype }
+
+// Rank returns the number of axes.
+func (x *Sparse) Rank() int { return len(x.facts().shape) }
+
+// Shape returns the length of each axis, in a new slice.
+func (x *Sparse) Shape() []int { return slices.Clone(x.facts().shape) }
+
+// Count returns the number of stored entries.
+func (x *Sparse) Count() int { return x.facts().count }
+
+// Err tells why x cannot be used, as [Tensor.Err] does.
+func (x *Sparse) Err() error { return x.ref().err() }
+
+// Close frees x ahead of its scope, and always returns nil. Its indices and values stay valid.
+func (x *Sparse) Close() error { return x.ref().close() }
+
+// In returns the same sparse tensor in scope s, as [Tensor.In] does.
+func (x *Sparse) In(s *Scope) *Sparse {
+	shared := &Sparse{entries: x.facts()}
+	x.ref().shareWith(&shared.handle, s)
+	return shared
+}
+
+// String gives the shape, dtype and number of entries.
+func (x *Sparse) String() string {
+	if err := x.ref().absence(); err != nil {
+		return placeholder(err)
+	}
+	return fmt.Sprintf("sparse(shape=%v, dtype=%v, count=%d)", x.shape, x.dtype, x.count)
+}
+
+// Indices returns a read-only view of the coordinates, as [Int64] of shape [count, rank].
+func (x *Sparse) Indices() *Tensor {
+	return on(x.ref()).view(func(int64) int64 { return native.Tsr_sparse_indices(x.address()) })
+}
+
+// Values returns a read-only view of the stored values.
+func (x *Sparse) Values() *Tensor {
+	return on(x.ref()).view(func(int64) int64 { return native.Tsr_sparse_values(x.address()) })
+}
+
+// ToDense returns the dense form, with zeros wherever nothing is stored.
+func (x *Sparse) ToDense() *Tensor {
+	return on(x.ref()).tensor(func(context int64) int64 { return native.Tsr_sparse_to_dense(context, x.address()) })
+}
+
+// Apply returns op(value, dense element) for each stored entry; other cells stay unstored. Only the
+// dense side broadcasts.
+func (x *Sparse) Apply(op BinaryOp, dense *Tensor) *Sparse {
+	return on(x.ref(), dense.ref()).sparse(func(context int64) int64 {
+		return native.Tsr_sparse_dense_binary(context, int(op), x.address(), dense.address())
+	})
+}
+
+// Mul is [Sparse.Apply] with [OpMultiply].
+func (x *Sparse) Mul(dense *Tensor) *Sparse { return x.Apply(OpMultiply, dense) }
+
+// Div is [Sparse.Apply] with [OpDivide].
+func (x *Sparse) Div(dense *Tensor) *Sparse { return x.Apply(OpDivide, dense) }
+
+// PlusDense returns the ordinary sum, which is dense. Only the dense side broadcasts.
+func (x *Sparse) PlusDense(dense *Tensor) *Tensor {
+	return on(x.ref(), dense.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_sparse_plus_dense(context, x.address(), dense.address())
+	})
+}
+
+func (x *Sparse) ref() *handle {
+	if x == nil {
+		return nil
+	}
+	return &x.handle
+}
+
+func (x *Sparse) address() int64 { return x.handle.address }
+
+func (x *Sparse) facts() entries {
+	if x == nil {
+		return entries{}
+	}
+	return x.entries
+}
+
+// sparse runs a call that makes a sparse tensor.
+func (o operands) sparse(f body) *Sparse {
+	x, s := new(Sparse), o.scope()
+	address, err := s.run(o, f)
+	if err != nil {
+		x.handle.fail(s, err)
+		return x
+	}
+	var facts [native.SHIM_MOST_FACTS]int
+	native.Shim_sparse_describe(address, facts[:])
+	x.dtype, x.count = DType(facts[native.SHIM_DTYPE]), facts[native.SHIM_SIZE]
+	x.shape = append([]int{}, facts[native.SHIM_SHAPE:][:facts[native.SHIM_RANK]]...)
+	bytes := x.count * (x.dtype.Size() + len(x.shape)*Int64.Size())
+	x.handle.own(s, &claim{address: address, release: native.Tsr_sparse_release, charge: newCharge(bytes)})
+	return x
+}

@@ -1,0 +1,65 @@
+package tensor_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"libtensor/tensor"
+)
+
+func scope(t testing.TB) *tensor.Scope {
+	s := tensor.NewScope()
+	t.Cleanup(func() { s.Close() })
+	return s
+}
+
+func newContext(t *testing.T, options tensor.ContextOptions) *tensor.Context {
+	t.Helper()
+	context, err := tensor.NewContext(options)
+	succeeds(t, err)
+	t.Cleanup(func() { context.Close() })
+	return context
+}
+
+// matrix is [[1 2 3] [4 5 6]] in float64.
+func matrix(s *tensor.Scope) *tensor.Tensor {
+	return tensor.FromSlice(s, []float64{1, 2, 3, 4, 5, 6}, 2, 3)
+}
+
+func holds[T tensor.Element](t *testing.T, x *tensor.Tensor, want ...T) {
+	t.Helper()
+	if got, err := tensor.ToSlice[T](x); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v and error %v, want %v", got, err, want)
+	}
+}
+
+func hasShape(t *testing.T, x *tensor.Tensor, want ...int) {
+	t.Helper()
+	if x.Err() != nil || !slices.Equal(x.Shape(), want) {
+		t.Errorf("got shape %v and error %v, want %v", x.Shape(), x.Err(), want)
+	}
+}
+
+func equal[T comparable](t *testing.T, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func succeeds(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func fails(t *testing.T, err error, want tensor.Status) {
+	t.Helper()
+	if !errors.Is(err, want) {
+		t.Errorf("got error %v, want one of kind %q", err, want)
+	}
+}
+
+func errorOf[T any](_ T, err error) error { return err }
