@@ -10,6 +10,21 @@ target_include_directories(tensor_objects PUBLIC "${PROJECT_SOURCE_DIR}/include"
 target_compile_definitions(tensor_objects PRIVATE TENSOR_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tensor_objects PRIVATE Highway::headers PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
+# These layers loop over a few axes, where vector code and calls to memmove only add latency.
+set(front_end ${sources})
+list(FILTER front_end INCLUDE REGEX "/src/(capi|core|iter|ops)/[^/]*$")
+set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS
+  "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
+
+# The entries of tsr_get_api's table, in the header's order.
+include(ApiTable)
+tensor_table_entries(entries)
+list(TRANSFORM entries REPLACE ".+" "tsr_\\0,\n")
+list(JOIN entries "" entries)
+file(CONFIGURE OUTPUT generated/api_entries.inc CONTENT "${entries}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${TENSOR_HEADER}")
+set_source_files_properties(capi/api.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
+
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 add_library(tensor SHARED)
 add_library(tensor::tensor ALIAS tensor)

@@ -9,22 +9,6 @@
 namespace tensor {
 namespace {
 
-struct Footprint {
-  uintptr_t begin;
-  uintptr_t end;
-};
-
-Footprint footprint(const View& x) {
-  const auto start = reinterpret_cast<uintptr_t>(x.data);
-  Footprint bytes{start, start + x.element_size()};
-  for (size_t axis = 0; axis < x.rank(); ++axis) {
-    if (x.shape[axis] == 0) return {0, 0};
-    const int64_t reach = (x.shape[axis] - 1) * x.strides[axis] * x.element_size();
-    (reach < 0 ? bytes.begin : bytes.end) += reach;
-  }
-  return bytes;
-}
-
 // Every element starts a multiple of this many bytes from the first.
 int64_t period(const View& x) {
   int64_t elements = 0;
@@ -32,14 +16,6 @@ int64_t period(const View& x) {
     if (x.shape[axis] > 1) elements = std::gcd(elements, x.strides[axis]);
   }
   return elements * x.element_size();
-}
-
-// True of the real and imaginary parts of one tensor, or of two of its columns.
-bool interleaved(const View& a, const View& b) {
-  const int64_t common = std::gcd(period(a), period(b));
-  if (common == 0) return false;
-  const int64_t gap = ((b.data - a.data) % common + common) % common;
-  return gap >= a.element_size() && common - gap >= b.element_size();
 }
 
 // Looks for index differences, not all zero, that move the address by nothing.
@@ -99,10 +75,11 @@ class CollisionSearch {
 
 }  // namespace
 
-bool may_overlap(const View& a, const View& b) {
-  const Footprint first = footprint(a);
-  const Footprint second = footprint(b);
-  return first.begin < second.end && second.begin < first.end && !interleaved(a, b);
+bool interleaved(const View& a, const View& b) {
+  const int64_t common = std::gcd(period(a), period(b));
+  if (common == 0) return false;
+  const int64_t gap = ((b.data - a.data) % common + common) % common;
+  return gap >= a.element_size() && common - gap >= b.element_size();
 }
 
 bool aliases_exactly(const View& operand, const View& result) {
@@ -115,8 +92,6 @@ bool aliases_exactly(const View& operand, const View& result) {
   return true;
 }
 
-bool overlaps_itself(const View& x) {
-  return !x.is_contiguous() && CollisionSearch(x).finds_collision();
-}
+bool overlaps_itself(const View& x) { return x.size() > 0 && CollisionSearch(x).finds_collision(); }
 
 }  // namespace tensor

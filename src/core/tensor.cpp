@@ -38,7 +38,9 @@ void require_inside(const View& layout, const HostMemory& memory) {
 }  // namespace
 
 Tensor::Tensor(const View& layout, Heap& heap, size_t handle_bytes)
-    : View(layout), heap_(&heap), handle_bytes_(static_cast<uint32_t>(handle_bytes)) {
+    : View{layout.data, layout.dtype, {}, {}},
+      heap_(&heap),
+      handle_bytes_(static_cast<uint32_t>(handle_bytes)) {
   auto* dims = reinterpret_cast<int64_t*>(this + 1);
   const size_t count = layout.rank();
   for (size_t axis = 0; axis < count; ++axis) {
@@ -49,7 +51,7 @@ Tensor::Tensor(const View& layout, Heap& heap, size_t handle_bytes)
   strides = {dims + count, count};
 }
 
-Tensor* Tensor::allocate_handle(Heap& heap, const View& layout, size_t extra_bytes) {
+inline Tensor* Tensor::allocate_handle(Heap& heap, const View& layout, size_t extra_bytes) {
   const size_t bytes = handle_bytes_for(layout.rank()) + extra_bytes;
   return new (heap.allocate(bytes)) Tensor(layout, heap, bytes);
 }
@@ -133,14 +135,15 @@ void Tensor::destroy() const {  // NOLINT(misc-no-recursion): a root has no root
   }
 }
 
-bool Tensor::is_writable() const { return access_ == Access::writable && !overlaps_itself(*this); }
+bool Tensor::is_writable() const {
+  return access_ == Access::writable && (is_contiguous() || !overlaps_itself(*this));
+}
 
 void Tensor::require_writable() const {
+  if (is_writable()) return;
   if (access_ == Access::read_only) fail(TSR_NOT_WRITABLE, "result ", shape, " is read-only");
-  if (overlaps_itself(*this)) {
-    fail(TSR_NOT_WRITABLE, "result ", shape, " with strides ", strides,
-         " has indices that share an address");
-  }
+  fail(TSR_NOT_WRITABLE, "result ", shape, " with strides ", strides,
+       " has indices that share an address");
 }
 
 void Tensor::require_writable(Extents expected_shape) const {

@@ -152,18 +152,19 @@ Dims resolve_shape(const View& x, Extents shape) {
   if (std::any_of(resolved.begin(), resolved.end(), [](int64_t length) { return length < 0; })) {
     fail(TSR_INVALID_ARGUMENT, "shape ", shape, " may have one -1 and no other negative length");
   }
-  const int64_t known = checked_byte_count(x.dtype, resolved) / x.element_size();
-  if (infer ? known == 0 || x.size() % known != 0 : known != x.size()) {
+  const int64_t bytes = x.size() * x.element_size();
+  const int64_t known = checked_byte_count(x.dtype, resolved);
+  if (infer ? known == 0 || bytes % known != 0 : known != bytes) {
     fail(TSR_SHAPE_MISMATCH, "the ", x.size(), " elements of ", x.shape, " do not fill shape ",
          shape);
   }
-  if (infer) *unknown = x.size() / known;
+  if (infer) *unknown = bytes / known;
   return resolved;
 }
 
-std::optional<Layout> reshaped_layout(const View& x, Extents shape) {
-  std::optional<Layout> layout = Layout::row_major(x.data, x.dtype, shape);
-  if (x.is_contiguous()) return layout;
+Ref<Tensor> try_view_as(const Tensor& x, Extents shape) {
+  Layout layout = Layout::row_major(x.data, x.dtype, shape);
+  if (x.is_contiguous()) return x.view(layout);
 
   // From the last axis on, each new axis is cut from a run of evenly spaced old elements. A run is
   // extended over the next old axis when the new one does not divide it.
@@ -175,14 +176,14 @@ std::optional<Layout> reshaped_layout(const View& x, Extents shape) {
       const int64_t length = x.shape[--old_axis];
       if (length == 1) continue;
       if (run == 1) stride = x.strides[old_axis];
-      if (x.strides[old_axis] != stride * run) return std::nullopt;
+      if (x.strides[old_axis] != stride * run) return {};
       run *= length;
     }
-    layout->strides[axis] = stride;
+    layout.strides[axis] = stride;
     run /= shape[axis];
     if (run > 1) stride *= shape[axis];
   }
-  return layout;
+  return x.view(layout);
 }
 
 }  // namespace tensor

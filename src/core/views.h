@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "base/ref.h"
 #include "core/layout.h"
@@ -24,7 +23,7 @@ Ref<Tensor> unsqueeze(const Tensor& x, int64_t axis);
 // `shape` with its -1 worked out, checked to hold as many elements as x.
 Dims resolve_shape(const View& x, Extents shape);
 
-// x in a resolved shape, if strides can express that.
-std::optional<Layout> reshaped_layout(const View& x, Extents shape);
+// x in a resolved shape, or null if strides cannot express that.
+Ref<Tensor> try_view_as(const Tensor& x, Extents shape);
 
 }  // namespace tensor

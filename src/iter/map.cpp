@@ -105,6 +105,19 @@ class MapPlan {
   kernels::MapKernel kernel_;
 };
 
+// Kept apart so that small calls do not pay for its large stack frame.
+[[gnu::noinline]] void map_by_tiles(Context& context, const MapRecipe& recipe,
+                                    std::span<const View* const> inputs, const View& result,
+                                    double nanoseconds) {
+  SmallVector<const View*, kMaxOperands> operands{&result};
+  operands.append(inputs);
+  const MapPlan plan(context.isa(), recipe, operands);
+  const Split split = context.split(plan.tile_count(), nanoseconds);
+  const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
+  context.parallel_for(split,
+                       [&](Range tiles, int worker) { plan.run(tiles, scratch.of(worker)); });
+}
+
 }  // namespace
 
 void map_elements(Context& context, const MapRecipe& recipe, std::span<const View* const> inputs,
@@ -114,16 +127,10 @@ void map_elements(Context& context, const MapRecipe& recipe, std::span<const Vie
   const double nanoseconds = static_cast<double>(size) *
                              static_cast<double>(size_of(recipe.takes)) *
                              recipe.nanoseconds_per_byte;
-  if (context.split(size, nanoseconds).workers == 1 && try_as_one_run(recipe, inputs, result, size))
-    return;
-
-  SmallVector<const View*, kMaxOperands> operands{&result};
-  operands.append(inputs);
-  const MapPlan plan(context.isa(), recipe, operands);
-  const Split split = context.split(plan.tile_count(), nanoseconds);
-  const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
-  context.parallel_for(split,
-                       [&](Range tiles, int worker) { plan.run(tiles, scratch.of(worker)); });
+  if (context.split(size, nanoseconds).workers > 1 ||
+      !try_as_one_run(recipe, inputs, result, size)) {
+    map_by_tiles(context, recipe, inputs, result, nanoseconds);
+  }
 }
 
 }  // namespace tensor

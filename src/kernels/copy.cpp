@@ -21,6 +21,9 @@ namespace {
 // Rows shorter than this are copied column by column, where a loop has room to get going.
 constexpr int64_t kShortRow = 8;
 
+// Rows of up to two such pieces are copied without a loop or a call to memcpy.
+constexpr int64_t kWidestPiece = 32;
+
 // With a constant step the compiler vectorises this.
 template <int64_t kSize>
 HWY_INLINE void copy_run(const std::byte* HWY_RESTRICT from, int64_t from_step,
@@ -47,8 +50,38 @@ void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t t
   }
 }
 
+// Copies rows of kPiece to 2 * kPiece bytes as two pieces, which may overlap. A source that repeats
+// one element along each row is first spread over a piece.
+template <int64_t kSize, int64_t kPiece>
+void copy_short_rows(Tile from, Tile to, int64_t rows, int64_t bytes) {
+  if constexpr (kPiece > kSize) {
+    if (bytes < kPiece) return copy_short_rows<kSize, kPiece / 2>(from, to, rows, bytes);
+  }
+  const int64_t second = bytes - kPiece;
+  if (from.column_step != 0) {
+    for (int64_t row = 0; row < rows; ++row) {
+      std::memcpy(to.at(row, 0), from.at(row, 0), kPiece);
+      std::memcpy(to.at(row, 0) + second, from.at(row, 0) + second, kPiece);
+    }
+  } else {
+    for (int64_t row = 0; row < rows; ++row) {
+      std::array<std::byte, kSize> element;
+      std::memcpy(element.data(), from.at(row, 0), kSize);
+      for (std::byte* piece : {to.at(row, 0), to.at(row, 0) + second}) {
+        for (int64_t at = 0; at < kPiece; at += kSize)
+          std::memcpy(piece + at, element.data(), kSize);
+      }
+    }
+  }
+}
+
 template <int64_t kSize>
 void copy_plainly(Tile from, Tile to, int64_t rows, int64_t columns) {
+  const bool whole_rows =
+      to.column_step == kSize && (from.column_step == kSize || from.column_step == 0);
+  if (whole_rows && columns * kSize <= 2 * kWidestPiece) {
+    return copy_short_rows<kSize, kWidestPiece>(from, to, rows, columns * kSize);
+  }
   if (columns < kShortRow && columns < rows) {
     from = from.transposed();
     to = to.transposed();
@@ -64,7 +97,8 @@ void copy_tile(const Tile& from, const Tile& to, int64_t rows, int64_t columns) 
   Extent done{0, 0};
   if constexpr (HWY_TARGET != HWY_SCALAR && kSize <= 8) {
     using Bits = hwy::UnsignedFromSize<kSize>;
-    if (to.column_step == kSize && from.row_step == kSize && from.column_step != kSize) {
+    if (to.column_step == kSize && from.row_step == kSize && from.column_step != kSize &&
+        (from.column_step != 0 || columns <= kMostInterleaved)) {
       done = transpose<Bits>(from, to, rows, columns);
     } else if (from.column_step == kSize && to.row_step == kSize && to.column_step != kSize) {
       done = transpose<Bits>(from.transposed(), to.transposed(), columns, rows);

@@ -16,6 +16,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
 
+inline constexpr int64_t kMostInterleaved = 4;
+
 // The top left part of a tile that a vector path covered.
 struct Extent {
   int64_t rows;

@@ -1,7 +1,6 @@
 #include "ops/copy.h"
 
 #include "base/error.h"
-#include "core/overlap.h"
 #include "core/promotion.h"
 #include "core/views.h"
 #include "iter/transfer.h"
@@ -29,7 +28,7 @@ void copy_into(Context& context, const View& x, Tensor& result) {
 Ref<Tensor> reshape(Context& context, const Tensor& x, Extents shape, uint32_t flags) {
   require_known_flags(flags, TSR_NO_COPY);
   const Dims resolved = resolve_shape(x, shape);
-  if (const auto layout = reshaped_layout(x, resolved)) return x.view(*layout);
+  if (Ref<Tensor> view = try_view_as(x, resolved)) return view;
   if ((flags & TSR_NO_COPY) != 0) {
     fail(TSR_INVALID_ARGUMENT, "shape ", x.shape, " with strides ", x.strides,
          " cannot be viewed as ", resolved, " without a copy");
@@ -49,14 +48,10 @@ Ref<Tensor> snapshot(Context& context, const View& x, DType dtype) {
                                              : values->view(broadcast_layout(*values, x.shape));
 }
 
-SafeOperand::SafeOperand(Context& context, const View& operand, const View& result,
-                         InPlace in_place)
-    : view_(operand) {
-  if (may_overlap(operand, result) &&
-      !(in_place == InPlace::safe && aliases_exactly(operand, result))) {
-    snapshot_ = snapshot(context, operand, operand.dtype);
-    view_ = *snapshot_;
-  }
+void SafeOperand::protect(Context& context, const View& result, InPlace in_place) {
+  if (in_place == InPlace::safe && aliases_exactly(view_, result)) return;
+  snapshot_ = snapshot(context, view_, view_.dtype);
+  view_ = *snapshot_;
 }
 
 }  // namespace tensor

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "base/ref.h"
+#include "core/overlap.h"
 #include "core/tensor.h"
 #include "runtime/context.h"
 
@@ -28,11 +29,16 @@ class SafeOperand {
   // Whether an operand that is exactly the result can be used where it is.
   enum class InPlace : bool { unsafe, safe };
 
-  SafeOperand(Context& context, const View& operand, const View& result, InPlace in_place);
+  SafeOperand(Context& context, const View& operand, const View& result, InPlace in_place)
+      : view_(operand) {
+    if (may_overlap(operand, result)) protect(context, result, in_place);
+  }
 
   const View& operator*() const { return view_; }
 
  private:
+  void protect(Context& context, const View& result, InPlace in_place);
+
   View view_;
   Ref<Tensor> snapshot_;
 };
