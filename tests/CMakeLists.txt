@@ -29,3 +29,18 @@ endif()
 
 add_test(NAME api_table_is_current
          COMMAND "${CMAKE_COMMAND}" -D CHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/ApiTable.cmake")
+
+add_executable(test_capi capi/loading.cpp)
+add_dependencies(test_capi tensor)
+target_include_directories(test_capi PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(test_capi PRIVATE TENSOR_LIBRARY="$<TARGET_FILE:tensor>" TENSOR_VERSION="${PROJECT_VERSION}")
+target_link_libraries(test_capi PRIVATE PkgConfig::Criterion ${CMAKE_DL_LIBS})
+add_test(NAME capi COMMAND test_capi)
+
+add_test(NAME only_the_api_is_exported
+         COMMAND "${CMAKE_COMMAND}" -D "NM=${CMAKE_NM}" -D "LIBRARY=$<TARGET_FILE:tensor>"
+                 -P "${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.cmake")
+
+if(TARGET demo)
+  add_test(NAME demo COMMAND demo $<TARGET_FILE:tensor>)
+endif()

@@ -3,20 +3,17 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdlib>
 #include <cstring>
 
 #include "iter/cascade.h"
 #include "iter/cost.h"
 #include "iter/loop_nest.h"
+#include "iter/reduction_order.h"
 #include "iter/staging.h"
 #include "runtime/scratch.h"
 
 // The results are cut into panels. For each panel the reduced elements are cut into leaves, a
 // kernel turns each leaf into a partial result, and a cascade combines those.
-//
-// The constants here, but for the panel sizes, fix the order of a sum: changing one changes its
-// bits.
 
 namespace tensor {
 namespace {
@@ -24,45 +21,12 @@ namespace {
 constexpr size_t kInput = 0;
 constexpr size_t kResult = 1;
 
-// A loop shorter than this cannot fill the widest vector.
-constexpr int64_t kNarrowBytes = 64;
-
-// Each accumulator then takes 32 terms in sequence, which keeps rounding errors near a tree's.
-constexpr int64_t kLeafRows = 32;
-constexpr int64_t kLeafRunBytes = kLeafRows * 4 * kernels::kAccumulatorBytes;
-
-// Leaves that go through a buffer are shorter, so that several runs fit in it together.
-constexpr int64_t kGatheredRunBytes = kLeafRunBytes / 8;
-
 constexpr int64_t kPanelBytes = int64_t{8} << 10;
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
 constexpr int64_t kPlainTaskBytes = int64_t{128} << 10;
 
 // Enough tasks to even out the workers' loads.
 constexpr int64_t kTasksPerWorker = 8;
-
-// Takes the densest loop that is worth vectorising or, failing that, the longest.
-Loop take_inner_loop(LoopNest& nest, int64_t element_size) {
-  const std::span<const Loop> loops = nest.loops();
-  size_t chosen = 0;
-  for (size_t index = 1; index < loops.size() && loops[chosen].length * element_size < kNarrowBytes;
-       ++index) {
-    if (loops[index].length > loops[chosen].length) chosen = index;
-  }
-  return nest.take(chosen);
-}
-
-// Whether vectors should run along the reduced loop, and not across the results. It looks at x
-// alone, so that the result's strides cannot change the bits.
-bool runs_along(const Loop& reduced, const View& x, AxisSet axes, int64_t element_size) {
-  LoopNest nest(x.shape, std::array{&x}, ~axes);
-  nest.simplify();
-  const Loop kept = take_inner_loop(nest, element_size);
-  if (kept.length * element_size < kNarrowBytes) return reduced.length > kept.length;
-  if (reduced.length * element_size < kernels::kAccumulatorBytes) return false;
-  return reduced.steps[kInput] != 0 &&
-         (reduced.steps[kInput] < kept.steps[kInput] || kept.steps[kInput] == 0);
-}
 
 class ReducePlan {
  public:
@@ -78,10 +42,11 @@ class ReducePlan {
     result_ = result.data + kept_move[kResult];
     reduced_ = take_inner_loop(outer_reduced_, size_);
     kept_ = take_inner_loop(outer_kept_, size_);
-    along_ = runs_along(reduced_, x, axes, size_);
+    order_ = choose_order(reduced_, x, axes, recipe.accumulates);
+    const bool along = order_.sweep == Sweep::along;
 
-    input_tile_.columns = along_ ? reduced_ : kept_;
-    input_tile_.rows = along_ ? kept_ : reduced_;
+    input_tile_.columns = along ? reduced_ : kept_;
+    input_tile_.rows = along ? kept_ : reduced_;
     result_tile_.columns = kept_;
     inlet_ = Inlet(isa, input_tile_, kInput, x.dtype, recipe.accumulates, false);
     outlet_ =
@@ -131,16 +96,14 @@ class ReducePlan {
   };
 
   void choose_sizes(bool contiguous_runs, int64_t widest) {
-    const int64_t run_bytes = contiguous_runs ? kLeafRunBytes : kGatheredRunBytes;
-    leaf_length_ = std::min(reduced_.length, along_ ? run_bytes / size_ : kLeafRows);
-    leaves_ = ceil_divide(reduced_.length, leaf_length_) * outer_reduced_.iterations();
+    leaves_ = ceil_divide(reduced_.length, order_.leaf_length) * outer_reduced_.iterations();
 
     int64_t most = kPanelBytes / size_;
     if (inlet_.uses_buffers()) {
-      most = std::min(most, std::max(kBufferBytes / (leaf_length_ * size_),
+      most = std::min(most, std::max(kBufferBytes / (order_.leaf_length * size_),
                                      contiguous_runs ? 1 : kNarrowBytes / size_));
-    } else if (along_) {
-      most = std::min(most, kPlainTaskBytes / (leaf_length_ * size_));
+    } else if (order_.sweep == Sweep::along) {
+      most = std::min(most, kPlainTaskBytes / (order_.leaf_length * size_));
     }
     // Equal panels leave no narrow one at the end, and whole cache lines leave kernels no
     // remainder.
@@ -150,9 +113,9 @@ class ReducePlan {
     panels_per_loop_ = ceil_divide(kept_.length, panel_width_);
 
     partial_bytes_ = round_up<size_t>(panel_width_ * widest, kCacheLine);
-    buffer_bytes_ = inlet_.uses_buffers()
-                        ? round_up<size_t>(panel_width_ * leaf_length_ * size_, kCacheLine)
-                        : 0;
+    int64_t buffered_rows = inlet_.uses_buffers() ? order_.leaf_length : 0;
+    if (order_.sweep == Sweep::folded) buffered_rows = kFoldedRows;
+    buffer_bytes_ = round_up<size_t>(panel_width_ * buffered_rows * size_, kCacheLine);
   }
 
   template <class Visit>
@@ -186,25 +149,47 @@ class ReducePlan {
   }
 
   void total_leaves(const Panel& panel, Range leaves, std::byte* total, std::byte* scratch) const {
-    const kernels::ReduceKernel kernel = along_ ? recipe_.kernels.along : recipe_.kernels.across;
-    const int64_t leaves_per_loop = ceil_divide(reduced_.length, leaf_length_);
+    const int64_t leaves_per_loop = ceil_divide(reduced_.length, order_.leaf_length);
     Cascade cascade = cascade_for(panel, total, scratch);
     Cursor cursor(outer_reduced_, leaves.begin / leaves_per_loop);
-    int64_t first = leaves.begin % leaves_per_loop * leaf_length_;
+    int64_t first = leaves.begin % leaves_per_loop * order_.leaf_length;
     for (int64_t left = leaves.size(); left > 0; --left) {
-      const int64_t length = std::min(leaf_length_, reduced_.length - first);
-      const TileSize size = along_ ? TileSize{panel.width, length} : TileSize{length, panel.width};
-      const Starts runs =
-          inlet_.fetch(panel.input + cursor.offset(kInput) + first * reduced_.steps[kInput], size,
-                       {scratch, scratch + buffer_bytes_});
-      kernel(runs.first, runs.step, size.rows, size.columns, cascade.next());
+      const int64_t length = std::min(order_.leaf_length, reduced_.length - first);
+      total_leaf(panel.input + cursor.offset(kInput) + first * reduced_.steps[kInput], length,
+                 panel.width, cascade.next(), scratch);
       cascade.push();
-      first += leaf_length_;
+      first += order_.leaf_length;
       if (first < reduced_.length) continue;
       first = 0;
       cursor.advance();
     }
     cascade.finish();
+  }
+
+  void total_leaf(std::byte* corner, int64_t length, int64_t width, std::byte* total,
+                  std::byte* scratch) const {
+    if (order_.sweep == Sweep::folded && length >= kFoldedRows)
+      return fold_leaf(corner, length, width, total, scratch);
+    const bool along = order_.sweep == Sweep::along;
+    const TileSize size = along ? TileSize{width, length} : TileSize{length, width};
+    const Starts runs = inlet_.fetch(corner, size, {scratch, scratch + buffer_bytes_});
+    (along ? recipe_.kernels.along : recipe_.kernels.across)(runs.first, runs.step, size.rows,
+                                                             size.columns, total);
+  }
+
+  void fold_leaf(const std::byte* corner, int64_t length, int64_t width, std::byte* total,
+                 std::byte* buffer) const {
+    const int64_t row_bytes = width * size_;
+    const auto absorb = [&](const std::byte* from, int64_t rows, std::byte* to) {
+      const std::array<const std::byte*, 2> pair{buffer, from};
+      recipe_.kernels.combine(pair.data(), to, rows * width);
+    };
+    const int64_t left_over = length % kFoldedRows;
+    recipe_.kernels.across(corner, kFoldedRows * row_bytes, length / kFoldedRows,
+                           kFoldedRows * width, buffer);
+    if (left_over != 0) absorb(corner + (length - left_over) * row_bytes, left_over, buffer);
+    for (int64_t half = kFoldedRows / 2; half > 0; half /= 2)
+      absorb(buffer + half * row_bytes, half, half == 1 ? total : buffer);
   }
 
   void deliver(const Panel& panel, std::byte* scratch) const {
@@ -232,12 +217,11 @@ class ReducePlan {
   Loop kept_;
   std::byte* input_;
   std::byte* result_;
-  bool along_;
+  ReductionOrder order_;
   TileLoops input_tile_;
   TileLoops result_tile_;
   Inlet inlet_;
   Outlet outlet_;
-  int64_t leaf_length_;
   int64_t leaves_;
   int64_t panel_width_;
   int64_t panels_per_loop_;

@@ -122,6 +122,15 @@ Test(reductions, give_the_same_bits_for_any_instruction_set_thread_count_and_res
   }
 }
 
+Test(reductions, narrow_matrices_are_summed_whole_at_any_height) {
+  for (const int64_t rows : {127, 128, 129, 255, 4096, 4097, 4224, 9001}) {
+    for (const int64_t columns : {2, 3, 15}) {
+      const Tensor x = Samples(rows).values(TSR_INT64, {rows, columns});
+      expect_same(reduced(nullptr, TSR_SUM, x, {0}), exact_totals(TSR_ADD, transposed(x)));
+    }
+  }
+}
+
 Test(reductions, sum_keeps_growing_past_two_to_the_24) {
   constexpr int64_t kCount = 16'777'224;
   const Tensor ones = filled(1, {kCount, 2});
