@@ -66,8 +66,8 @@ HWY_NOINLINE void map_short(const Signature& signature, const std::byte* const* 
   std::memcpy(result, answers.data(), count * signature.result_size);
 }
 
-// For at least one vector. The first and last are computed before anything is stored, so they may
-// overlap the rest even in place. That leaves a loop with aligned stores and no remainder.
+// For at least one vector. Each is stored only once the next is computed, so the first and last may
+// overlap their neighbours even in place. That leaves a loop with aligned stores and no remainder.
 template <class Op, class T, class Answer, class... Sources>
 HWY_INLINE void map_vectors(Answer* result, int64_t count, const Sources... sources) {
   constexpr int64_t kLanes = Simd<T>::kLanes;
@@ -76,22 +76,31 @@ HWY_INLINE void map_vectors(Answer* result, int64_t count, const Sources... sour
     for (int64_t i = 0; i < count; ++i)
       Simd<Answer>::store(Op::apply(s, sources.at(i)...), result + i);
   } else {
-    const int64_t end = count - kLanes;
-    const auto first = Op::apply(s, sources.at(0)...);
-    const auto last = Op::apply(s, sources.at(end)...);
-    const auto misalignment = reinterpret_cast<uintptr_t>(result) / sizeof(Answer) % kLanes;
-    int64_t i = kLanes - static_cast<int64_t>(misalignment);
+    const int64_t last = count - kLanes;
+    const auto misalignment =
+        static_cast<int64_t>(reinterpret_cast<uintptr_t>(result) / sizeof(Answer) % kLanes);
+    int64_t i = last < kLanes ? kLanes : kLanes - misalignment;
+    auto pending = Op::apply(s, sources.at(0)...);
+    Answer* place = result;
     if constexpr (!kIsComplex<T>) {
-      for (; i + kLanes < end; i += 2 * kLanes) {
+      for (; i + kLanes < last; i += 2 * kLanes) {
         const auto low = Op::apply(s, sources.at(i)...);
         const auto high = Op::apply(s, sources.at(i + kLanes)...);
+        Simd<Answer>::store(pending, place);
         Simd<Answer>::store(low, result + i);
-        Simd<Answer>::store(high, result + i + kLanes);
+        pending = high;
+        place = result + i + kLanes;
       }
     }
-    for (; i < end; i += kLanes) Simd<Answer>::store(Op::apply(s, sources.at(i)...), result + i);
-    Simd<Answer>::store(first, result);
-    Simd<Answer>::store(last, result + end);
+    for (; i < last; i += kLanes) {
+      const auto next = Op::apply(s, sources.at(i)...);
+      Simd<Answer>::store(pending, place);
+      pending = next;
+      place = result + i;
+    }
+    const auto final = Op::apply(s, sources.at(last)...);
+    Simd<Answer>::store(pending, place);
+    Simd<Answer>::store(final, result + last);
   }
 }
 
