@@ -55,8 +55,3 @@ build_everything() {
   need_packages "${LIBRARY_PACKAGES[@]}" "${DEVELOP_PACKAGES[@]}"
   build develop
 }
-
-# The tracked and new files that match some patterns, but for those marked as generated.
-written_files() {
-  git ls-files --cached --others --exclude-standard -- "${@/#/:(attr:!linguist-generated)}"
-}

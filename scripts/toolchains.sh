@@ -25,3 +25,29 @@ need_conda() {
     skip "conda-forge could not supply $*"
   echo "$*" >"$prefix/.installed"
 }
+
+# Sets `languages` to the arguments, or to all four.
+choose_languages() {
+  local language
+  (($# > 0)) || set -- c java csharp go
+  for language in "$@"; do
+    [[ $language =~ ^(c|java|csharp|go)$ ]] || die "usage: $0 [c] [java] [csharp] [go]"
+  done
+  languages=("$@")
+}
+
+# Runs `COMMAND LANGUAGE` for each chosen language. A skip is reported, and in CI it is a failure.
+each_language() {
+  local language status skipped=()
+  for language in "${languages[@]}"; do
+    say "Checking $language"
+    status=0
+    "$1" "$language" || status=$?
+    if ((status == SKIPPED)) && [[ -z ${CI:-} ]]; then
+      skipped+=("$language")
+    elif ((status != 0)); then
+      die "$language failed"
+    fi
+  done
+  ((${#skipped[@]} == 0)) || say "Skipped, for the reasons given above: ${skipped[*]}"
+}

@@ -1,0 +1,55 @@
+# Fails when a C function is neither called by a binding's written layer, directly or through a
+# shim, nor listed with a reason in bindings/c-only.txt. Each binding's linter refuses private code
+# that nothing uses, so what is called is reachable from its public API.
+cmake_minimum_required(VERSION 3.22)
+include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/ApiTable.cmake")
+set(bindings "${CMAKE_CURRENT_LIST_DIR}/../../bindings")
+
+tensor_table_entries(functions)
+list(APPEND functions get_api)
+list(TRANSFORM functions PREPEND tsr_)
+
+file(STRINGS "${bindings}/c-only.txt" c_only REGEX "^tsr_[a-z0-9_]+ +[A-Z]")
+list(TRANSFORM c_only REPLACE " .*" "")
+foreach(name IN LISTS c_only)
+  if(NOT name IN_LIST functions)
+    message(SEND_ERROR "c-only.txt lists ${name}, which is not in tensor.h")
+  endif()
+endforeach()
+
+function(check_binding language)
+  set(written "")
+  foreach(source IN LISTS ARGN)
+    file(READ "${source}" text)
+    string(APPEND written "${text}")
+  endforeach()
+  string(TOLOWER "${written}" written)
+  string(REGEX REPLACE "(//|\n */?\\*)[^\n]*" "" written "${written}")
+  string(REGEX MATCHALL "(tsr|shim)_[a-z0-9_]+" called "${written}")
+
+  # A shim's body ends at the first brace in the first column.
+  file(READ "${bindings}/swig/shims.h" shims)
+  file(READ "${bindings}/swig/${language}.i" own_shims)
+  string(APPEND shims "${own_shims}")
+  list(REMOVE_DUPLICATES called)
+  foreach(name IN LISTS called)
+    if(NOT name IN_LIST functions AND shims MATCHES "static inline [^\n(]* ${name}\\(([^\n]|\n[^}])*")
+      string(REGEX MATCHALL "tsr_[a-z0-9_]+" inner "${CMAKE_MATCH_0}")
+      list(APPEND called ${inner})
+    endif()
+  endforeach()
+
+  set(missing ${functions})
+  list(REMOVE_ITEM missing ${called} ${c_only})
+  if(missing)
+    message(SEND_ERROR "The ${language} binding does not reach: ${missing}")
+  endif()
+endfunction()
+
+file(GLOB_RECURSE java "${bindings}/java/src/main/*.java")
+file(GLOB_RECURSE csharp "${bindings}/csharp/src/*.cs")
+file(GLOB go "${bindings}/go/*.go")
+list(FILTER go EXCLUDE REGEX "_test\\.go$")
+foreach(language java csharp go)
+  check_binding(${language} ${${language}})
+endforeach()
