@@ -1,0 +1,64 @@
+package libtensor;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToLongFunction;
+
+/**
+ * One call to the library. It keeps each object that it is given from being freed until the call
+ * returns, and turns an error into an exception. The hottest calls use {@link Handle} directly.
+ */
+final class Call {
+  private final List<Handle> used = new ArrayList<>(4);
+
+  private Call() {}
+
+  /** Makes a call that can fail, and returns the address of what it made, if anything. */
+  static long run(ToLongFunction<Call> body) {
+    Call call = new Call();
+    try {
+      return check(body.applyAsLong(call));
+    } finally {
+      call.used.forEach(Handle::close);
+    }
+  }
+
+  /** Makes a call that gives a new tensor. */
+  static Tensor tensor(ToLongFunction<Call> body) {
+    return Tensor.adopt(run(body));
+  }
+
+  /** Makes a call that gives a view of the source's memory. */
+  static Tensor view(Resource source, ToLongFunction<Call> body) {
+    try (Handle handle = source.use()) {
+      long address = run(body);
+      return new Tensor(address, Facts.ofTensor(address), handle.footprint.share());
+    }
+  }
+
+  /** Makes a call that writes to the result. */
+  static Tensor into(Tensor result, ToLongFunction<Call> body) {
+    run(body);
+    return result;
+  }
+
+  /** Throws if a call returned an error, which has its lowest bit set. */
+  static long check(long returned) {
+    if ((returned & 1) != 0) {
+      throw TensorException.take(returned - 1);
+    }
+    return returned;
+  }
+
+  /** The address of an argument. */
+  long use(Resource resource) {
+    Handle handle = resource.use();
+    used.add(handle);
+    return handle.address;
+  }
+
+  /** The address of the current context. */
+  long context() {
+    return use(Context.current());
+  }
+}

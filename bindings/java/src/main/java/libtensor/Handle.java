@@ -1,0 +1,140 @@
+package libtensor;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.ref.Cleaner;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A native object and a count of the calls that use it. It is freed once it has been disposed of
+ * and the last of those calls has returned. {@link #use} begins a use and {@link #close} ends it.
+ */
+final class Handle implements AutoCloseable {
+  /** The types of native object. */
+  enum Kind {
+    TENSOR("tensor", Native::tsr_release),
+    SPARSE("sparse tensor", Native::tsr_sparse_release),
+    RNG("generator", Native::tsr_rng_release),
+    CONTEXT("context", Native::tsr_context_release);
+
+    private final String noun;
+    private final java.util.function.LongConsumer release;
+
+    Kind(String noun, java.util.function.LongConsumer release) {
+      this.noun = noun;
+      this.release = release;
+    }
+  }
+
+  /** The default context, which is never freed. All threads share it, so uses are not counted. */
+  static final Handle DEFAULT_CONTEXT = new Handle();
+
+  private static final int DISPOSED = 1;
+  private static final int ONE_USE = 2;
+  private static final VarHandle STATE = stateField();
+
+  final long address;
+  final Footprint footprint;
+
+  /** The scope that will dispose of this, or null. Only that scope's thread changes it. */
+  Scope scope;
+
+  private final Kind kind;
+  private final Cleaner.Cleanable backstop;
+  private volatile int state;
+
+  /** Takes over a native object, which is disposed of at the latest when its owner is collected. */
+  Handle(Object owner, Kind kind, long address, Footprint footprint) {
+    this.kind = kind;
+    this.address = address;
+    this.footprint = footprint;
+    backstop = Footprint.CLEANER.register(owner, this::ownerCollected);
+  }
+
+  private Handle() {
+    kind = Kind.CONTEXT;
+    address = 0;
+    footprint = null;
+    backstop = null;
+  }
+
+  private static VarHandle stateField() {
+    try {
+      return MethodHandles.lookup().findVarHandle(Handle.class, "state", int.class);
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  Handle use() {
+    while (address != 0) {
+      int seen = state;
+      if ((seen & DISPOSED) != 0) {
+        throw new IllegalStateException("the " + kind.noun + " is closed");
+      }
+      if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
+        break;
+      }
+    }
+    return this;
+  }
+
+  @Override
+  public void close() {
+    if (address != 0 && (int) STATE.getAndAdd(this, -ONE_USE) == DISPOSED + ONE_USE) {
+      free();
+    }
+  }
+
+  boolean isDisposed() {
+    return (state & DISPOSED) != 0;
+  }
+
+  void dispose() {
+    if (address != 0 && claim()) {
+      free();
+    }
+  }
+
+  /** Disposes of many handles, freeing the tensors among them in one crossing. */
+  static void disposeAll(List<Handle> handles) {
+    Handle[] tensors = new Handle[handles.size()];
+    int count = 0;
+    for (Handle handle : handles) {
+      if (handle.kind != Kind.TENSOR) {
+        handle.dispose();
+      } else if (handle.claim()) {
+        tensors[count++] = handle;
+      }
+    }
+    long[] addresses = new long[count];
+    Arrays.setAll(addresses, i -> tensors[i].address);
+    Native.tsr_release_many(addresses);
+    for (int i = 0; i < count; i++) {
+      tensors[i].forget();
+    }
+  }
+
+  /** Refuses further uses, and tells whether it falls to the caller to free the object. */
+  private boolean claim() {
+    return (int) STATE.getAndBitwiseOr(this, DISPOSED) == 0;
+  }
+
+  private void free() {
+    kind.release.accept(address);
+    forget();
+  }
+
+  private void forget() {
+    backstop.clean();
+    footprint.release(false);
+  }
+
+  private void ownerCollected() {
+    if (!isDisposed() && claim()) {
+      kind.release.accept(address);
+      footprint.release(true);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package libtensor;
+
+/** Facts about the loaded native library. */
+public final class Library {
+  private Library() {}
+
+  /** Returns the version, as "major.minor.patch". */
+  public static String version() {
+    return Native.tsr_version();
+  }
+
+  /** Returns the instruction set that kernels use: "avx512", "avx2", "neon" or "portable". */
+  public static String instructionSet() {
+    return Native.tsr_instruction_set();
+  }
+}

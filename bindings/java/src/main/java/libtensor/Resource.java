@@ -1,0 +1,44 @@
+package libtensor;
+
+import java.lang.ref.Reference;
+
+/**
+ * An object that holds native memory. That memory is freed by {@link #close}, by the end of the
+ * {@link Scope} that the object was made in, or, failing both, after the object becomes garbage.
+ */
+public abstract class Resource implements AutoCloseable {
+  final Handle handle;
+
+  Resource(Handle.Kind kind, long address, Footprint footprint) {
+    handle = new Handle(this, kind, address, footprint);
+    Scope.adopt(handle);
+  }
+
+  Resource(Handle permanent) {
+    handle = permanent;
+  }
+
+  /** Begins a use, which the caller ends by closing the handle. */
+  final Handle use() {
+    try {
+      return handle.use();
+    } finally {
+      // Until the use is counted, only being reachable keeps this from the cleaner.
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  /** Tells whether this has been closed, directly or by its scope. */
+  public final boolean isClosed() {
+    return handle.isDisposed();
+  }
+
+  /**
+   * Frees this object, as soon as any calls that other threads are making with it have finished.
+   * Views stay valid, and closing again does nothing.
+   */
+  @Override
+  public final void close() {
+    handle.dispose();
+  }
+}

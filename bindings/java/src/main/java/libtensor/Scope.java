@@ -1,0 +1,122 @@
+package libtensor;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Closes every tensor, generator and context that its thread makes while it is the innermost open
+ * scope. A scope belongs to the thread that opened it; what it holds may be used by any thread.
+ *
+ * <pre>{@code
+ * try (Scope scope = Scope.open()) {
+ *   return scope.keep(x.sub(x.mean(0)));
+ * }
+ * }</pre>
+ */
+public final class Scope implements AutoCloseable {
+  private static final ThreadLocal<Scope> INNERMOST = new ThreadLocal<>();
+
+  /** A list this short is not worth searching for handles that have gone. */
+  private static final int FIRST_PRUNING = 64;
+
+  private final Thread thread = Thread.currentThread();
+  private final Scope parent = INNERMOST.get();
+  private final Context context;
+  private final List<Handle> handles = new ArrayList<>();
+  private int nextPruning = FIRST_PRUNING;
+  private volatile boolean closed;
+
+  private Scope(Context context) {
+    this.context = context;
+  }
+
+  /** Opens a scope whose operations go on using the current context. */
+  public static Scope open() {
+    return open(Context.current());
+  }
+
+  /** Opens a scope whose operations use the given context, which it does not close. */
+  public static Scope open(Context context) {
+    Scope scope = new Scope(Objects.requireNonNull(context, "context"));
+    INNERMOST.set(scope);
+    return scope;
+  }
+
+  /** Hands an object of this scope to the enclosing one, if any. Others are left as they are. */
+  public <T extends Resource> T keep(T resource) {
+    return move(resource, parent);
+  }
+
+  /** Lets an object of this scope outlive all scopes. Others are left as they are. */
+  public <T extends Resource> T detach(T resource) {
+    return move(resource, null);
+  }
+
+  /**
+   * Closes all that this scope holds, and any scopes still open inside it. Closing again does
+   * nothing.
+   *
+   * @throws IllegalStateException if another thread opened the scope
+   */
+  @Override
+  public void close() {
+    while (!closed) {
+      requireOwnThread();
+      INNERMOST.get().closeInnermost();
+    }
+  }
+
+  static Context currentContext() {
+    Scope scope = INNERMOST.get();
+    return scope != null ? scope.context : Context.defaultContext();
+  }
+
+  static void adopt(Handle handle) {
+    Scope scope = INNERMOST.get();
+    if (scope != null) {
+      scope.add(handle);
+    }
+  }
+
+  private void add(Handle handle) {
+    if (handles.size() >= nextPruning) {
+      prune();
+      nextPruning = Math.max(FIRST_PRUNING, 2 * handles.size());
+    }
+    handle.scope = this;
+    handles.add(handle);
+  }
+
+  private void prune() {
+    handles.removeIf(handle -> handle.scope != this || handle.isDisposed());
+  }
+
+  private <T extends Resource> T move(T resource, Scope destination) {
+    requireOwnThread();
+    if (closed) {
+      throw new IllegalStateException("the scope is closed");
+    }
+    if (resource.handle.scope == this) {
+      resource.handle.scope = null;
+      if (destination != null) {
+        destination.add(resource.handle);
+      }
+    }
+    return resource;
+  }
+
+  private void closeInnermost() {
+    closed = true;
+    INNERMOST.set(parent);
+    prune();
+    Handle.disposeAll(handles);
+    handles.clear();
+  }
+
+  private void requireOwnThread() {
+    if (Thread.currentThread() != thread) {
+      throw new IllegalStateException("the scope belongs to thread \"" + thread.getName() + "\"");
+    }
+  }
+}

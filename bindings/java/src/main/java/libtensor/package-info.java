@@ -1,0 +1,12 @@
+/**
+ * A small, fast CPU tensor library. Start from {@link libtensor.Tensor} and {@link
+ * libtensor.Scope}.
+ *
+ * <p>Operations broadcast and promote as in NumPy 2, and a negative axis counts from the last. A
+ * method {@code name} makes a new tensor; {@code nameInto} writes to its last argument, which may
+ * overlap the operands, and returns it.
+ *
+ * <p>Bad input throws a {@link libtensor.TensorException}, a closed object {@link
+ * IllegalStateException}, and a null argument {@link NullPointerException}.
+ */
+package libtensor;
