@@ -1,7 +1,9 @@
 package tensor
 
 import (
+	"runtime"
 	"sync/atomic"
+	"weak"
 
 	"libtensor/tensor/internal/native"
 )
@@ -14,6 +16,8 @@ type claim struct {
 	release func(address int64) // nil for a tensor, as those can be released in batches
 	lender  *claim              // if set, this claim holds a use of it instead of a native reference
 	charge  *charge
+	cleanup runtime.Cleanup
+	holder  weak.Pointer[handle] // set in a scope, which must not keep the holder alive
 	scope   *Scope
 	index   int // in scope.claims, under scope.mutex
 }
@@ -90,6 +94,7 @@ func closeAll(claims []*claim) {
 		batch = batch[:0]
 	}
 	for _, c := range claims {
+		c.holder.Value().disarm()
 		switch {
 		case !c.markClosed():
 		case c.lender != nil || c.release != nil:

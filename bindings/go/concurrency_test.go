@@ -56,18 +56,22 @@ func TestClosingAnythingDuringACallGivesTheRightAnswerOrErrClosed(t *testing.T) 
 	}
 }
 
-func TestGoroutinesThatShareAnRngTakeTurns(t *testing.T) {
+func TestGoroutinesThatShareAnRngNeverDrawTheSameValues(t *testing.T) {
 	rng := tensor.NewRng(scope(t), 1)
+	var seen sync.Map
 	together(4, func() {
 		s := tensor.NewScope()
-		for range 200 {
-			rng.In(s).Normal(tensor.Float32, 0, 1, 1000)
+		for range 20 {
+			draw := rng.In(s).Normal(tensor.Float64, 0, 1, 200_000)
+			first, _ := tensor.Item[float64](draw.Select(0, 0))
+			_, repeated := seen.LoadOrStore(first, true)
+			equal(t, repeated, false)
 		}
 		equal(t, s.Close(), nil)
 	})
 	position, err := rng.Position()
 	succeeds(t, err)
-	equal(t, position, 4*200*1000)
+	equal(t, position, 4*20*200_000)
 }
 
 func TestCollectionsDuringCallsFreeNothingInUse(t *testing.T) {

@@ -1,6 +1,9 @@
 package tensor
 
-import "runtime"
+import (
+	"runtime"
+	"weak"
+)
 
 // A handle is what tensors, sparse tensors and generators have in common. It never changes. Its
 // methods accept nil.
@@ -13,14 +16,24 @@ type handle struct {
 
 // own gives a new claim to h and to scope s, and has it closed if h is dropped.
 func (h *handle) own(s *Scope, c *claim) {
-	c.scope = s
-	if !s.adopt(c) {
-		c.free()
-		*h = handle{failure: errScopeClosed}
-		return
-	}
 	*h = handle{claim: c, address: c.address, scope: s}
-	runtime.AddCleanup(h, (*claim).close, c)
+	if c.scope = s; s != nil {
+		c.holder = weak.Make(h)
+	}
+	c.cleanup = runtime.AddCleanup(h, (*claim).close, c)
+	if !s.adopt(c) {
+		h.close()
+		*h = handle{failure: errScopeClosed}
+	}
+}
+
+// disarm cancels the cleanup of a handle that is being closed. Busy goroutines would otherwise queue
+// cleanups faster than the runtime runs them. Stopping one needs its object to be reachable.
+func (h *handle) disarm() {
+	if h != nil {
+		h.claim.cleanup.Stop()
+		runtime.KeepAlive(h)
+	}
 }
 
 // fail makes h stand for an operation that failed in scope s.
@@ -75,6 +88,7 @@ func (h *handle) acquire() error {
 
 func (h *handle) close() error {
 	if h != nil && h.claim != nil {
+		h.disarm()
 		h.claim.close()
 	}
 	return nil

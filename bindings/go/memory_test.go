@@ -44,7 +44,7 @@ func growsAtMost(t *testing.T, limit, count int, step func()) {
 	debug.FreeOSMemory()
 	before, growth := residentBytes(t), 0
 	for i := range count {
-		if step(); i%(count/500) == 0 {
+		if step(); i%(count/500+1) == 0 {
 			growth = max(growth, residentBytes(t)-before)
 		}
 	}
@@ -62,6 +62,17 @@ func TestAMillionTemporariesLeaveMemoryFlat(t *testing.T) {
 			s := tensor.NewScope()
 			x.In(s).Add(1).Mul(2).Sum()
 			succeeds(t, s.Close())
+		})
+	})
+	t.Run("on more goroutines than cleanups could keep up with", func(t *testing.T) {
+		growsAtMost(t, 48*mebibyte, 1, func() {
+			together(250, func() {
+				for range 4000 {
+					s := tensor.NewScope()
+					x.In(s).Add(1).Close()
+					s.Close()
+				}
+			})
 		})
 	})
 	t.Run("closed in one long scope", func(t *testing.T) {
@@ -91,4 +102,13 @@ func TestTenGigabytesDroppedUnclosedStayUnderOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { growsAtMost(t, 900*mebibyte, 2560, drop) })
 	}
+	t.Run("on many goroutines", func(t *testing.T) {
+		growsAtMost(t, 900*mebibyte, 16, func() {
+			together(32, func() {
+				for range 5 {
+					touch(tensor.Empty(nil, tensor.Uint8, length))
+				}
+			})
+		})
+	})
 }

@@ -1,10 +1,12 @@
 package tensor
 
 import (
+	"math"
 	"runtime"
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // The collector cannot see native memory, so a program that drops large tensors might never run it.
@@ -12,6 +14,9 @@ import (
 
 // Growth below this forces no collection: filling it takes far longer than collecting a small heap.
 const leastGrowth = 128 << 20
+
+// About what a handle takes beside its elements, so that dropped small tensors add up too.
+const handleBytes = 256
 
 var pressure struct {
 	held       atomic.Int64 // bytes in live charges
@@ -27,7 +32,7 @@ type charge struct {
 }
 
 func newCharge(bytes int) *charge {
-	c := &charge{bytes: int64(bytes)}
+	c := &charge{bytes: int64(bytes) + handleBytes}
 	if c.share(); isUnderPressure() {
 		collect()
 	}
@@ -66,9 +71,24 @@ func collect() {
 		return
 	}
 	runtime.GC()
-	runtime.Gosched() // lets cleanups start where there is one processor
+	awaitCleanups()
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	pressure.heap.Store(int64(live[0].Value.Uint64()))
 	pressure.lowest.Store(pressure.held.Load())
+}
+
+// Long enough for a cleanup to be scheduled and to unmap a block.
+const cleanupPause = time.Millisecond
+
+// awaitCleanups returns when memory has stopped falling. Counting garbage that is about to be freed
+// as live would double the allowance for nothing.
+func awaitCleanups() {
+	for before := int64(math.MaxInt64); ; time.Sleep(cleanupPause) {
+		held := pressure.held.Load()
+		if held >= before {
+			return
+		}
+		before = held
+	}
 }
