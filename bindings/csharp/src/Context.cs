@@ -1,0 +1,34 @@
+namespace LibTensor;
+
+/// <summary>
+/// The threads, backend and memory that operations use. Pass one to <see cref="Scope.Open(Context)"/>.
+/// Any number of threads may share a context, and tensors may outlive it.
+/// </summary>
+public sealed class Context : Resource
+{
+    /// <summary>Creates a context. No thread starts before its first large call.</summary>
+    public Context(ContextOptions options)
+        : base(Create(Argument.NotNull(options, nameof(options)))) => Enlist();
+
+    private Context()
+        : base(0)
+    {
+    }
+
+    /// <summary>The context that uses the calling thread alone. Disposing it does nothing.</summary>
+    public static Context Default { get; } = new();
+
+    /// <summary>The context of the innermost open scope, or else <see cref="Default"/>.</summary>
+    public static Context Current => Scope.Current?.Context ?? Default;
+
+    /// <summary>The most threads that one call uses.</summary>
+    public int Threads => tsr_context_threads(this);
+
+    /// <summary>Frees the blocks of memory that the context keeps for reuse.</summary>
+    public void Trim() => tsr_context_trim(this);
+
+    private protected override void ReleaseHandle() => Unguarded.tsr_context_release(Handle);
+
+    private static long Create(ContextOptions options) =>
+        shim_context_create(options.Threads, options.Backend, options.CacheMebibytes, (long)options.MemoryLimit);
+}

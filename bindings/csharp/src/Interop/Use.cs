@@ -1,0 +1,28 @@
+using System.Runtime.CompilerServices;
+
+namespace LibTensor.Interop;
+
+/// <summary>Keeps a resource from being freed, by Dispose or by the collector, during one call.</summary>
+internal readonly ref struct Use
+{
+    private readonly Resource? resource;
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private Use(Resource used)
+    {
+        used.BeginUse();
+        resource = used;
+    }
+
+    public long Handle => resource?.Handle ?? 0;
+
+    // The default context has no handle. Not counting its uses keeps threads off a shared cache line.
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Use Of(Resource? resource, string name) =>
+        Argument.NotNull(resource, name).Handle == 0 ? default : new Use(resource!);
+
+    public static Use OfOptional(Resource? resource, string name) => resource is null ? default : Of(resource, name);
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public void Dispose() => resource?.EndUse();
+}

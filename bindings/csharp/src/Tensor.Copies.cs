@@ -1,0 +1,110 @@
+using System.Runtime.InteropServices;
+
+namespace LibTensor;
+
+// Copies and casts, between tensors and to and from managed memory.
+public sealed partial class Tensor
+{
+    // Array.MaxLength, which netstandard2.1 lacks.
+    private const int LongestArray = 0x7FFFFFC7;
+
+    /// <summary>A writable, row-major copy.</summary>
+    public Tensor Copy() => new(tsr_copy(Context.Current, this));
+
+    /// <summary>Copies to a tensor of the same shape, casting within a kind or to a higher one.</summary>
+    public void CopyTo(Tensor destination) => tsr_copy_into(Context.Current, this, destination);
+
+    /// <summary>
+    /// A copy in any dtype. Integers wrap. Floats go to integers towards zero and saturate, with NaN
+    /// as 0. Complex numbers lose their imaginary part, except to bool.
+    /// </summary>
+    public Tensor AsType(DType dtype) => new(tsr_cast(Context.Current, this, dtype));
+
+    /// <summary>Copies to a tensor of the same shape and any dtype, casting as <see cref="AsType"/> does.</summary>
+    public void CastTo(Tensor destination) => tsr_cast_into(Context.Current, this, destination);
+
+    /// <summary>The only element. T must match the dtype.</summary>
+    public T ToScalar<T>()
+        where T : unmanaged
+    {
+        RequireOneElement();
+        T value = default;
+        CopyTo(MemoryMarshal.CreateSpan(ref value, 1));
+        return value;
+    }
+
+    /// <summary>The only element, of any dtype but a complex one, as the nearest double.</summary>
+    public double ToDouble()
+    {
+        RequireOneElement();
+        using Tensor wide = Empty(DType.Float64, Shape);
+        CopyTo(wide);
+        return wide.ToScalar<double>();
+    }
+
+    /// <summary>All elements, in row-major order. T must match the dtype.</summary>
+    public T[] ToArray<T>()
+        where T : unmanaged
+    {
+        Element<T>.Require(DType);
+        var values = new T[SizeUpTo(LongestArray)];
+        CopyBitsTo<T>(values);
+        return values;
+    }
+
+    /// <summary>Copies all elements, in row-major order, to exactly as many. T must match the dtype.</summary>
+    public void CopyTo<T>(Span<T> destination)
+        where T : unmanaged
+    {
+        Element<T>.Require(DType);
+        CopyBitsTo(destination);
+    }
+
+    /// <inheritdoc cref="CopyTo{T}(Span{T})"/>
+    public void CopyTo<T>(T[] destination)
+        where T : unmanaged => CopyTo(Argument.NotNull(destination, nameof(destination)).AsSpan());
+
+    /// <summary>Copies all elements, unconverted and in row-major order, to exactly as many bytes.</summary>
+    public unsafe void CopyBitsTo<T>(Span<T> destination)
+        where T : unmanaged
+    {
+        fixed (T* data = &MemoryMarshal.GetReference(destination))
+        {
+            tsr_to_buffer(Context.Current, this, data, Element<T>.Bytes(destination.Length));
+        }
+    }
+
+    /// <summary>Fills a span with the elements from row-major position <paramref name="first"/> on.</summary>
+    public unsafe void ReadElements<T>(long first, Span<T> destination)
+        where T : unmanaged
+    {
+        Element<T>.Require(DType);
+        fixed (T* data = &MemoryMarshal.GetReference(destination))
+        {
+            tsr_read_elements(Context.Current, this, first, data, Element<T>.Bytes(destination.Length));
+        }
+    }
+
+    /// <summary>Overwrites the elements from row-major position <paramref name="first"/> on.</summary>
+    public unsafe void WriteElements<T>(long first, ReadOnlySpan<T> values)
+        where T : unmanaged
+    {
+        Element<T>.Require(DType);
+        fixed (T* data = &MemoryMarshal.GetReference(values))
+        {
+            tsr_write_elements(Context.Current, data, Element<T>.Bytes(values.Length), first, this);
+        }
+    }
+
+    private void RequireOneElement()
+    {
+        if (Size != 1)
+        {
+            throw new ShapeMismatchException($"the tensor is {Summary}, which is not one element");
+        }
+    }
+
+    private int SizeUpTo(int limit) => Size <= limit
+        ? (int)Size
+        : throw new LimitExceededException($"{Size} elements are more than .NET's limit of {limit}; use ReadElements, or slices");
+}

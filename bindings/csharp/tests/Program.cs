@@ -1,0 +1,31 @@
+// Runs each public static method of each class named ...Tests, in a scope of its own unless it is
+// marked [Unscoped]. An argument selects the tests whose names contain it.
+using System.Reflection;
+using System.Runtime.Versioning;
+using LibTensor;
+using LibTensor.Tests;
+
+var tests = typeof(Expect).Assembly.GetTypes()
+    .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
+    .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
+    .Select(method => (Name: $"{method.DeclaringType!.Name}.{method.Name}", Method: method))
+    .Where(test => args.All(test.Name.Contains));
+
+int passed = 0, failed = 0;
+foreach (var (name, method) in tests)
+{
+    try
+    {
+        using Scope? scope = method.IsDefined(typeof(UnscopedAttribute)) ? null : Scope.Open();
+        await (method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) as Task ?? Task.CompletedTask);
+        passed++;
+    }
+    catch (Exception error)
+    {
+        Console.WriteLine($"FAILED {name}: {error}");
+        failed++;
+    }
+}
+string target = typeof(Tensor).Assembly.GetCustomAttribute<TargetFrameworkAttribute>()!.FrameworkName;
+Console.WriteLine($"{target}: {passed} passed, {failed} failed");
+return failed == 0 && passed > 0 ? 0 : 1;

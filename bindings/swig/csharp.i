@@ -1,0 +1,89 @@
+/* C#. Each generated method of `Native` holds its handles in use, pins its arrays and text, and
+ * throws its error, so the written layer needs one line for a function. */
+
+/* Nothing calls back into .NET, so SWIG's callbacks are switched off on its command line. */
+%csconst(1);
+%pragma(csharp) moduleclassmodifiers="internal static unsafe class"
+%pragma(csharp) imclassclassmodifiers="internal unsafe class"
+
+%typemap(csout) tsr_error* { return Errors.Check($imcall); }
+
+%define TENSOR_GUARDED(Parameter, Class, Guard)
+%typemap(cstype) Parameter "Class"
+%typemap(csin, pre="    using (var $csinput_use = Use.Guard($csinput, nameof($csinput))) {",
+         terminator="    }") Parameter "$csinput_use.Handle"
+%enddef
+
+/* A new kind of handle takes one line here. */
+%define TENSOR_RESOURCE(Type, Class)
+TENSOR_GUARDED(Type*, Class, Of)
+TENSOR_GUARDED(const Type*, Class, Of)
+%enddef
+
+TENSOR_RESOURCE(tsr_context, Context)
+TENSOR_RESOURCE(tsr_tensor, Tensor)
+TENSOR_RESOURCE(tsr_sparse, SparseTensor)
+TENSOR_GUARDED(const tsr_tensor* result, Tensor, OfOptional)
+
+/* The library lets one thread at a time use a generator. */
+%typemap(cstype) tsr_rng*, const tsr_rng* "Rng"
+%typemap(csin, pre="    using (var $csinput_use = Use.Of($csinput, nameof($csinput))) lock ($csinput.Gate) {",
+         terminator="    }") tsr_rng*, const tsr_rng* "$csinput_use.Handle"
+
+%define TENSOR_ENUM(Type, Enum)
+%typemap(cstype) Type "Enum"
+%typemap(csin) Type "(int)$csinput"
+%typemap(csout) Type { return (Enum)$imcall; }
+%enddef
+
+TENSOR_ENUM(tsr_dtype, DType)
+TENSOR_ENUM(tsr_align, BandLayout)
+TENSOR_ENUM(tsr_backend, Backend)
+TENSOR_ENUM(tsr_binary_op, BinaryOp)
+
+/* Host memory and arrays with no count of their own cross as pointers that the caller has pinned. */
+%define TENSOR_POINTER(Parameter, Pointer)
+%typemap(ctype) Parameter "void*"
+%typemap(imtype) Parameter "Pointer"
+%typemap(cstype) Parameter "Pointer"
+%typemap(csin) Parameter "$csinput"
+%typemap(csout) Parameter { return $imcall; }
+%typemap(in) Parameter "$1 = ($1_ltype)$input;"
+%enddef
+
+TENSOR_POINTER(void*, void*)
+TENSOR_POINTER(int64_t*, long*)
+TENSOR_POINTER(tsr_tensor* const*, long*)
+
+/* A count and its array are one argument, so they cannot disagree. */
+%{
+typedef struct {
+  const void* items;
+  int32_t count;
+} counted_array;
+%}
+
+%define TENSOR_COUNTED(Parameters)
+%typemap(ctype) Parameters "counted_array"
+%typemap(imtype) Parameters "CountedArray"
+%typemap(in) Parameters "$1 = $input.count; $2 = ($2_ltype)$input.items;"
+%enddef
+
+TENSOR_COUNTED((int32_t rank, const int64_t* shape))
+%typemap(cstype) (int32_t rank, const int64_t* shape) "global::System.ReadOnlySpan<long>"
+%typemap(csin, pre="    fixed (long* $csinput_items = &global::System.Runtime.InteropServices.MemoryMarshal.GetReference($csinput)) {",
+         terminator="    }") (int32_t rank, const int64_t* shape)
+    "new CountedArray($csinput_items, $csinput.Length)"
+
+TENSOR_COUNTED((int32_t axis_count, const int32_t* axes))
+%typemap(cstype) (int32_t axis_count, const int32_t* axes) "Axes"
+%typemap(csin, pre="    fixed (int* $csinput_items = $csinput.Many) {", terminator="    }")
+    (int32_t axis_count, const int32_t* axes)
+    "new CountedArray($csinput_items != null ? $csinput_items : &$csinput.One, $csinput.Count)"
+
+/* Text is UTF-8 both ways. */
+%typemap(imtype, out="global::System.IntPtr") const char* "byte*"
+%typemap(csin, pre="    fixed (byte* $csinput_bytes = Text.Encode($csinput, nameof($csinput))) {",
+         terminator="    }") const char* "$csinput_bytes"
+%typemap(out) const char* "$result = (char*)$1;"
+%typemap(csout) const char* { return Text.Decode($imcall); }
