@@ -15,6 +15,7 @@ namespace {
 using bench::make;
 using bench::Shape;
 using bench::Tensor;
+using Clock = std::chrono::steady_clock;
 
 // Lower triangles with K, N, M and the number of systems taken from the benchmark's arguments.
 // Their diagonals outweigh the rest of each row.
@@ -62,12 +63,15 @@ bool agree(const Tensor& a, const Tensor& b) {
                     [](T x, T y) { return std::abs(x - y) < 1e-4; });
 }
 
+double seconds_each(Clock::time_point start, int64_t calls) {
+  return std::chrono::duration<double>(Clock::now() - start).count() / static_cast<double>(calls);
+}
+
 template <class Call>
 double seconds_in(const Call& call, int64_t repeats) {
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = Clock::now();
   for (int64_t i = 0; i < repeats; ++i) benchmark::DoNotOptimize(call());
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  return taken.count() / static_cast<double>(repeats);
+  return seconds_each(start, repeats);
 }
 
 // The time is the banded solve's; the counters give the dense one's and the ratio.
@@ -82,9 +86,11 @@ void banded_beside_dense(benchmark::State& state) {
   constexpr double kDenseSeconds = 0.02;
   const auto repeats = static_cast<int64_t>(kDenseSeconds / seconds_in(dense, 1)) + 1;
   const double dense_seconds = seconds_in(dense, repeats);
+  const auto start = Clock::now();
   for ([[maybe_unused]] auto _ : state) benchmark::DoNotOptimize(banded());
+  const double banded_seconds = seconds_each(start, state.iterations());
   state.counters["dense_seconds"] = dense_seconds;
-  state.counters["times_faster"] = {dense_seconds, benchmark::Counter::kIsIterationInvariantRate};
+  state.counters["times_faster"] = dense_seconds / banded_seconds;
 }
 
 void grid(benchmark::internal::Benchmark* benchmark) {
