@@ -24,18 +24,17 @@ struct Installation : TemporaryFolder {
   fs::path module = path / "libtensor_onednn.so";
 };
 
-// One of this copy's functions, and not the one that the test program is linked to.
-#define FUNCTION(name) reinterpret_cast<decltype(&name)>(dlsym(handle_, #name))
-
+// A copy of the library, apart from the one that the test program is linked to.
 class Library {
  public:
   explicit Library(const fs::path& file) : handle_(dlopen(file.c_str(), RTLD_NOW)) {
     cr_assert(handle_ != nullptr, "%s", dlerror());
+    api_ = reinterpret_cast<decltype(&tsr_get_api)>(dlsym(handle_, "tsr_get_api"))(TSR_API_VERSION);
     const tsr_context_options options{sizeof(options), 1, TSR_BACKEND_ONEDNN};
-    ok(FUNCTION(tsr_context_create)(&options, &context_));
+    ok(api_->context_create(&options, &context_));
   }
   ~Library() {
-    FUNCTION(tsr_context_release)(context_);
+    api_->context_release(context_);
     dlclose(handle_);
   }
   Library(const Library&) = delete;
@@ -47,10 +46,10 @@ class Library {
     tsr_tensor* first = wrap(a, a_shape, {});
     tsr_tensor* second = wrap(b, b_shape, b_strides);
     tsr_backend backend = TSR_BACKEND_AUTOMATIC;
-    ok(FUNCTION(tsr_binary_backend)(context_, TSR_ADD, first, second, first, &backend));
-    ok(FUNCTION(tsr_binary_into)(context_, TSR_ADD, first, second, first));
-    FUNCTION(tsr_release)(first);
-    FUNCTION(tsr_release)(second);
+    ok(api_->binary_backend(context_, TSR_ADD, first, second, first, &backend));
+    ok(api_->binary_into(context_, TSR_ADD, first, second, first));
+    api_->release(first);
+    api_->release(second);
     return backend;
   }
 
@@ -64,13 +63,14 @@ class Library {
  private:
   tsr_tensor* wrap(std::vector<float>& values, const Shape& shape, const Shape& strides) const {
     tsr_tensor* x = nullptr;
-    ok(FUNCTION(tsr_wrap)(context_, TSR_FLOAT32, count(shape), shape.data(),
-                          strides.empty() ? nullptr : strides.data(), values.data(),
-                          values.size() * sizeof(float), 0, 0, nullptr, nullptr, &x));
+    ok(api_->wrap(context_, TSR_FLOAT32, count(shape), shape.data(),
+                  strides.empty() ? nullptr : strides.data(), values.data(),
+                  values.size() * sizeof(float), 0, 0, nullptr, nullptr, &x));
     return x;
   }
 
   void* handle_;
+  const tsr_api* api_ = nullptr;
   tsr_context* context_ = nullptr;
 };
 
