@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 
+#include "base/cancellation.h"
 #include "core/views.h"
 #include "io/input_file.h"
 #include "io/npy.h"
@@ -101,6 +102,7 @@ Ref<Tensor> read_npy(Heap& heap, Source& source) {
 }
 
 Ref<Tensor> load_npy(Context& context, const char* path) {
+  const CancellationHeld held;
   return naming_path(path, [&] {
     InputFile file(path);
     return read_npy(context.heap(), file);

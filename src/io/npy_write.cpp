@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
+#include "base/cancellation.h"
 #include "io/npy.h"
 #include "io/npy_dtype.h"
 #include "io/output_file.h"
@@ -78,6 +79,7 @@ void write_npy(Context& context, const View& x, Sink& sink) {
 }
 
 void save_npy(Context& context, const char* path, const View& x) {
+  const CancellationHeld held;
   naming_path(path, [&] {
     const int64_t bytes = npy_size(x);
     OutputFile file(context.heap(), path);

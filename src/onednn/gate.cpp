@@ -5,6 +5,8 @@
 #include <chrono>
 #include <thread>
 
+#include "base/cancellation.h"
+
 namespace tensor::onednn {
 namespace {
 
@@ -38,6 +40,7 @@ void Gate::leave() {
 }
 
 void Gate::close() {
+  const CancellationHeld held;
   update([](State& state) { return ++state.closures != 0; });
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
   for (State state = state_; state.inside != 0 && state.process == getpid(); state = state_) {

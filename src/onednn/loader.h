@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/cancellation.h"
 #include "onednn/interface.h"
 
 namespace tensor::onednn {
@@ -18,6 +19,7 @@ class Visit {
   const Module* operator->() const { return module_; }
 
  private:
+  CancellationHeld held_;  // oneDNN may read files or log
   bool entered_ = false;
   const Module* module_ = nullptr;
 };

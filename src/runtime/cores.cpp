@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/arithmetic.h"
+#include "base/cancellation.h"
 
 namespace tensor {
 namespace {
@@ -47,6 +48,7 @@ int cgroup_cores(const std::string& root, std::string group) {
 }
 
 int available_cores() {
+  const CancellationHeld held;
   std::array<cpu_set_t, 8> mask{};
   sched_getaffinity(0, sizeof(mask), mask.data());
   int cores = std::max(1, CPU_COUNT_S(sizeof(mask), mask.data()));

@@ -9,6 +9,8 @@
 #include <climits>
 #include <csignal>
 
+#include "base/cancellation.h"
+
 namespace tensor {
 namespace {
 
@@ -52,6 +54,7 @@ ThreadPool::~ThreadPool() {
   if (parent_ != getpid()) return;
   stopping_ = true;
   advance(round_, sleepers_, INT_MAX);
+  const CancellationHeld held;
   for (const pthread_t worker : workers_) pthread_join(worker, nullptr);
 }
 
