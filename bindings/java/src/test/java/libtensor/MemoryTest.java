@@ -1,0 +1,27 @@
+package libtensor;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MemoryTest {
+  @TempDir Path folder;
+
+  @Test
+  void aMillionTemporariesLeaveMemoryFlat() throws Exception {
+    Path options =
+        Files.writeString(folder.resolve("options"), "-Xms32m -Xmx32m -XX:+AlwaysPreTouch");
+    long growth =
+        Long.parseLong(Programs.outputOf(Programs.startJob(folder, "temporaries", "@" + options)));
+    assertTrue(growth < 32, growth + " MiB");
+  }
+
+  @Test
+  void tenGigabytesDroppedStayUnderOne() throws Exception {
+    long peak = Long.parseLong(Programs.outputOf(Programs.startJob(folder, "dropped", "-Xmx2g")));
+    assertTrue(peak < 950, peak + " MiB");
+  }
+}

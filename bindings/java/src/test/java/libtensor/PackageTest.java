@@ -1,0 +1,88 @@
+package libtensor;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PackageTest {
+  @TempDir Path folder;
+
+  @Test
+  void aNewProjectRunsTheGuidesSnippetsFromTheJarAlone() throws Exception {
+    String guide = Files.readString(Path.of(System.getProperty("checkout"), "docs", "java.md"));
+    String code = String.join("", matches("(?s)```java\n(.*?)```", guide));
+    Files.copy(Programs.locationOf(Tensor.class), folder.resolve("libtensor.jar"));
+    Files.writeString(
+        folder.resolve("Main.java"),
+        """
+        import static libtensor.DType.*;
+        import java.nio.*;
+        import libtensor.*;
+        class Main { public static void main(String[] arguments) { %s } }
+        """
+            .formatted(code));
+    String output = Programs.outputOf(Programs.start(folder, "-cp", "libtensor.jar", "Main.java"));
+    assertFalse(output.isEmpty());
+    assertEquals(matches("; // (.*)", code), output.lines().toList());
+  }
+
+  private static List<String> matches(String pattern, String text) {
+    return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1)).toList();
+  }
+
+  @Test
+  void twoClassLoadersEachLoadTheJar() throws Exception {
+    URL[] jar = {Programs.locationOf(Tensor.class).toUri().toURL()};
+    try (URLClassLoader first = new URLClassLoader(jar, null);
+        URLClassLoader second = new URLClassLoader(jar, null)) {
+      for (ClassLoader loader : List.of(first, second)) {
+        Class<?> type = loader.loadClass(Tensor.class.getName());
+        Object x = type.getMethod("of", Object[].class).invoke(null, (Object) new int[][] {{1, 2}});
+        assertEquals("3", type.getMethod("sum").invoke(x).toString());
+      }
+    }
+  }
+
+  @Test
+  void inheritedMethodsAreCallableByReflection() {
+    for (java.lang.reflect.Method method : Tensor.class.getMethods()) {
+      assertTrue(Modifier.isPublic(method.getDeclaringClass().getModifiers()), method.toString());
+    }
+  }
+
+  @Test
+  void manyJvmsStartAtOnceAndLeaveNothingEvenOfAKilledOne() throws Exception {
+    Path abandoned = Files.createDirectory(folder.resolve("libtensor-java-99999999-1"));
+    Files.createFile(abandoned.resolve("libtensor_onednn.so"));
+    Files.setLastModifiedTime(abandoned, FileTime.fromMillis(0));
+    List<Process> processes = new ArrayList<>();
+    for (int i = 0; i < 6; i++) {
+      processes.add(Programs.startJob(folder, "add", "-Xcheck:jni"));
+    }
+    for (Process process : processes) {
+      assertEquals("3", Programs.outputOf(process));
+    }
+    assertArrayEquals(new String[0], folder.toFile().list());
+  }
+
+  @Test
+  void anUnsupportedPlatformIsNamed() throws Exception {
+    Process process = Programs.startJob(folder, "add", "-Dos.arch=sparc");
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertTrue(output.contains("no native libraries for linux-sparc"), output);
+  }
+}
