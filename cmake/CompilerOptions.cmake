@@ -17,6 +17,11 @@ add_compile_options(
   -fopenmp-simd -Wno-pass-failed
   -ffunction-sections -fdata-sections)
 
+# Parsing these is half the cost of compiling most files.
+set(TENSOR_PRECOMPILED_HEADERS
+    <algorithm> <array> <atomic> <bit> <bitset> <charconv> <cmath> <complex> <cstring> <limits>
+    <memory> <optional> <span> <string> <tuple> <vector>)
+
 if(TENSOR_WERROR)
   add_compile_options(-Werror)
 endif()

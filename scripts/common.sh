@@ -4,8 +4,9 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-readonly LIBRARY_PACKAGES=(g++ cmake ninja-build libhwy-dev libdnnl-dev)
-readonly DEVELOP_PACKAGES=(pkg-config libcriterion-dev libbenchmark-dev libboost-dev)
+readonly LIBRARY_PACKAGES=(g++ cmake ninja-build libhwy-dev libdnnl-dev libboost-dev
+  libminizip-dev zlib1g-dev libdlpack-dev)
+readonly DEVELOP_PACKAGES=(pkg-config libcriterion-dev libbenchmark-dev)
 
 say() { printf '== %s\n' "$*" >&2; }
 

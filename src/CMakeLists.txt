@@ -1,5 +1,8 @@
 find_package(Highway 1.0.3 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Minizip REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/onednn/module/")
@@ -8,7 +11,9 @@ list(FILTER sources EXCLUDE REGEX "/onednn/module/")
 add_library(tensor_objects OBJECT ${sources})
 target_include_directories(tensor_objects PUBLIC "${PROJECT_SOURCE_DIR}/include" .)
 target_compile_definitions(tensor_objects PRIVATE TENSOR_VERSION="${PROJECT_VERSION}")
-target_link_libraries(tensor_objects PRIVATE Highway::headers PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(tensor_objects PRIVATE Highway::headers Boost::boost
+                      PUBLIC Minizip::static ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(tensor_objects PRIVATE ${TENSOR_PRECOMPILED_HEADERS})
 
 # These layers loop over a few axes, where vector code and calls to memmove only add latency.
 set(front_end ${sources})

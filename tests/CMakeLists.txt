@@ -4,9 +4,13 @@ pkg_check_modules(Criterion REQUIRED IMPORTED_TARGET criterion)
 # Tests check values, not speed, and compile much faster like this.
 add_compile_options(-O1)
 
+# Programs are compiled as the support library is, so that they can share its precompiled headers.
+set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
+
 add_library(test_support STATIC support/calls.cpp support/reference.cpp support/samples.cpp)
 target_include_directories(test_support PUBLIC . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(test_support PUBLIC PkgConfig::Criterion)
+target_precompile_headers(test_support PRIVATE ${TENSOR_PRECOMPILED_HEADERS} <functional> <random>)
 
 # One program for each folder, which mirrors a folder of src/.
 function(tensor_add_suite folder)
@@ -16,10 +20,11 @@ function(tensor_add_suite folder)
   endif()
   add_executable(test_${folder} ${sources})
   target_link_libraries(test_${folder} PRIVATE test_support ${ARGN})
+  target_precompile_headers(test_${folder} REUSE_FROM test_support)
   add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 
-foreach(folder base runtime core kernels iter ops random linalg sparse io)
+foreach(folder base runtime core kernels iter ops random linalg sparse fft fusion io)
   tensor_add_suite(${folder} tensor_objects)
 endforeach()
 
