@@ -91,7 +91,7 @@ Context::Context(Heap& heap, const tsr_context_options& options, Isa isa_limit)
     pool_ = ThreadPool::create(heap, heap, threads_);
 }
 
-Context::~Context() { heap_->trim(); }
+Context::~Context() { heap_->retire(); }
 
 Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_limit) {
   const tsr_context_options known = read_options(options);

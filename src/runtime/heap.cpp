@@ -65,7 +65,11 @@ void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
 }
 
 void* Heap::obtain(size_t bytes, bool zeroed) {
-  if (uses_pages(bytes)) return zeroed ? pages_.allocate_zeroed(bytes) : pages_.allocate(bytes);
+  if (uses_pages(bytes)) {
+    void* pages = zeroed ? pages_.allocate_zeroed(bytes) : pages_.allocate(bytes);
+    if (options_.limit != 0 && pages_.kept_bytes() > options_.limit - bytes_in_use_) pages_.trim();
+    return pages;
+  }
   void* block = allocate_raw(options_, bytes);
   return block != nullptr && zeroed ? std::memset(block, 0, bytes) : block;
 }
@@ -74,6 +78,7 @@ void Heap::deallocate_slowly(void* block, size_t bytes) {
   if (options_.limit != 0) bytes_in_use_ -= bytes;
   if (uses_pages(bytes)) {
     pages_.deallocate(block, bytes);
+    if (retired_) pages_.trim();
   } else {
     deallocate_raw(options_, block, bytes);
   }
@@ -115,6 +120,11 @@ void Heap::trim() {
     if (Spare* spare = slot.exchange(nullptr)) deallocate(spare, spare->bytes);
   }
   pages_.trim();
+}
+
+void Heap::retire() {
+  retired_ = true;
+  trim();
 }
 
 }  // namespace tensor

@@ -70,6 +70,9 @@ class Heap {
   // Frees everything kept for reuse.
   void trim();
 
+  // Trims, and keeps nothing from now on: once its context has gone, no host could trim it again.
+  void retire();
+
  private:
   explicit Heap(const HeapOptions& options)
       : options_(options),
@@ -89,6 +92,7 @@ class Heap {
   HeapOptions options_;
   bool plain_ = true;
   bool immortal_ = false;
+  std::atomic<bool> retired_ = false;
   RefCount references_;
   std::atomic<size_t> bytes_in_use_ = 0;  // counted only under a limit
   std::array<std::atomic<Spare*>, 16> spares_{};

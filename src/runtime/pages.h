@@ -19,6 +19,7 @@ class PageCache {
 
   void deallocate(void* block, size_t bytes);
   void trim();
+  size_t kept_bytes() const { return kept_bytes_; }
 
  private:
   void* take(size_t bytes);

@@ -48,6 +48,7 @@ void advance(std::atomic<uint32_t>& word, const std::atomic<uint32_t>& sleepers,
 ThreadPool::ThreadPool(Heap& heap, int threads)
     : workers_(HeapAllocator<pthread_t>(heap)), capacity_(threads - 1) {
   workers_.reserve(capacity_);
+  sched_getaffinity(0, sizeof(cores_), cores_.data());
 }
 
 ThreadPool::~ThreadPool() {
@@ -113,6 +114,8 @@ void ThreadPool::start_workers() {
 
 void ThreadPool::work() {
   pthread_setname_np(pthread_self(), "libtensor");
+  // The caller that happened to start the workers may be pinned to one core.
+  sched_setaffinity(0, sizeof(cores_), cores_.data());
   for (uint32_t round = round_; !stopping_; round = round_) {
     help();
     wait_for_change(round_, round, sleepers_);

@@ -3,8 +3,10 @@
 #include <tensor.h>
 
 #include <pthread.h>
+#include <sched.h>
 #include <sys/types.h>
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 
@@ -31,8 +33,9 @@ class ThreadPool : public HeapObject<ThreadPool> {
 
   HeapVector<pthread_t> workers_;
   size_t capacity_;
-  pid_t parent_ = 0;               // the process that the workers live in
-  std::atomic<pid_t> caller_ = 0;  // the process of the thread being helped
+  std::array<cpu_set_t, 8> cores_{};  // those of the thread that made the pool
+  pid_t parent_ = 0;                  // the process that the workers live in
+  std::atomic<pid_t> caller_ = 0;     // the process of the thread being helped
   std::atomic<bool> stopping_ = false;
 
   tsr_task task_ = nullptr;
