@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from library import lib
+from samples import DTYPES, assert_agree, assert_same
+
+ROUNDS = 40
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_slices_and_reshapes(samples, dtype):
+    for _ in range(ROUNDS):
+        x = samples.array(dtype, samples.shape(lowest_rank=1), special=True)
+        axis = samples.integer(0, x.ndim - 1)
+        start, stop, step = samples.integer(-9, 9), samples.integer(-9, 99), samples.pick([1, 2, -1, -3])
+        assert_same(lib.slice(x, axis, start, stop, step), x[(slice(None),) * axis + (slice(start, stop, step),)])
+        shape = samples.random.permutation(x.shape).tolist()
+        assert_same(lib.reshape(x, shape, 0), x.reshape(shape))
+        order = samples.random.permutation(x.ndim).tolist()
+        assert_same(lib.permute(x, order), x.transpose(order))
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_copy_into_broadcasts_and_casts_as_copyto_does(samples, dtype):
+    for _ in range(3 * ROUNDS):
+        shape = samples.shape()
+        array = samples.array(samples.pick(DTYPES), samples.broadcastable_to(shape), special=True)
+        source = samples.pick([array, array, True, 3, -3, 300, 2.5, 1j])
+        ours, theirs = samples.array(dtype, shape), np.empty(shape, dtype)
+        assert_agree(lambda: lib.copy_into(source, ours) or ours, lambda: np.copyto(theirs, source) or theirs)
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_npy_files_cross_both_ways(samples, dtype, tmp_path):
+    path = tmp_path / "x.npy"
+    for _ in range(5):
+        x = samples.array(dtype, samples.shape(), special=True)
+        lib.save_npy(path, x)
+        assert_same(np.load(path), x)
+        np.save(path, x.astype(dtype.newbyteorder(samples.pick("<>")), order=samples.pick("CF")))
+        assert_same(lib.load_npy(path), x)
