@@ -16,6 +16,8 @@ using Shape = std::vector<int64_t>;
 struct Release {
   void operator()(tsr_tensor* x) const { tsr_release(x); }
   void operator()(tsr_sparse* x) const { tsr_sparse_release(x); }
+  void operator()(tsr_factor* x) const { tsr_factor_release(x); }
+  void operator()(tsr_program* x) const { tsr_program_release(x); }
   void operator()(tsr_rng* x) const { tsr_rng_release(x); }
   void operator()(tsr_context* x) const { tsr_context_release(x); }
 };

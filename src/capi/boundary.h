@@ -4,6 +4,7 @@
 
 #include <tensor.h>
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -15,6 +16,9 @@
 #include "runtime/context.h"
 
 namespace tensor {
+class Factor;
+class NpzArchive;
+class Program;
 class Rng;
 class Sparse;
 class Text;
@@ -35,6 +39,12 @@ template <>
 struct Behind<tsr_rng> : std::type_identity<Rng> {};
 template <>
 struct Behind<tsr_sparse> : std::type_identity<Sparse> {};
+template <>
+struct Behind<tsr_factor> : std::type_identity<Factor> {};
+template <>
+struct Behind<tsr_program> : std::type_identity<Program> {};
+template <>
+struct Behind<tsr_npz> : std::type_identity<NpzArchive> {};
 template <>
 struct Behind<tsr_string> : std::type_identity<Text> {};
 
@@ -79,6 +89,30 @@ inline AxisList axes_of(int32_t axis_count, const int32_t* axes) {
                    static_cast<size_t>(axis_count));
 }
 
+// An array whose length is the argument `count_name`.
+template <class T>
+std::span<T> list_of(int32_t count, T* items, const char* count_name, const char* name) {
+  if (count < 0) fail(TSR_INVALID_ARGUMENT, count_name, " is ", count);
+  return {count > 0 ? required(items, name) : nullptr, static_cast<size_t>(count)};
+}
+
+// The same for an array of pointers, none of which may be null.
+template <class T>
+std::span<T* const> pointers_of(int32_t count, T* const* items, const char* count_name,
+                                const char* name) {
+  const std::span<T* const> list = list_of(count, items, count_name, name);
+  for (size_t index = 0; index < list.size(); ++index) {
+    if (list[index] == nullptr) fail(TSR_INVALID_ARGUMENT, name, "[", index, "] is NULL");
+  }
+  return list;
+}
+
+inline Tensors tensors_of(int32_t count, const tsr_tensor* const* tensors, const char* count_name,
+                          const char* name) {
+  const auto handles = pointers_of(count, tensors, count_name, name);
+  return {reinterpret_cast<const Tensor* const*>(handles.data()), handles.size()};
+}
+
 // Describes the exception being handled as a failure of the C function `function`.
 tsr_error* current_error(const char* function) noexcept;
 
@@ -119,6 +153,24 @@ tsr_error* produce(Handle** out, const Body& body,
                    const char* function = __builtin_FUNCTION()) noexcept {
   const DefaultFloatMode mode;
   return produce_handle(out, body, function);
+}
+
+// The same for several results, any of which the caller may decline: `body` returns an array of
+// Refs, and may leave the declined ones null.
+template <size_t kCount, class Body>
+tsr_error* produce_several(const std::array<tsr_tensor**, kCount>& outs, const Body& body,
+                           const char* function = __builtin_FUNCTION()) noexcept {
+  for (tsr_tensor** out : outs) {
+    if (out != nullptr) *out = nullptr;
+  }
+  return perform(
+      [&] {
+        std::array<Ref<Tensor>, kCount> results = body();
+        for (size_t i = 0; i < kCount; ++i) {
+          if (outs[i] != nullptr) *outs[i] = reinterpret_cast<tsr_tensor*>(results[i].detach());
+        }
+      },
+      function);
 }
 
 }  // namespace tensor::capi

@@ -19,6 +19,12 @@ tsr_error* tsr_zeros(tsr_context* context, tsr_dtype dtype, int32_t rank, const 
   });
 }
 
+tsr_error* tsr_number(tsr_context* context, tsr_dtype dtype, const void* value, tsr_tensor** out) {
+  return produce_handle(out, [&] {
+    return Tensor::number(unwrap(context).heap(), checked_dtype(dtype), required(value, "value"));
+  });
+}
+
 tsr_error* tsr_wrap(tsr_context* context, tsr_dtype dtype, int32_t rank, const int64_t* shape,
                     const int64_t* strides, void* base, size_t bytes, size_t byte_offset,
                     uint32_t flags, tsr_deleter deleter, void* owner, tsr_tensor** out) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -47,7 +48,7 @@ template <class To, class From>
   if constexpr (std::is_same_v<To, From>) {
     return value;
   } else if constexpr (std::is_same_v<From, Bool>) {
-    return convert<To>(static_cast<uint8_t>(value.byte != 0));
+    return convert<To>(std::min<uint8_t>(value.byte, 1));
   } else if constexpr (kIsHalf<From>) {
     return convert<To>(value.widen());
   } else if constexpr (std::is_same_v<To, Bool>) {

@@ -85,6 +85,14 @@ Ref<Tensor> Tensor::zeros(Heap& heap, DType dtype, Extents shape) {
   return allocate(heap, dtype, shape, true);
 }
 
+Ref<Tensor> Tensor::number(Heap& heap, DType dtype, const void* value) {
+  Ref<Tensor> number = empty(heap, dtype, {});
+  std::memcpy(number->data, value, size_of(dtype));
+  number->access_ = Access::read_only;
+  number->is_number_ = true;
+  return number;
+}
+
 Ref<Tensor> Tensor::wrap(Heap& heap, DType dtype, Extents shape, const int64_t* strides,
                          const HostMemory& memory) {
   const bool is_empty = checked_byte_count(dtype, shape) == 0;

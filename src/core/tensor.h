@@ -34,12 +34,18 @@ class Tensor : public View {
   static Ref<Tensor> empty(Heap& heap, DType dtype, Extents shape);
   static Ref<Tensor> zeros(Heap& heap, DType dtype, Extents shape);
 
+  // Read-only and of rank 0. `value` may have any alignment.
+  static Ref<Tensor> number(Heap& heap, DType dtype, const void* value);
+
   // Null `strides` mean row-major.
   static Ref<Tensor> wrap(Heap& heap, DType dtype, Extents shape, const int64_t* strides,
                           const HostMemory& memory);
 
   // Another handle on this tensor's memory, read-only if this one is.
   Ref<Tensor> view(const View& layout, Access access = Access::writable) const;
+
+  // Whether it promotes as a Python number does, by its kind alone.
+  bool is_number() const { return is_number_; }
 
   bool is_writable() const;
 
@@ -66,6 +72,9 @@ class Tensor : public View {
   size_t memory_bytes_ = 0;
   uint32_t handle_bytes_;
   Access access_ = Access::writable;
+  bool is_number_ = false;
 };
+
+using Tensors = std::span<const Tensor* const>;
 
 }  // namespace tensor

@@ -1,9 +1,9 @@
 #include "ops/copy.h"
 
 #include "base/error.h"
-#include "core/promotion.h"
 #include "core/views.h"
 #include "iter/transfer.h"
+#include "ops/number.h"
 
 namespace tensor {
 
@@ -15,13 +15,18 @@ Ref<Tensor> cast(Context& context, const View& x, DType dtype) {
 
 Ref<Tensor> copy(Context& context, const View& x) { return cast(context, x, x.dtype); }
 
-void cast_into(Context& context, const View& x, Tensor& result) {
-  result.require_writable(x.shape);
-  transfer(context, *SafeOperand(context, x, result, SafeOperand::InPlace::safe), result);
+void cast_into(Context& context, const Tensor& x, Tensor& result) {
+  if (!broadcasts_to(x.shape, result.shape)) {
+    fail(TSR_SHAPE_MISMATCH, "values of shape ", x.shape, " do not broadcast to shape ",
+         result.shape);
+  }
+  result.require_writable();
+  const Settled source(context.isa(), x, result.dtype);
+  transfer(context, *SafeOperand(context, *source, result, SafeOperand::InPlace::safe), result);
 }
 
-void copy_into(Context& context, const View& x, Tensor& result) {
-  require_castable(x.dtype, result.dtype);
+void copy_into(Context& context, const Tensor& x, Tensor& result) {
+  require_assignable(x, result.dtype);
   cast_into(context, x, result);
 }
 

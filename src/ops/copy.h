@@ -14,8 +14,9 @@ namespace tensor {
 Ref<Tensor> cast(Context& context, const View& x, DType dtype);
 Ref<Tensor> copy(Context& context, const View& x);
 
-void cast_into(Context& context, const View& x, Tensor& result);
-void copy_into(Context& context, const View& x, Tensor& result);
+// Both broadcast x, which may be a number.
+void cast_into(Context& context, const Tensor& x, Tensor& result);
+void copy_into(Context& context, const Tensor& x, Tensor& result);
 
 Ref<Tensor> reshape(Context& context, const Tensor& x, Extents shape, uint32_t flags);
 

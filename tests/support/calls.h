@@ -23,6 +23,9 @@ inline void release(tsr_tensor* handle) { tsr_release(handle); }
 inline void release(tsr_context* handle) { tsr_context_release(handle); }
 inline void release(tsr_rng* handle) { tsr_rng_release(handle); }
 inline void release(tsr_sparse* handle) { tsr_sparse_release(handle); }
+inline void release(tsr_factor* handle) { tsr_factor_release(handle); }
+inline void release(tsr_program* handle) { tsr_program_release(handle); }
+inline void release(tsr_npz* handle) { tsr_npz_release(handle); }
 inline void release(tsr_string* handle) { tsr_string_release(handle); }
 
 // Converts to the plain handle, so that it can be passed straight to the C API.
@@ -86,6 +89,11 @@ Tensor tensor_of(const Shape& shape, const std::vector<T>& values, tsr_context* 
 template <class T>
 Tensor vector_of(const std::vector<T>& values) {
   return tensor_of({count(values)}, values);
+}
+
+template <class T>
+Tensor number(T value) {
+  return make(tsr_number, nullptr, kDType<T>, &value);
 }
 
 // The address of the element at a row-major position, worked out without the library's planner.
