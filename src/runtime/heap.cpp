@@ -1,5 +1,6 @@
 #include "runtime/heap.h"
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -115,7 +116,11 @@ void Heap::give_back(Spare* spare) {
   deallocate(spare, spare->bytes);
 }
 
+// Even a host that wants no cache of blocks is promised that warmed-up calls do not allocate.
+size_t Heap::table_capacity() const { return std::max(options_.cache_bytes, kLargestSpare); }
+
 void Heap::trim() {
+  tables_.trim(*this);
   for (auto& slot : spares_) {
     if (Spare* spare = slot.exchange(nullptr)) deallocate(spare, spare->bytes);
   }

@@ -9,6 +9,7 @@
 
 #include "base/ref.h"
 #include "runtime/pages.h"
+#include "runtime/table_cache.h"
 
 namespace tensor {
 
@@ -67,6 +68,9 @@ class Heap {
   Spare* borrow(size_t bytes);
   void give_back(Spare* spare);
 
+  TableCache& tables() { return tables_; }
+  size_t table_capacity() const;
+
   // Frees everything kept for reuse.
   void trim();
 
@@ -97,6 +101,7 @@ class Heap {
   std::atomic<size_t> bytes_in_use_ = 0;  // counted only under a limit
   std::array<std::atomic<Spare*>, 16> spares_{};
   PageCache pages_;
+  TableCache tables_;
 };
 
 }  // namespace tensor
