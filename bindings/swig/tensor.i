@@ -40,11 +40,16 @@ TENSOR_HANDLE(tsr_error)
 TENSOR_HANDLE(tsr_tensor)
 TENSOR_HANDLE(tsr_sparse)
 TENSOR_HANDLE(tsr_rng)
+TENSOR_HANDLE(tsr_factor)
+TENSOR_HANDLE(tsr_program)
+TENSOR_HANDLE(tsr_npz)
 TENSOR_HANDLE(tsr_string)
+TENSOR_HANDLE(struct DLManagedTensor)
+TENSOR_HANDLE(struct DLManagedTensorVersioned)
 
 %typemap(out) tsr_error* "$result = $1 != NULL ? (intptr_t)$1 | 1 : 0;"
 
-/* Structs and callbacks stay on the C side; shims.h reaches the functions that take them. */
+/* shims.h reaches the functions that take structs, callbacks, scalars, names or several results. */
 %ignore tsr_api;
 %ignore tsr_get_api;
 %ignore tsr_context_options;
@@ -53,6 +58,18 @@ TENSOR_HANDLE(tsr_string)
 %ignore tsr_describe;
 %ignore tsr_wrap;
 %ignore tsr_binary_backend;
+%ignore tsr_matmul_backend;
+%ignore tsr_number;
+%ignore tsr_get_element;
+%ignore tsr_set_element;
+%ignore tsr_top_k;
+%ignore tsr_unique;
+%ignore tsr_slogdet;
+%ignore tsr_factor_slogdet;
+%ignore tsr_factor_shape;
+%ignore tsr_sparse_to_csr;
+%ignore tsr_program_compile;
+%ignore tsr_save_npz;
 
 /* How arrays, host memory and text cross differs by language. */
 #if defined(SWIGJAVA)
