@@ -95,7 +95,9 @@ bool Heap::reserve(size_t bytes) {
 }
 
 Heap::Spare* Heap::borrow(size_t bytes) {
-  for (auto& slot : spares_) {
+  // Last back, first out: a call that holds several blocks finds each again at its next run.
+  for (auto next = spares_.rbegin(); next != spares_.rend(); ++next) {
+    auto& slot = *next;
     Spare* spare =
         slot.load(std::memory_order_relaxed) != nullptr ? slot.exchange(nullptr) : nullptr;
     if (spare == nullptr) continue;

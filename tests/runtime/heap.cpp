@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/context.h"
+#include "runtime/scratch.h"
 #include "support/calls.h"
 #include "support/counting_allocator.h"
 #include "support/operations.h"
@@ -82,4 +84,35 @@ Test(heap, a_small_tensor_is_one_allocation) {
   CountingAllocator allocator;
   const Context context = allocator.context();
   cr_assert_eq(allocator.allocations_in([&] { zeros(TSR_FLOAT64, {10, 10, 10}, context); }), 1);
+}
+
+Test(heap, nothing_is_kept_once_the_context_is_released) {
+  Context context = context_with({});
+  const Tensor survivor = zeros(TSR_UINT8, {1}, context);
+  Tensor large = zeros(TSR_UINT8, {4 * kMebibyte}, context);
+  void* block = tsr_data(large);
+  context = Context();
+  large = Tensor();
+  cr_assert_not(is_mapped(block));
+}
+
+Test(heap, kept_blocks_count_towards_a_memory_limit) {
+  const Context context = context_with({.memory_limit = 5 * kMebibyte});
+  void* kept = freed_block(context, 4 * kMebibyte);
+  cr_assert(is_mapped(kept));
+  const Tensor other = zeros(TSR_UINT8, {3 * kMebibyte}, context);
+  cr_assert_not(is_mapped(kept));
+}
+
+Test(heap, nested_scratch_of_different_sizes_is_warm_after_one_run) {
+  CountingAllocator allocator;
+  const Context context = allocator.context();
+  tensor::Heap& heap =
+      reinterpret_cast<tensor::Context*>(static_cast<tsr_context*>(context))->heap();
+  const auto borrow_two = [&] {
+    const tensor::Scratch outer(heap, 10'000);
+    const tensor::Scratch inner(heap, 90'000);
+  };
+  cr_assert_eq(allocator.allocations_in(borrow_two), 2);
+  cr_assert_eq(allocator.allocations_in(borrow_two), 0);
 }

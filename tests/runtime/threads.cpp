@@ -144,3 +144,23 @@ Test(threads, the_hosts_rounding_and_traps_are_set_aside_and_restored) {
   expect_same(alone, expected);
   expect_same(helped, expected);
 }
+
+Test(threads, workers_keep_the_cores_of_the_thread_that_made_the_context) {
+  const auto core_count = [] {
+    cpu_set_t cores{};
+    sched_getaffinity(0, sizeof(cores), &cores);
+    return CPU_COUNT(&cores);
+  };
+  const int all = core_count();
+  const Context context = context_with({.threads = 2});
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  cr_assert_eq(sched_setaffinity(0, sizeof(one), &one), 0);
+
+  std::atomic<int> seen = 0;
+  inside(context).parallel_for({2, 2}, [&](tensor::Range /*items*/, int worker) {
+    if (worker != 0) seen = core_count();
+    while (seen == 0) std::this_thread::yield();
+  });
+  cr_assert_eq(seen.load(), all);
+}
