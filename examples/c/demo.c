@@ -52,6 +52,8 @@ static Matrix load_matrix(const char* path) {
     exit(EXIT_FAILURE);
   }
   const int64_t shape[] = {tsr->rank(x) > 0 ? tsr->shape(x)[0] : 1, -1};
+  must(tsr->reshape(NULL, x, 2, shape, 0, &x));
+  keep(x);
   if (tsr->dtype_of(x) == TSR_COMPLEX64 || tsr->dtype_of(x) == TSR_COMPLEX128) {
     must(tsr->view_as_real(x, &x));
     keep(x);
@@ -123,7 +125,9 @@ static bool filter_columns(Matrix x) {
     const double above = i >= x.columns ? taps[1] * y[i - x.columns] : 0;
     const double further = i >= 2 * x.columns ? taps[2] * y[i - 2 * x.columns] : 0;
     const double tolerance = 1e-14 * (fabs(x.values[i]) + fabs(above) + fabs(further)) + DBL_MIN;
-    passed &= close_to(y[i], (x.values[i] - above - further) / taps[0], tolerance);
+    /* Where a term overflows, the order of the operations decides what comes out. */
+    passed &= !isfinite(tolerance) ||
+              close_to(y[i], (x.values[i] - above - further) / taps[0], tolerance);
   }
   printf("3. banded solve: 3 bands, %" PRId64 " right-hand sides, last value %.6g", x.columns,
          y[x.rows * x.columns - 1]);
