@@ -42,7 +42,7 @@ Test(copies, only_a_cast_may_lose_a_kind) {
   const Tensor result = zeros(TSR_INT32, {2});
   refused(tsr_copy_into(nullptr, vector_of<float>({1.5, -2.5}), result), TSR_UNSUPPORTED_DTYPE,
           "float32");
-  refused(tsr_copy_into(nullptr, vector_of<int32_t>({1}), result), TSR_SHAPE_MISMATCH, "[2]");
+  refused(tsr_copy_into(nullptr, vector_of<int32_t>({1, 2, 3}), result), TSR_SHAPE_MISMATCH, "[2]");
   ok(tsr_cast_into(nullptr, vector_of<float>({1.5, -2.5}), result));
   expect_same(result, vector_of<int32_t>({1, -2}));
 }
