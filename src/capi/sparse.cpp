@@ -2,6 +2,7 @@
 
 #include "capi/boundary.h"
 #include "sparse/densify.h"
+#include "sparse/rearrange.h"
 #include "sparse/with_dense.h"
 
 using namespace tensor;
@@ -58,5 +59,16 @@ tsr_error* tsr_sparse_plus_dense(tsr_context* context, const tsr_sparse* sparse,
                                  const tsr_tensor* dense, tsr_tensor** out) {
   return produce(out, [&] {
     return sparse_plus_dense(unwrap(context), unwrap(sparse, "sparse"), unwrap(dense, "dense"));
+  });
+}
+
+tsr_error* tsr_sparse_coalesce(tsr_context* context, const tsr_sparse* sparse, tsr_sparse** out) {
+  return produce(out, [&] { return coalesce(unwrap(context), unwrap(sparse, "sparse")); });
+}
+
+tsr_error* tsr_sparse_permute(tsr_context* context, const tsr_sparse* sparse, int32_t axis_count,
+                              const int32_t* axes, tsr_sparse** out) {
+  return produce(out, [&] {
+    return permute(unwrap(context), unwrap(sparse, "sparse"), axes_of(axis_count, axes));
   });
 }

@@ -40,11 +40,18 @@ Pattern::Pattern(Context& context, Extents shape, Ref<Tensor> indices)
     if (!place(entries)) all_inside = false;
   });
   if (!all_inside) refuse_first_outside();
+  is_coalesced_ = cells_ascend();
+}
 
+bool Pattern::cells_ascend() const {
   if (positions_) {
     const uint32_t* end = positions() + count();
-    may_repeat_ = std::adjacent_find(positions(), end, std::greater_equal()) != end;
+    return std::adjacent_find(positions(), end, std::greater_equal()) == end;
   }
+  for (int64_t entry = 1; entry < count(); ++entry) {
+    if (!std::ranges::lexicographical_compare(index(entry - 1), index(entry))) return false;
+  }
+  return true;
 }
 
 bool Pattern::place(Range entries) {

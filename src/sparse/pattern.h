@@ -28,18 +28,20 @@ class Pattern : public HeapObject<Pattern> {
   // has more than 2^32 cells.
   const uint32_t* positions() const { return positions_ ? positions_->as<uint32_t>() : nullptr; }
 
-  // False only if no two entries share a cell.
-  bool may_repeat() const { return may_repeat_; }
+  // Whether the entries are in row-major order, and no two share a cell.
+  bool is_coalesced() const { return is_coalesced_; }
+  bool may_repeat() const { return !is_coalesced_; }
 
  private:
   // Checks some entries and notes their positions.
   bool place(Range entries);
   [[noreturn]] void refuse_first_outside() const;
+  bool cells_ascend() const;
 
   Dims shape_;
   Ref<Tensor> indices_;
   Ref<Tensor> positions_;
-  bool may_repeat_ = true;
+  bool is_coalesced_ = false;
 };
 
 }  // namespace tensor

@@ -28,9 +28,13 @@ Ref<Sparse> Sparse::from_coo(Context& context, const View& indices, const View& 
   check_coo(indices, values, shape);
   // Values first: at rank 0 only their size shows that a broadcast count is too large to walk.
   Ref<Tensor> copied = copy(context, values);
-  const Ref<Pattern> pattern =
-      Pattern::create(context.heap(), context, shape, cast(context, indices, DType::int64));
-  return create(context.heap(), *pattern, std::move(copied));
+  return adopt(context, shape, cast(context, indices, DType::int64), std::move(copied));
+}
+
+Ref<Sparse> Sparse::adopt(Context& context, Extents shape, Ref<Tensor> indices,
+                          Ref<Tensor> values) {
+  const Ref<Pattern> pattern = Pattern::create(context.heap(), context, shape, std::move(indices));
+  return create(context.heap(), *pattern, std::move(values));
 }
 
 Ref<Tensor> Sparse::share_indices() const {

@@ -22,6 +22,10 @@ class Sparse : public HeapObject<Sparse> {
   static Ref<Sparse> from_coo(Context& context, const View& indices, const View& values,
                               Extents shape);
 
+  // Takes over row-major int64 `indices` and contiguous `values`, and checks the coordinates.
+  static Ref<Sparse> adopt(Context& context, Extents shape, Ref<Tensor> indices,
+                           Ref<Tensor> values);
+
   const Pattern& pattern() const { return *pattern_; }
   const View& values() const { return *values_; }
   DType dtype() const { return values_->dtype; }
