@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "iter/loop_nest.h"
+#include "linalg/systems.h"
 
 namespace tensor::linalg {
 namespace {
@@ -34,19 +35,23 @@ auto quick_check(Isa isa, DType dtype, int64_t step, int64_t rows) {
   return applies ? kernels::substitution_kernels(isa, dtype).has_zero : nullptr;
 }
 
-[[noreturn]] void fail_singular(Extents batch, int64_t position, int64_t row) {
-  if (batch.empty()) fail(TSR_SINGULAR, "the matrix is singular: its pivot in row ", row, " is 0");
+// What a zero on the diagonal means.
+struct Fault {
+  tsr_status status;
+  const char* matrix;
+  const char* pivot;
+};
+
+[[noreturn]] void report(const Fault& fault, Extents batch, int64_t position, int64_t row) {
   Dims index(batch);
   for (size_t axis = batch.size(); axis-- > 0; position /= batch[axis]) {
     index[axis] = position % batch[axis];
   }
-  fail(TSR_SINGULAR, "matrix ", index, " of the batch is singular: its pivot in row ", row,
-       " is 0");
+  fail(fault.status, batch.empty() ? "the matrix" : concatenate("matrix ", index, " of the batch"),
+       " is ", fault.matrix, ": its pivot in row ", row, " is ", fault.pivot);
 }
 
-}  // namespace
-
-void require_nonsingular(Isa isa, const Triangles& triangles) {
+void require_no_zero(Isa isa, const Triangles& triangles, const Fault& fault) {
   const Triangle& first = triangles.first;
   const View& batch = triangles.batch;
   if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return;
@@ -56,10 +61,7 @@ void require_nonsingular(Isa isa, const Triangles& triangles) {
   const int64_t step = first.by_diagonals().column_step;
   const int64_t rows = step == 0 ? 1 : first.order;
   const auto has_zero = quick_check(isa, batch.dtype, step, rows);
-  Dims distinct(batch.shape);
-  for (size_t axis = 0; axis < batch.rank(); ++axis) {
-    if (batch.strides[axis] == 0) distinct[axis] = 1;
-  }
+  const Dims distinct = distinct_shape(batch);
   const std::array<const View*, 1> operands{&batch};
   const LoopNest loops(distinct, operands);
   Cursor cursor(loops, 0);
@@ -67,9 +69,20 @@ void require_nonsingular(Isa isa, const Triangles& triangles) {
     const std::byte* pivots = first.elements.start + cursor.offset(0);
     const bool cleared = has_zero != nullptr && !has_zero(pivots, rows);
     const int64_t row = cleared ? rows : find(pivots, step, rows);
-    if (row < rows) fail_singular(distinct, position, row);
+    if (row < rows) report(fault, distinct, position, row);
     cursor.advance();
   }
+}
+
+}  // namespace
+
+void require_nonsingular(Isa isa, const Triangles& triangles) {
+  require_no_zero(isa, triangles, {TSR_SINGULAR, "singular", "0"});
+}
+
+void require_positive_definite(Isa isa, const Triangles& triangles) {
+  require_no_zero(isa, triangles,
+                  {TSR_NOT_POSITIVE_DEFINITE, "not positive definite", "not positive"});
 }
 
 }  // namespace tensor::linalg

@@ -91,9 +91,29 @@ void for_each_part(Context& context, Split split, const LoopNest& loops, int64_t
   });
 }
 
+// Where a solve finds its working memory.
+struct Memory {
+  enum class Source : uint8_t { heap, given, none };
+
+  // Calls run(scratch, bytes between the workers' shares), unless only the size is wanted.
+  template <class Run>
+  void lend(Heap& heap, size_t bytes_each, int workers, const Run& run) {
+    const size_t share = round_up(bytes_each, kCacheLine);
+    bytes = checked_multiply(static_cast<int64_t>(share), workers);
+    if (source == Source::none) return;
+    const Scratch own(heap, source == Source::heap ? bytes : 0);
+    run(source == Source::heap ? own.of() : given, share);
+  }
+
+  Source source;
+  std::byte* given = nullptr;
+  size_t bytes = 0;
+};
+
 // Shares out whole systems and, when those are too few, panels of their columns.
 template <class Sweep>
-void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch, int64_t grain) {
+void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch, int64_t grain,
+                     Memory& memory) {
   const int64_t systems = batch.loops.iterations();
   const int64_t grains = ceil_divide(batch.first.columns, grain);
   const int workers = context.split(systems * grains, batch.nanoseconds(tools.size())).workers;
@@ -105,16 +125,18 @@ void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch,
     panels = ceil_divide(batch.first.columns, largest.columns);
   }
   const Sweep sweep(tools, largest);
-  const Scratch scratch(context.heap(), sweep.scratch_bytes(), workers);
-  for_each_part(context, {systems * panels, workers}, batch.loops, panels,
-                [&](const Steps& offsets, int64_t panel, int worker) {
-                  const System whole = batch.system_at(offsets);
-                  const int64_t first = panel * largest.columns;
-                  sweep.solve(
-                      {whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
-                       std::min(largest.columns, whole.columns - first)},
-                      scratch.of(worker));
-                });
+  memory.lend(
+      context.heap(), sweep.scratch_bytes(), workers, [&](std::byte* scratch, size_t share) {
+        for_each_part(
+            context, {systems * panels, workers}, batch.loops, panels,
+            [&](const Steps& offsets, int64_t panel, int worker) {
+              const System whole = batch.system_at(offsets);
+              const int64_t first = panel * largest.columns;
+              sweep.solve({whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
+                           std::min(largest.columns, whole.columns - first)},
+                          scratch + worker * share);
+            });
+      });
 }
 
 size_t longest_loop(const LoopNest& nest) {
@@ -123,7 +145,7 @@ size_t longest_loop(const LoopNest& nest) {
   return std::max_element(loops.begin(), loops.end(), shorter) - loops.begin();
 }
 
-void solve_in_groups(Context& context, const Toolkit& tools, Batch batch) {
+void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory& memory) {
   const double nanoseconds = batch.nanoseconds(tools.size()) / 2;
   const Loop systems = batch.loops.take(longest_loop(batch.loops));
   const System& first = batch.first;
@@ -134,14 +156,18 @@ void solve_in_groups(Context& context, const Toolkit& tools, Batch batch) {
   const int64_t groups = ceil_divide(systems.length, size);
   const Split split = context.split(batch.loops.iterations() * groups, nanoseconds);
   const GroupSweep sweep(tools, first.lower);
-  const Scratch scratch(context.heap(), sweep.scratch_bytes(), split.workers);
-  for_each_part(context, split, batch.loops, groups, [&](Steps offsets, int64_t group, int worker) {
-    for (size_t operand = 0; operand < offsets.size(); ++operand) {
-      offsets[operand] += group * size * systems.steps[operand];
-    }
-    sweep.solve(batch.system_at(offsets),
-                {std::min(size, systems.length - group * size), systems.steps}, scratch.of(worker));
-  });
+  memory.lend(
+      context.heap(), sweep.scratch_bytes(), split.workers, [&](std::byte* scratch, size_t share) {
+        for_each_part(context, split, batch.loops, groups,
+                      [&](Steps offsets, int64_t group, int worker) {
+                        for (size_t operand = 0; operand < offsets.size(); ++operand) {
+                          offsets[operand] += group * size * systems.steps[operand];
+                        }
+                        sweep.solve(batch.system_at(offsets),
+                                    {std::min(size, systems.length - group * size), systems.steps},
+                                    scratch + worker * share);
+                      });
+      });
 }
 
 bool suits_groups(const Toolkit& tools, const Batch& batch) {
@@ -170,11 +196,9 @@ bool suits_blocks(const Toolkit& tools, const System& system) {
          tools.write_solution.only_copies() && (by_columns || !suits_columns(system));
 }
 
-}  // namespace
-
 // The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
-void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
-                DType computed) {
+size_t solve(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+             DType computed, Memory memory) {
   const Isa isa = context.isa();
   const Toolkit tools{isa,
                       computed,
@@ -186,14 +210,42 @@ void substitute(Context& context, const Triangles& triangles, const View& rhs, c
   // Two strips fill whole cache lines, which threads then need not share.
   const int64_t grain = 2 * tools.kernels.strip.columns;
   if (suits_groups(tools, batch)) {
-    solve_in_groups(context, tools, batch);
+    solve_in_groups(context, tools, batch, memory);
   } else if (suits_blocks(tools, batch.first)) {
-    solve_in_panels<BlockSweep>(context, tools, batch, grain);
+    solve_in_panels<BlockSweep>(context, tools, batch, grain, memory);
   } else if (suits_columns(batch.first)) {
-    solve_in_panels<ColumnSweep>(context, tools, batch, batch.first.columns);
+    solve_in_panels<ColumnSweep>(context, tools, batch, batch.first.columns, memory);
   } else {
-    solve_in_panels<StripSweep>(context, tools, batch, grain);
+    solve_in_panels<StripSweep>(context, tools, batch, grain, memory);
   }
+  return memory.bytes;
+}
+
+}  // namespace
+
+void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+                DType computed) {
+  solve(context, triangles, rhs, solution, computed, {Memory::Source::heap});
+}
+
+size_t substitution_bytes(Context& context, const Triangles& triangles, const View& rhs,
+                          const View& solution, DType computed) {
+  return solve(context, triangles, rhs, solution, computed, {Memory::Source::none});
+}
+
+void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+                DType computed, std::byte* scratch) {
+  solve(context, triangles, rhs, solution, computed, {Memory::Source::given, scratch});
+}
+
+void substitute_twice(Context& context, const Triangles& first, const Triangles& second,
+                      const View& rhs, const View& solution) {
+  const DType dtype = solution.dtype;
+  const Scratch scratch(context.heap(),
+                        std::max(substitution_bytes(context, first, rhs, solution, dtype),
+                                 substitution_bytes(context, second, solution, solution, dtype)));
+  substitute(context, first, rhs, solution, dtype, scratch.of());
+  substitute(context, second, solution, solution, dtype, scratch.of());
 }
 
 }  // namespace tensor::linalg

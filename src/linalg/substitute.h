@@ -26,4 +26,15 @@ struct Triangles {
 void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
                 DType computed);
 
+// Solves with `first` and then with `second`, in the solution's dtype and on the same terms.
+void substitute_twice(Context& context, const Triangles& first, const Triangles& second,
+                      const View& rhs, const View& solution);
+
+// The two halves of `substitute`, for a caller that must take all its memory before it writes. The
+// scratch starts on a cache line.
+size_t substitution_bytes(Context& context, const Triangles& triangles, const View& rhs,
+                          const View& solution, DType computed);
+void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+                DType computed, std::byte* scratch);
+
 }  // namespace tensor::linalg

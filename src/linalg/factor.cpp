@@ -1,0 +1,108 @@
+#include "linalg/factor.h"
+
+#include <numeric>
+
+#include "linalg/systems.h"
+#include "ops/copy.h"
+
+namespace tensor {
+
+Factor::Factor(const View& matrices, DType dtype)
+    : dtype_(dtype),
+      shape_(matrices.shape),
+      held_(linalg::distinct_shape(linalg::batch_axes(matrices, 2))) {
+  shape_[held_.size()] = order();
+}
+
+void Factor::release() const {
+  if (!references_.decrement()) return;
+  const auto home = Ref<Heap>::adopt(home_);
+  const size_t bytes = bytes_;
+  auto* block = const_cast<Factor*>(this);
+  block->~Factor();
+  home->deallocate(block, bytes);
+}
+
+int64_t Factor::held_count() const {
+  return std::accumulate(held_.begin(), held_.end(), int64_t{1}, std::multiplies<>());
+}
+
+namespace linalg {
+namespace {
+
+Dims solution_shape(const Factor& factor, const View& rhs, uint32_t flags) {
+  require_known_flags(flags, TSR_ADJOINT);
+  const View matrices{nullptr, factor.dtype(), factor.shape(), factor.shape()};
+  return applied_shape({"factor", matrices, 2}, factor.order(), "rhs", rhs);
+}
+
+void solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
+           const View& result) {
+  if (result.size() == 0) return;
+  const Sides sides(rhs, result);
+  write_as(context, sides.result, promote(factor.dtype(), rhs.dtype), [&](const View& solution) {
+    factor.solve(context, sides.rhs, solution, (flags & TSR_ADJOINT) != 0);
+  });
+}
+
+}  // namespace
+
+Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> held) {
+  if (same_extents(factor.held(), factor.batch())) return held;
+  Dims shape(factor.batch());
+  shape.append(held->shape.subspan(shape.size()));
+  Ref<Tensor> whole = Tensor::empty(context.heap(), held->dtype, shape);
+  transfer(context, *held, *whole);
+  return whole;
+}
+
+Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags) {
+  Ref<Tensor> result = Tensor::empty(context.heap(), promote(factor.dtype(), rhs.dtype),
+                                     solution_shape(factor, rhs, flags));
+  solve(context, factor, rhs, flags, *result);
+  return result;
+}
+
+void factor_solve_into(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
+                       Tensor& result) {
+  result.require_writable(solution_shape(factor, rhs, flags));
+  require_castable(promote(factor.dtype(), rhs.dtype), result.dtype);
+  const SafeOperand values(context, rhs, result, SafeOperand::InPlace::safe);
+  solve(context, factor, *values, flags, result);
+}
+
+Ref<Tensor> factor_inv(Context& context, const Factor& factor) {
+  Dims shape(factor.held());
+  shape.append(factor.shape().last(2));
+  Ref<Tensor> inverse = Tensor::zeros(context.heap(), factor.dtype(), shape);
+  if (inverse->size() > 0) {
+    Layout diagonals(batch_axes(*inverse, 2));
+    diagonals.add_axis(factor.order(), factor.order() + 1);
+    Bool one{1};
+    transfer(context, {reinterpret_cast<std::byte*>(&one), DType::boolean, {}, {}}, diagonals);
+    factor.solve(context, *inverse, *inverse, false);
+  }
+  return for_whole_batch(context, factor, std::move(inverse));
+}
+
+Ref<Tensor> factor_lower(Context& context, const Factor& factor) {
+  return for_whole_batch(context, factor, factor.lower(context));
+}
+
+Ref<Tensor> factor_upper(Context& context, const Factor& factor) {
+  return for_whole_batch(context, factor, factor.upper(context));
+}
+
+Ref<Tensor> factor_pivots(Context& context, const Factor& factor) {
+  if (Ref<Tensor> held = factor.pivots(context)) return for_whole_batch(context, factor, held);
+  Ref<Tensor> pivots =
+      Tensor::empty(context.heap(), DType::int64, factor.shape().first(factor.batch().size() + 1));
+  int64_t* rows = pivots->as<int64_t>();
+  for (int64_t first = 0, size = pivots->size(); first < size; first += factor.order()) {
+    std::iota(rows + first, rows + first + factor.order(), int64_t{0});
+  }
+  return pivots;
+}
+
+}  // namespace linalg
+}  // namespace tensor
