@@ -1,7 +1,9 @@
 #include "ops/elementwise.h"
 
 #include "capi/boundary.h"
+#include "core/promotion.h"
 #include "ops/scalar.h"
+#include "ops/where.h"
 
 using namespace tensor;
 using namespace tensor::capi;
@@ -61,4 +63,38 @@ tsr_error* tsr_binary_backend(tsr_context* context, tsr_binary_op op, const tsr_
     *backend =
         binary_backend(unwrap(context), op, unwrap(a, "a"), unwrap(b, "b"), object_of(result));
   });
+}
+
+tsr_error* tsr_where(tsr_context* context, const tsr_tensor* condition, const tsr_tensor* a,
+                     const tsr_tensor* b, tsr_tensor** out) {
+  return produce(out, [&] {
+    return where(unwrap(context), unwrap(condition, "condition"), unwrap(a, "a"), unwrap(b, "b"));
+  });
+}
+
+tsr_error* tsr_where_into(tsr_context* context, const tsr_tensor* condition, const tsr_tensor* a,
+                          const tsr_tensor* b, tsr_tensor* result) {
+  return perform([&] {
+    where_into(unwrap(context), unwrap(condition, "condition"), unwrap(a, "a"), unwrap(b, "b"),
+               unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_clip(tsr_context* context, const tsr_tensor* x, const tsr_tensor* low,
+                    const tsr_tensor* high, tsr_tensor** out) {
+  return produce(
+      out, [&] { return clip(unwrap(context), unwrap(x, "x"), object_of(low), object_of(high)); });
+}
+
+tsr_error* tsr_clip_into(tsr_context* context, const tsr_tensor* x, const tsr_tensor* low,
+                         const tsr_tensor* high, tsr_tensor* result) {
+  return perform([&] {
+    clip_into(unwrap(context), unwrap(x, "x"), object_of(low), object_of(high),
+              unwrap(result, "result"));
+  });
+}
+
+tsr_dtype tsr_promote_types(tsr_dtype a, tsr_dtype b) {
+  if (!is_dtype_code(a) || !is_dtype_code(b)) return 0;
+  return static_cast<tsr_dtype>(promote(static_cast<DType>(a), static_cast<DType>(b)));
 }

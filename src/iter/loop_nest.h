@@ -10,7 +10,7 @@
 
 namespace tensor {
 
-inline constexpr size_t kMaxOperands = 3;
+inline constexpr size_t kMaxOperands = 4;
 
 // A number of bytes for each operand.
 using Steps = std::array<int64_t, kMaxOperands>;

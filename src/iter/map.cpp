@@ -10,7 +10,9 @@
 namespace tensor {
 namespace {
 
-constexpr size_t kMaxInputs = kMaxOperands - 1;
+constexpr size_t kMaxInputs = kernels::kMaxMapInputs;
+static_assert(kMaxInputs < kMaxOperands);
+
 using Sources = std::array<const std::byte*, kMaxInputs>;
 
 // Most small calls are one run that needs no plan, and planning would double their cost.
@@ -25,11 +27,11 @@ bool try_as_one_run(const MapRecipe& recipe, std::span<const View* const> inputs
     const View& input = *inputs[i];
     const int64_t input_size = input.size();
     const bool whole = input_size == size && input.is_contiguous();
-    if (input.dtype != recipe.takes || !(whole || input_size == 1)) return false;
+    if (input.dtype != recipe.takes_at(i) || !(whole || input_size == 1)) return false;
     if (!whole) singles |= size_t{1} << i;
     sources[i] = input.data;
   }
-  if (singles >= recipe.kernels.size() || recipe.kernels[singles] == nullptr) return false;
+  if (recipe.kernels[singles] == nullptr) return false;
   recipe.kernels[singles](sources.data(), result.data, size);
   return true;
 }
@@ -44,10 +46,8 @@ class MapPlan {
     size_t singles = 0;
     for (size_t i = 0; i < inputs_; ++i) {
       const size_t variant = singles | size_t{1} << i;
-      const bool has_variant =
-          variant < recipe.kernels.size() && recipe.kernels[variant] != nullptr;
-      inlets_[i] =
-          Inlet(isa, tiling_.loops(), i + 1, operands[i + 1]->dtype, recipe.takes, has_variant);
+      inlets_[i] = Inlet(isa, tiling_.loops(), i + 1, operands[i + 1]->dtype, recipe.takes_at(i),
+                         recipe.kernels[variant] != nullptr);
       if (inlets_[i].is_single()) singles = variant;
       buffered_ |= inlets_[i].uses_buffers();
     }
@@ -79,7 +79,7 @@ class MapPlan {
       const Starts target = outlet_.target(corners[0], size, buffers(0));
       const Runs runs = runs_of(tiling_.loops(), size);
       for (int64_t run = 0; run < runs.count; ++run) {
-        const Sources starts{sources[0][run], sources[1][run]};
+        const Sources starts{sources[0][run], sources[1][run], sources[2][run]};
         kernel_(starts.data(), target[run], runs.length);
       }
       outlet_.deliver(corners[0], size, buffers(0));
@@ -124,6 +124,7 @@ void map_elements(Context& context, const MapRecipe& recipe, std::span<const Vie
                   const View& result) {
   const int64_t size = result.size();
   if (size == 0) return;
+  if (recipe.check != nullptr) recipe.check(context.isa(), *inputs.back());
   const double nanoseconds = static_cast<double>(size) *
                              static_cast<double>(size_of(recipe.takes)) *
                              recipe.nanoseconds_per_byte;

@@ -1,4 +1,5 @@
-// The elementwise operations. Each is written once, for any vector `Simd<T>` of a type it accepts.
+// The elementwise operations that other kernels build on. Each is written once, for any vector
+// `Simd<T>` of a type it accepts.
 #if defined(TENSOR_KERNELS_FUNCTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENSOR_KERNELS_FUNCTORS_INL_H
 #undef TENSOR_KERNELS_FUNCTORS_INL_H
@@ -20,6 +21,15 @@ inline constexpr bool kIsBool = std::is_same_v<T, Bool>;
 template <class T>
 inline constexpr bool kIsInexact = std::is_floating_point_v<ComponentOf<T>>;
 
+// The loop that makes a kernel of a functor. The first two call its `apply` on vectors, and the
+// others its `element` on plain values.
+enum class Looping : uint8_t {
+  streamed,  // unrolled and aligned, for what memory bounds
+  computed,  // one copy of the functor, for what arithmetic bounds
+  compiled,  // vectorised by the compiler, for what changes width or Highway lacks
+  shared,    // one scalar loop for all instruction sets
+};
+
 // The defaults, which a functor overrides by declaring its own.
 struct Functor {
   template <class T>
@@ -30,6 +40,9 @@ struct Functor {
 
   // Whether signed integers can use the kernels of unsigned ones.
   static constexpr bool kIgnoresSign = false;
+
+  template <class T>
+  static constexpr Looping kLooping = Looping::streamed;
 };
 
 // Bool bytes as exactly 0 or 1.

@@ -2,74 +2,12 @@
 
 #include <array>
 
-#include "base/error.h"
 #include "core/promotion.h"
-#include "iter/cost.h"
-#include "kernels/operations.h"
 #include "onednn/backend.h"
 #include "ops/copy.h"
 
 namespace tensor {
 namespace {
-
-using kernels::Typing;
-
-struct Operation {
-  const char* name;
-  Typing typing;
-  int cost;
-};
-
-#define TENSOR_DESCRIBE(code, name, Op, typing, cost) \
-  case code:                                          \
-    return {name, Typing::typing, cost};
-
-Operation unary_operation(tsr_unary_op op) {
-  switch (op) {
-    TENSOR_UNARY_OPS(TENSOR_DESCRIBE)
-    default:
-      fail(TSR_INVALID_ARGUMENT, "unknown unary operation ", op);
-  }
-}
-
-Operation binary_operation(tsr_binary_op op) {
-  switch (op) {
-    TENSOR_BINARY_OPS(TENSOR_DESCRIBE)
-    default:
-      fail(TSR_INVALID_ARGUMENT, "unknown binary operation ", op);
-  }
-}
-
-#undef TENSOR_DESCRIBE
-
-// The dtype that NumPy casts the operands to.
-DType operand_dtype(Typing typing, DType common) {
-  if (is_inexact(common)) return common;
-  if (typing == Typing::floating) return promote(common, DType::float16);
-  if (typing == Typing::quotient) return DType::float64;
-  return typing == Typing::numeric && common == DType::boolean ? DType::int8 : common;
-}
-
-template <class FindKernels>
-MapRecipe make_recipe(Isa isa, int32_t op, Operation operation, DType common, FindKernels find) {
-  const DType operands = operand_dtype(operation.typing, common);
-  const DType answer = operation.typing == Typing::magnitude ? component_of(operands) : operands;
-  const MapRecipe recipe{find(isa, op, computed_as(operands)), computed_as(operands),
-                         computed_as(answer), answer, operation.cost * kNanosecondsPerByte};
-  if (recipe.kernels[0] == nullptr) {
-    fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", common);
-  }
-  return recipe;
-}
-
-MapRecipe unary_recipe(Isa isa, tsr_unary_op op, DType x) {
-  return make_recipe(isa, op, unary_operation(op), x, kernels::unary_kernels);
-}
-
-void require_result(const Tensor& result, Extents shape, const MapRecipe& recipe) {
-  result.require_writable(shape);
-  require_castable(recipe.rounds_to, result.dtype);
-}
 
 void run_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
                 const View& b, const View& result) {
@@ -77,56 +15,100 @@ void run_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, con
   map_elements(context, recipe, std::array{&a, &b}, result);
 }
 
-}  // namespace
-
-MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b) {
-  return make_recipe(isa, op, binary_operation(op), promote(a, b), kernels::binary_kernels);
-}
-
-DType scalar_operand_dtype(tsr_binary_op op, DType tensor, DType scalar) {
-  return operand_dtype(binary_operation(op).typing, promote_with_scalar(tensor, scalar));
-}
-
-Ref<Tensor> unary(Context& context, tsr_unary_op op, const View& x) {
-  const MapRecipe recipe = unary_recipe(context.isa(), op, x.dtype);
+Ref<Tensor> apply_unary(Context& context, const MapRecipe& recipe, const View& x) {
   Ref<Tensor> result = Tensor::empty(context.heap(), recipe.rounds_to, x.shape);
   map_elements(context, recipe, std::array{&x}, *result);
   return result;
 }
 
-void unary_into(Context& context, tsr_unary_op op, const View& x, Tensor& result) {
-  const MapRecipe recipe = unary_recipe(context.isa(), op, x.dtype);
-  require_result(result, x.shape, recipe);
+void apply_unary_into(Context& context, const MapRecipe& recipe, const View& x, Tensor& result) {
+  require_map_result(result, x.shape, recipe);
   const SafeOperand input(context, x, result, SafeOperand::InPlace::safe);
   map_elements(context, recipe, std::array{&*input}, result);
 }
 
-Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View& b) {
-  const MapRecipe recipe = binary_recipe(context.isa(), op, a.dtype, b.dtype);
+ResolvedMap resolve(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b) {
+  return resolve_binary(context.isa(), op, operand_of(a), operand_of(b));
+}
+
+}  // namespace
+
+void require_map_result(const Tensor& result, Extents shape, const MapRecipe& recipe) {
+  result.require_writable(shape);
+  require_castable(recipe.rounds_to, result.dtype);
+}
+
+Ref<Tensor> unary(Context& context, tsr_unary_op op, const View& x) {
+  return apply_unary(context, unary_recipe(context.isa(), op, x.dtype), x);
+}
+
+Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x) {
+  if (!x.is_number()) return unary(context, op, static_cast<const View&>(x));
+  const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
+  return apply_unary(context, map.recipe, map.number(0));
+}
+
+void unary_into(Context& context, tsr_unary_op op, const View& x, Tensor& result) {
+  apply_unary_into(context, unary_recipe(context.isa(), op, x.dtype), x, result);
+}
+
+void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result) {
+  if (!x.is_number()) return unary_into(context, op, static_cast<const View&>(x), result);
+  const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
+  apply_unary_into(context, map.recipe, map.number(0), result);
+}
+
+Ref<Tensor> apply_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
+                         const View& b) {
   Ref<Tensor> result =
       Tensor::empty(context.heap(), recipe.rounds_to, broadcast_shapes(a.shape, b.shape));
   run_binary(context, op, recipe, a, b, *result);
   return result;
 }
 
-void binary_into(Context& context, tsr_binary_op op, const View& a, const View& b, Tensor& result) {
-  const MapRecipe recipe = binary_recipe(context.isa(), op, a.dtype, b.dtype);
-  require_result(result, broadcast_shapes(a.shape, b.shape), recipe);
+void apply_binary_into(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
+                       const View& b, Tensor& result) {
+  require_map_result(result, broadcast_shapes(a.shape, b.shape), recipe);
   const SafeOperand left(context, a, result, SafeOperand::InPlace::safe);
   const SafeOperand right(context, b, result, SafeOperand::InPlace::safe);
   run_binary(context, op, recipe, *left, *right, result);
 }
 
-tsr_backend binary_backend(Context& context, tsr_binary_op op, const View& a, const View& b,
+Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View& b) {
+  return apply_binary(context, op, binary_recipe(context.isa(), op, a.dtype, b.dtype), a, b);
+}
+
+Ref<Tensor> binary(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b) {
+  if (!a.is_number() && !b.is_number()) return binary(context, op, static_cast<const View&>(a), b);
+  const ResolvedMap map = resolve(context, op, a, b);
+  return apply_binary(context, op, map.recipe, map.input(0, a), map.input(1, b));
+}
+
+void binary_into(Context& context, tsr_binary_op op, const View& a, const View& b, Tensor& result) {
+  apply_binary_into(context, op, binary_recipe(context.isa(), op, a.dtype, b.dtype), a, b, result);
+}
+
+void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
+                 Tensor& result) {
+  if (!a.is_number() && !b.is_number()) {
+    return binary_into(context, op, static_cast<const View&>(a), b, result);
+  }
+  const ResolvedMap map = resolve(context, op, a, b);
+  apply_binary_into(context, op, map.recipe, map.input(0, a), map.input(1, b), result);
+}
+
+tsr_backend binary_backend(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
                            const Tensor* result) {
-  const MapRecipe recipe = binary_recipe(context.isa(), op, a.dtype, b.dtype);
+  const ResolvedMap map = resolve(context, op, a, b);
+  const DType answer = map.recipe.rounds_to;
   const Dims shape = broadcast_shapes(a.shape, b.shape);
-  if (result != nullptr) require_result(*result, shape, recipe);
-  checked_byte_count(recipe.rounds_to, shape);
-  const Layout fresh = Layout::row_major(nullptr, recipe.rounds_to, shape);
+  if (result != nullptr) require_map_result(*result, shape, map.recipe);
+  checked_byte_count(answer, shape);
+  const Layout fresh = Layout::row_major(nullptr, answer, shape);
   const View target = result != nullptr ? View(*result) : View(fresh);
-  return onednn::takes_binary(context, op, a, b, target) ? TSR_BACKEND_ONEDNN
-                                                         : TSR_BACKEND_BUILT_IN;
+  return onednn::takes_binary(context, op, map.input(0, a), map.input(1, b), target)
+             ? TSR_BACKEND_ONEDNN
+             : TSR_BACKEND_BUILT_IN;
 }
 
 }  // namespace tensor

@@ -12,17 +12,21 @@ class Sides {
   Sides(Isa isa, tsr_binary_op op, const View& x, Scalar scalar, uint32_t flags)
       : x_(x),
         scalar_first_((flags & TSR_SCALAR_FIRST) != 0),
-        scalar_(isa, scalar, scalar_operand_dtype(op, x.dtype, scalar.dtype)) {
+        map_(scalar_first_ ? resolve_binary(isa, op, {scalar.dtype, scalar.value}, {x.dtype})
+                           : resolve_binary(isa, op, {x.dtype}, {scalar.dtype, scalar.value})),
+        scalar_(map_.number(scalar_first_ ? 0 : 1)) {
     require_known_flags(flags, TSR_SCALAR_FIRST);
   }
 
-  const View& left() const { return scalar_first_ ? *scalar_ : x_; }
-  const View& right() const { return scalar_first_ ? x_ : *scalar_; }
+  const MapRecipe& recipe() const { return map_.recipe; }
+  const View& left() const { return scalar_first_ ? scalar_ : x_; }
+  const View& right() const { return scalar_first_ ? x_ : scalar_; }
 
  private:
   const View& x_;
   bool scalar_first_;
-  Settled scalar_;
+  ResolvedMap map_;
+  View scalar_;
 };
 
 }  // namespace
@@ -30,13 +34,13 @@ class Sides {
 Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
                           uint32_t flags) {
   const Sides sides(context.isa(), op, x, scalar, flags);
-  return binary(context, op, sides.left(), sides.right());
+  return apply_binary(context, op, sides.recipe(), sides.left(), sides.right());
 }
 
 void binary_scalar_into(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
                         uint32_t flags, Tensor& result) {
   const Sides sides(context.isa(), op, x, scalar, flags);
-  binary_into(context, op, sides.left(), sides.right(), result);
+  apply_binary_into(context, op, sides.recipe(), sides.left(), sides.right(), result);
 }
 
 }  // namespace tensor

@@ -21,7 +21,7 @@ class EntryPlan {
         result_(result),
         locator_(isa, sparse.pattern(), dense),
         compute_(recipe.kernels[0]),
-        cast_values_(cast_if_needed(isa, sparse.dtype(), recipe.takes)),
+        cast_values_(cast_if_needed(isa, sparse.dtype(), recipe.takes_at(0))),
         cast_dense_(cast_if_needed(isa, dense.dtype, recipe.takes)),
         cast_answer_(cast_if_needed(isa, recipe.gives, result.dtype)) {
     const int64_t widest = std::max({int64_t{Locator::kScratchPerEntry}, dense.element_size(),
@@ -48,6 +48,12 @@ class EntryPlan {
     std::byte* const unrounded = cast_dense_ != nullptr ? gathered : second;
     compute_(inputs.data(), unrounded, count);
     converted(cast_answer_, unrounded, answers, count);
+  }
+
+  // Shows the recipe's check the dense elements opposite a block, and no others.
+  void check(Isa isa, const MapRecipe& recipe, DType dense, Range block, std::byte* scratch) const {
+    locator_.gather(block, scratch + buffer_bytes_, scratch);
+    recipe.check(isa, Layout::row_major(scratch, dense, std::array{block.size()}));
   }
 
  private:
@@ -81,6 +87,11 @@ void map_entries(Context& context, const MapRecipe& recipe, const Sparse& sparse
   const double each = kNanosecondsPerEntry + recipe.nanoseconds_per_byte * size_of(recipe.takes);
   const Split split = context.split(sparse.count(), each * static_cast<double>(sparse.count()));
   const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
+  if (recipe.check != nullptr) {
+    for_each_block({0, sparse.count()}, [&](Range block) {
+      plan.check(context.isa(), recipe, dense.dtype, block, scratch.of(0));
+    });
+  }
   context.parallel_for(split, [&](Range entries, int worker) {
     for_each_block(entries, [&](Range block) { plan.run(block, scratch.of(worker)); });
   });

@@ -1,0 +1,196 @@
+// The four loops that make a kernel of a functor.
+#if defined(TENSOR_KERNELS_ELEMENTWISE_LOOPS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_ELEMENTWISE_LOOPS_INL_H
+#undef TENSOR_KERNELS_ELEMENTWISE_LOOPS_INL_H
+#else
+#define TENSOR_KERNELS_ELEMENTWISE_LOOPS_INL_H
+#endif
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/elementwise/families.h"
+#include "kernels/functors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE {
+
+constexpr bool is_single(unsigned singles, size_t input) { return (singles >> input & 1U) != 0; }
+
+// An input that is an array, or one value held in a register.
+template <class T, bool kSingle>
+class Source {
+ public:
+  HWY_INLINE explicit Source(const std::byte* start) : start_(reinterpret_cast<const T*>(start)) {}
+  HWY_INLINE auto at(int64_t index) const { return Simd<T>::load(start_ + index); }
+
+ private:
+  const T* start_;
+};
+
+template <class T>
+class Source<T, true> {
+ public:
+  HWY_INLINE explicit Source(const std::byte* start)
+      : value_(Simd<T>::broadcast(*reinterpret_cast<const T*>(start))) {}
+  HWY_INLINE auto at(int64_t /*index*/) const { return value_; }
+
+ private:
+  typename Simd<T>::Vector value_;
+};
+
+// For at least one vector. Each is stored only once the next is computed, so the first and last may
+// overlap their neighbours even in place. That leaves a loop with aligned stores and no remainder.
+template <class Op, class T, class Answer, class... Sources>
+HWY_INLINE void stream_vectors(Answer* result, int64_t count, const Sources... sources) {
+  constexpr int64_t kLanes = Simd<T>::kLanes;
+  const Simd<T> s;
+  if constexpr (kLanes == 1) {
+    for (int64_t i = 0; i < count; ++i)
+      Simd<Answer>::store(Op::apply(s, sources.at(i)...), result + i);
+  } else {
+    const int64_t last = count - kLanes;
+    const auto misalignment =
+        static_cast<int64_t>(reinterpret_cast<uintptr_t>(result) / sizeof(Answer) % kLanes);
+    int64_t i = last < kLanes ? kLanes : kLanes - misalignment;
+    auto pending = Op::apply(s, sources.at(0)...);
+    Answer* place = result;
+    if constexpr (!kIsComplex<T>) {
+      for (; i + kLanes < last; i += 2 * kLanes) {
+        const auto low = Op::apply(s, sources.at(i)...);
+        const auto high = Op::apply(s, sources.at(i + kLanes)...);
+        Simd<Answer>::store(pending, place);
+        Simd<Answer>::store(low, result + i);
+        pending = high;
+        place = result + i + kLanes;
+      }
+    }
+    for (; i < last; i += kLanes) {
+      const auto next = Op::apply(s, sources.at(i)...);
+      Simd<Answer>::store(pending, place);
+      pending = next;
+      place = result + i;
+    }
+    const auto final = Op::apply(s, sources.at(last)...);
+    Simd<Answer>::store(pending, place);
+    Simd<Answer>::store(final, result + last);
+  }
+}
+
+template <class Op, class T, unsigned kSingles, size_t... kInput>
+void streamed(const std::byte* const* inputs, std::byte* result, int64_t count) {
+  using Answer = typename Op::template Answer<T>;
+  constexpr int64_t kLanes = Simd<T>::kLanes;
+  if (kLanes > 1 && count < kLanes) {
+    return map_short(streamed<Op, T, kSingles, kInput...>,
+                     {sizeof...(kInput), kSingles, sizeof(T), sizeof(Answer), kLanes}, inputs,
+                     result, count);
+  }
+  stream_vectors<Op, T>(reinterpret_cast<Answer*>(result), count,
+                        Source<T, is_single(kSingles, kInput)>(inputs[kInput])...);
+}
+
+// An input that turns out at run time to be an array or one value, so that one loop serves both.
+template <class T>
+class EitherSource {
+ public:
+  HWY_INLINE EitherSource(const std::byte* start, bool single)
+      : start_(reinterpret_cast<const T*>(start)), mask_(single ? 0 : -1) {
+    if (!single) return;
+    Simd<T>::store(Simd<T>::broadcast(*start_), copies_.data());
+    start_ = copies_.data();
+  }
+  EitherSource(const EitherSource&) = delete;
+  EitherSource& operator=(const EitherSource&) = delete;
+
+  HWY_INLINE auto at(int64_t index) const { return Simd<T>::load(start_ + (index & mask_)); }
+
+ private:
+  const T* start_;
+  int64_t mask_;
+  std::array<T, Simd<T>::kLanes> copies_;
+};
+
+template <class Op, class T, class Answer, class... Sources>
+HWY_INLINE void compute_vectors(Answer* result, int64_t count, const Sources&... sources) {
+  for (int64_t i = 0; i < count; i += Simd<T>::kLanes) {
+    Simd<Answer>::store(Op::apply(Simd<T>(), sources.at(i)...), result + i);
+  }
+}
+
+// For a whole number of vectors.
+template <class Op, class T, size_t... kInput>
+HWY_NOINLINE void compute_whole(const std::byte* const* inputs, std::byte* result, int64_t count,
+                                unsigned singles) {
+  auto* answers = reinterpret_cast<typename Op::template Answer<T>*>(result);
+  if constexpr (sizeof...(kInput) == 1) {
+    compute_vectors<Op, T>(answers, count, Source<T, false>(inputs[0]));
+  } else {
+    compute_vectors<Op, T>(answers, count,
+                           EitherSource<T>(inputs[kInput], is_single(singles, kInput))...);
+  }
+}
+
+template <class Op, class T, unsigned kSingles, size_t... kInput>
+void computed(const std::byte* const* inputs, std::byte* result, int64_t count) {
+  constexpr int64_t kLanes = Simd<T>::kLanes;
+  constexpr size_t kAnswerSize = sizeof(typename Op::template Answer<T>);
+  const int64_t whole = count / kLanes * kLanes;
+  if (whole > 0) compute_whole<Op, T, kInput...>(inputs, result, whole, kSingles);
+  if (whole == count) return;
+  const std::array rest{inputs[kInput] + (is_single(kSingles, kInput) ? 0 : whole * sizeof(T))...};
+  map_short(computed<Op, T, kSingles, kInput...>,
+            {sizeof...(kInput), kSingles, sizeof(T), kAnswerSize, kLanes}, rest.data(),
+            result + whole * kAnswerSize, count - whole);
+}
+
+// A plain input: an array, or one value that no store can change.
+template <class T, bool kSingle>
+class Elements {
+ public:
+  HWY_INLINE explicit Elements(const std::byte* start)
+      : start_(reinterpret_cast<const T*>(start)), first_(kSingle ? *start_ : T{}) {}
+  HWY_INLINE T at(int64_t index) const { return kSingle ? first_ : start_[index]; }
+
+ private:
+  const T* start_;
+  T first_;
+};
+
+template <class Op, class... Sources>
+HWY_INLINE void compile_elements(std::byte* result, int64_t count, const Sources... sources) {
+  auto* answers = reinterpret_cast<decltype(Op::element(sources.at(0)...))*>(result);
+  // Working in place is no hazard, since each element is read before it is written.
+#pragma omp simd
+  for (int64_t i = 0; i < count; ++i) answers[i] = Op::element(sources.at(i)...);
+}
+
+// Input 0 is of type First, and the others of type T.
+template <class Op, class First, class T, unsigned kSingles, size_t... kInput>
+void compiled(const std::byte* const* inputs, std::byte* result, int64_t count) {
+  compile_elements<Op>(
+      result, count,
+      Elements<std::conditional_t<kInput == 0, First, T>, is_single(kSingles, kInput)>(
+          inputs[kInput])...);
+}
+
+template <class Op, class First, class T, size_t... kInput>
+HWY_NOINLINE void map_one_by_one(const std::byte* const* inputs, std::byte* result, int64_t count,
+                                 unsigned singles) {
+  for (int64_t i = 0; i < count; ++i) {
+    auto answer = Op::element(reinterpret_cast<const std::conditional_t<kInput == 0, First, T>*>(
+        inputs[kInput])[is_single(singles, kInput) ? 0 : i]...);
+    reinterpret_cast<decltype(answer)*>(result)[i] = answer;
+  }
+}
+
+template <class Op, class First, class T, unsigned kSingles, size_t... kInput>
+void shared(const std::byte* const* inputs, std::byte* result, int64_t count) {
+  map_one_by_one<Op, First, T, kInput...>(inputs, result, count, kSingles);
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

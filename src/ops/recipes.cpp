@@ -1,0 +1,229 @@
+#include "ops/recipes.h"
+
+#include <algorithm>
+#include <cstring>
+#include <initializer_list>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+#include "base/error.h"
+#include "core/promotion.h"
+#include "iter/cost.h"
+#include "iter/transfer.h"
+#include "kernels/operations.h"
+#include "ops/number.h"
+
+namespace tensor {
+namespace {
+
+using kernels::kOperations;
+using kernels::Operation;
+using kernels::Typing;
+
+// Each constant's row of kOperations, counted from 1.
+constexpr auto kRows = [] {
+  std::array<uint8_t, std::ranges::max(kOperations, {}, &Operation::code).code + 1> rows{};
+  for (size_t row = 0; row < kOperations.size(); ++row) rows[kOperations[row].code] = row + 1;
+  return rows;
+}();
+
+const Operation& operation_of(int32_t op, int inputs) {
+  const size_t row = static_cast<size_t>(op) < kRows.size() ? kRows[op] : 0;
+  if (row == 0 || kOperations[row - 1].inputs != inputs) {
+    fail(TSR_INVALID_ARGUMENT, "unknown ", inputs == 1 ? "unary" : "binary", " operation ", op);
+  }
+  return kOperations[row - 1];
+}
+
+// The dtype that NumPy casts the operands to.
+DType operand_dtype(Typing typing, DType a, DType b) {
+  const DType common = promote(a, b);
+  if (typing == Typing::logical) return DType::boolean;
+  if (is_inexact(common)) return common;
+  const bool is_bool = common == DType::boolean;
+  if (typing == Typing::quotient || (typing == Typing::phase && is_bool)) return DType::float64;
+  if (typing == Typing::floating || typing == Typing::phase) {
+    // One at a time: float16 holds int8 and uint8, though not their common int16.
+    return promote(promote(a, DType::float16), b);
+  }
+  if (is_bool && typing == Typing::numeric) return DType::int8;
+  return is_bool && typing == Typing::rounding ? DType::float16 : common;
+}
+
+DType answer_dtype(Typing typing, DType operands) {
+  if (typing == Typing::predicate || typing == Typing::comparison) return DType::boolean;
+  return typing == Typing::magnitude || typing == Typing::phase ? component_of(operands) : operands;
+}
+
+template <class FindKernels>
+MapRecipe make_recipe(Isa isa, const Operation& operation, DType a, DType b, FindKernels find) {
+  const DType operands = operand_dtype(operation.typing, a, b);
+  const DType answer = answer_dtype(operation.typing, operands);
+  const bool widens = is_half(operands) && find(isa, operation.code, operands)[0] == nullptr;
+  const DType takes = widens ? DType::float32 : operands;
+  MapRecipe recipe{find(isa, operation.code, takes), takes, widens ? computed_as(answer) : answer,
+                   answer, operation.cost * kNanosecondsPerByte};
+  if (recipe.kernels[0] == nullptr) {
+    if (a == b) fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", a);
+    fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", operands,
+         ", the common dtype of ", a, " and ", b);
+  }
+  return recipe;
+}
+
+MapRecipe mixed_comparison(Isa isa, tsr_binary_op op, bool signed_first) {
+  const DType first = signed_first ? DType::int64 : DType::uint64;
+  return {kernels::mixed_comparison_kernels(isa, op, first),
+          signed_first ? DType::uint64 : DType::int64,
+          DType::boolean,
+          DType::boolean,
+          kNanosecondsPerByte,
+          first};
+}
+
+void require_no_negative_exponent(Isa isa, const View& exponents) {
+  if (kind_of(exponents.dtype) != Kind::signed_integer) return;
+  Layout stored(exponents);
+  for (size_t axis = 0; axis < exponents.rank(); ++axis) {
+    if (stored.strides[axis] == 0) stored.shape[axis] = std::min<int64_t>(stored.shape[axis], 1);
+  }
+  constexpr int64_t kBlock = 256;
+  std::array<int64_t, kBlock> packed;
+  std::array<int64_t, kBlock> wide;
+  const auto* source = reinterpret_cast<const std::byte*>(packed.data());
+  const kernels::MapKernel widen = kernels::cast_kernel(isa, exponents.dtype, DType::int64);
+  for (int64_t begin = 0, size = View(stored).size(); begin < size; begin += kBlock) {
+    const int64_t count = std::min(kBlock, size - begin);
+    pack_elements(isa, stored, {begin, begin + count}, packed.data());
+    widen(&source, reinterpret_cast<std::byte*>(wide.data()), count);
+    const auto* negative =
+        std::find_if(wide.data(), wide.data() + count, [](int64_t value) { return value < 0; });
+    if (negative != wide.data() + count) {
+      fail(TSR_INVALID_ARGUMENT, "integers cannot be raised to the negative power ", *negative,
+           "; cast the base to a float dtype");
+    }
+  }
+}
+
+DType common_dtype(std::initializer_list<MapOperand> operands) {
+  DType common = DType::boolean;
+  for (const MapOperand& x : operands) {
+    if (x.number == nullptr) common = promote(common, x.dtype);
+  }
+  for (const MapOperand& x : operands) {
+    if (x.number != nullptr) common = promote_with_scalar(common, x.dtype);
+  }
+  return common;
+}
+
+// If x is a number, rounds it to `dtype` and stores it as the kernels take it.
+void settle(Isa isa, ResolvedMap& map, size_t input, MapOperand x, DType dtype) {
+  if (x.number == nullptr) return;
+  std::byte* const number = map.numbers[input].data();
+  convert_scalar(isa, {x.dtype, x.number}, dtype, number);
+  const DType taken = map.recipe.takes_at(input);
+  if (taken != dtype) convert_scalar(isa, {dtype, number}, taken, number);
+}
+
+enum class Fit : uint8_t { below, within, above };
+
+// Only an integer number can lie outside a dtype, and only outside an integer one.
+Fit fit_of(MapOperand x, DType dtype) {
+  if (x.number == nullptr || !is_integer(x.dtype) || !is_integer(dtype)) return Fit::within;
+  return visit(x.dtype, [&]<class T>(T value) {
+    if constexpr (std::is_integral_v<T>) {
+      std::memcpy(&value, x.number, sizeof(value));
+      const bool is_signed = kind_of(dtype) == Kind::signed_integer;
+      const uint64_t highest = ~uint64_t{0} >> (64 - 8 * size_of(dtype) + (is_signed ? 1 : 0));
+      if (std::cmp_greater(value, highest)) return Fit::above;
+      if (std::cmp_less(value, is_signed ? static_cast<int64_t>(~highest) : 0)) return Fit::below;
+    }
+    return Fit::within;
+  });
+}
+
+// A bound that lies beyond the dtype on its own `side` becomes the dtype's last value there.
+void settle_bound(Isa isa, ResolvedMap& map, size_t input, MapOperand bound, Fit side) {
+  const DType dtype = map.recipe.rounds_to;
+  if (fit_of(bound, dtype) != side) return settle(isa, map, input, bound, dtype);
+  // Casts from floats saturate.
+  const double edge = std::numeric_limits<double>::infinity() * (side == Fit::below ? -1 : 1);
+  settle(isa, map, input, {DType::float64, &edge}, dtype);
+}
+
+MapRecipe clip_recipe(Isa isa, DType dtype, bool has_low, bool has_high) {
+  if (has_low != has_high) {
+    return binary_recipe(isa, has_low ? TSR_MAXIMUM : TSR_MINIMUM, dtype, dtype);
+  }
+  const DType takes = computed_as(dtype);
+  return {has_low ? kernels::clip_kernels(isa, takes)
+                  : kernels::MapKernels{kernels::cast_kernel(isa, takes, takes)},
+          takes, takes, dtype, kNanosecondsPerByte};
+}
+
+}  // namespace
+
+MapRecipe unary_recipe(Isa isa, tsr_unary_op op, DType x) {
+  return make_recipe(isa, operation_of(op, 1), x, x, kernels::unary_kernels);
+}
+
+MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b) {
+  const Operation& operation = operation_of(op, 2);
+  if (operation.typing == Typing::comparison && is_integer(a) && is_integer(b) &&
+      is_inexact(promote(a, b))) {
+    return mixed_comparison(isa, op, b == DType::uint64);
+  }
+  MapRecipe recipe = make_recipe(isa, operation, a, b, kernels::binary_kernels);
+  if (op == TSR_POW && kind_of(recipe.takes) == Kind::signed_integer) {
+    recipe.check = require_no_negative_exponent;
+  }
+  return recipe;
+}
+
+ResolvedMap resolve_unary(Isa isa, tsr_unary_op op, MapOperand x) {
+  const DType common = fit_of(x, DType::int64) == Fit::within ? common_dtype({x}) : x.dtype;
+  ResolvedMap map{unary_recipe(isa, op, common), {}};
+  settle(isa, map, 0, x, operand_dtype(operation_of(op, 1).typing, common, common));
+  return map;
+}
+
+ResolvedMap resolve_binary(Isa isa, tsr_binary_op op, MapOperand a, MapOperand b) {
+  const Typing typing = operation_of(op, 2).typing;
+  const DType common = common_dtype({a, b});
+  // An integer that does not fit is compared as it is, in a dtype that holds both sides.
+  const auto dtype_of = [&](MapOperand x) {
+    const bool keeps_dtype =
+        x.number == nullptr || (typing == Typing::comparison && fit_of(x, common) != Fit::within);
+    return keeps_dtype ? x.dtype : operand_dtype(typing, common, common);
+  };
+  const DType left = dtype_of(a);
+  const DType right = dtype_of(b);
+  ResolvedMap map{binary_recipe(isa, op, left, right), {}};
+  settle(isa, map, 0, a, left);
+  settle(isa, map, 1, b, right);
+  return map;
+}
+
+ResolvedMap resolve_where(Isa isa, MapOperand condition, MapOperand a, MapOperand b) {
+  const DType dtype = common_dtype({a, b});
+  ResolvedMap map{{kernels::where_kernels(isa, dtype), dtype, dtype, dtype, kNanosecondsPerByte,
+                   DType::boolean},
+                  {}};
+  settle(isa, map, 0, condition, DType::boolean);
+  settle(isa, map, 1, a, dtype);
+  settle(isa, map, 2, b, dtype);
+  return map;
+}
+
+ResolvedMap resolve_clip(Isa isa, MapOperand x, std::optional<MapOperand> low,
+                         std::optional<MapOperand> high) {
+  const DType dtype = common_dtype({x, low.value_or(x), high.value_or(x)});
+  ResolvedMap map{clip_recipe(isa, dtype, low.has_value(), high.has_value()), {}};
+  settle(isa, map, 0, x, dtype);
+  if (low) settle_bound(isa, map, 1, *low, Fit::below);
+  if (high) settle_bound(isa, map, low ? 2 : 1, *high, Fit::above);
+  return map;
+}
+
+}  // namespace tensor
