@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "linalg/systems.h"
+#include "linalg/triangular_systems.h"
 #include "support/isas.h"
 
 using namespace test;

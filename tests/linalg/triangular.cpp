@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "linalg/systems.h"
+#include "linalg/triangular_systems.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
 

@@ -1,4 +1,4 @@
-#include "linalg/systems.h"
+#include "linalg/triangular_systems.h"
 
 #include <algorithm>
 #include <cmath>
