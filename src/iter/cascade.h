@@ -11,15 +11,17 @@ namespace tensor {
 
 // Combines a sequence of partial results pairwise, as a binary counter carries. Any aligned group
 // of 2^k partials forms a subtree, so threads may total such groups apart without changing a bit.
-class Cascade {
+// `Combine` is called as a kernel of two inputs is.
+template <class Combine>
+class BasicCascade {
  public:
   // The spare vectors that a sequence needs, besides the one for its total.
   static int64_t spares_for(int64_t partials) {
     return std::bit_width(static_cast<uint64_t>(partials - 1));
   }
 
-  Cascade(kernels::MapKernel combine, int64_t width, std::byte* total, std::byte* spares,
-          size_t spare_bytes)
+  BasicCascade(Combine combine, int64_t width, std::byte* total, std::byte* spares,
+               size_t spare_bytes)
       : combine_(combine),
         width_(width),
         total_(total),
@@ -45,11 +47,11 @@ class Cascade {
 
   void merge_top() {
     --depth_;
-    const std::array<const std::byte*, 2> pair{slot(depth_ - 1), slot(depth_)};
+    const std::array<std::byte*, 2> pair{slot(depth_ - 1), slot(depth_)};
     combine_(pair.data(), slot(depth_ - 1), width_);
   }
 
-  kernels::MapKernel combine_;
+  Combine combine_;
   int64_t width_;
   std::byte* total_;
   std::byte* spares_;
@@ -57,5 +59,7 @@ class Cascade {
   size_t depth_ = 0;
   uint64_t pushed_ = 0;
 };
+
+using Cascade = BasicCascade<kernels::MapKernel>;
 
 }  // namespace tensor

@@ -13,59 +13,79 @@
 #include "runtime/scratch.h"
 
 // The results are cut into panels. For each panel the reduced elements are cut into leaves, a
-// kernel turns each leaf into a partial result, and a cascade combines those.
+// reducer turns each leaf into a partial result, and a cascade combines those.
 
 namespace tensor {
 namespace {
 
 constexpr size_t kInput = 0;
-constexpr size_t kResult = 1;
+constexpr size_t kResult = 1;    // in the kept loops
+constexpr size_t kPosition = 1;  // in the reduced loops
 
 constexpr int64_t kPanelBytes = int64_t{8} << 10;
+constexpr int64_t kPartialBytes = int64_t{32} << 10;
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
 constexpr int64_t kPlainTaskBytes = int64_t{128} << 10;
 
 // Enough tasks to even out the workers' loads.
 constexpr int64_t kTasksPerWorker = 8;
 
+// A view whose offsets in bytes are row-major positions over the chosen axes.
+Layout positions_over(Extents shape, AxisSet axes) {
+  Dims reduced(shape);
+  for (size_t axis = 0; axis < shape.size(); ++axis) {
+    if (!axes[axis]) reduced[axis] = 1;
+  }
+  return Layout::row_major(nullptr, DType::uint8, reduced);
+}
+
+LoopNest reduced_loops(const View& x, AxisSet axes, bool with_positions) {
+  if (!with_positions) return {x.shape, std::array{&x}, axes};
+  const Layout layout = positions_over(x.shape, axes);
+  const View positions = layout;
+  return {x.shape, std::array{&x, &positions}, axes};
+}
+
 class ReducePlan {
  public:
-  ReducePlan(Isa isa, const ReduceRecipe& recipe, const View& x, AxisSet axes, const View& result)
-      : isa_(isa),
-        recipe_(recipe),
-        size_(size_of(recipe.accumulates)),
-        count_(x.size() / result.size()),
-        outer_reduced_(x.shape, std::array{&x}, axes),
-        outer_kept_(x.shape, std::array{&x, &result}, ~axes) {
+  ReducePlan(Isa isa, const Reducer& reducer, const View& x, AxisSet axes, const View& result)
+      : reducer_(reducer),
+        traits_(reducer.traits()),
+        widest_(x.element_size() > size_of(traits_.takes) ? x.dtype : traits_.takes),
+        outer_reduced_(reduced_loops(x, axes, traits_.needs_positions)),
+        outer_kept_(x.shape, std::array{&x, &result}, ~axes),
+        input_(x.data) {
     const Steps kept_move = outer_kept_.simplify();
-    input_ = x.data + kept_move[kInput] + outer_reduced_.simplify()[kInput];
+    start_ = outer_reduced_.simplify();
+    start_[kInput] += kept_move[kInput];
     result_ = result.data + kept_move[kResult];
-    reduced_ = take_inner_loop(outer_reduced_, size_);
-    kept_ = take_inner_loop(outer_kept_, size_);
-    order_ = choose_order(reduced_, x, axes, recipe.accumulates);
-    const bool along = order_.sweep == Sweep::along;
+    reduced_ = take_inner_loop(outer_reduced_, size_of(widest_));
+    kept_ = take_inner_loop(outer_kept_, size_of(widest_));
+    order_ = choose_order(reduced_, x, axes, widest_, traits_.folds && x.dtype == traits_.takes);
+    const bool contiguous_runs = reduced_.steps[kInput] == x.element_size();
+    if (reduced_.steps[kPosition] < 0) reverse_reduced_loop();
 
+    const bool along = order_.sweep == Sweep::along;
     input_tile_.columns = along ? reduced_ : kept_;
     input_tile_.rows = along ? kept_ : reduced_;
     result_tile_.columns = kept_;
-    inlet_ = Inlet(isa, input_tile_, kInput, x.dtype, recipe.accumulates, false);
-    outlet_ =
-        Outlet(isa, result_tile_, kResult, recipe.accumulates, recipe.rounds_to, result.dtype);
-    choose_sizes(reduced_.steps[kInput] == x.element_size(),
-                 std::max(size_, result.element_size()));
+    inlet_ = Inlet(isa, input_tile_, kInput, x.dtype, traits_.takes, false);
+    outlet_ = Outlet(isa, result_tile_, kResult, traits_.gives, traits_.rounds_to, result.dtype);
+    choose_sizes(contiguous_runs, result.element_size());
   }
 
   int64_t panels() const { return panels_per_loop_ * outer_kept_.iterations(); }
   int64_t leaves() const { return leaves_; }
   size_t partial_bytes() const { return partial_bytes_; }
   size_t scratch_bytes() const {
-    return (2 + Cascade::spares_for(leaves_)) * partial_bytes_ + 2 * buffer_bytes_;
+    return workspace_bytes_ + 2 * (buffer_bytes_ + answer_bytes_) +
+           ((is_in_place() ? 0 : 1) + Cascade::spares_for(leaves_)) * partial_bytes_;
   }
 
   // Reduces whole panels into the result.
   void run(Range panels, std::byte* scratch) const {
     for_each_panel(panels, [&](const Panel& panel) {
-      total_leaves(panel, {0, leaves_}, target(panel, scratch), scratch);
+      total_leaves(panel, {0, leaves_}, last_partial(panel, scratch), scratch);
       deliver(panel, scratch);
     });
   }
@@ -78,9 +98,9 @@ class ReducePlan {
 
   void join_parts(int64_t index, const std::byte* totals, int64_t parts, std::byte* scratch) const {
     for_each_panel({index, index + 1}, [&](const Panel& panel) {
-      Cascade cascade = cascade_for(panel, target(panel, scratch), scratch);
+      auto cascade = cascade_for(panel, last_partial(panel, scratch), scratch);
       for (int64_t part = 0; part < parts; ++part) {
-        std::memcpy(cascade.next(), totals + part * partial_bytes_, panel.width * size_);
+        std::memcpy(cascade.next(), totals + part * partial_bytes_, panel.width * partial_size());
         cascade.push();
       }
       cascade.finish();
@@ -90,32 +110,62 @@ class ReducePlan {
 
  private:
   struct Panel {
-    std::byte* input;
+    int64_t input;  // an offset, since a virtual input has no address
     std::byte* result;
     int64_t width;
   };
 
-  void choose_sizes(bool contiguous_runs, int64_t widest) {
+  struct Combine {
+    const Reducer& reducer;
+
+    void operator()(std::byte* const* pair, std::byte* /*first*/, int64_t width) const {
+      reducer.combine(pair[0], pair[1], width);
+    }
+  };
+
+  bool is_in_place() const { return traits_.partial_size == 0; }
+  int64_t partial_size() const {
+    return is_in_place() ? size_of(traits_.gives) : traits_.partial_size;
+  }
+  TileSize tile_size(int64_t length, int64_t width) const {
+    return order_.sweep == Sweep::along ? TileSize{width, length} : TileSize{length, width};
+  }
+
+  void reverse_reduced_loop() {
+    for (const size_t operand : {kInput, kPosition}) {
+      start_[operand] += (reduced_.length - 1) * reduced_.steps[operand];
+      reduced_.steps[operand] = -reduced_.steps[operand];
+    }
+  }
+
+  void choose_sizes(bool contiguous_runs, int64_t result_size) {
+    const int64_t size = size_of(widest_);
+    const bool buffered = inlet_.uses_buffers() && !traits_.has_virtual_input;
     leaves_ = ceil_divide(reduced_.length, order_.leaf_length) * outer_reduced_.iterations();
 
-    int64_t most = kPanelBytes / size_;
+    int64_t most = std::min(kPanelBytes / size, kPartialBytes / partial_size());
     if (inlet_.uses_buffers()) {
-      most = std::min(most, std::max(kBufferBytes / (order_.leaf_length * size_),
-                                     contiguous_runs ? 1 : kNarrowBytes / size_));
+      most = std::min(most, std::max(kBufferBytes / (order_.leaf_length * size),
+                                     contiguous_runs ? 1 : kNarrowBytes / size));
     } else if (order_.sweep == Sweep::along) {
-      most = std::min(most, kPlainTaskBytes / (order_.leaf_length * size_));
+      most = std::min(most, kPlainTaskBytes / (order_.leaf_length * size));
     }
     // Equal panels leave no narrow one at the end, and whole cache lines leave kernels no
     // remainder.
     panel_width_ = ceil_divide(kept_.length, ceil_divide(kept_.length, most));
-    if (panel_width_ * size_ > kNarrowBytes)
-      panel_width_ = round_up(panel_width_, kNarrowBytes / size_);
+    if (panel_width_ * size > kNarrowBytes)
+      panel_width_ = round_up(panel_width_, kNarrowBytes / size);
     panels_per_loop_ = ceil_divide(kept_.length, panel_width_);
 
-    partial_bytes_ = round_up<size_t>(panel_width_ * widest, kCacheLine);
-    int64_t buffered_rows = inlet_.uses_buffers() ? order_.leaf_length : 0;
-    if (order_.sweep == Sweep::folded) buffered_rows = kFoldedRows;
-    buffer_bytes_ = round_up<size_t>(panel_width_ * buffered_rows * size_, kCacheLine);
+    const auto bytes_for = [&](int64_t each) {
+      return round_up<size_t>(panel_width_ * each, kCacheLine);
+    };
+    partial_bytes_ = bytes_for(partial_size());
+    answer_bytes_ = bytes_for(std::max(size_of(traits_.gives), result_size));
+    buffer_bytes_ = buffered ? bytes_for(order_.leaf_length * size) : 0;
+    workspace_bytes_ = round_up(
+        reducer_.workspace_bytes(order_.sweep, tile_size(order_.leaf_length, panel_width_)),
+        kCacheLine);
   }
 
   template <class Visit>
@@ -123,7 +173,7 @@ class ReducePlan {
     Cursor cursor(outer_kept_, panels.begin / panels_per_loop_);
     int64_t first = panels.begin % panels_per_loop_ * panel_width_;
     for (int64_t left = panels.size(); left > 0; --left) {
-      visit(Panel{input_ + cursor.offset(kInput) + first * kept_.steps[kInput],
+      visit(Panel{start_[kInput] + cursor.offset(kInput) + first * kept_.steps[kInput],
                   result_ + cursor.offset(kResult) + first * kept_.steps[kResult],
                   std::min(panel_width_, kept_.length - first)});
       first += panel_width_;
@@ -133,30 +183,44 @@ class ReducePlan {
     }
   }
 
-  // Scratch holds the inlet's two buffers, the outlet's two, and the cascade's spares.
-  Buffers outlet_buffers(std::byte* scratch) const {
-    std::byte* first = scratch + 2 * buffer_bytes_;
-    return {first, first + partial_bytes_};
+  // Scratch holds the reducer's workspace, the inlet's two buffers, the outlet's two, and partials.
+  Buffers inlet_buffers(std::byte* scratch) const {
+    return {scratch + workspace_bytes_, scratch + workspace_bytes_ + buffer_bytes_};
   }
 
-  Cascade cascade_for(const Panel& panel, std::byte* total, std::byte* scratch) const {
-    return {recipe_.kernels.combine, panel.width, total,
-            outlet_buffers(scratch).second + partial_bytes_, partial_bytes_};
+  Buffers outlet_buffers(std::byte* scratch) const {
+    std::byte* first = inlet_buffers(scratch).second + buffer_bytes_;
+    return {first, first + answer_bytes_};
+  }
+
+  std::byte* partials(std::byte* scratch) const {
+    return outlet_buffers(scratch).second + answer_bytes_;
+  }
+
+  BasicCascade<Combine> cascade_for(const Panel& panel, std::byte* total,
+                                    std::byte* scratch) const {
+    return {Combine{reducer_}, panel.width, total,
+            partials(scratch) + (is_in_place() ? 0 : partial_bytes_), partial_bytes_};
   }
 
   std::byte* target(const Panel& panel, std::byte* scratch) const {
     return outlet_.target(panel.result, {1, panel.width}, outlet_buffers(scratch)).first;
   }
 
+  std::byte* last_partial(const Panel& panel, std::byte* scratch) const {
+    return is_in_place() ? target(panel, scratch) : partials(scratch);
+  }
+
   void total_leaves(const Panel& panel, Range leaves, std::byte* total, std::byte* scratch) const {
     const int64_t leaves_per_loop = ceil_divide(reduced_.length, order_.leaf_length);
-    Cascade cascade = cascade_for(panel, total, scratch);
+    // With several loops, a later leaf may hold earlier positions.
+    const bool may_stop = !traits_.needs_positions || outer_reduced_.loops().empty();
+    auto cascade = cascade_for(panel, total, scratch);
     Cursor cursor(outer_reduced_, leaves.begin / leaves_per_loop);
     int64_t first = leaves.begin % leaves_per_loop * order_.leaf_length;
     for (int64_t left = leaves.size(); left > 0; --left) {
-      const int64_t length = std::min(order_.leaf_length, reduced_.length - first);
-      total_leaf(panel.input + cursor.offset(kInput) + first * reduced_.steps[kInput], length,
-                 panel.width, cascade.next(), scratch);
+      reducer_.total(fetch_leaf(panel, cursor, first, scratch), cascade.next(), scratch);
+      if (left > 1 && may_stop && reducer_.is_decided(cascade.next(), panel.width)) left = 1;
       cascade.push();
       first += order_.leaf_length;
       if (first < reduced_.length) continue;
@@ -166,56 +230,35 @@ class ReducePlan {
     cascade.finish();
   }
 
-  void total_leaf(std::byte* corner, int64_t length, int64_t width, std::byte* total,
+  Leaf fetch_leaf(const Panel& panel, const Cursor& cursor, int64_t first,
                   std::byte* scratch) const {
-    if (order_.sweep == Sweep::folded && length >= kFoldedRows)
-      return fold_leaf(corner, length, width, total, scratch);
-    const bool along = order_.sweep == Sweep::along;
-    const TileSize size = along ? TileSize{width, length} : TileSize{length, width};
-    const Starts runs = inlet_.fetch(corner, size, {scratch, scratch + buffer_bytes_});
-    (along ? recipe_.kernels.along : recipe_.kernels.across)(runs.first, runs.step, size.rows,
-                                                             size.columns, total);
-  }
-
-  void fold_leaf(const std::byte* corner, int64_t length, int64_t width, std::byte* total,
-                 std::byte* buffer) const {
-    const int64_t row_bytes = width * size_;
-    const auto absorb = [&](const std::byte* from, int64_t rows, std::byte* to) {
-      const std::array<const std::byte*, 2> pair{buffer, from};
-      recipe_.kernels.combine(pair.data(), to, rows * width);
-    };
-    const int64_t left_over = length % kFoldedRows;
-    recipe_.kernels.across(corner, kFoldedRows * row_bytes, length / kFoldedRows,
-                           kFoldedRows * width, buffer);
-    if (left_over != 0) absorb(corner + (length - left_over) * row_bytes, left_over, buffer);
-    for (int64_t half = kFoldedRows / 2; half > 0; half /= 2)
-      absorb(buffer + half * row_bytes, half, half == 1 ? total : buffer);
+    const TileSize size =
+        tile_size(std::min(order_.leaf_length, reduced_.length - first), panel.width);
+    const int64_t offset = panel.input + cursor.offset(kInput) + first * reduced_.steps[kInput];
+    const Starts values = traits_.has_virtual_input
+                              ? Starts{}
+                              : inlet_.fetch(input_ + offset, size, inlet_buffers(scratch));
+    return {
+        {size, values, offset, input_tile_.rows.steps[kInput], input_tile_.columns.steps[kInput]},
+        order_.sweep,
+        start_[kPosition] + cursor.offset(kPosition) + first * reduced_.steps[kPosition],
+        reduced_.steps[kPosition]};
   }
 
   void deliver(const Panel& panel, std::byte* scratch) const {
-    if (recipe_.averages) divide_by_count(target(panel, scratch), panel.width);
+    reducer_.finish(last_partial(panel, scratch), target(panel, scratch), panel.width);
     outlet_.deliver(panel.result, {1, panel.width}, outlet_buffers(scratch));
   }
 
-  void divide_by_count(std::byte* totals, int64_t width) const {
-    const DType part = component_of(recipe_.accumulates);
-    const auto as_double = static_cast<double>(count_);
-    const auto as_float = static_cast<float>(count_);
-    const void* divisor = part == DType::float64 ? static_cast<const void*>(&as_double) : &as_float;
-    const std::array<const std::byte*, 2> operands{totals, static_cast<const std::byte*>(divisor)};
-    kernels::binary_kernels(isa_, TSR_DIVIDE, part)[0b10](operands.data(), totals,
-                                                          width * size_ / size_of(part));
-  }
-
-  Isa isa_;
-  const ReduceRecipe& recipe_;
-  int64_t size_;   // of an accumulator
-  int64_t count_;  // of the elements behind each result
+  const Reducer& reducer_;
+  const ReducerTraits& traits_;
+  DType widest_;  // of the input's dtype and the one that it is cast to
   LoopNest outer_reduced_;
   LoopNest outer_kept_;
   Loop reduced_;
   Loop kept_;
   std::byte* input_;
+  Steps start_;
   std::byte* result_;
   ReductionOrder order_;
   TileLoops input_tile_;
@@ -226,7 +269,9 @@ class ReducePlan {
   int64_t panel_width_;
   int64_t panels_per_loop_;
   size_t partial_bytes_;
+  size_t answer_bytes_;
   size_t buffer_bytes_;
+  size_t workspace_bytes_;
 };
 
 // With too few panels to go round, workers take aligned groups of leaves.
@@ -253,12 +298,14 @@ void share_panels(Context& context, const ReducePlan& plan, double nanoseconds, 
 
 }  // namespace
 
-void reduce_elements(Context& context, const ReduceRecipe& recipe, const View& x, AxisSet axes,
+void reduce_elements(Context& context, const Reducer& reducer, const View& x, AxisSet axes,
                      const View& result) {
-  const ReducePlan plan(context.isa(), recipe, x, axes, result);
-  const double nanoseconds = static_cast<double>(x.size()) *
-                             static_cast<double>(size_of(recipe.accumulates)) *
-                             kNanosecondsPerByte / 2;
+  const ReducePlan plan(context.isa(), reducer, x, axes, result);
+  const double nanoseconds =
+      static_cast<double>(x.size()) *
+      (static_cast<double>(std::max(x.element_size(), size_of(reducer.traits().takes))) *
+           kNanosecondsPerByte / 2 +
+       reducer.traits().extra_nanoseconds);
   const Split split = context.split(plan.panels() * plan.leaves(), nanoseconds);
   if (split.workers > 1 && plan.leaves() > 1 && plan.panels() < split.workers * kTasksPerWorker) {
     return share_panels(context, plan, nanoseconds, split.workers);

@@ -25,12 +25,14 @@ bool is_packed_narrow_matrix(const Loop& reduced, const LoopNest& kept, int64_t 
          reduced.steps[0] < kFoldableRowBytes && reduced.length >= kFoldedRows;
 }
 
-Sweep choose_sweep(const Loop& reduced, const View& x, AxisSet axes, DType accumulates) {
+Sweep choose_sweep(const Loop& reduced, const View& x, AxisSet axes, DType accumulates,
+                   bool may_fold) {
   const int64_t size = size_of(accumulates);
   LoopNest nest(x.shape, std::array{&x}, ~axes);
   nest.flip();
   // Asked before merging, since whether kept axes really merge depends on the result's strides.
-  if (x.dtype == accumulates && is_packed_narrow_matrix(reduced, nest, size)) return Sweep::folded;
+  if (may_fold && x.dtype == accumulates && is_packed_narrow_matrix(reduced, nest, size))
+    return Sweep::folded;
 
   nest.simplify();
   const Loop kept = take_inner_loop(nest, size);
@@ -54,8 +56,9 @@ Loop take_inner_loop(LoopNest& nest, int64_t element_size) {
   return nest.take(chosen);
 }
 
-ReductionOrder choose_order(const Loop& reduced, const View& x, AxisSet axes, DType accumulates) {
-  const Sweep sweep = choose_sweep(reduced, x, axes, accumulates);
+ReductionOrder choose_order(const Loop& reduced, const View& x, AxisSet axes, DType accumulates,
+                            bool may_fold) {
+  const Sweep sweep = choose_sweep(reduced, x, axes, accumulates, may_fold);
   int64_t leaf = sweep == Sweep::folded ? kLeafRows * kFoldedRows : kLeafRows;
   if (sweep == Sweep::along) {
     leaf = (reduced.steps[0] == x.element_size() ? kLeafRunBytes : kGatheredRunBytes) /

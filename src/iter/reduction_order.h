@@ -31,6 +31,7 @@ struct ReductionOrder {
 Loop take_inner_loop(LoopNest& nest, int64_t element_size);
 
 // `reduced` is the inner loop over the chosen axes of x, with x as operand 0.
-ReductionOrder choose_order(const Loop& reduced, const View& x, AxisSet axes, DType accumulates);
+ReductionOrder choose_order(const Loop& reduced, const View& x, AxisSet axes, DType accumulates,
+                            bool may_fold = true);
 
 }  // namespace tensor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,6 +23,12 @@ struct ReduceKernels {
   ReduceKernel across;  // one result for each position in the runs, taking them in order
   MapKernel combine;
 };
+
+inline void apply_to_pair(MapKernel kernel, const void* a, const void* b, std::byte* result,
+                          int64_t count) {
+  const std::array inputs{static_cast<const std::byte*>(a), static_cast<const std::byte*>(b)};
+  kernel(inputs.data(), result, count);
+}
 
 // `op` is add, multiply, maximum or minimum. The first two need a 64-bit integer or an inexact
 // dtype.

@@ -1,0 +1,83 @@
+#pragma once
+
+// What a reduction computes. The planner decides in what order, and on which threads.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/dtype.h"
+#include "iter/reduction_order.h"
+#include "iter/staging.h"
+#include "kernels/reduce.h"
+
+namespace tensor {
+
+// A rectangle of a reduction's input.
+struct ReduceTile {
+  TileSize size;
+  Starts values;  // its rows as contiguous runs, unless the input is virtual
+  // Where it lies, in bytes from the input's element [0, ..., 0].
+  int64_t offset;
+  int64_t row_step;
+  int64_t column_step;
+  int64_t first_row = 0;  // within its leaf
+};
+
+// Some of the elements behind each of several results: a row of the tile for each result if the
+// sweep is along, and otherwise a column.
+struct Leaf : ReduceTile {
+  Sweep sweep;
+  // Each result's first element and the step to its next, in row-major order over the reduced axes.
+  // They are set for reducers that need positions, and then the step is not negative.
+  int64_t position;
+  int64_t position_step;
+
+  bool is_along() const { return sweep == Sweep::along; }
+  int64_t width() const { return is_along() ? size.rows : size.columns; }
+  int64_t length() const { return is_along() ? size.columns : size.rows; }
+
+  void total_with(const kernels::ReduceKernels& kernels, std::byte* totals) const {
+    (is_along() ? kernels.along : kernels.across)(values.first, values.step, size.rows,
+                                                  size.columns, totals);
+  }
+};
+
+struct ReducerTraits {
+  DType takes;
+  DType gives;
+  DType rounds_to;
+  // The bytes that each result needs in a partial. With 0, a partial is a vector of `gives` that is
+  // finished in place.
+  int64_t partial_size = 0;
+  double extra_nanoseconds = 0;  // for each element, beyond reading it
+  bool folds = false;            // whether it can take Sweep::folded
+  bool needs_positions = false;
+  bool has_virtual_input = false;
+};
+
+// A partial sums up some elements for each of `width` results, in a layout of the reducer's own.
+// Workers share the reducer, and each has its own workspace. Nothing here may throw.
+class Reducer {
+ public:
+  const ReducerTraits& traits() const { return traits_; }
+
+  virtual size_t workspace_bytes(Sweep /*sweep*/, TileSize /*largest*/) const { return 0; }
+  virtual void total(const Leaf& leaf, std::byte* partial, std::byte* workspace) const = 0;
+
+  // Adds `later`, which it may overwrite, to `partial`.
+  virtual void combine(std::byte* partial, std::byte* later, int64_t width) const = 0;
+
+  // Whether the elements that come later can make no difference.
+  virtual bool is_decided(const std::byte* /*partial*/, int64_t /*width*/) const { return false; }
+
+  virtual void finish(std::byte* /*partial*/, std::byte* /*answers*/, int64_t /*width*/) const {}
+
+ protected:
+  explicit Reducer(const ReducerTraits& traits) : traits_(traits) {}
+  ~Reducer() = default;
+
+ private:
+  ReducerTraits traits_;
+};
+
+}  // namespace tensor
