@@ -1,6 +1,5 @@
 #include "ops/reduce.h"
 
-#include <complex>
 #include <limits>
 
 #include "base/error.h"
@@ -8,93 +7,111 @@
 #include "core/promotion.h"
 #include "iter/reduction.h"
 #include "iter/transfer.h"
+#include "ops/product_reducer.h"
+#include "ops/reduced_shape.h"
+#include "ops/search_reducers.h"
 
 namespace tensor {
 namespace {
 
-tsr_binary_op combining_op(tsr_reduce_op op) {
+DType answer_dtype(tsr_reduce_op op, DType x) {
   switch (op) {
     case TSR_SUM:
-    case TSR_MEAN:
-      return TSR_ADD;
     case TSR_PROD:
-      return TSR_MULTIPLY;
+      if (is_inexact(x)) return x;
+      return kind_of(x) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+    case TSR_MEAN:
+      return is_inexact(x) ? x : DType::float64;
     case TSR_MAX:
-      return TSR_MAXIMUM;
     case TSR_MIN:
-      return TSR_MINIMUM;
+      return x;
+    case TSR_ANY:
+    case TSR_ALL:
+      return DType::boolean;
+    case TSR_COUNT_NONZERO:
+    case TSR_ARGMAX:
+    case TSR_ARGMIN:
+      return DType::int64;
     default:
       fail(TSR_INVALID_ARGUMENT, "unknown reduction ", op);
   }
 }
 
-DType answer_dtype(tsr_reduce_op op, DType x) {
-  if (is_inexact(x) || op == TSR_MAX || op == TSR_MIN) return x;
-  if (op == TSR_MEAN) return DType::float64;
-  return kind_of(x) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+// Any byte but 0 is true, so bytes need no cast.
+View as_truths(View x) {
+  if (x.element_size() == 1) x.dtype = DType::boolean;
+  return x;
 }
 
 // A checked request.
 class Reduction {
  public:
   Reduction(tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags)
-      : op_(op),
-        combine_(combining_op(op)),
-        x_(x),
-        axes_(checked_axes(axes, x.rank())),
-        keeps_axes_((flags & TSR_KEEP_DIMS) != 0) {
-    require_known_flags(flags, TSR_KEEP_DIMS);
-    for (size_t axis = 0; axis < x.rank(); ++axis) {
-      if (!axes_[axis] || keeps_axes_) shape_.push_back(axes_[axis] ? 1 : x.shape[axis]);
-      if (axes_[axis] && x.shape[axis] == 0 && (op == TSR_MAX || op == TSR_MIN)) {
-        fail(TSR_INVALID_ARGUMENT, "axis ", axis, " of ", x.shape, " is empty, so it has no ",
-             op == TSR_MAX ? "maximum" : "minimum");
-      }
-    }
+      : op_(op), dtype_(answer_dtype(op, x.dtype)), x_(x), reduced_(x, axes, flags) {
+    if (op == TSR_MAX || op == TSR_ARGMAX) reduced_.require_elements("maximum");
+    if (op == TSR_MIN || op == TSR_ARGMIN) reduced_.require_elements("minimum");
   }
 
-  DType dtype() const { return answer_dtype(op_, x_.dtype); }
-  Extents shape() const { return shape_; }
+  DType dtype() const { return dtype_; }
+  Extents shape() const { return reduced_.shape(); }
+
+  // Integers are as wide as they get already, and real terms need no imaginary parts.
+  void widen_for(DType result) {
+    if ((op_ != TSR_SUM && op_ != TSR_PROD && op_ != TSR_MEAN) || !is_inexact(result)) return;
+    dtype_ = promote(dtype_, component_of(result));
+  }
 
   Ref<Tensor> allocate_and_run(Context& context) const {
-    Ref<Tensor> result = Tensor::empty(context.heap(), dtype(), shape_);
+    Ref<Tensor> result = Tensor::empty(context.heap(), dtype_, shape());
     run(context, *result);
     return result;
   }
 
   void run(Context& context, const View& result) const {
-    if (x_.size() == 0) return fill_with_empty_answer(context, result);
-    const DType accumulates = computed_as(dtype());
-    const ReduceRecipe recipe{kernels::reduce_kernels(context.isa(), combine_, accumulates),
-                              accumulates, dtype(), op_ == TSR_MEAN};
-    reduce_elements(context, recipe, x_, axes_, with_reduced_axes(result));
+    if (x_.size() == 0) return fill_with(context, empty_answer(), result);
+    const Isa isa = context.isa();
+    const Layout target = reduced_.with_reduced_axes(result);
+    const auto run_on = [&](const View& x, const Reducer& reducer) {
+      reduce_elements(context, reducer, x, reduced_.axes(), target);
+    };
+    const auto combine_with = [&](tsr_binary_op combine) {
+      const DType accumulates = computed_as(dtype_);
+      const ReduceRecipe recipe{kernels::reduce_kernels(isa, combine, accumulates), accumulates,
+                                dtype_, op_ == TSR_MEAN};
+      run_on(x_, RecipeReducer(isa, recipe, nullptr, reduced_.count()));
+    };
+    switch (op_) {
+      case TSR_PROD:
+        if (is_inexact(dtype_)) return run_on(x_, ProductReducer(isa, dtype_));
+        return combine_with(TSR_MULTIPLY);
+      case TSR_MAX:
+        return combine_with(TSR_MAXIMUM);
+      case TSR_MIN:
+        return combine_with(TSR_MINIMUM);
+      case TSR_ANY:
+      case TSR_ALL:
+        return run_on(as_truths(x_), TruthReducer(isa, op_ == TSR_ANY));
+      case TSR_COUNT_NONZERO:
+        return run_on(as_truths(x_), CountReducer(isa, dtype_));
+      case TSR_ARGMAX:
+      case TSR_ARGMIN:
+        return run_on(x_, PositionReducer(isa, op_ == TSR_ARGMAX, x_.dtype));
+      default:
+        return combine_with(TSR_ADD);
+    }
   }
 
  private:
-  void fill_with_empty_answer(Context& context, const View& result) const {
+  std::complex<double> empty_answer() const {
     constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-    const std::complex<double> answer =
-        op_ == TSR_MEAN ? std::complex(kNan, kNan) : std::complex(op_ == TSR_PROD ? 1.0 : 0.0);
-    const DType type = is_complex(x_.dtype) ? DType::complex128 : DType::float64;
-    transfer(context, Layout::row_major(&answer, type, {}), result);
-  }
-
-  Layout with_reduced_axes(const View& result) const {
-    Layout layout(result);
-    for (size_t axis = 0; axis < x_.rank() && !keeps_axes_; ++axis) {
-      if (!axes_[axis]) continue;
-      layout.shape.insert(axis, 1);
-      layout.strides.insert(axis, 0);
-    }
-    return layout;
+    if (op_ == TSR_MEAN) return {kNan, is_complex(x_.dtype) ? kNan : 0};
+    return op_ == TSR_PROD || op_ == TSR_ALL ? 1 : 0;
   }
 
   tsr_reduce_op op_;
-  tsr_binary_op combine_;
+  DType dtype_;
   const View& x_;
-  AxisSet axes_;
-  bool keeps_axes_;
-  Dims shape_;
+  ReducedShape reduced_;
 };
 
 }  // namespace
@@ -106,9 +123,10 @@ Ref<Tensor> reduce(Context& context, tsr_reduce_op op, const View& x, AxisList a
 
 void reduce_into(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
                  Tensor& result) {
-  const Reduction reduction(op, x, axes, flags);
+  Reduction reduction(op, x, axes, flags);
   result.require_writable(reduction.shape());
   require_castable(reduction.dtype(), result.dtype);
+  reduction.widen_for(result.dtype);
   if (may_overlap(x, result)) {
     transfer(context, *reduction.allocate_and_run(context), result);
   } else {
