@@ -1,0 +1,216 @@
+#include "fft/batch.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <new>
+#include <type_traits>
+
+#include "fft/long_plan.h"
+#include "fft/sweep.h"
+#include "iter/loop_nest.h"
+#include "runtime/scratch.h"
+#include "runtime/table.h"
+
+namespace tensor::fft {
+namespace {
+
+// Below this many points, a signal is too short to fill strips of its own.
+constexpr int64_t kShortestLong = 64;
+
+// Rows up to this many points are transformed across the batch. Longer strips leave the nearer
+// caches, while each signal alone still fits.
+constexpr int64_t kLongestInStrips = 1024;
+
+// For each byte of a signal and each doubling of its length.
+constexpr double kNanosecondsPerByteAndLevel = 0.012;
+
+template <class Plan>
+class Cached {
+  static_assert(std::is_trivially_destructible_v<Plan>);
+
+ public:
+  Cached(Context& context, const Job& job) : table_(context.heap(), key_of(context.isa(), job)) {
+    if (!table_.empty()) return;
+    TableWriter measure(context, job.precision, nullptr);
+    measure.reserve(sizeof(Plan));
+    const Plan outline(measure, job.problem);
+    table_.fill(measure.bytes(), [&](std::byte* block) {
+      TableWriter writer(context, job.precision, block);
+      writer.reserve(sizeof(Plan));
+      new (block) Plan(writer, job.problem);
+    });
+  }
+
+  const Plan& operator*() const { return *reinterpret_cast<const Plan*>(table_.data()); }
+
+ private:
+  static uint64_t key_of(Isa isa, const Job& job) {
+    return job.problem.length << 8 | static_cast<int>(job.problem.mapping) << 4 |
+           static_cast<int>(isa) << 2 | int{job.precision == DType::float64} << 1 |
+           int{std::is_same_v<Plan, LongPlan>};
+  }
+
+  Table table_;
+};
+
+// A job's signals: a line of evenly spaced ones at each position of some outer loops.
+struct Batch {
+  Batch(const Job& job, const View& x, const View& result, int64_t lanes);
+
+  LoopNest outer;
+  int64_t line_length;
+  std::byte* source;
+  std::byte* target;
+  Signals from;
+  Signals to;
+};
+
+Batch::Batch(const Job& job, const View& x, const View& result, int64_t lanes)
+    : outer(result.shape, std::array{&result, &x}, ~AxisSet().set(job.axis)) {
+  const Steps moved = outer.simplify();
+  target = result.data + moved[0];
+  source = x.data + moved[1];
+  // The innermost loop that fills a strip, or else the longest.
+  const auto filled = [&](const Loop& loop) { return std::min(loop.length, lanes); };
+  const Loop line =
+      outer.take(std::ranges::max_element(outer.loops(), {}, filled) - outer.loops().begin());
+  line_length = line.length;
+  const auto signals_of = [&](const View& view, int64_t step) {
+    const int64_t samples = view.shape[job.axis];
+    const int64_t stride = samples > 1 ? view.strides[job.axis] : 1;
+    return Signals{view.dtype, samples, stride * view.element_size(), step};
+  };
+  to = signals_of(result, line.steps[0]);
+  from = signals_of(x, line.steps[1]);
+}
+
+double nanoseconds_for(const Job& job, int64_t signals) {
+  const int64_t points = job.problem.points();
+  return kNanosecondsPerByteAndLevel * signals * points * 2 * size_of(job.precision) *
+         (std::bit_width(static_cast<uint64_t>(points)) + 2);
+}
+
+bool suits_strips(const Job& job, const Batch& batch, int64_t lanes) {
+  const int64_t points = job.problem.points();
+  if (points < kShortestLong) return true;
+  // A column taken alone would use a sliver of each cache line that it fetched.
+  if (batch.from.are_columns() || batch.to.are_columns()) return 2 * batch.line_length >= lanes;
+  return points <= kLongestInStrips &&
+         3 * batch.line_length >= 2 * round_up(batch.line_length, lanes);
+}
+
+void transform_in_strips(Context& context, const Job& job, const Batch& batch) {
+  const Cached<StripPlan> plan(context, job);
+  const Sweep sweep(context.isa(), *plan, batch.from, batch.to, batch.line_length);
+  const int64_t lines = batch.outer.iterations();
+  const int64_t panels = sweep.panels();
+  const Split split =
+      context.split(lines * panels, nanoseconds_for(job, lines * batch.line_length));
+  const Scratch scratch(context.heap(), sweep.scratch_bytes(), split.workers);
+  context.parallel_for(split, [&](Range items, int worker) {
+    Cursor line(batch.outer, items.begin / panels);
+    for (int64_t item = items.begin, panel = item % panels; item < items.end; ++item) {
+      sweep.run(batch.source + line.offset(1), batch.target + line.offset(0), panel, job.sense,
+                scratch.of(worker));
+      if (++panel < panels) continue;
+      panel = 0;
+      line.advance();
+    }
+  });
+}
+
+// Transforms one signal at a time, through contiguous copies where it needs them.
+class SignalTransform {
+ public:
+  SignalTransform(Isa isa, const Job& job, const LongPlan& plan, const Batch& batch)
+      : transform_(isa, plan),
+        batch_(batch),
+        sense_(job.sense),
+        input_dtype_(job.problem.mapping == Mapping::from_real ? job.precision
+                                                               : complex_of(job.precision)),
+        output_dtype_(job.problem.mapping == Mapping::to_real ? job.precision
+                                                              : complex_of(job.precision)),
+        read_(isa, batch.from.dtype, input_dtype_),
+        write_(isa, output_dtype_, batch.to.dtype) {
+    const int64_t inputs = job.problem.inputs();
+    if (!write_.only_copies() || !batch.to.are_rows()) {
+      output_bytes_ = round_up(batch.to.samples * size_of(output_dtype_), kCacheLine);
+    }
+    if (!read_.only_copies() || !batch.from.are_rows() || batch.from.samples < inputs ||
+        (batch.source == batch.target && output_bytes_ == 0)) {
+      input_bytes_ = round_up(inputs * size_of(input_dtype_), kCacheLine);
+    }
+  }
+
+  int64_t scratch_bytes() const { return round_up(transform_.scratch_bytes(), kCacheLine); }
+  int64_t buffer_bytes() const {
+    return input_bytes_ + output_bytes_ + round_up(transform_.spare_bytes(), kCacheLine);
+  }
+
+  void run(const Crew& crew, std::byte* from, std::byte* to, std::byte* buffers) const {
+    std::byte* input = input_bytes_ != 0 ? buffers : from;
+    std::byte* output = output_bytes_ != 0 ? buffers + input_bytes_ : to;
+    if (input_bytes_ != 0) {
+      const int64_t size = size_of(input_dtype_);
+      const int64_t samples = batch_.from.samples;
+      move_signal(crew, read_, {from, 0, batch_.from.sample_step}, {input, 0, size}, samples);
+      std::memset(input + samples * size, 0, input_bytes_ - samples * size);
+    }
+    transform_.run(crew, input, output, sense_, buffers + input_bytes_ + output_bytes_);
+    if (output_bytes_ != 0) {
+      move_signal(crew, write_, {output, 0, size_of(output_dtype_)}, {to, 0, batch_.to.sample_step},
+                  batch_.to.samples);
+    }
+  }
+
+ private:
+  LongTransform transform_;
+  const Batch& batch_;
+  Sense sense_;
+  DType input_dtype_;
+  DType output_dtype_;
+  linalg::Mover read_;
+  linalg::Mover write_;
+  int64_t input_bytes_ = 0;
+  int64_t output_bytes_ = 0;
+};
+
+void transform_one_by_one(Context& context, const Job& job, const Batch& batch) {
+  const Cached<LongPlan> plan(context, job);
+  const SignalTransform transform(context.isa(), job, *plan, batch);
+  const int64_t signals = batch.outer.iterations() * batch.line_length;
+  // Workers take whole signals if that keeps them about as busy as sharing each would.
+  const int across = context.split(signals, nanoseconds_for(job, signals)).workers;
+  const int within = context.split(job.problem.length, nanoseconds_for(job, 1) / 2).workers;
+  const bool shares = 4 * signals < 3 * within * ceil_divide(signals, across);
+  const int crews = shares ? 1 : across;
+  const int workers = shares ? within : 1;
+  const int64_t share = transform.scratch_bytes();
+  const Scratch scratch(context.heap(), workers * share + transform.buffer_bytes(), crews);
+  context.parallel_for({signals, crews}, [&](Range items, int index) {
+    const Crew crew{context, workers, scratch.of(index), share};
+    for (int64_t signal = items.begin; signal < items.end; ++signal) {
+      const Cursor line(batch.outer, signal / batch.line_length);
+      const int64_t place = signal % batch.line_length;
+      transform.run(crew, batch.source + line.offset(1) + place * batch.from.signal_step,
+                    batch.target + line.offset(0) + place * batch.to.signal_step,
+                    crew.scratch + workers * share);
+    }
+  });
+}
+
+}  // namespace
+
+void transform_all(Context& context, const Job& job, const View& x, const View& result) {
+  const int64_t lanes = kernels::fft::row_kernels(context.isa(), job.precision).lanes;
+  const Batch batch(job, x, result, lanes);
+  if (suits_strips(job, batch, lanes)) {
+    transform_in_strips(context, job, batch);
+  } else {
+    transform_one_by_one(context, job, batch);
+  }
+}
+
+}  // namespace tensor::fft

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "fft/matrix_plan.h"
+#include "kernels/fft/runs.h"
+
+namespace tensor::fft {
+
+// Any transform of one contiguous signal: complex or real, and of any length.
+class LongPlan {
+ public:
+  LongPlan(TableWriter& writer, const Problem& problem);
+
+  const Problem& problem() const { return problem_; }
+  DType precision() const { return precision_; }
+
+ private:
+  friend class LongTransform;
+
+  LongPlan(TableWriter& writer, const Problem& problem, const LongMethod& method);
+  void write_chirps(TableWriter& writer);
+
+  Problem problem_;
+  DType precision_;
+  bool convolves_;
+  const std::byte* untangling_ = nullptr;
+  const std::byte* chirp_ = nullptr;
+  const std::byte* response_ = nullptr;  // the filter's spectrum, conjugated, over the period
+  MatrixPlan matrix_;
+};
+
+// One call's use of such a plan.
+class LongTransform {
+ public:
+  LongTransform(Isa isa, const LongPlan& plan);
+
+  // For each worker, and for each signal.
+  int64_t scratch_bytes() const { return matrix_.scratch_bytes(); }
+  int64_t spare_bytes() const;
+
+  // `from` and `to` do not overlap.
+  void run(const Crew& crew, std::byte* from, std::byte* to, Sense sense, std::byte* spare) const;
+
+ private:
+  int64_t bytes_of(int64_t numbers) const { return round_up(numbers * size_, kCacheLine); }
+  void run_complex(const Crew& crew, std::byte* from, std::byte* to, Sense sense,
+                   std::byte* spare) const;
+  void run_halved(const Crew& crew, std::byte* from, std::byte* to, double scale,
+                  std::byte* spare) const;
+  void multiply(const Crew& crew, const std::byte* from, std::byte* to, int64_t count,
+                const std::byte* table, Direction direction) const;
+  void untangle(const Crew& crew, const std::byte* from, std::byte* to, Direction direction) const;
+  void unfold(const Crew& crew, const std::byte* from, std::byte* to) const;
+
+  Isa isa_;
+  const LongPlan& plan_;
+  const Problem& problem_;
+  const kernels::fft::RunKernels& kernels_;
+  int64_t size_;  // of a complex number
+  MatrixTransform matrix_;
+};
+
+// Copies and casts `count` elements of a signal, a step apart.
+void move_signal(const Crew& crew, const linalg::Mover& mover, const kernels::Tile& from,
+                 const kernels::Tile& to, int64_t count);
+
+}  // namespace tensor::fft

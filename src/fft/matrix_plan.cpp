@@ -1,0 +1,86 @@
+#include "fft/matrix_plan.h"
+
+#include <cstring>
+
+namespace tensor::fft {
+namespace {
+
+Signals columns_of(DType dtype, int64_t height, int64_t width) {
+  return {dtype, height, width * size_of(dtype), size_of(dtype)};
+}
+
+Signals rows_of(DType dtype, int64_t width) {
+  return {dtype, width, size_of(dtype), width * size_of(dtype)};
+}
+
+DType input_dtype(const StripPlan& plan) {
+  return plan.problem().is_halved() ? plan.precision() : complex_of(plan.precision());
+}
+
+}  // namespace
+
+MatrixPlan::MatrixPlan(TableWriter& writer, int64_t height, int64_t width, bool halved)
+    : first_(writer, {halved ? Mapping::from_real : Mapping::complex, height}),
+      second_(writer, {Mapping::complex, width}) {
+  const int64_t rows = first_.problem().outputs();
+  const int64_t lanes = first_.lanes();
+  const int64_t row_bytes = first_.row_bytes();
+  std::byte* by_lane = writer.reserve(rows * row_bytes);
+  for (int64_t row = 0; !writer.measures() && row < rows; ++row) {
+    for (int64_t lane = 0; lane < lanes; ++lane) {
+      writer.put(root_of_unity(row * lane % length(), length()),
+                 by_lane + row * row_bytes + lane * size_of(writer.precision()), row_bytes / 2);
+    }
+  }
+  turns_by_lane_ = by_lane;
+  turns_by_strip_ = writer.complex_table(ceil_divide(width, lanes) * rows, [&](int64_t index) {
+    return root_of_unity(index / rows * lanes * (index % rows), length());
+  });
+}
+
+MatrixTransform::MatrixTransform(Isa isa, const MatrixPlan& plan)
+    : isa_(isa),
+      plan_(plan),
+      middle_(rows_of(complex_of(plan.first_.precision()), plan.first_.problem().outputs())),
+      first_(isa, plan.first_, columns_of(input_dtype(plan.first_), plan.height(), plan.width()),
+             middle_, plan.width()),
+      second_(isa, plan.second_, columns_of(middle_.dtype, plan.width(), middle_.samples),
+              columns_of(middle_.dtype, plan.width(), middle_.samples), middle_.samples) {}
+
+void MatrixTransform::run(const Crew& crew, std::byte* from, std::byte* to, Sense sense) const {
+  const kernels::fft::Turns turns{plan_.turns_by_lane_, plan_.turns_by_strip_, sense.direction};
+  crew.for_each(first_.panels(), [&](Range panels, std::byte* scratch) {
+    for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
+      first_.run(from, to, panel, {sense.direction, 1}, scratch, &turns);
+    }
+  });
+  crew.for_each(second_.panels(), [&](Range panels, std::byte* scratch) {
+    for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
+      second_.run(to, to, panel, sense, scratch);
+    }
+  });
+}
+
+// The sweeps yield the left half of the spectrum as a matrix, and the top half is wanted. What that
+// lacks is the conjugate of the bottom left quarter, turned about.
+void MatrixTransform::run_halved(const Crew& crew, std::byte* from, std::byte* to, double scale,
+                                 std::byte* spare) const {
+  run(crew, from, spare, {Direction::forward, scale});
+  const int64_t size = middle_.sample_step;
+  const int64_t columns = middle_.samples;
+  const int64_t last_row = plan_.width() / 2;
+  const kernels::Tile left{spare, middle_.signal_step, size};
+  const kernels::Tile mirrored{left.at(plan_.width() - 1, columns - 1), -left.row_step, -size};
+  const kernels::Tile spectrum{to, plan_.height() * size, size};
+  const linalg::Mover copy(isa_, middle_.dtype, middle_.dtype);
+  const linalg::Mover conjugate(isa_, middle_.dtype, middle_.dtype, true);
+  crew.for_each(last_row + 1, [&](Range rows, std::byte* /*scratch*/) {
+    copy(left.corner(rows.begin, 0), spectrum.corner(rows.begin, 0), rows.size(), columns);
+    const int64_t whole_rows = std::min(rows.end, last_row) - rows.begin;
+    if (whole_rows == 0 || columns == 1) return;
+    conjugate(mirrored.corner(rows.begin, 0), spectrum.corner(rows.begin, columns), whole_rows,
+              columns - 1);
+  });
+}
+
+}  // namespace tensor::fft

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "fft/strip_plan.h"
+#include "linalg/mover.h"
+
+namespace tensor::fft {
+
+// How some signals lie in memory. Steps are in bytes.
+struct Signals {
+  DType dtype;
+  int64_t samples;  // an input with fewer than the transform needs is padded with zeros
+  int64_t sample_step;
+  int64_t signal_step;
+
+  // Whether sample k of one signal is next to sample k of the next.
+  bool are_columns() const { return signal_step == size_of(dtype) && !are_rows(); }
+  bool are_rows() const { return sample_step == size_of(dtype); }
+};
+
+inline DType complex_of(DType precision) {
+  return precision == DType::float32 ? DType::complex64 : DType::complex128;
+}
+
+// Presents the input or the output of a transform as strips. Columns are strips already; anything
+// else goes through a buffer.
+class Port {
+ public:
+  enum class Side : bool { input, output };
+
+  Port(Isa isa, const StripPlan& plan, const Signals& signals, Side side);
+
+  // Whether these are columns whose rows lie too far apart to be visited one strip at a time.
+  bool is_far() const;
+
+  int64_t buffer_bytes(int64_t count) const { return rows_ * pitch(count); }
+
+  // The signal `count` places after the one at `start`.
+  std::byte* after(std::byte* start, int64_t count) const {
+    return start + count * signals_.signal_step;
+  }
+
+  // Whether kernels can work on that many signals where they lie.
+  bool is_direct(int64_t count) const { return direct_ && count % lanes_ == 0; }
+
+  // `count` signals as strips: where they lie, or in a buffer.
+  Strips direct(std::byte* start) const { return strips(start, signals_.sample_step); }
+  Strips buffered(std::byte* buffer, int64_t count) const { return strips(buffer, pitch(count)); }
+
+  void fill(std::byte* buffer, std::byte* start, int64_t count) const;
+  void drain(std::byte* buffer, std::byte* start, int64_t count) const;
+
+ private:
+  int64_t pitch(int64_t count) const;
+  Strips strips(std::byte* start, int64_t step) const;
+  int64_t parts() const { return form_ == Form::split ? 2 : 1; }
+  int64_t element_size() const { return form_ == Form::interleaved ? 2 * size_ : size_; }
+  kernels::Tile outside(std::byte* start) const {
+    return {start, signals_.sample_step / parts(), signals_.signal_step};
+  }
+  kernels::Tile inside(std::byte* buffer, int64_t count) const {
+    return {buffer, pitch(count) / parts(), element_size()};
+  }
+
+  Signals signals_;
+  int64_t lanes_;
+  int64_t size_;
+  int64_t rows_;
+  Form form_;
+  bool direct_;
+  linalg::Mover mover_;
+};
+
+}  // namespace tensor::fft

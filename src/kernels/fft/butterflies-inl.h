@@ -1,0 +1,117 @@
+// Forward transforms of a few rows. Each takes input q from read(q) and gives output q to
+// write(q, value), and reads everything before it writes anything.
+#if defined(TENSOR_KERNELS_FFT_BUTTERFLIES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_FFT_BUTTERFLIES_INL_H
+#undef TENSOR_KERNELS_FFT_BUTTERFLIES_INL_H
+#else
+#define TENSOR_KERNELS_FFT_BUTTERFLIES_INL_H
+#endif
+
+#include <cstdint>
+#include <numbers>
+
+#include "kernels/fft/packets-inl.h"
+#include "kernels/fft/passes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::fourier {
+
+// Stands for an odd radix that is known only at run time.
+inline constexpr int kAnyOdd = 0;
+
+// Outputs kFirst, kFirst + kStep and so on, from four inputs.
+template <int kFirst, int kStep, class P, class Write>
+HWY_INLINE void butterfly_of_four(P x0, P x1, P x2, P x3, const Write& write) {
+  const P even_sum = x0 + x2;
+  const P even_difference = x0 - x2;
+  const P odd_sum = x1 + x3;
+  const P odd_difference = x1 - x3;
+  write(kFirst, even_sum + odd_sum);
+  write(kFirst + 2 * kStep, even_sum - odd_sum);
+  write(kFirst + kStep, minus_i(even_difference, odd_difference));
+  write(kFirst + 3 * kStep, plus_i(even_difference, odd_difference));
+}
+
+template <class T, class Read, class Write>
+HWY_INLINE void butterfly_of_eight(const Read& read, const Write& write) {
+  using P = Packet<T>;
+  P sums[4];
+  P differences[4];
+#pragma GCC unroll 4
+  for (int q = 0; q < 4; ++q) {
+    const P low = read(q);
+    const P high = read(q + 4);
+    sums[q] = low + high;
+    differences[q] = low - high;
+  }
+  butterfly_of_four<0, 2>(sums[0], sums[1], sums[2], sums[3], write);
+
+  // The eighth roots of unity are (1 - i) and -(1 + i), over the root of 2.
+  const auto up = hn::Set(Tag<T>(), std::numbers::sqrt2_v<T> / 2);
+  const auto down = hn::Set(Tag<T>(), -std::numbers::sqrt2_v<T> / 2);
+  const P first = minus_i(differences[1], differences[3]);
+  const P first_base = minus_i(differences[0], differences[2]);
+  write(1, add_scaled(first_base, minus_i(first, first), up));
+  write(5, add_scaled(first_base, minus_i(first, first), down));
+  const P third = plus_i(differences[1], differences[3]);
+  const P third_base = plus_i(differences[0], differences[2]);
+  write(3, add_scaled(third_base, plus_i(third, third), down));
+  write(7, add_scaled(third_base, plus_i(third, third), up));
+}
+
+// Outputs q and radix - q share their products: cosines meet the sums of mirrored inputs, and sines
+// their differences.
+template <class T, int kRadix, class Read, class Write>
+HWY_INLINE void odd_butterfly(const fft::Pass& pass, const Read& read, const Write& write) {
+  using P = Packet<T>;
+  constexpr int kMostPairs = (kRadix == kAnyOdd ? fft::kLargestRadix : kRadix) / 2;
+  const int64_t radix = kRadix == kAnyOdd ? pass.radix : kRadix;
+  const int64_t pairs = radix / 2;
+  P sums[kMostPairs];
+  P differences[kMostPairs];
+  const P first = read(0);
+  P total = first;
+  for (int64_t j = 0; j < pairs; ++j) {
+    const P low = read(j + 1);
+    const P high = read(radix - 1 - j);
+    sums[j] = low + high;
+    differences[j] = low - high;
+    total = total + sums[j];
+  }
+  write(0, total);
+  for (int64_t q = 1; q <= pairs; ++q) {
+    P root = entry<T>(pass.roots, q);
+    P even = add_scaled(first, sums[0], root.re);
+    P odd = scaled(differences[0], root.im);
+    int64_t power = q;
+    for (int64_t j = 1; j < pairs; ++j) {
+      power += power + q < radix ? q : q - radix;
+      root = entry<T>(pass.roots, power);
+      even = add_scaled(even, sums[j], root.re);
+      odd = add_scaled(odd, differences[j], root.im);
+    }
+    write(q, plus_i(even, odd));
+    write(radix - q, minus_i(even, odd));
+  }
+}
+
+template <class T, int kRadix, class Read, class Write>
+HWY_INLINE void butterfly(const fft::Pass& pass, const Read& read, const Write& write) {
+  if constexpr (kRadix == 2) {
+    const Packet<T> low = read(0);
+    const Packet<T> high = read(1);
+    write(0, low + high);
+    write(1, low - high);
+  } else if constexpr (kRadix == 4) {
+    butterfly_of_four<0, 1>(read(0), read(1), read(2), read(3), write);
+  } else if constexpr (kRadix == 8) {
+    butterfly_of_eight<T>(read, write);
+  } else {
+    odd_butterfly<T, kRadix>(pass, read, write);
+  }
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::fourier
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,142 @@
+// The rows of strips in registers, and complex arithmetic on them.
+#if defined(TENSOR_KERNELS_FFT_PACKETS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_FFT_PACKETS_INL_H
+#undef TENSOR_KERNELS_FFT_PACKETS_INL_H
+#else
+#define TENSOR_KERNELS_FFT_PACKETS_INL_H
+#endif
+
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+
+#include "kernels/fft/strips.h"
+#include "kernels/simd-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::fourier {
+
+using fft::Direction;
+using fft::Form;
+using fft::Strips;
+
+// A row fills at most one cache line. Wider ones would halve the lengths that fit in a cache.
+template <class T>
+using Tag = hn::CappedTag<T, 32 / sizeof(T)>;
+template <class T>
+using Packet = Complex<hn::Vec<Tag<T>>>;
+template <class T>
+inline constexpr int64_t kLanes = hn::MaxLanes(Tag<T>());
+template <class T>
+inline constexpr int64_t kVectorBytes = kLanes<T> * sizeof(T);
+
+template <class V>
+HWY_INLINE Complex<V> operator+(Complex<V> a, Complex<V> b) {
+  return {hn::Add(a.re, b.re), hn::Add(a.im, b.im)};
+}
+
+template <class V>
+HWY_INLINE Complex<V> operator-(Complex<V> a, Complex<V> b) {
+  return {hn::Sub(a.re, b.re), hn::Sub(a.im, b.im)};
+}
+
+template <class V>
+HWY_INLINE Complex<V> operator*(Complex<V> a, Complex<V> b) {
+  return {hn::NegMulAdd(a.im, b.im, hn::Mul(a.re, b.re)),
+          hn::MulAdd(a.re, b.im, hn::Mul(a.im, b.re))};
+}
+
+template <class V>
+HWY_INLINE Complex<V> scaled(Complex<V> a, V factor) {
+  return {hn::Mul(a.re, factor), hn::Mul(a.im, factor)};
+}
+
+// sum + a * factor
+template <class V>
+HWY_INLINE Complex<V> add_scaled(Complex<V> sum, Complex<V> a, V factor) {
+  return {hn::MulAdd(a.re, factor, sum.re), hn::MulAdd(a.im, factor, sum.im)};
+}
+
+// a + i b, and a - i b.
+template <class V>
+HWY_INLINE Complex<V> plus_i(Complex<V> a, Complex<V> b) {
+  return {hn::Sub(a.re, b.im), hn::Add(a.im, b.re)};
+}
+
+template <class V>
+HWY_INLINE Complex<V> minus_i(Complex<V> a, Complex<V> b) {
+  return {hn::Add(a.re, b.im), hn::Sub(a.im, b.re)};
+}
+
+template <class V>
+HWY_INLINE Complex<V> conjugate(Complex<V> a) {
+  return {a.re, hn::Neg(a.im)};
+}
+
+// Turns a table's entries into those of a direction.
+template <class D>
+class Orientation {
+ public:
+  HWY_INLINE explicit Orientation(Direction direction)
+      : sign_(direction == Direction::inverse ? hn::SignBit(D()) : hn::Zero(D())) {}
+
+  HWY_INLINE Complex<hn::Vec<D>> operator()(Complex<hn::Vec<D>> entry) const {
+    return {entry.re, hn::Xor(entry.im, sign_)};
+  }
+
+ private:
+  hn::Vec<D> sign_;
+};
+
+// An entry of a table of complex numbers, in every lane.
+template <class T>
+HWY_INLINE Packet<T> entry(const std::byte* table, int64_t index) {
+  const T* parts = reinterpret_cast<const T*>(table) + 2 * index;
+  return {hn::Set(Tag<T>(), parts[0]), hn::Set(Tag<T>(), parts[1])};
+}
+
+template <class D>
+HWY_INLINE Complex<hn::Vec<D>> load_row(D d, Form form, const std::byte* row, int64_t imaginary) {
+  using T = hn::TFromD<D>;
+  if (form == Form::interleaved) {
+    return Simd<std::complex<T>, D>::load(reinterpret_cast<const std::complex<T>*>(row));
+  }
+  const auto re = hn::LoadU(d, reinterpret_cast<const T*>(row));
+  if (form == Form::real) return {re, hn::Zero(d)};
+  return {re, hn::LoadU(d, reinterpret_cast<const T*>(row + imaginary))};
+}
+
+// The form is not `real`.
+template <class D>
+HWY_INLINE void store_row(Complex<hn::Vec<D>> values, D d, Form form, std::byte* row,
+                          int64_t imaginary) {
+  using T = hn::TFromD<D>;
+  if (form == Form::interleaved) {
+    Simd<std::complex<T>, D>::store(values, reinterpret_cast<std::complex<T>*>(row));
+  } else {
+    hn::StoreU(values.re, d, reinterpret_cast<T*>(row));
+    hn::StoreU(values.im, d, reinterpret_cast<T*>(row + imaginary));
+  }
+}
+
+// A real signal of even length is transformed as half as many complex numbers. This step turns
+// frequencies k and half - k of the one spectrum into those of the other, in either direction.
+template <class V>
+HWY_INLINE void untangle_pair(Complex<V>& low, Complex<V>& high, Complex<V> twiddle, V factor) {
+  const Complex<V> sum =
+      scaled(Complex<V>{hn::Add(low.re, high.re), hn::Sub(low.im, high.im)}, factor);
+  const Complex<V> turned =
+      Complex<V>{hn::Sub(low.re, high.re), hn::Add(low.im, high.im)} * twiddle;
+  low = add_scaled(sum, turned, factor);
+  high = {hn::NegMulAdd(turned.re, factor, sum.re), hn::MulSub(turned.im, factor, sum.im)};
+}
+
+template <class T>
+constexpr T untangling_factor(Direction direction) {
+  return direction == Direction::forward ? T{0.5} : T{1};
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::fourier
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,168 @@
+#include "kernels/fft/passes.h"
+
+#include <numbers>
+
+#include "kernels/targets.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/fft/passes.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/fft/butterflies-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::fourier {
+namespace {
+
+using fft::Blocks;
+using fft::Ending;
+using fft::Pass;
+using fft::PassKernels;
+
+template <class T>
+constexpr int64_t kRowBytes = 2 * kVectorBytes<T>;
+
+template <class T, Form kForm>
+struct Read {
+  const std::byte* start;
+  int64_t step;
+  int64_t imaginary;
+
+  HWY_INLINE Packet<T> operator()(int64_t q) const {
+    return load_row(Tag<T>(), kForm, start + q * step, imaginary);
+  }
+};
+
+template <class T>
+struct WriteTwiddled {
+  std::byte* start;
+  int64_t step;
+  const std::byte* twiddles;
+
+  HWY_INLINE void operator()(int64_t q, Packet<T> value) const {
+    if (q != 0) value = value * entry<T>(twiddles, q - 1);
+    store_row(value, Tag<T>(), Form::split, start + q * step, kVectorBytes<T>);
+  }
+};
+
+template <class T, Form kForm>
+struct WriteScaled {
+  std::byte* first;  // where output 0 goes, which may be out of line with the others
+  std::byte* start;
+  int64_t step;
+  int64_t imaginary;
+  hn::Vec<Tag<T>> scale;
+
+  HWY_INLINE void operator()(int64_t q, Packet<T> value) const {
+    store_row(scaled(value, scale), Tag<T>(), kForm, q == 0 ? first : start + q * step, imaginary);
+  }
+};
+
+// The kernels copy their arguments, which their stores could otherwise alias.
+template <class T, int kRadix, Form kForm>
+HWY_INLINE void split_block(const Pass& pass, const std::byte* from, int64_t step,
+                            int64_t imaginary, std::byte* to) {
+  const int64_t twiddle_bytes = ((kRadix == kAnyOdd ? pass.radix : kRadix) - 1) * 2 * sizeof(T);
+  for (int64_t j = 0; j < pass.span; ++j) {
+    butterfly<T, kRadix>(pass, Read<T, kForm>{from + j * step, pass.span * step, imaginary},
+                         WriteTwiddled<T>{to + j * kRowBytes<T>, pass.span * kRowBytes<T>,
+                                          pass.twiddles + j * twiddle_bytes});
+  }
+}
+
+template <class T, int kRadix, Form kForm>
+void first_pass(const Pass& given, const Strips& source, const Blocks& target) {
+  const Pass pass = given;
+  const Strips from = source;
+  const Blocks to = target;
+  for (int64_t strip = 0; strip < to.strips; ++strip) {
+    split_block<T, kRadix, kForm>(pass, from.at(strip, 0), from.step, from.imaginary,
+                                  to.start + strip * to.jump);
+  }
+}
+
+template <class T, int kRadix>
+void middle_pass(const Pass& given, const Blocks& target) {
+  const Pass pass = given;
+  const Blocks blocks = target;
+  for (int64_t strip = 0; strip < blocks.strips; ++strip) {
+    std::byte* rows = blocks.start + strip * blocks.jump;
+    for (int64_t block = 0; block < blocks.count; ++block) {
+      split_block<T, kRadix, Form::split>(pass, rows, kRowBytes<T>, kVectorBytes<T>, rows);
+      rows += pass.radix * pass.span * kRowBytes<T>;
+    }
+  }
+}
+
+// The inverse transform is the forward one with frequency k written to row -k, modulo the length.
+template <class T, int kRadix, Form kForm>
+void last_pass(const Pass& given, const Blocks& source, const Strips& target,
+               const Ending& ending) {
+  const Pass pass = given;
+  const Blocks from = source;
+  const Strips to = target;
+  const int64_t* frequencies = ending.frequencies;
+  const int64_t radix = kRadix == kAnyOdd ? pass.radix : kRadix;
+  const bool inverse = ending.direction == Direction::inverse;
+  const int64_t origin = inverse ? ending.length * to.step : 0;
+  const int64_t step = inverse ? -to.step : to.step;
+  const int64_t output_step = ending.length / radix * step;
+  const auto scale = hn::Set(Tag<T>(), static_cast<T>(ending.scale));
+  for (int64_t strip = 0; strip < from.strips; ++strip) {
+    const std::byte* rows = from.start + strip * from.jump;
+    std::byte* spectrum = to.at(strip, 0);
+    for (int64_t block = 0; block < from.count; ++block, rows += radix * kRowBytes<T>) {
+      const int64_t frequency = frequencies[block];
+      std::byte* start = spectrum + (origin + frequency * step);
+      butterfly<T, kRadix>(pass, Read<T, Form::split>{rows, kRowBytes<T>, kVectorBytes<T>},
+                           WriteScaled<T, kForm>{frequency == 0 ? spectrum : start, start,
+                                                 output_step, to.imaginary, scale});
+    }
+  }
+}
+
+template <class T, int kRadix>
+constexpr PassKernels kPasses{
+    {first_pass<T, kRadix, Form::split>, first_pass<T, kRadix, Form::interleaved>},
+    middle_pass<T, kRadix>,
+    {last_pass<T, kRadix, Form::split>, last_pass<T, kRadix, Form::interleaved>}};
+
+template <class T>
+const PassKernels& passes_of(int64_t radix) {
+  switch (radix) {
+    case 2:
+      return kPasses<T, 2>;
+    case 3:
+      return kPasses<T, 3>;
+    case 4:
+      return kPasses<T, 4>;
+    case 5:
+      return kPasses<T, 5>;
+    case 7:
+      return kPasses<T, 7>;
+    case 8:
+      return kPasses<T, 8>;
+    case 9:
+      return kPasses<T, 9>;
+    default:
+      return kPasses<T, kAnyOdd>;
+  }
+}
+
+}  // namespace
+
+const PassKernels& find_passes(DType precision, int64_t radix) {
+  return precision == DType::float32 ? passes_of<float>(radix) : passes_of<double>(radix);
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::fourier
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensor::kernels::fft {
+
+const PassKernels& pass_kernels(Isa isa, DType precision, int64_t radix) {
+  return TENSOR_DISPATCH(isa, fourier::find_passes)(precision, radix);
+}
+
+}  // namespace tensor::kernels::fft
+#endif

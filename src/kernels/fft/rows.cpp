@@ -1,0 +1,149 @@
+#include "kernels/fft/rows.h"
+
+#include "kernels/targets.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/fft/rows.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/fft/packets-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::fourier {
+namespace {
+
+// One strip, by value so that stores cannot alias its description.
+template <class T>
+struct Strip {
+  HWY_INLINE Strip(const Strips& strips, int64_t index) : rows(strips.corner(index, 0)) {}
+
+  HWY_INLINE Packet<T> operator[](int64_t row) const {
+    return load_row(Tag<T>(), rows.form, rows.at(0, row), rows.imaginary);
+  }
+  HWY_INLINE void set(int64_t row, Packet<T> values) const {
+    store_row(values, Tag<T>(), rows.form, rows.at(0, row), rows.imaginary);
+  }
+  HWY_INLINE void set_real(int64_t row, hn::Vec<Tag<T>> values) const {
+    hn::StoreU(values, Tag<T>(), reinterpret_cast<T*>(rows.at(0, row)));
+  }
+
+  Strips rows;
+};
+
+template <class T>
+void copy_rows(const Strips& from, const Strips& to, int64_t strips, int64_t rows) {
+  for (int64_t strip = 0; strip < strips; ++strip) {
+    const Strip<T> source(from, strip);
+    const Strip<T> target(to, strip);
+    for (int64_t k = 0; k < rows; ++k) target.set(k, source[k]);
+  }
+}
+
+template <class T>
+void multiply_rows(const Strips& from, const Strips& to, int64_t strips, int64_t rows,
+                   const std::byte* table, Direction direction) {
+  const Orientation<Tag<T>> orient(direction);
+  for (int64_t strip = 0; strip < strips; ++strip) {
+    const Strip<T> source(from, strip);
+    const Strip<T> target(to, strip);
+    for (int64_t k = 0; k < rows; ++k) target.set(k, source[k] * orient(entry<T>(table, k)));
+  }
+}
+
+template <class T>
+void turn_rows(const Strips& values, int64_t strips, int64_t rows, const fft::Turns& given,
+               int64_t first_strip) {
+  const Tag<T> d;
+  const fft::Turns turns = given;
+  // Swapping the parts of a number before and after a product conjugates the other factor.
+  const bool swaps = turns.direction == Direction::inverse;
+  const int64_t imaginary = swaps ? -values.imaginary : values.imaginary;
+  const int64_t step = values.step;
+  for (int64_t strip = 0; strip < strips; ++strip) {
+    std::byte* row = values.at(strip, 0) - (swaps ? imaginary : 0);
+    for (int64_t k = 1; k < rows; ++k) {
+      row += step;
+      const Packet<T> factor =
+          load_row(d, Form::split, turns.by_lane + 2 * k * kVectorBytes<T>, kVectorBytes<T>) *
+          entry<T>(turns.by_strip, (first_strip + strip) * rows + k);
+      store_row(load_row(d, Form::split, row, imaginary) * factor, d, Form::split, row, imaginary);
+    }
+  }
+}
+
+template <class T>
+void untangle_rows(const Strips& from, const Strips& to, int64_t strips, int64_t half,
+                   const std::byte* twiddles, Direction direction) {
+  const Tag<T> d;
+  const Orientation<Tag<T>> orient(direction);
+  const auto factor = hn::Set(d, untangling_factor<T>(direction));
+  for (int64_t strip = 0; strip < strips; ++strip) {
+    const Strip<T> source(from, strip);
+    const Strip<T> target(to, strip);
+    const Packet<T> first = source[0];
+    if (direction == Direction::forward) {
+      target.set(0, {hn::Add(first.re, first.im), hn::Zero(d)});
+      target.set(half, {hn::Sub(first.re, first.im), hn::Zero(d)});
+    } else {
+      const auto last = source[half].re;
+      target.set(0, {hn::Add(first.re, last), hn::Sub(first.re, last)});
+    }
+    for (int64_t k = 1; k <= half / 2; ++k) {
+      Packet<T> low = source[k];
+      Packet<T> high = source[half - k];
+      untangle_pair(low, high, orient(entry<T>(twiddles, k)), factor);
+      target.set(k, low);
+      target.set(half - k, high);
+    }
+  }
+}
+
+template <class T>
+void mirror_rows(const Strips& from, const Strips& to, int64_t strips, int64_t length,
+                 int64_t radix) {
+  for (int64_t strip = 0; strip < strips; ++strip) {
+    const Strip<T> source(from, strip);
+    const Strip<T> target(to, strip);
+    target.set(0, {source[0].re, hn::Zero(Tag<T>())});
+    for (int64_t k = 1, remainder = 0; k <= length / 2; ++k) {
+      if (++remainder == radix) remainder = 0;
+      target.set(k, remainder <= radix / 2 ? source[k] : conjugate(source[length - k]));
+    }
+  }
+}
+
+template <class T>
+void unfold_rows(const Strips& from, const Strips& to, int64_t strips, int64_t length) {
+  for (int64_t strip = 0; strip < strips; ++strip) {
+    const Strip<T> source(from, strip);
+    const Strip<T> target(to, strip);
+    target.set_real(0, source[0].re);
+    for (int64_t k = 1; k <= length / 2; ++k) {
+      const Packet<T> value = source[k];
+      target.set_real(k, hn::Sub(value.re, value.im));
+      target.set_real(length - k, hn::Add(value.re, value.im));
+    }
+  }
+}
+
+template <class T>
+constexpr fft::RowKernels kRows{kLanes<T>,        copy_rows<T>,   multiply_rows<T>, turn_rows<T>,
+                                untangle_rows<T>, mirror_rows<T>, unfold_rows<T>};
+
+}  // namespace
+
+const fft::RowKernels& find_rows(DType precision) {
+  return precision == DType::float32 ? kRows<float> : kRows<double>;
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::fourier
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensor::kernels::fft {
+
+const RowKernels& row_kernels(Isa isa, DType precision) {
+  return TENSOR_DISPATCH(isa, fourier::find_rows)(precision);
+}
+
+}  // namespace tensor::kernels::fft
+#endif

@@ -1,0 +1,51 @@
+#pragma once
+
+// The steps before, between and after transforms of strips. Each does `strips` of them.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/isa.h"
+#include "core/dtype.h"
+#include "kernels/fft/strips.h"
+
+namespace tensor::kernels::fft {
+
+// The factors between the two steps of a long transform. Row k of the signal in column c is turned
+// by root^(k c), which is the product of an entry for the lane and one for the strip.
+struct Turns {
+  const std::byte* by_lane;   // a packed strip
+  const std::byte* by_strip;  // [strips, rows]
+  Direction direction;
+};
+
+struct RowKernels {
+  int64_t lanes;
+
+  void (*copy)(const Strips& from, const Strips& to, int64_t strips, int64_t rows);
+
+  // Multiplies row k by entry k of a table. `to` may be `from`.
+  void (*multiply)(const Strips& from, const Strips& to, int64_t strips, int64_t rows,
+                   const std::byte* table, Direction direction);
+
+  // In place, on split strips.
+  void (*turn)(const Strips& values, int64_t strips, int64_t rows, const Turns& turns,
+               int64_t first_strip);
+
+  // Forward, turns the spectrum of `half` pairs of real samples into the samples' half + 1
+  // frequencies; inverse, back. Entry k of the twiddles is -i exp(-pi i k / half).
+  void (*untangle)(const Strips& from, const Strips& to, int64_t strips, int64_t half,
+                   const std::byte* twiddles, Direction direction);
+
+  // Gathers frequencies 0 to length / 2 of a real signal of odd length, from a spectrum that has
+  // only those whose remainder by `radix` is at most radix / 2.
+  void (*mirror)(const Strips& from, const Strips& to, int64_t strips, int64_t length,
+                 int64_t radix);
+
+  // Turns those frequencies into the signal's Hartley transform, in real rows.
+  void (*unfold)(const Strips& from, const Strips& to, int64_t strips, int64_t length);
+};
+
+const RowKernels& row_kernels(Isa isa, DType precision);
+
+}  // namespace tensor::kernels::fft
