@@ -40,12 +40,44 @@ HWY_INLINE int64_t cast_in_hardware(const From* from, To* to, int64_t count) {
   return done;
 }
 
+// AVX2 cannot convert to 64-bit integers, but adding 1.5 * 2^52 leaves a moderate one in the sum's
+// low bits. Returns how many it did.
+template <class From, class To>
+HWY_INLINE int64_t cast_by_addition(const From* from, To* to, int64_t count) {
+  const hn::ScalableTag<hwy::FloatFromSize<sizeof(To)>> reals;
+  const hn::Rebind<To, decltype(reals)> integers;
+  const hn::Rebind<From, decltype(reals)> source;
+  constexpr int64_t kLanes = hn::MaxLanes(reals);
+  const auto rounder = hn::Set(reals, 0x1.8p52);
+  const auto lowest = hn::Set(reals, std::is_signed_v<To> ? -0x1p51 : 0);
+  int64_t done = 0;
+  for (; done + kLanes <= count; done += kLanes) {
+    auto whole = hn::Zero(reals);
+    if constexpr (std::is_same_v<From, float>) {
+      whole = hn::Trunc(hn::PromoteTo(reals, hn::LoadU(source, from + done)));
+    } else {
+      whole = hn::Trunc(hn::LoadU(source, from + done));
+    }
+    if (hn::AllTrue(reals, hn::And(hn::Ge(whole, lowest), whole < hn::Set(reals, 0x1p51)))) {
+      hn::StoreU(hn::BitCast(integers, whole + rounder) - hn::BitCast(integers, rounder), integers,
+                 to + done);
+    } else {
+      for (int64_t i = done; i < done + kLanes; ++i) to[i] = convert<To>(from[i]);
+    }
+  }
+  return done;
+}
+
 // Highway has few of these conversions and rounds some wrongly, so the compiler vectorises them.
 template <class From, class To>
 void cast(const std::byte* const* inputs, std::byte* result, int64_t count) {
   const auto* from = reinterpret_cast<const From*>(inputs[0]);
   auto* to = reinterpret_cast<To*>(result);
-  const int64_t done = cast_in_hardware(from, to, count);
+  int64_t done = cast_in_hardware(from, to, count);
+  if constexpr (HWY_TARGET == HWY_AVX2 && std::is_floating_point_v<From> &&
+                std::is_integral_v<To> && sizeof(To) == sizeof(double)) {
+    done = cast_by_addition(from, to, count);
+  }
   // A cast in place is no hazard, since each element is read before it is written.
 #pragma omp simd
   for (int64_t i = done; i < count; ++i) to[i] = convert<To>(from[i]);

@@ -16,11 +16,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
 
-inline constexpr bool kIsBaseline = HWY_TARGET == HWY_STATIC_TARGET;
-
-// The portable target has no fused multiply-add, on which the polynomials and exact remainders
-// rely. With its one lane it would not beat the C library anyway.
-inline constexpr bool kHasFma = HWY_TARGET != HWY_SCALAR;
+inline constexpr Isa kIsa = HWY_TARGET == HWY_STATIC_TARGET ? Isa::baseline : HWY_TARGET == HWY_AVX2 ? Isa::avx2 : Isa::avx512;
 
 // The functor Op with its two operands exchanged, which uses Op's kernels.
 template <class Op>
@@ -53,7 +49,7 @@ constexpr MapKernel kernel_for() {
   constexpr Looping kLooping = Op::template kLooping<T>;
   if constexpr (Keeps<Op, T>) {
     return kept<sizeof(T)>;
-  } else if constexpr (kLooping == Looping::shared && !kIsBaseline) {
+  } else if constexpr (kLooping == Looping::shared && kIsa != Isa::baseline) {
     return nullptr;
   } else if constexpr (requires { typename Op::Mirror; }) {
     return exchanged<kernel_for<typename Op::Mirror, T, First, (3 - kSingles) % 3, 0, 1>()>;

@@ -1,0 +1,137 @@
+#include <cmath>
+#include <complex>
+
+#include "kernels/elementwise/complex_functions.h"
+#include "kernels/elementwise/families.h"
+#include "kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/elementwise/exponential.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/elementwise/exp_log-inl.h"
+#include "kernels/elementwise/table-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE {
+namespace {
+
+struct Exp : Transcendental {
+  static auto element(auto x) { return std::exp(x); }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x) {
+    return real_exp(x);
+  }
+};
+
+struct Expm1 : Transcendental {
+  template <class T>
+  static T element(T x) {
+    if constexpr (kIsComplex<T>) {
+      return ComplexFunctions<ComponentOf<T>>::expm1(x);
+    } else {
+      return std::expm1(x);
+    }
+  }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S s, V x) {
+    const V answer = hn::Or(expm1_of_moderate(x), sign_bit_of(x));
+    const auto extreme = hn::Abs(x) > moderate_exponent<V>();
+    if (HWY_LIKELY(hn::AllFalse(s.d, extreme))) return answer;
+    return choose(extreme, exp_widely(x, 0) - splat<V>(1), answer);
+  }
+};
+
+// Both hyperbolic functions of a large size are e^size / 2, which is finite a little after e^size.
+template <class V>
+HWY_INLINE V or_half_exp(V size, V moderate_answer) {
+  const auto large = size > moderate_exponent<V>();
+  if (HWY_LIKELY(hn::AllFalse(hn::DFromV<V>(), large))) return moderate_answer;
+  return choose(large, exp_widely(size, 1), moderate_answer);
+}
+
+struct Sinh : Transcendental {
+  static auto element(auto x) { return std::sinh(x); }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x) {
+    const V size = hn::Abs(x);
+    const V excess = expm1_of_moderate(size);
+    const V twice = excess + excess / (excess + splat<V>(1));
+    return hn::Or(or_half_exp(size, twice * splat<V>(0.5)), sign_bit_of(x));
+  }
+};
+
+struct Cosh : Transcendental {
+  static auto element(auto x) { return std::cosh(x); }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x) {
+    const V size = hn::Abs(x);
+    const V power = exp_of_moderate(size);
+    return or_half_exp(size, (power + splat<V>(1) / power) * splat<V>(0.5));
+  }
+};
+
+struct Tanh : Transcendental {
+  static auto element(auto x) { return std::tanh(x); }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x) {
+    // From here on the answer rounds to 1.
+    const V size = at_most(hn::Abs(x), splat<V>(20));
+    const V excess = expm1_of_moderate(size + size);
+    return hn::Or(excess / (excess + splat<V>(2)), sign_bit_of(x));
+  }
+};
+
+// The exponential is taken on the side where it cannot overflow.
+struct Sigmoid : Transcendental {
+  template <class T>
+  static T element(T x) {
+    if constexpr (kIsComplex<T>) {
+      return ComplexFunctions<ComponentOf<T>>::sigmoid(x);
+    } else {
+      const T small = std::exp(-std::abs(x));
+      return (x < 0 ? small : 1) / (1 + small);
+    }
+  }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x) {
+    const V one = splat<V>(1);
+    const V small = real_exp(hn::Or(x, splat<V>(-0.0)));
+    return choose(x < splat<V>(0), small, one) / (one + small);
+  }
+};
+
+struct Erf : RealTranscendental {
+  static auto element(auto x) { return std::erf(x); }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S s, V x) {
+    const V one = splat<V>(1);
+    const V near = hn::MulAdd(x, polynomial(x * x, FitsOf<V>::kErf), x);
+    const V beyond = hn::Abs(x) - one;
+    const auto is_far = beyond > splat<V>(0);
+    if (hn::AllFalse(s.d, is_far)) return near;
+    // Where the fit ends, the answer has rounded to 1.
+    const V missing = hn::IfThenElseZero(beyond < splat<V>(3, 5),
+                                         exp_of_moderate(polynomial(beyond, FitsOf<V>::kErfTail)));
+    return choose(is_far, hn::Or(one - missing, sign_bit_of(x)), near);
+  }
+};
+
+}  // namespace
+
+TENSOR_DEFINE_FAMILY(exponential_kernels, TENSOR_EXPONENTIAL_OPS)
+
+
+}  // namespace tensor::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+TENSOR_EXPORT_FAMILY(exponential_kernels)
+#endif
