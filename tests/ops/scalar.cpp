@@ -61,3 +61,17 @@ Test(scalars, may_stand_first) {
   refused(attempt(tsr_binary_scalar, nullptr, TSR_ADD, x, TSR_FLOAT64, nullptr, 0U),
           TSR_INVALID_ARGUMENT, "scalar is NULL");
 }
+
+Test(scalars, numbers_alone_take_the_widest_dtype_of_their_kind) {
+  expect_same(make(tsr_binary, nullptr, TSR_ADD, number<int8_t>(100), number<int8_t>(100)),
+              tensor_of<int64_t>({}, {200}));
+  expect_same(make(tsr_unary, nullptr, TSR_SQRT, number<int8_t>(4)), tensor_of<double>({}, {2}));
+}
+
+Test(scalars, a_number_beside_bfloat16_is_rounded_to_it) {
+  const auto brain = [](float value) {
+    return make(tsr_cast, nullptr, vector_of<float>({value}), TSR_BFLOAT16);
+  };
+  expect_same(make(tsr_binary, nullptr, TSR_SUBTRACT, brain(0.1F), number(0.1)), brain(0));
+  expect_same(make(tsr_binary, nullptr, TSR_NEXTAFTER, brain(1), number(2)), brain(1 + 0x1p-7F));
+}

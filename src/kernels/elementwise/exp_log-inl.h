@@ -104,7 +104,8 @@ HWY_INLINE Decomposed<V> decompose_normal(V x) {
   const auto lowest = to_bits(splat<V>(std::numbers::sqrt2 / 2));
   const auto moved = to_bits(x) + (to_bits(one) - lowest);
   const auto fraction = hn::AndNot(to_bits(splat<V>(-kInfinity)), moved);
-  const auto exponent = hn::Or(hn::ShiftRight<kFractionBits<V>>(moved), to_bits(splat<V>(kRounder<V>)));
+  const auto exponent =
+      hn::Or(hn::ShiftRight<kFractionBits<V>>(moved), to_bits(splat<V>(kRounder<V>)));
   return {from_bits<V>(exponent) - splat<V>(kRounder<V> + kExponentBias<V>),
           from_bits<V>(fraction + lowest) - one};
 }

@@ -128,7 +128,6 @@ struct Erf : RealTranscendental {
 
 TENSOR_DEFINE_FAMILY(exponential_kernels, TENSOR_EXPONENTIAL_OPS)
 
-
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -133,7 +133,6 @@ struct LogAddExp : RealTranscendental {
 
 TENSOR_DEFINE_FAMILY(logarithmic_kernels, TENSOR_LOGARITHMIC_OPS)
 
-
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

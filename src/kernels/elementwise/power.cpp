@@ -49,8 +49,8 @@ HWY_INLINE V exp_significand(Wide<V> x, V n) {
   const auto [r, r_tail] =
       wide_sum(hn::NegMulAdd(n, ln2_head<V>(), x.head), hn::NegMulAdd(n, ln2_tail<V>(), x.tail));
   const auto [linear, linear_tail] = wide_sum(splat<V>(1), r);
-  return linear + hn::MulAdd(r * r, polynomial(r, FitsOf<V>::kExp),
-                             hn::MulAdd(r_tail, linear, linear_tail));
+  return linear +
+         hn::MulAdd(r * r, polynomial(r, FitsOf<V>::kExp), hn::MulAdd(r_tail, linear, linear_tail));
 }
 
 // |x|^y, but for the NaN that comes of multiplying 0 by infinity.
@@ -155,7 +155,7 @@ struct Pow : Functor {
 
   template <class T>
   static void with_single(const std::byte* const* inputs, std::byte* result, int64_t count) {
-    shortcut_for(*reinterpret_cast<const T*>(inputs[1]))(inputs, result, count);
+    shortcut_for (*reinterpret_cast<const T*>(inputs[1]))(inputs, result, count);
   }
 };
 
@@ -174,7 +174,6 @@ struct Hypot : Functor {
 }  // namespace
 
 TENSOR_DEFINE_FAMILY(power_kernels, TENSOR_POWER_OPS)
-
 
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -106,7 +106,8 @@ struct Division {
 // Rounds towards zero. Floats hold the quotients of narrow integers exactly, and they vectorise.
 template <class T>
 HWY_INLINE T truncated_quotient(T a, T b) {
-  using Exact = std::conditional_t<sizeof(T) == 8, T, std::conditional_t<sizeof(T) == 4, double, float>>;
+  using Exact =
+      std::conditional_t<sizeof(T) == 8, T, std::conditional_t<sizeof(T) == 4, double, float>>;
   return static_cast<T>(static_cast<Exact>(a) / static_cast<Exact>(b));
 }
 
@@ -167,7 +168,7 @@ struct DivideDown : Functor {
   template <class T>
   static constexpr bool kAccepts = std::is_arithmetic_v<T>;
   template <class T>
-  static constexpr Looping kLooping = kIsInexact<T>               ? Looping::computed
+  static constexpr Looping kLooping = kIsInexact<T>              ? Looping::computed
                                       : sizeof(T) < 8 && kHasFma ? Looping::compiled
                                                                  : Looping::shared;
 
@@ -190,7 +191,6 @@ using Remainder = DivideDown<true>;
 }  // namespace
 
 TENSOR_DEFINE_FAMILY(rounding_kernels, TENSOR_ROUNDING_OPS)
-
 
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

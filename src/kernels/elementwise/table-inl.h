@@ -16,7 +16,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
 
-inline constexpr Isa kIsa = HWY_TARGET == HWY_STATIC_TARGET ? Isa::baseline : HWY_TARGET == HWY_AVX2 ? Isa::avx2 : Isa::avx512;
+inline constexpr Isa kIsa = HWY_TARGET == HWY_STATIC_TARGET ? Isa::baseline
+                            : HWY_TARGET == HWY_AVX2        ? Isa::avx2
+                                                            : Isa::avx512;
 
 // The functor Op with its two operands exchanged, which uses Op's kernels.
 template <class Op>

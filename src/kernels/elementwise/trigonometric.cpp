@@ -32,8 +32,8 @@ class Quadrant {
       : shifted_(hn::MulAdd(size, splat<V>(2 * std::numbers::inv_pi), splat<V>(kRounder<V>))) {
     const V count = shifted_ - splat<V>(kRounder<V>);
     const auto [first, second, third] = right_angle<V>();
-    const V r =
-        hn::NegMulAdd(count, third, hn::NegMulAdd(count, second, hn::NegMulAdd(count, first, size)));
+    const V r = hn::NegMulAdd(count, third,
+                              hn::NegMulAdd(count, second, hn::NegMulAdd(count, first, size)));
     const V square = r * r;
     sine_ = hn::MulAdd(square * r, polynomial(square, FitsOf<V>::kSin), r);
     cosine_ = hn::MulAdd(square, polynomial(square, FitsOf<V>::kCos), splat<V>(1));
@@ -201,7 +201,6 @@ struct Angle : Transcendental {
 }  // namespace
 
 TENSOR_DEFINE_FAMILY(trigonometric_kernels, TENSOR_TRIGONOMETRIC_OPS)
-
 
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
