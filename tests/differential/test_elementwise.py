@@ -7,6 +7,8 @@ import scipy.special
 from library import Refused, dtype_code, lib
 from samples import COMPLEXES, DTYPES, FLOATS, INTEGERS, assert_agree, assert_same, special_values
 
+# As lists, these would take a line for each name.
+# ruff: noqa: SIM905
 EXACT_UNARY = """negative positive conj ceil floor trunc round isfinite isinf isnan signbit logical_not
     bitwise_invert""".split()
 ROUNDED_UNARY = """abs sqrt sign square reciprocal exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh
