@@ -1,0 +1,128 @@
+#include "ops/index/indexing.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
+#include "base/error.h"
+#include "core/overlap.h"
+#include "iter/cost.h"
+#include "iter/loop_nest.h"
+#include "ops/copy.h"
+
+namespace tensor {
+namespace {
+
+// Threads that write closer together than this fight over cache lines.
+constexpr int64_t kBytesApart = 1024;
+
+// The axis to share among threads, in pieces of `grain`.
+struct Sharing {
+  size_t axis;
+  int64_t grain;
+  int64_t pieces;
+};
+
+// Only an axis along which the destination moves will do: then no two threads write one element,
+// and each element's writes keep their order. The outermost with enough pieces is best.
+Sharing choose_sharing(const View& written, Extents shape, int threads) {
+  Sharing best{0, 1, 1};
+  for (size_t axis = 0; axis < shape.size() && best.pieces < 2 * threads; ++axis) {
+    const int64_t step = broadcast_stride(written, axis, shape.size()) * written.element_size();
+    if (step == 0) continue;
+    const int64_t grain = ceil_divide(kBytesApart, std::abs(step));
+    const int64_t pieces = ceil_divide(shape[axis], grain);
+    if (pieces > best.pieces) best = {axis, grain, pieces};
+  }
+  return best;
+}
+
+const Tensor& assignable(const Tensor& values, Extents shape, DType dtype) {
+  require_assignable(values, dtype);
+  checked_byte_count(dtype, shape);
+  if (!broadcasts_to(values.shape, shape)) {
+    fail(TSR_SHAPE_MISMATCH, "values of shape ", values.shape,
+         " do not broadcast to the selected shape ", shape);
+  }
+  return values;
+}
+
+}  // namespace
+
+Indexing slices_at(const View& x, size_t axis, const View& indices, const View& plain) {
+  Indexing indexing{Layout(plain), Layout(x.data, x.dtype), Layout(indices),
+                    x.strides[axis] * x.element_size()};
+  for (size_t i = 0; i < axis; ++i) indexing.indexed.add_axis(x.shape[i], x.strides[i]);
+  for (size_t i = 0; i < indices.rank(); ++i) indexing.indexed.add_axis(1, 0);
+  for (size_t i = axis + 1; i < x.rank(); ++i) {
+    indexing.indexed.add_axis(x.shape[i], x.strides[i]);
+    indexing.indices.add_axis(1, 0);
+  }
+  return indexing;
+}
+
+void move_elements_here(Isa isa, Move move, const Indexing& indexing) {
+  const View plain = indexing.plain;
+  const View indexed = indexing.indexed;
+  const View indices = indexing.indices;
+  const std::array views{&plain, &indexed, &indices};
+  LoopNest outer(plain.shape, views);
+  outer.merge();
+  const Loop columns = outer.take(0);
+  const Loop rows = outer.take(0);
+  Cursor cursor(outer, 0);
+  const auto tile = [&](size_t i) {
+    return kernels::Tile{views[i]->data + cursor.offset(i), rows.steps[i], columns.steps[i]};
+  };
+  for (int64_t left = outer.iterations(); left > 0; --left, cursor.advance()) {
+    kernels::look_up(isa, move, plain.dtype,
+                     {tile(0), tile(1), tile(2), indexing.index_step, rows.length, columns.length});
+  }
+}
+
+void move_elements(Context& context, Move move, const Indexing& indexing) {
+  const View plain = indexing.plain;
+  if (plain.size() == 0) return;
+  const Sharing sharing = choose_sharing(move == Move::gather ? plain : View(indexing.indexed),
+                                         plain.shape, context.threads());
+  const Split split =
+      context.split(sharing.pieces,
+                    static_cast<double>(plain.size() * plain.element_size()) * kNanosecondsPerByte +
+                        static_cast<double>(View(indexing.indices).size()) * kNanosecondsPerIndex);
+  if (split.workers == 1) return move_elements_here(context.isa(), move, indexing);
+
+  context.parallel_for(split, [&](Range pieces, int /*worker*/) {
+    const Range range{pieces.begin * sharing.grain,
+                      std::min(pieces.end * sharing.grain, plain.shape[sharing.axis])};
+    const auto part = [&](const View& x) {
+      return part_of(broadcast_layout(x, plain.shape), sharing.axis, range);
+    };
+    move_elements_here(
+        context.isa(), move,
+        {part(plain), part(indexing.indexed), part(indexing.indices), indexing.index_step});
+  });
+}
+
+Layout part_of(const View& x, size_t axis, Range range) {
+  Layout part(x);
+  part.shape[axis] = range.size();
+  if (View(part).size() > 0) part.data += range.begin * x.strides[axis] * x.element_size();
+  return part;
+}
+
+Layout stored_part(const View& x) {
+  Layout stored(x);
+  for (size_t axis = 0; axis < x.rank(); ++axis) {
+    if (x.strides[axis] == 0 && x.shape[axis] > 1) stored.shape[axis] = 1;
+  }
+  return stored;
+}
+
+Assigned::Assigned(Context& context, const Tensor& values, Extents shape, const View& result)
+    : settled_(context.isa(), assignable(values, shape, result.dtype), result.dtype),
+      snapshot_(settled_->dtype != result.dtype || may_overlap(*settled_, result)
+                    ? snapshot(context, *settled_, result.dtype)
+                    : Ref<Tensor>()),
+      layout_(broadcast_layout(snapshot_ ? *snapshot_ : *settled_, shape)) {}
+
+}  // namespace tensor

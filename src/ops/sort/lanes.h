@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/layout.h"
+#include "iter/loop_nest.h"
+#include "kernels/copy.h"
+#include "runtime/context.h"
+
+namespace tensor {
+
+// One contiguous lane of each operand or, for short lanes, a row-major matrix with one a column.
+struct Lanes {
+  const std::byte* input;
+  std::byte* values;  // null unless wanted, as are the indices
+  int64_t* indices;
+  std::byte* work;
+  Context* threads;  // null if they are all busy with other lanes
+};
+
+// Brings the lanes along one axis to a sort, and takes its answers to the results.
+class LanePlan {
+ public:
+  // The results have the shape of x but for their length along the axis. None is empty, and one may
+  // be null.
+  LanePlan(Context& context, const View& x, size_t axis, const View* values, const View* indices);
+
+  // How many lanes come side by side: 1, or a power of two that kColumnGroup divides.
+  int64_t columns() const { return columns_; }
+
+  // Calls body(Lanes), which must not throw, until all are done.
+  template <class Body>
+  void run(int64_t work_bytes, const Body& body) const {
+    run_erased(work_bytes, &body, [](const void* erased, const Lanes& lanes) {
+      (*static_cast<const Body*>(erased))(lanes);
+    });
+  }
+
+ private:
+  struct Operand {
+    std::byte* data;
+    int64_t size;  // of an element
+    int64_t length;
+    int64_t step;
+    int64_t buffer;  // its offset in a worker's memory, or kInPlace
+  };
+  static constexpr int64_t kInPlace = -1;
+
+  using ErasedBody = void (*)(const void* body, const Lanes& lanes);
+  void choose_batch(DType dtype);
+  void run_erased(int64_t work_bytes, const void* body, ErasedBody call) const;
+  void run_batches(Range batches, std::byte* memory, Context* threads, const void* body,
+                   ErasedBody call) const;
+  kernels::Tile staged(const Operand& operand, std::byte* memory) const;
+
+  Context& context_;
+  std::array<Operand, kMaxOperands> operands_{};
+  LoopNest outer_;
+  Loop across_{};  // the loop from which batches are cut
+  int64_t batch_ = 1;
+  int64_t columns_ = 1;
+  int64_t buffer_bytes_ = 0;
+};
+
+}  // namespace tensor
