@@ -30,7 +30,7 @@ LanePlan::LanePlan(Context& context, const View& x, size_t axis, const View* val
   const View absent{nullptr, DType::boolean, {}, {}};
   const std::array views{&x, values != nullptr ? values : &absent,
                          indices != nullptr ? indices : &absent};
-  for (size_t i = 0; i < kMaxOperands; ++i) {
+  for (size_t i = 0; i < kOperands; ++i) {
     const View& view = *views[i];
     operands_[i].buffer = kInPlace;
     if (&view == &absent) continue;
@@ -83,9 +83,9 @@ void LanePlan::run_batches(Range batches, std::byte* memory, Context* threads, c
   int64_t first = batches.begin % batches_across * batch_;
   for (int64_t left = batches.size(); left > 0; --left) {
     const int64_t count = std::min(batch_, across_.length - first);
-    std::array<kernels::Tile, kMaxOperands> stored;
-    std::array<kernels::Tile, kMaxOperands> used;
-    for (size_t i = 0; i < kMaxOperands; ++i) {
+    std::array<kernels::Tile, kOperands> stored;
+    std::array<kernels::Tile, kOperands> used;
+    for (size_t i = 0; i < kOperands; ++i) {
       const Operand& operand = operands_[i];
       stored[i] = {operand.data + (cursor.offset(i) + first * across_.steps[i]), across_.steps[i],
                    operand.step};

@@ -47,6 +47,7 @@ class LanePlan {
     int64_t buffer;  // its offset in a worker's memory, or kInPlace
   };
   static constexpr int64_t kInPlace = -1;
+  static constexpr size_t kOperands = 3;  // the input, the values and the indices
 
   using ErasedBody = void (*)(const void* body, const Lanes& lanes);
   void choose_batch(DType dtype);
@@ -56,7 +57,7 @@ class LanePlan {
   kernels::Tile staged(const Operand& operand, std::byte* memory) const;
 
   Context& context_;
-  std::array<Operand, kMaxOperands> operands_{};
+  std::array<Operand, kOperands> operands_{};
   LoopNest outer_;
   Loop across_{};  // the loop from which batches are cut
   int64_t batch_ = 1;
