@@ -1,4 +1,5 @@
-// Sparse with dense on [8, 4, N], beside a plain loop over the same coordinates.
+// Sparse with dense on [8, 4, N], beside a plain loop over the same coordinates, and then
+// products and conversions of a square matrix.
 
 #include <benchmark/benchmark.h>
 
@@ -102,6 +103,46 @@ void plus_dense(benchmark::State& state) {
   }
 }
 
+constexpr int64_t kSide = 16384;
+constexpr int64_t kEntries = 32 * kSide;
+
+// The entries are in no order.
+Owned<tsr_sparse> random_matrix() {
+  const Tensor indices = empty(TSR_INT64, {kEntries, 2});
+  const auto rng = make<tsr_rng>(tsr_rng_create, nullptr, 1, 0);
+  check(tsr_fill_integers(nullptr, rng.get(), 0, kSide, 0, indices.get()));
+  const Shape shape{kSide, kSide};
+  return make<tsr_sparse>(tsr_sparse_from_coo, nullptr, indices.get(),
+                          uniform<float>({kEntries}).get(), 2, shape.data());
+}
+
+void matmul(benchmark::State& state) {
+  const auto sparse = random_matrix();
+  const Tensor dense = uniform<float>({kSide, state.range(0)});
+  const Tensor result = empty(TSR_FLOAT32, {kSide, state.range(0)});
+  const uint32_t flags = state.range(1) != 0 ? TSR_ADJOINT : 0;
+  const auto multiply = [&] {
+    check(tsr_sparse_matmul_into(nullptr, sparse.get(), dense.get(), flags, result.get()));
+  };
+  multiply();
+  for ([[maybe_unused]] auto _ : state) multiply();
+  state.SetItemsProcessed(state.iterations() * kEntries);
+}
+
+void coalesce(benchmark::State& state) {
+  const auto sparse = random_matrix();
+  for ([[maybe_unused]] auto _ : state)
+    make<tsr_sparse>(tsr_sparse_coalesce, nullptr, sparse.get());
+  state.SetItemsProcessed(state.iterations() * kEntries);
+}
+
+void row_sums(benchmark::State& state) {
+  const auto sparse = random_matrix();
+  const int32_t axis = 1;
+  for ([[maybe_unused]] auto _ : state) make(tsr_sparse_sum, nullptr, sparse.get(), 1, &axis, 0);
+  state.SetItemsProcessed(state.iterations() * kEntries);
+}
+
 void few_entries(benchmark::internal::Benchmark* run) {
   run->ArgNames({"N", "per_row"})->ArgsProduct({{262144, 1048576}, {1, 8, 32}});
 }
@@ -131,5 +172,9 @@ BENCHMARK_CAPTURE(plain_loop, by_transposed, std::multiplies(), Side::transposed
 BENCHMARK(from_coo)->Apply(many_entries);
 BENCHMARK(to_dense)->Apply(many_entries);
 BENCHMARK(plus_dense)->Apply(many_entries);
+
+BENCHMARK(matmul)->ArgNames({"width", "adjoint"})->ArgsProduct({{1, 3, 8, 32, 100, 256}, {0, 1}});
+BENCHMARK(coalesce);
+BENCHMARK(row_sums);
 
 }  // namespace

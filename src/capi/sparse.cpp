@@ -1,8 +1,12 @@
 #include "sparse/sparse.h"
 
 #include "capi/boundary.h"
+#include "sparse/csr.h"
 #include "sparse/densify.h"
+#include "sparse/from_dense.h"
+#include "sparse/matmul.h"
 #include "sparse/rearrange.h"
+#include "sparse/sum.h"
 #include "sparse/with_dense.h"
 
 using namespace tensor;
@@ -62,6 +66,34 @@ tsr_error* tsr_sparse_plus_dense(tsr_context* context, const tsr_sparse* sparse,
   });
 }
 
+tsr_error* tsr_sparse_from_dense(tsr_context* context, const tsr_tensor* x, tsr_sparse** out) {
+  return produce(out, [&] { return from_dense(unwrap(context), unwrap(x, "x")); });
+}
+
+tsr_error* tsr_sparse_from_csr(tsr_context* context, const tsr_tensor* offsets,
+                               const tsr_tensor* columns, const tsr_tensor* values,
+                               int64_t column_count, tsr_sparse** out) {
+  return produce(out, [&] {
+    return from_csr(unwrap(context), unwrap(offsets, "offsets"), unwrap(columns, "columns"),
+                    unwrap(values, "values"), column_count);
+  });
+}
+
+tsr_error* tsr_sparse_to_csr(tsr_context* context, const tsr_sparse* sparse, tsr_tensor** offsets,
+                             tsr_tensor** columns, tsr_tensor** values) {
+  return produce_several(std::array{offsets, columns, values}, [&] {
+    return to_csr(unwrap(context), unwrap(sparse, "sparse"),
+                  {offsets != nullptr, columns != nullptr, values != nullptr});
+  });
+}
+
+tsr_error* tsr_sparse_with_values(tsr_context* context, const tsr_sparse* sparse,
+                                  const tsr_tensor* values, tsr_sparse** out) {
+  return produce(out, [&] {
+    return unwrap(sparse, "sparse").with_values(unwrap(context), unwrap(values, "values"));
+  });
+}
+
 tsr_error* tsr_sparse_coalesce(tsr_context* context, const tsr_sparse* sparse, tsr_sparse** out) {
   return produce(out, [&] { return coalesce(unwrap(context), unwrap(sparse, "sparse")); });
 }
@@ -70,5 +102,27 @@ tsr_error* tsr_sparse_permute(tsr_context* context, const tsr_sparse* sparse, in
                               const int32_t* axes, tsr_sparse** out) {
   return produce(out, [&] {
     return permute(unwrap(context), unwrap(sparse, "sparse"), axes_of(axis_count, axes));
+  });
+}
+
+tsr_error* tsr_sparse_sum(tsr_context* context, const tsr_sparse* sparse, int32_t axis_count,
+                          const int32_t* axes, uint32_t flags, tsr_tensor** out) {
+  return produce(out, [&] {
+    return sparse_sum(unwrap(context), unwrap(sparse, "sparse"), axes_of(axis_count, axes), flags);
+  });
+}
+
+tsr_error* tsr_sparse_matmul(tsr_context* context, const tsr_sparse* sparse,
+                             const tsr_tensor* dense, uint32_t flags, tsr_tensor** out) {
+  return produce(out, [&] {
+    return sparse_matmul(unwrap(context), unwrap(sparse, "sparse"), unwrap(dense, "dense"), flags);
+  });
+}
+
+tsr_error* tsr_sparse_matmul_into(tsr_context* context, const tsr_sparse* sparse,
+                                  const tsr_tensor* dense, uint32_t flags, tsr_tensor* result) {
+  return perform([&] {
+    sparse_matmul_into(unwrap(context), unwrap(sparse, "sparse"), unwrap(dense, "dense"), flags,
+                       unwrap(result, "result"));
   });
 }

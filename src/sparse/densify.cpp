@@ -5,7 +5,8 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "kernels/map.h"
-#include "ops/elementwise.h"
+#include "ops/number.h"
+#include "ops/recipes.h"
 #include "runtime/scratch.h"
 #include "sparse/locator.h"
 
@@ -13,32 +14,6 @@ namespace tensor {
 namespace {
 
 constexpr double kNanosecondsToWiden = 0.5;
-
-// Casts each value to the dtype of `cells` and adds it to its cell. Repeats must add up in stored
-// order, so only entries that are known to be distinct are shared out.
-void add_entries(Context& context, const Sparse& sparse, const View& cells) {
-  struct Buffers {
-    std::array<std::byte, kEntriesPerBlock * Locator::kScratchPerEntry> offsets;
-    std::array<std::byte, kEntriesPerBlock * kLargestElement> values;
-  };
-  const Locator locator(context.isa(), sparse.pattern(), cells);
-  const double shareable = sparse.pattern().may_repeat() ? 0 : static_cast<double>(sparse.count());
-  const Split split = context.split(sparse.count(), shareable * kNanosecondsPerEntry);
-  const Scratch scratch(context.heap(), sizeof(Buffers), split.workers);
-
-  context.parallel_for(split, [&](Range entries, int worker) {
-    Buffers& buffers = *scratch.of<Buffers>(worker);
-    for_each_block(entries, [&](Range block) {
-      const std::byte* values = sparse.values().data + block.begin * size_of(sparse.dtype());
-      if (sparse.dtype() != cells.dtype) {
-        const auto cast = kernels::cast_kernel(context.isa(), sparse.dtype(), cells.dtype);
-        cast(&values, buffers.values.data(), block.size());
-        values = buffers.values.data();
-      }
-      locator.scatter_add(block, buffers.offsets.data(), values);
-    });
-  });
-}
 
 // The first bytes of each element of `wide`, as elements of a dtype that is no larger.
 Layout narrowed(const View& wide, DType dtype) {
@@ -80,11 +55,40 @@ void add(Context& context, const View& a, const View& b, const View& result) {
 
 }  // namespace
 
+// Repeats must add up in stored order, so entries are shared out only if their cells are distinct.
+void add_entries(Context& context, const Sparse& sparse, const View& cells, std::byte* lost) {
+  struct Buffers {
+    std::array<std::byte, kEntriesPerBlock * Locator::kScratchPerEntry> offsets;
+    std::array<std::byte, kEntriesPerBlock * kLargestElement> values;
+  };
+  const Locator locator(context.isa(), sparse.pattern(), cells);
+  const bool distinct =
+      sparse.pattern().is_coalesced() && same_extents(cells.shape, sparse.shape());
+  const double shareable = distinct ? static_cast<double>(sparse.count()) : 0;
+  const Split split = context.split(sparse.count(), shareable * kNanosecondsPerEntry);
+  const Scratch scratch(context.heap(), sizeof(Buffers), split.workers);
+
+  context.parallel_for(split, [&](Range entries, int worker) {
+    Buffers& buffers = *scratch.of<Buffers>(worker);
+    for_each_block(entries, [&](Range block) {
+      const std::byte* values = sparse.values().data + block.begin * size_of(sparse.dtype());
+      if (sparse.dtype() != cells.dtype) {
+        const auto cast = kernels::cast_kernel(context.isa(), sparse.dtype(), cells.dtype);
+        cast(&values, buffers.values.data(), block.size());
+        values = buffers.values.data();
+      }
+      locator.scatter_add(block, buffers.offsets.data(), values, lost);
+    });
+  });
+}
+
 Ref<Tensor> to_dense(Context& context, const Sparse& sparse) {
   return to_dense_as(context, sparse, sparse.dtype());
 }
 
-Ref<Tensor> sparse_plus_dense(Context& context, const Sparse& sparse, const View& dense) {
+Ref<Tensor> sparse_plus_dense(Context& context, const Sparse& sparse, const Tensor& operand) {
+  const Settled settled(context.isa(), operand, promote_with_scalar(sparse.dtype(), operand.dtype));
+  const View& dense = *settled;
   sparse.require_covers(dense);
   const DType dtype = promote(sparse.dtype(), dense.dtype);
   if (sparse.pattern().may_repeat()) {

@@ -7,10 +7,16 @@
 
 namespace tensor {
 
+// Casts each value to the dtype of `cells`, which broadcasts to the sparse shape, and adds it to
+// its cell. For float64 parts, `lost` may be a twin of row-major `cells` that collects rounding
+// errors.
+void add_entries(Context& context, const Sparse& sparse, const View& cells,
+                 std::byte* lost = nullptr);
+
 // Repeats add up from zero, in stored order and in the sparse tensor's dtype.
 Ref<Tensor> to_dense(Context& context, const Sparse& sparse);
 
 // to_dense(sparse) + dense, bit for bit, in no more memory than the result's.
-Ref<Tensor> sparse_plus_dense(Context& context, const Sparse& sparse, const View& dense);
+Ref<Tensor> sparse_plus_dense(Context& context, const Sparse& sparse, const Tensor& operand);
 
 }  // namespace tensor

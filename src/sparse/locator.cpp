@@ -83,9 +83,12 @@ void Locator::gather(Range entries, std::byte* scratch, std::byte* packed) const
          [&](const auto& cells) { kernels::gather(dense_.dtype, cells, packed); });
 }
 
-void Locator::scatter_add(Range entries, std::byte* scratch, const std::byte* packed) const {
-  locate(entries, scratch,
-         [&](const auto& cells) { kernels::scatter_add(dense_.dtype, packed, cells); });
+void Locator::scatter_add(Range entries, std::byte* scratch, const std::byte* packed,
+                          std::byte* lost) const {
+  locate(entries, scratch, [&](const auto& cells) {
+    if (lost == nullptr) return kernels::scatter_add(dense_.dtype, packed, cells);
+    kernels::scatter_add_compensated(dense_.dtype, packed, cells, lost);
+  });
 }
 
 }  // namespace tensor

@@ -29,7 +29,7 @@ bool lies_inside(int64_t coordinate, int64_t length) {
 }  // namespace
 
 Pattern::Pattern(Context& context, Extents shape, Ref<Tensor> indices)
-    : shape_(shape), indices_(std::move(indices)) {
+    : heap_(Ref<Heap>::share(context.heap())), shape_(shape), indices_(std::move(indices)) {
   if (positions_are_narrow(shape)) {
     positions_ = Tensor::empty(context.heap(), DType::uint32, indices_->shape.first(1));
   }

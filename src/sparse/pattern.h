@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/ref.h"
@@ -7,6 +8,8 @@
 #include "core/tensor.h"
 #include "runtime/context.h"
 #include "runtime/owned.h"
+#include "sparse/compressed_rows.h"
+#include "sparse/lazy.h"
 
 namespace tensor {
 
@@ -32,16 +35,28 @@ class Pattern : public HeapObject<Pattern> {
   bool is_coalesced() const { return is_coalesced_; }
   bool may_repeat() const { return !is_coalesced_; }
 
+  // Of a matrix: axis 0 gives its rows, and axis 1 those of its transpose.
+  const CompressedRows& compressed(size_t row_axis) const {
+    return compressed_[row_axis].get(
+        [&] { return CompressedRows::create(*heap_, *heap_, *this, row_axis); });
+  }
+
+  // Whatever is built later and kept comes from here. The heap of the call that builds it could be
+  // a host's allocator that is gone long before the pattern.
+  Heap& heap() const { return *heap_; }
+
  private:
   // Checks some entries and notes their positions.
   bool place(Range entries);
   [[noreturn]] void refuse_first_outside() const;
   bool cells_ascend() const;
 
+  Ref<Heap> heap_;
   Dims shape_;
   Ref<Tensor> indices_;
   Ref<Tensor> positions_;
   bool is_coalesced_ = false;
+  std::array<Lazy<CompressedRows>, 2> compressed_;
 };
 
 }  // namespace tensor

@@ -1,16 +1,18 @@
 #include "sparse/sparse.h"
 
 #include "base/error.h"
+#include "core/promotion.h"
+#include "kernels/map.h"
+#include "kernels/sparse/indexed.h"
 #include "ops/copy.h"
+#include "ops/number.h"
 
 namespace tensor {
 namespace {
 
 void check_coo(const View& indices, const View& values, Extents shape) {
   require_no_negative_length(shape);
-  if (indices.dtype != DType::int64 && indices.dtype != DType::int32) {
-    fail(TSR_UNSUPPORTED_DTYPE, "indices are ", indices.dtype, "; they must be int64 or int32");
-  }
+  require_index_dtype("indices", indices);
   if (values.rank() != 1) {
     fail(TSR_SHAPE_MISMATCH, "values have shape ", values.shape, "; they must have one axis");
   }
@@ -22,6 +24,21 @@ void check_coo(const View& indices, const View& values, Extents shape) {
 }
 
 }  // namespace
+
+void require_index_dtype(const char* name, const View& indices) {
+  if (indices.dtype != DType::int64 && indices.dtype != DType::int32) {
+    fail(TSR_UNSUPPORTED_DTYPE, name, " are ", indices.dtype, "; they must be int64 or int32");
+  }
+}
+
+Ref<Tensor> copy_values(Context& context, const Tensor& values, int64_t count, DType number_dtype) {
+  const Dims shape{count};
+  if (!values.is_number() && !same_extents(values.shape, shape)) {
+    fail(TSR_SHAPE_MISMATCH, "values have shape ", values.shape, ", but there are ", count,
+         " entries");
+  }
+  return copy(context, broadcast_layout(*Settled(context.isa(), values, number_dtype), shape));
+}
 
 Ref<Sparse> Sparse::from_coo(Context& context, const View& indices, const View& values,
                              Extents shape) {
@@ -37,6 +54,29 @@ Ref<Sparse> Sparse::adopt(Context& context, Extents shape, Ref<Tensor> indices,
   return create(context.heap(), *pattern, std::move(values));
 }
 
+Ref<Sparse> Sparse::with_values(Context& context, const Tensor& values) const {
+  const DType number_dtype = promote_with_scalar(dtype(), values.dtype);
+  return create(context.heap(), *pattern_, copy_values(context, values, count(), number_dtype));
+}
+
+const View& Sparse::compressed_values(size_t row_axis, Isa isa) const {
+  const uint32_t* entries = pattern_->compressed(row_axis).entries();
+  const bool conjugates = row_axis == 1 && is_complex(dtype());
+  if (entries == nullptr && !conjugates) return *values_;
+  return compressed_values_[row_axis].get([&] {
+    Ref<Tensor> arranged = Tensor::empty(pattern_->heap(), dtype(), values_->shape);
+    const std::byte* source = values_->data;
+    if (entries != nullptr) {
+      kernels::gather<uint32_t>(dtype(), {values_->data, entries, count(), count()},
+                                arranged->data);
+      source = arranged->data;
+    }
+    if (conjugates)
+      kernels::unary_kernels(isa, TSR_CONJ, dtype())[0](&source, arranged->data, count());
+    return arranged;
+  });
+}
+
 Ref<Tensor> Sparse::share_indices() const {
   return pattern_->indices().view(pattern_->indices(), Access::read_only);
 }
@@ -47,6 +87,12 @@ void Sparse::require_covers(const View& dense) const {
   if (!broadcasts_to(dense.shape, shape())) {
     fail(TSR_SHAPE_MISMATCH, "dense shape ", dense.shape, " does not broadcast to sparse shape ",
          shape(), "; this operation broadcasts dense to sparse only");
+  }
+}
+
+void Sparse::require_matrix() const {
+  if (shape().size() != 2) {
+    fail(TSR_SHAPE_MISMATCH, "sparse has shape ", shape(), "; it must have two axes");
   }
 }
 

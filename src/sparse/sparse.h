@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "core/tensor.h"
 #include "runtime/context.h"
 #include "runtime/owned.h"
+#include "sparse/lazy.h"
 #include "sparse/pattern.h"
 
 namespace tensor {
@@ -26,11 +28,17 @@ class Sparse : public HeapObject<Sparse> {
   static Ref<Sparse> adopt(Context& context, Extents shape, Ref<Tensor> indices,
                            Ref<Tensor> values);
 
+  // The same pattern with a copy of other values.
+  Ref<Sparse> with_values(Context& context, const Tensor& values) const;
+
   const Pattern& pattern() const { return *pattern_; }
   const View& values() const { return *values_; }
   DType dtype() const { return values_->dtype; }
   Extents shape() const { return pattern_->shape(); }
   int64_t count() const { return values_->shape[0]; }
+
+  // The values in the order of pattern().compressed(row_axis), conjugated if that is 1.
+  const View& compressed_values(size_t row_axis, Isa isa) const;
 
   // Read-only handles, which may outlive this one.
   Ref<Tensor> share_indices() const;
@@ -38,10 +46,17 @@ class Sparse : public HeapObject<Sparse> {
 
   // TSR_SHAPE_MISMATCH, unless `dense` broadcasts to this shape.
   void require_covers(const View& dense) const;
+  void require_matrix() const;
 
  private:
   Ref<const Pattern> pattern_;
   Ref<Tensor> values_;
+  std::array<Lazy<Tensor>, 2> compressed_values_;
 };
+
+void require_index_dtype(const char* name, const View& indices);
+
+// A copy of `count` values. A number stands for all of them, and becomes `number_dtype`.
+Ref<Tensor> copy_values(Context& context, const Tensor& values, int64_t count, DType number_dtype);
 
 }  // namespace tensor

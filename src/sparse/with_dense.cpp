@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "kernels/map.h"
-#include "ops/elementwise.h"
+#include "ops/recipes.h"
 #include "runtime/scratch.h"
 #include "sparse/locator.h"
 
@@ -100,8 +100,11 @@ void map_entries(Context& context, const MapRecipe& recipe, const Sparse& sparse
 }  // namespace
 
 Ref<Sparse> sparse_dense_binary(Context& context, tsr_binary_op op, const Sparse& sparse,
-                                const View& dense) {
-  const MapRecipe recipe = binary_recipe(context.isa(), op, sparse.dtype(), dense.dtype);
+                                const Tensor& operand) {
+  const ResolvedMap resolved =
+      resolve_binary(context.isa(), op, {sparse.dtype()}, operand_of(operand));
+  const MapRecipe& recipe = resolved.recipe;
+  const View dense = resolved.input(1, operand);
   sparse.require_covers(dense);
   Ref<Tensor> result = Tensor::empty(context.heap(), recipe.rounds_to, sparse.values().shape);
   if (dense.size() == 1) {

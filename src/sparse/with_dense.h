@@ -3,7 +3,7 @@
 #include <tensor.h>
 
 #include "base/ref.h"
-#include "core/layout.h"
+#include "core/tensor.h"
 #include "runtime/context.h"
 #include "sparse/sparse.h"
 
@@ -11,6 +11,6 @@ namespace tensor {
 
 // op(value, dense element) for each stored entry, on the same pattern.
 Ref<Sparse> sparse_dense_binary(Context& context, tsr_binary_op op, const Sparse& sparse,
-                                const View& dense);
+                                const Tensor& operand);
 
 }  // namespace tensor

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+import scipy.sparse
 
-from library import lib
-from samples import DTYPES, assert_same
+from library import Refused, lib
+from samples import BLAS_DTYPES, DTYPES, assert_agree, assert_same
 
 ROUNDS = 12
 
@@ -64,3 +65,201 @@ def test_permute_keeps_the_order_of_entries(samples):
         permuted = lib.sparse_permute(lib.sparse_from_coo(indices, values, shape), order)
         assert_entries(permuted, indices[:, slice(None, None, -1) if order is None else order], values)
         assert_same(lib.sparse_to_dense(permuted), densified(indices, values, shape).transpose(order))
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_from_dense_lists_what_nonzero_does(samples, dtype):
+    for _ in range(ROUNDS):
+        shape = samples.shape()
+        x = samples.array(dtype, samples.pick([shape, samples.broadcastable_to(shape)]), special=True)
+        x[samples.random.random(x.shape) < samples.pick([0, 0.5, 0.98])] = 0
+        x = np.broadcast_to(x, shape)
+        assert_entries(lib.sparse_from_dense(x), np.argwhere(x), x[x != 0])
+
+
+def test_from_dense_reads_a_broadcast_element_once():
+    row = np.zeros(2**20, np.int8)
+    assert lib.sparse_count(lib.sparse_from_dense(np.broadcast_to(row, (2**40, 2**20)))) == 0
+    row[77] = 3
+    assert lib.sparse_count(lib.sparse_from_dense(np.broadcast_to(row, (2**18, 2**20)))) == 2**18
+
+
+def matrix_shape(samples):
+    return tuple(samples.pick([0, 1, 1, 2, 3, 9, 9, 40, 40, 900]) for _ in range(2))
+
+
+@pytest.mark.parametrize("dtype", [np.dtype("int16"), *BLAS_DTYPES], ids=str)
+def test_compressed_rows_are_scipys(samples, dtype):
+    for _ in range(ROUNDS):
+        shape = matrix_shape(samples)
+        indices, values = entries(samples, dtype, shape)
+        theirs = scipy.sparse.coo_array((values, tuple(indices.T)), shape).tocsr()
+        offsets, columns, sums = lib.sparse_to_csr(lib.sparse_from_coo(indices, values, shape))
+        assert_same(offsets, theirs.indptr.astype(np.int64))
+        assert_same(columns, theirs.indices.astype(np.int64))
+        assert_same(sums, theirs.data, atol=1e-3)
+        vectors = (samples.scattered(x.astype(samples.pick(["i4", "i8"]))) for x in (offsets, columns))
+        back = lib.sparse_from_csr(*vectors, samples.scattered(sums), shape[1])
+        assert_entries(back, np.stack(theirs.tocoo().coords, 1).astype(np.int64), sums)
+
+
+def test_with_values_shares_indices_and_takes_a_number():
+    indices = np.array([[1, 0], [0, 2], [1, 0]])
+    sparse = lib.sparse_from_coo(indices, np.ones(3, np.float32), [2, 3])
+    other = lib.sparse_with_values(sparse, np.arange(6, dtype=np.int8)[::-2])
+    assert_entries(other, indices, np.int8([5, 3, 1]))
+    assert lib.sparse_indices(other).ctypes.data == lib.sparse_indices(sparse).ctypes.data
+    assert_entries(lib.sparse_with_values(sparse, 2.5), indices, np.float32([2.5] * 3))
+    assert_entries(lib.sparse_from_csr(np.array([0, 0, 1]), np.array([2]), 7, 3), np.array([[1, 2]]), np.array([7]))
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_a_number_on_the_dense_side_has_no_width(samples, dtype):
+    values = samples.array(dtype, (3,))
+    sparse = lib.sparse_from_coo(np.arange(3)[:, None], values, [3])
+    for number in (True, 3, -300, 2.5, 1j):
+        assert_agree(lambda: lib.sparse_plus_dense(sparse, number), lambda: values + number)
+        assert_agree(
+            lambda: lib.sparse_values(lib.sparse_dense_binary(lib.ADD, sparse, number)), lambda: values + number
+        )
+
+
+def widened(x):
+    return x.astype({"f": "f8", "c": "c16"}.get(x.dtype.kind, x.dtype))
+
+
+def tolerance(dtype):
+    return 2 * np.finfo(dtype).eps if dtype.kind in "fc" else 0
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_sums_are_those_of_the_entries(samples, dtype):
+    answer = np.zeros(1, dtype).sum().dtype
+    for _ in range(ROUNDS):
+        shape = samples.shape()
+        indices, values = entries(samples, dtype, shape, special=dtype.kind in "iu")
+        axes, keep = samples.axes(len(shape)), samples.integer(0, 1)
+        got = lib.sparse_sum(lib.sparse_from_coo(indices, values, shape), axes, keep * lib.KEEP_DIMS)
+        expected = densified(indices, widened(values.astype(answer)), shape).sum(axes, keepdims=bool(keep))
+        assert_same(got, expected.astype(answer), tolerance(dtype), 300 * tolerance(dtype))
+
+
+def test_sums_take_a_shape_that_could_never_be_dense():
+    indices = np.array([[2**62, 1, 5], [0, 2, 2**62], [7, 1, 7], [1, 0, 1], [2, 0, 1]])
+    sparse = lib.sparse_from_coo(indices, np.array([1, 2, 4, np.inf, 1]), [2**63 - 1, 4, 2**63 - 1])
+    assert_same(lib.sparse_sum(sparse, [0, 2], 0), np.array([np.inf, 5, 2, 0]))
+    assert_same(lib.sparse_sum(sparse, None, 0), np.float64(np.inf))
+    assert_refused(lib.LIMIT_EXCEEDED, "", lib.sparse_sum, sparse, [1], 0)
+
+
+@pytest.mark.parametrize("dtype", BLAS_DTYPES, ids=str)
+def test_long_sums_stay_accurate(dtype):
+    count = 300_001
+    values = np.full(count, 0.1 + 0.3j if dtype.kind == "c" else 0.1, dtype)
+    sparse = lib.sparse_from_coo(np.tile([1, 0], (count, 1)), values, [2, 1])
+    exact = np.array([0, values[0].item() * count], dtype)
+    assert_same(lib.sparse_sum(sparse, [1], 0), exact, tolerance(dtype))
+    assert_same(lib.sparse_matmul(sparse, np.ones(1, dtype), 0), exact, 16 * tolerance(dtype))
+    wide = lib.sparse_matmul(sparse, np.ones((1, 37), dtype), 0)
+    assert_same(wide, np.tile(exact[:, None], 37), 16 * tolerance(dtype))
+
+
+def product_of(samples, dtype, other):
+    """The arguments of a product, and its answer."""
+    shape, adjoint = matrix_shape(samples), samples.integer(0, 1)
+    indices, values = entries(samples, dtype, shape, special=np.result_type(dtype, other).kind in "iu")
+    batch = samples.pick([(), (), (), (2,), (3, 1, 2), (0,)])
+    dense_shape = samples.pick(
+        [(shape[1 - adjoint],)] + 3 * [(*batch, shape[1 - adjoint], samples.pick([0, 1, 2, 3, 8, 17, 33, 70]))]
+    )
+    dense = samples.array(other, samples.pick(3 * [dense_shape] + [samples.broadcastable_to(dense_shape)]))
+    dense = np.broadcast_to(dense, dense_shape)
+
+    answer = np.result_type(dtype, other)
+    factors, terms = (
+        widened(values.astype(answer)),
+        np.moveaxis(widened(dense.astype(answer)), max(dense.ndim - 2, 0), 0),
+    )
+    expected = np.zeros((shape[adjoint], *terms.shape[1:]), terms.dtype)
+    factors = factors.conj() if adjoint and answer.kind == "c" else factors
+    np.add.at(expected, indices[:, adjoint], (terms[indices[:, 1 - adjoint]].T * factors).T)
+    expected = np.moveaxis(expected, 0, max(dense.ndim - 2, 0))
+    with np.errstate(over="ignore"):
+        return (lib.sparse_from_coo(indices, values, shape), dense, adjoint * lib.ADJOINT), expected.astype(answer)
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_matmul_adds_a_dense_row_for_each_entry(samples, dtype):
+    for _ in range(2 * ROUNDS):
+        arguments, expected = product_of(samples, dtype, samples.pick([dtype, dtype, samples.pick(DTYPES)]))
+        got = lib.sparse_matmul(*arguments)
+        error = tolerance(expected.dtype)
+        assert_same(
+            got,
+            expected,
+            error,
+            50 * min(error, 3e-7) * (float(abs(widened(expected)).max(initial=100)) if error else 0),
+        )
+        result = samples.array(samples.pick([got.dtype, np.result_type(got.dtype, np.float64)]), got.shape)
+        lib.sparse_matmul_into(*arguments, result)
+        assert_same(result, got.astype(result.dtype))
+
+
+def test_matmul_agrees_with_scipy_and_may_overwrite_its_operand(samples):
+    theirs = scipy.sparse.random_array((700, 700), density=0.03, dtype="c16", rng=samples.random)
+    sparse = lib.sparse_from_coo(np.stack(theirs.coords, 1), theirs.data, theirs.shape)
+    x = samples.array("c16", (700, 12)).copy()
+    expected = theirs.conj().T @ (theirs @ x)
+    lib.sparse_matmul_into(sparse, x, 0, x)
+    lib.sparse_matmul_into(sparse, x, lib.ADJOINT, x)
+    assert_same(x, expected, atol=1e-10)
+
+
+def test_matmul_meets_only_the_dense_rows_opposite_its_entries():
+    sparse = lib.sparse_from_coo(np.array([[0, 1], [1, 2]]), np.array([2.0, 0]), [3, 4])
+    assert_same(lib.sparse_matmul(sparse, np.array([np.nan, 3, np.inf, np.nan]), 0), np.array([6, np.nan, 0]))
+    huge = lib.sparse_from_coo(np.array([[1, 2**50], [0, 5], [1, 0]]), np.float32([1, 2, 4]), [2, 2**51])
+    dense = np.broadcast_to(np.int8([1, 10]), (2**51, 2))
+    assert_same(lib.sparse_matmul(huge, dense, 0), np.float32([[2, 20], [5, 50]]))
+    assert lib.sparse_matmul(huge, np.ones((2, 0)), lib.ADJOINT).shape == (2**51, 0)
+
+
+def assert_refused(status, words, function, *arguments):
+    with pytest.raises(Refused) as refusal:
+        function(*arguments)
+    assert refusal.value.status == status
+    assert words in str(refusal.value)
+
+
+def test_malformed_compressed_rows_are_refused():
+    columns, values = np.array([0, 2, 1]), np.ones(3)
+    for status, words, *arguments in [
+        (lib.OUT_OF_RANGE, "run from 1 to 3", np.array([1, 3]), columns, values, 3),
+        (lib.OUT_OF_RANGE, "run from 0 to 2", np.array([0, 2]), columns, values, 3),
+        (lib.OUT_OF_RANGE, "offsets[2] is 1, less than the 9", np.array([0, 9, 1, 3]), columns, values, 3),
+        (lib.OUT_OF_RANGE, "entry 1 has index [0, 2]", np.array([0, 3]), columns, values, 2),
+        (lib.INVALID_ARGUMENT, "negative", np.array([0, 3]), columns, values, -1),
+        (lib.SHAPE_MISMATCH, "offsets are empty", columns[:0], columns, values, 3),
+        (lib.SHAPE_MISMATCH, "there are 3 entries", np.array([0, 3]), columns, values[:2], 3),
+        (lib.SHAPE_MISMATCH, "columns have shape [1, 3]", np.array([0, 3]), columns[None], values, 3),
+        (lib.UNSUPPORTED_DTYPE, "offsets are float64", np.array([0.0, 3]), columns, values, 3),
+    ]:
+        assert_refused(status, words, lib.sparse_from_csr, *arguments)
+
+
+def test_operands_that_do_not_fit_are_refused():
+    matrix, cube = lib.sparse_from_dense(np.ones((2, 3))), lib.sparse_from_dense(np.ones((2, 2, 2)))
+    for refusal in [
+        (lib.SHAPE_MISMATCH, "must have two axes", lib.sparse_to_csr, cube),
+        (lib.SHAPE_MISMATCH, "must have two axes", lib.sparse_matmul, cube, np.ones(2), 0),
+        (lib.SHAPE_MISMATCH, "has 3 columns, but dense [2] has 2", lib.sparse_matmul, matrix, np.ones(2), 0),
+        (lib.SHAPE_MISMATCH, "the adjoint of sparse [2, 3]", lib.sparse_matmul, matrix, np.ones(3), lib.ADJOINT),
+        (lib.SHAPE_MISMATCH, "rank 0", lib.sparse_matmul, matrix, 2.0, 0),
+        (lib.INVALID_ARGUMENT, "flag", lib.sparse_matmul, matrix, np.ones(3), 1),
+        (lib.SHAPE_MISMATCH, "answer has shape [2]", lib.sparse_matmul_into, matrix, np.ones(3), 0, np.ones(3)),
+        (lib.UNSUPPORTED_DTYPE, "int64", lib.sparse_matmul_into, matrix, np.ones(3), 0, np.ones(2, int)),
+        (lib.SHAPE_MISMATCH, "there are 6 entries", lib.sparse_with_values, matrix, np.ones(1)),
+        (lib.INVALID_ARGUMENT, "names 1 axes", lib.sparse_permute, matrix, [0]),
+        (lib.INVALID_ARGUMENT, "flag", lib.sparse_sum, matrix, [0], 2),
+    ]:
+        assert_refused(*refusal)

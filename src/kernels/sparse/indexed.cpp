@@ -4,6 +4,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "kernels/sparse/compensated.h"
+
 namespace tensor::kernels {
 namespace {
 
@@ -73,9 +75,28 @@ void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& 
   });
 }
 
+template <class Offset>
+void scatter_add_compensated(DType dtype, const std::byte* packed, const Scattered<Offset>& to,
+                             std::byte* lost) {
+  const int64_t parts = is_complex(dtype) ? 2 : 1;
+  const auto* values = reinterpret_cast<const double*>(packed);
+  auto* sums = reinterpret_cast<double*>(to.base);
+  auto* losses = reinterpret_cast<double*>(lost);
+  for (int64_t part = 0; part < parts; ++part) {
+    for (int64_t i = 0; i < to.count; ++i) {
+      const int64_t at = to.offsets[i] * parts + part;
+      add_compensated(values[i * parts + part], sums[at], losses[at]);
+    }
+  }
+}
+
 template void gather(DType, const Scattered<uint32_t>&, std::byte*);
 template void gather(DType, const Scattered<int64_t>&, std::byte*);
 template void scatter_add(DType, const std::byte*, const Scattered<uint32_t>&);
 template void scatter_add(DType, const std::byte*, const Scattered<int64_t>&);
+template void scatter_add_compensated(DType, const std::byte*, const Scattered<uint32_t>&,
+                                      std::byte*);
+template void scatter_add_compensated(DType, const std::byte*, const Scattered<int64_t>&,
+                                      std::byte*);
 
 }  // namespace tensor::kernels

@@ -25,4 +25,10 @@ void gather(DType dtype, const Scattered<Offset>& from, std::byte* packed);
 template <class Offset>
 void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& to);
 
+// The same for float64 or complex128. What each addition rounds away is added at the same offset
+// from `lost`.
+template <class Offset>
+void scatter_add_compensated(DType dtype, const std::byte* packed, const Scattered<Offset>& to,
+                             std::byte* lost);
+
 }  // namespace tensor::kernels

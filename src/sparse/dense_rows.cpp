@@ -1,0 +1,108 @@
+#include "sparse/dense_rows.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "iter/transfer.h"
+#include "kernels/copy.h"
+#include "kernels/sparse/product.h"
+
+namespace tensor {
+namespace {
+
+// A copy that is quicker to read pays if each row is read this often.
+constexpr int64_t kReadsWorthCopying = 8;
+
+// The heap keeps this much between calls.
+constexpr int64_t kLargestCopy = (int64_t{4} << 20) - 4096;
+
+// A core cannot count on more of the last-level cache. A larger matrix is taken in blocks of
+// columns, which are multiples of this width.
+constexpr int64_t kLargestCached = int64_t{8} << 20;
+constexpr int64_t kBlockBytes = 128;
+
+// Whether rows that could each fill whole cache lines, or one half of a line, straddle them.
+bool is_misaligned(const View& dense) {
+  const auto row_bytes = static_cast<uintptr_t>(dense.shape.back() * dense.element_size());
+  const auto starts =
+      reinterpret_cast<uintptr_t>(dense.data) |
+      static_cast<uintptr_t>(dense.strides[dense.rank() - 2] * dense.element_size());
+  if (row_bytes == kCacheLine / 2) return starts % row_bytes != 0;
+  return row_bytes % kCacheLine == 0 && starts % kCacheLine != 0;
+}
+
+}  // namespace
+
+DenseRows::DenseRows(Context& context, const Sparse& sparse, size_t row_axis, const View& dense,
+                     DType dtype)
+    : layout_(dense), row_of_place_(sparse.pattern().compressed(row_axis).columns()) {
+  const size_t axis = dense.rank() - 2;
+  if (dense.strides[axis] == 0) layout_.shape[axis] = 1;
+  const auto is_usable = [&] {
+    return layout_.dtype == dtype && (layout_.shape.back() == 1 || layout_.strides.back() == 1);
+  };
+  const int64_t rows = layout_.shape[axis];
+  if (rows > CompressedRows::kMostColumns || (rows > sparse.count() && !is_usable())) {
+    pick_rows(context, sparse, row_axis);
+  }
+  if (!is_usable()) pack(context, dtype);
+  if (rows == 1) layout_.strides[axis] = 0;
+}
+
+// Copies a row for each place.
+void DenseRows::pick_rows(Context& context, const Sparse& sparse, size_t row_axis) {
+  const size_t axis = layout_.shape.size() - 2;
+  const int64_t count = sparse.count();
+  Dims shape = layout_.shape;
+  shape[axis] = count;
+  picked_ = Tensor::empty(context.heap(), layout_.dtype, shape);
+  places_ = Tensor::zeros(context.heap(), DType::uint32, Dims{count + kernels::kColumnsAhead});
+  std::iota(places_->as<uint32_t>(), places_->as<uint32_t>() + count, 0U);
+
+  const int64_t size = size_of(layout_.dtype);
+  const kernels::CopyKernel copy_row = kernels::copy_kernel(context.isa(), size);
+  const uint32_t* entries = sparse.pattern().compressed(row_axis).entries();
+  kernels::Tile to{picked_->data, 0, size};
+  for (int64_t matrix = 0, matrices = matrix_count(layout_); matrix < matrices; ++matrix) {
+    const kernels::Tile from{matrix_at(layout_, matrix), layout_.strides[axis] * size,
+                             layout_.strides.back() * size};
+    for (int64_t place = 0; place < count; ++place, to.start += shape.back() * size) {
+      const Extents index = sparse.pattern().index(entries != nullptr ? entries[place] : place);
+      copy_row(from.corner(index[1 - row_axis], 0), to, 1, shape.back());
+    }
+  }
+  layout_ = Layout(*picked_);
+  row_of_place_ = places_->as<uint32_t>();
+}
+
+void DenseRows::pack(Context& context, DType dtype) {
+  packed_.emplace(context.heap(), checked_byte_count(dtype, layout_.shape));
+  const Layout packed = Layout::row_major(packed_->of(), dtype, layout_.shape);
+  transfer(context, layout_, packed);
+  layout_ = packed;
+}
+
+int64_t columns_worth_copying(const View& dense, int64_t entries) {
+  const int64_t height = dense.shape[dense.rank() - 2];
+  if (height == 1 || entries / kReadsWorthCopying < height) return 0;
+  const int64_t width = dense.shape.back();
+  const int64_t bytes = dense.size() * dense.element_size();
+  if (bytes <= kLargestCopy) return is_misaligned(dense) ? width : 0;
+  if (bytes / matrix_count(dense) <= kLargestCached) return 0;
+  const int64_t rows = dense.size() / width;
+  return kLargestCopy / rows / kBlockBytes * kBlockBytes / dense.element_size();
+}
+
+int64_t matrix_count(const View& x) {
+  return View{x.data, x.dtype, x.shape.first(x.rank() - 2), {}}.size();
+}
+
+std::byte* matrix_at(const View& x, int64_t matrix) {
+  int64_t offset = 0;
+  for (size_t axis = x.rank() - 2; axis-- > 0; matrix /= x.shape[axis]) {
+    offset += matrix % x.shape[axis] * x.strides[axis];
+  }
+  return x.data + offset * x.element_size();
+}
+
+}  // namespace tensor

@@ -1,0 +1,205 @@
+#include "sparse/matmul.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "base/error.h"
+#include "core/overlap.h"
+#include "core/promotion.h"
+#include "iter/transfer.h"
+#include "kernels/sparse/product.h"
+#include "runtime/scratch.h"
+#include "sparse/dense_rows.h"
+
+namespace tensor {
+namespace {
+
+// What an entry or a row costs, and what each byte of a dense row adds to that.
+constexpr double kNanosecondsPerStep = 0.6;
+constexpr double kNanosecondsPerByte = 0.012;
+
+// Narrow integers wrap alike if they are cut at the end, and booleans count their true terms.
+DType kernel_dtype(DType answer) {
+  return is_inexact(answer) || size_of(answer) >= 4 ? computed_as(answer) : DType::int32;
+}
+
+// Row-major elements that last for one call.
+class Temporary {
+ public:
+  Temporary(Heap& heap, DType dtype, Extents shape)
+      : memory_(heap, checked_byte_count(dtype, shape)),
+        layout_(Layout::row_major(memory_.of(), dtype, shape)) {}
+
+  View view() const { return layout_; }
+
+ private:
+  Scratch memory_;
+  Layout layout_;
+};
+
+// The sparse side of a product as kernels take it.
+struct SparseRows {
+  const uint32_t* offsets;
+  const uint32_t* columns;
+  const std::byte* values;
+};
+
+// Threads take whole rows, in shares that count a step for each entry and each row.
+void multiply_rows(Context& context, const SparseRows& sparse, const View& dense,
+                   const View& result) {
+  const size_t axis = result.rank() - 2;
+  const int64_t rows = result.shape[axis];
+  const int64_t width = result.shape.back();
+  const int64_t size = result.element_size();
+  const uint32_t* offsets = sparse.offsets;
+  const int64_t steps = offsets[rows] + rows;
+  const auto first_row_from = [&](int64_t step) {
+    const auto is_before = [&](const uint32_t& offset) {
+      return offset + (&offset - offsets) < step;
+    };
+    return std::partition_point(offsets, offsets + rows, is_before) - offsets;
+  };
+  const int64_t all_steps = checked_multiply(matrix_count(result), steps);
+  const double each = kNanosecondsPerStep + kNanosecondsPerByte * static_cast<double>(width * size);
+  const kernels::RowsMultiplier multiplier(context.isa(), result.dtype, width);
+  const Split split = context.split(all_steps, each * static_cast<double>(all_steps));
+  context.parallel_for(split, [&](Range share, int /*worker*/) {
+    for (int64_t matrix = share.begin / steps; matrix * steps < share.end; ++matrix) {
+      const int64_t first = first_row_from(share.begin - matrix * steps);
+      const int64_t end = first_row_from(share.end - matrix * steps);
+      if (first == end) continue;
+      multiplier({.offsets = offsets + first,
+                  .columns = sparse.columns,
+                  .values = sparse.values,
+                  .rows = end - first,
+                  .dense = matrix_at(dense, matrix),
+                  .dense_step = dense.strides[axis] * size,
+                  .result = matrix_at(result, matrix) + first * result.strides[axis] * size,
+                  .result_step = result.strides[axis] * size,
+                  .width = width});
+    }
+  });
+}
+
+Layout some_columns(const View& x, int64_t first, int64_t count) {
+  Layout part(x);
+  part.data += first * x.element_size();
+  part.shape.back() = count;
+  return part;
+}
+
+// Writes `result`, which is of the kernels' dtype, has contiguous rows and is clear of `dense`.
+void multiply(Context& context, const Sparse& sparse, size_t row_axis, const View& dense,
+              const View& result) {
+  const View& values = sparse.compressed_values(row_axis, context.isa());
+  const DenseRows dense_rows(context, sparse, row_axis, dense, result.dtype);
+  SparseRows rows{sparse.pattern().compressed(row_axis).offsets(), dense_rows.row_of_place(),
+                  values.data};
+  std::optional<Temporary> cast_values;
+  if (values.dtype != result.dtype) {
+    const View cast = cast_values.emplace(context.heap(), result.dtype, values.shape).view();
+    transfer(context, values, cast);
+    rows.values = cast.data;
+  }
+
+  const View terms = dense_rows.layout();
+  const int64_t block = columns_worth_copying(terms, sparse.count());
+  if (block == 0) return multiply_rows(context, rows, terms, result);
+  const Temporary copied(context.heap(), terms.dtype, some_columns(terms, 0, block).shape);
+  for (int64_t next = 0, width = terms.shape.back(); next < width; next += block) {
+    // One column alone would be summed in a vector's order, so it overlaps the block before.
+    const int64_t first = std::min(next, width - 2);
+    const int64_t count = std::min(block, width - first);
+    const Layout part = some_columns(copied.view(), 0, count);
+    transfer(context, some_columns(terms, first, count), part);
+    multiply_rows(context, rows, part, some_columns(result, first, count));
+  }
+}
+
+// A checked request.
+class Product {
+ public:
+  Product(const Sparse& sparse, const View& dense, uint32_t flags)
+      : sparse_(sparse), dense_(dense), row_axis_((flags & TSR_ADJOINT) != 0 ? 1 : 0) {
+    require_known_flags(flags, TSR_ADJOINT);
+    sparse.require_matrix();
+    if (dense.rank() == 0) {
+      fail(TSR_SHAPE_MISMATCH, "dense has rank 0; it must be a vector or hold matrices");
+    }
+    const size_t axis = dense.rank() - std::min<size_t>(dense.rank(), 2);
+    const int64_t columns = sparse.shape()[1 - row_axis_];
+    if (dense.shape[axis] != columns) {
+      fail(TSR_SHAPE_MISMATCH, row_axis_ == 1 ? "the adjoint of " : "", "sparse ", sparse.shape(),
+           " has ", columns, " columns, but dense ", dense.shape, " has ", dense.shape[axis],
+           " rows");
+    }
+    shape_ = Dims(dense.shape);
+    shape_[axis] = sparse.shape()[row_axis_];
+  }
+
+  DType dtype() const { return promote(sparse_.dtype(), dense_.dtype); }
+  Extents shape() const { return shape_; }
+
+  void run(Context& context, const View& answer) const {
+    if (answer.size() == 0) return;
+    if (sparse_.count() == 0) {
+      const Bool zero{0};
+      return transfer(context, Layout::row_major(&zero, DType::boolean, {}), answer);
+    }
+    const Layout result = as_matrices(answer);
+    Layout dense = as_matrices(dense_);
+
+    // Columns and matrices that are broadcast are multiplied once.
+    Dims distinct = result.shape;
+    for (size_t axis = 0; axis < distinct.size(); ++axis) {
+      if (axis != distinct.size() - 2 && dense.strides[axis] == 0) {
+        distinct[axis] = dense.shape[axis] = 1;
+      }
+    }
+    const DType computed = kernel_dtype(dtype());
+    if (computed == dtype() && computed == result.dtype && same_extents(distinct, result.shape) &&
+        (distinct.back() == 1 || result.strides.back() == 1) && !may_overlap(dense, result)) {
+      return multiply(context, sparse_, row_axis_, dense, result);
+    }
+    const Temporary sums(context.heap(), computed, distinct);
+    multiply(context, sparse_, row_axis_, dense, sums.view());
+    if (dtype() == computed || dtype() == result.dtype) {
+      return transfer(context, sums.view(), result);
+    }
+    const Temporary rounded(context.heap(), dtype(), distinct);
+    transfer(context, sums.view(), rounded.view());
+    transfer(context, rounded.view(), result);
+  }
+
+ private:
+  static Layout as_matrices(const View& x) {
+    Layout layout(x);
+    if (x.rank() == 1) layout.add_axis(1, 1);
+    return layout;
+  }
+
+  const Sparse& sparse_;
+  const View& dense_;
+  size_t row_axis_;
+  Dims shape_;
+};
+
+}  // namespace
+
+Ref<Tensor> sparse_matmul(Context& context, const Sparse& sparse, const View& dense,
+                          uint32_t flags) {
+  const Product product(sparse, dense, flags);
+  Ref<Tensor> result = Tensor::empty(context.heap(), product.dtype(), product.shape());
+  product.run(context, *result);
+  return result;
+}
+
+void sparse_matmul_into(Context& context, const Sparse& sparse, const View& dense, uint32_t flags,
+                        Tensor& result) {
+  const Product product(sparse, dense, flags);
+  result.require_writable(product.shape());
+  require_castable(product.dtype(), result.dtype);
+  product.run(context, result);
+}
+
+}  // namespace tensor

@@ -1,0 +1,58 @@
+// Entries reach a sum in any order, so they cannot be added pairwise. Narrow floats add up in
+// float64 instead, and float64 keeps what each addition rounds away.
+
+#include "sparse/sum.h"
+
+#include "base/error.h"
+#include "core/promotion.h"
+#include "kernels/sparse/compensated.h"
+#include "ops/copy.h"
+#include "ops/reduce.h"
+#include "sparse/densify.h"
+
+namespace tensor {
+namespace {
+
+DType sum_dtype(DType x) {
+  if (is_inexact(x)) return x;
+  return kind_of(x) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+}
+
+void add_entries_compensated(Context& context, const Sparse& sparse, const View& cells) {
+  const Ref<Tensor> lost = Tensor::zeros(context.heap(), cells.dtype, cells.shape);
+  add_entries(context, sparse, cells, lost->data);
+  auto* sums = cells.as<double>();
+  for (int64_t i = 0, parts = cells.size() * (is_complex(cells.dtype) ? 2 : 1); i < parts; ++i) {
+    sums[i] = kernels::compensated_total(sums[i], lost->as<double>()[i]);
+  }
+}
+
+}  // namespace
+
+Ref<Tensor> sparse_sum(Context& context, const Sparse& sparse, AxisList axes, uint32_t flags) {
+  require_known_flags(flags, TSR_KEEP_DIMS);
+  const AxisSet summed = checked_axes(axes, sparse.shape().size());
+  Dims shape;
+  Dims with_every_axis;
+  for (size_t axis = 0; axis < sparse.shape().size(); ++axis) {
+    with_every_axis.push_back(summed[axis] ? 1 : sparse.shape()[axis]);
+    if (!summed[axis] || (flags & TSR_KEEP_DIMS) != 0) shape.push_back(with_every_axis.back());
+  }
+  if (std::ranges::all_of(shape, [](int64_t length) { return length == 1; })) {
+    const Ref<Tensor> total = reduce(context, TSR_SUM, sparse.values(), std::nullopt, 0);
+    return total->view(Layout::row_major(total->data, total->dtype, shape));
+  }
+
+  const DType answer = sum_dtype(sparse.dtype());
+  const DType wide = is_inexact(answer) ? promote(answer, DType::float64) : answer;
+  Ref<Tensor> sums = Tensor::zeros(context.heap(), wide, shape);
+  const Layout cells = Layout::row_major(sums->data, wide, with_every_axis);
+  if (component_of(answer) == DType::float64) {
+    add_entries_compensated(context, sparse, cells);
+  } else {
+    add_entries(context, sparse, cells);
+  }
+  return wide == answer ? sums : cast(context, *sums, answer);
+}
+
+}  // namespace tensor

@@ -1,0 +1,64 @@
+#include <criterion/criterion.h>
+
+#include <functional>
+
+#include "sparse/support.h"
+#include "support/counting_allocator.h"
+#include "support/isas.h"
+
+using namespace test;
+
+Test(conversions, offsets_that_are_declined_cost_nothing) {
+  const Sparse sparse =
+      sparse_of({INT64_MAX, 9}, {{INT64_MAX - 1, 2}, {0, 7}}, vector_of<float>({1, 2}));
+  tsr_tensor* columns = nullptr;
+  ok(tsr_sparse_to_csr(nullptr, sparse, nullptr, &columns, nullptr));
+  cr_assert(values_of<int64_t>(Tensor(columns)) == Shape({7, 2}));
+  tsr_tensor* offsets = nullptr;
+  refused(tsr_sparse_to_csr(nullptr, sparse, &offsets, &columns, nullptr), TSR_LIMIT_EXCEEDED);
+  cr_assert(offsets == nullptr && columns == nullptr);
+}
+
+Test(conversions, sums_of_distinct_entries_give_the_same_bits_on_threads) {
+  Samples samples(1);
+  const Shape shape{3, 40'000};
+  const Indices indices = sorted_and_distinct(random_indices(samples, shape, 60'000));
+  const Sparse sparse = sparse_of(shape, indices, samples.values(TSR_FLOAT64, {count(indices)}));
+  const Context threaded = context_for(tensor::best_isa(), 3);
+  const int32_t axis = 1;
+  for (const int32_t axes : {0, 1}) {
+    expect_same(make(tsr_sparse_sum, threaded, sparse, axes, &axis, 0),
+                make(tsr_sparse_sum, nullptr, sparse, axes, &axis, 0));
+  }
+}
+
+Test(conversions, running_out_of_memory_anywhere_is_an_error_without_a_leak) {
+  Samples samples(2);
+  const Shape shape{30, 40};
+  const Tensor values = samples.values(TSR_FLOAT64, {2000});
+  const Sparse sparse = sparse_of(shape, random_indices(samples, shape, 2000), values);
+  const Tensor dense = make(tsr_broadcast_to, samples.values(TSR_FLOAT32, {40}), 2, shape.data());
+  const Tensor offsets = vector_of<int32_t>({0, 1, 2});
+  const int32_t axis = 0;
+
+  CountingAllocator allocator;
+  const Context context = allocator.context();
+  tsr_sparse* made = nullptr;
+  std::array<tsr_tensor*, 3> outs{};
+  for (const auto& call : std::vector<std::function<tsr_error*()>>{
+           [&] { return tsr_sparse_from_dense(context, dense, &made); },
+           [&] {
+             return tsr_sparse_from_csr(context, offsets, vector_of<int32_t>({4, 1}), number(1.0),
+                                        5, &made);
+           },
+           [&] { return tsr_sparse_with_values(context, sparse, values, &made); },
+           [&] { return tsr_sparse_coalesce(context, sparse, &made); },
+           [&] { return tsr_sparse_permute(context, sparse, TSR_ALL_AXES, nullptr, &made); },
+           [&] { return tsr_sparse_sum(context, sparse, 1, &axis, 0, outs.data()); },
+           [&] { return tsr_sparse_to_csr(context, sparse, outs.data(), &outs[1], &outs[2]); }}) {
+    cr_assert(allocator.fail_each_allocation(
+                  call, [&] { cr_assert(made == nullptr && outs[0] == nullptr); }) > 0);
+    tsr_sparse_release(std::exchange(made, nullptr));
+    for (tsr_tensor*& out : outs) tsr_release(std::exchange(out, nullptr));
+  }
+}
