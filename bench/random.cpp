@@ -97,4 +97,25 @@ BENCHMARK_CAPTURE(fill, integers_int64, tsr_fill_integers, TSR_INT64, 0, 1'000'0
 BENCHMARK_CAPTURE(fill, integers_most_rejected, tsr_fill_integers, TSR_INT64, -2, INT64_MAX, 0)
     ->Apply(sizes);
 
+BENCHMARK_CAPTURE(fill, exponential_float32, tsr_fill_exponential, TSR_FLOAT32, 2)->Apply(sizes);
+BENCHMARK_CAPTURE(fill, exponential_float64, tsr_fill_exponential, TSR_FLOAT64, 2)->Apply(sizes);
+BENCHMARK_CAPTURE(fill, bernoulli_bool, tsr_fill_bernoulli, TSR_BOOL, 0.3)->Apply(sizes);
+BENCHMARK_CAPTURE(fill, permutation_int32, tsr_fill_permutation, TSR_INT32)->Apply(sizes);
+
+void categorical(benchmark::State& state) {
+  const bench::Tensor weights = bench::uniform<float>({state.range(1)});
+  fill(state, tsr_fill_categorical, TSR_INT32, weights.get());
+}
+
+BENCHMARK(categorical)
+    ->ArgNames({"draws", "weights"})
+    ->ArgsProduct({{1, 1'000'000}, {10, 1'000, 50'000, 1'000'000}});
+
+BENCHMARK_CAPTURE(fill, gamma_below_one, tsr_fill_gamma, TSR_FLOAT64, 0.5, 1)->Arg(100'000);
+BENCHMARK_CAPTURE(fill, gamma, tsr_fill_gamma, TSR_FLOAT64, 5, 1)->Arg(100'000);
+BENCHMARK_CAPTURE(fill, beta, tsr_fill_beta, TSR_FLOAT64, 2, 5)->Arg(100'000);
+BENCHMARK_CAPTURE(fill, poisson_inverted, tsr_fill_poisson, TSR_INT64, 4)->Arg(100'000);
+BENCHMARK_CAPTURE(fill, poisson, tsr_fill_poisson, TSR_INT64, 100)->Arg(100'000);
+BENCHMARK_CAPTURE(fill, binomial, tsr_fill_binomial, TSR_INT64, 1000, 0.3)->Arg(100'000);
+
 }  // namespace

@@ -47,3 +47,56 @@ tsr_error* tsr_fill_integers(tsr_context* context, tsr_rng* rng, int64_t low, in
     fill_integers(unwrap(context), unwrap(rng, "rng"), low, high, flags, unwrap(result, "result"));
   });
 }
+
+tsr_error* tsr_fill_exponential(tsr_context* context, tsr_rng* rng, double scale,
+                                tsr_tensor* result) {
+  return perform([&] {
+    fill_exponential(unwrap(context), unwrap(rng, "rng"), scale, unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_fill_bernoulli(tsr_context* context, tsr_rng* rng, double probability,
+                              tsr_tensor* result) {
+  return perform([&] {
+    fill_bernoulli(unwrap(context), unwrap(rng, "rng"), probability, unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_fill_categorical(tsr_context* context, tsr_rng* rng, const tsr_tensor* weights,
+                                tsr_tensor* result) {
+  return perform([&] {
+    fill_categorical(unwrap(context), unwrap(rng, "rng"), unwrap(weights, "weights"),
+                     unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_fill_permutation(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
+  return perform(
+      [&] { fill_permutation(unwrap(context), unwrap(rng, "rng"), unwrap(result, "result")); });
+}
+
+tsr_error* tsr_fill_gamma(tsr_context* context, tsr_rng* rng, double shape, double scale,
+                          tsr_tensor* result) {
+  return perform([&] {
+    fill_gamma(unwrap(context), unwrap(rng, "rng"), shape, scale, unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_fill_beta(tsr_context* context, tsr_rng* rng, double a, double b,
+                         tsr_tensor* result) {
+  return perform(
+      [&] { fill_beta(unwrap(context), unwrap(rng, "rng"), a, b, unwrap(result, "result")); });
+}
+
+tsr_error* tsr_fill_poisson(tsr_context* context, tsr_rng* rng, double mean, tsr_tensor* result) {
+  return perform(
+      [&] { fill_poisson(unwrap(context), unwrap(rng, "rng"), mean, unwrap(result, "result")); });
+}
+
+tsr_error* tsr_fill_binomial(tsr_context* context, tsr_rng* rng, int64_t trials, double probability,
+                             tsr_tensor* result) {
+  return perform([&] {
+    fill_binomial(unwrap(context), unwrap(rng, "rng"), trials, probability,
+                  unwrap(result, "result"));
+  });
+}

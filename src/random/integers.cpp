@@ -1,11 +1,11 @@
 #include <array>
-#include <limits>
 #include <new>
 #include <utility>
 
 #include "base/error.h"
 #include "kernels/random/distributions.h"
 #include "random/fills.h"
+#include "random/parameters.h"
 #include "random/rejection.h"
 #include "random/source.h"
 #include "random/tiles.h"
@@ -16,28 +16,6 @@ namespace {
 // Part of the stored format. Where 32-bit words would be rejected once in 32 times or more, 64-bit
 // words cost less than the retries.
 constexpr uint32_t kNarrowThresholdLimit = uint32_t{1} << 27;
-
-// The integers that a dtype holds, with none missing between them.
-struct Limits {
-  int64_t least;
-  uint64_t most;
-};
-
-Limits limits_of(DType dtype) {
-  return visit(dtype, [&]<class T>(T) -> Limits {
-    using Numbers = std::numeric_limits<T>;
-    if constexpr (std::is_same_v<T, Bool>) {
-      return {0, 1};
-    } else if constexpr (std::is_integral_v<T>) {
-      return {Numbers::min(), Numbers::max()};
-    } else if constexpr (std::is_floating_point_v<T>) {
-      return {-(int64_t{1} << Numbers::digits), uint64_t{1} << Numbers::digits};
-    } else {
-      fail(TSR_UNSUPPORTED_DTYPE, "result is ", dtype,
-           "; it must be bool, an integer dtype, float32 or float64");
-    }
-  });
-}
 
 // One less than the number of integers in the range.
 template <class Bound>

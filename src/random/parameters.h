@@ -24,10 +24,42 @@ inline void require_finite(const char* name, double value) {
   if (!std::isfinite(value)) fail(TSR_INVALID_ARGUMENT, name, " is ", value, "; it must be finite");
 }
 
+inline void require_not_negative(const char* name, double value) {
+  require_finite(name, value);
+  if (value < 0) fail(TSR_INVALID_ARGUMENT, name, " is ", value, "; it must not be negative");
+}
+
+inline void require_probability(double value) {
+  if (!(value >= 0 && value <= 1)) {
+    fail(TSR_INVALID_ARGUMENT, "probability is ", value, "; it must lie in [0, 1]");
+  }
+}
+
 inline void require_normal_parameters(double mean, double stddev) {
   require_finite("mean", mean);
-  require_finite("stddev", stddev);
-  if (stddev < 0) fail(TSR_INVALID_ARGUMENT, "stddev is ", stddev, "; it must not be negative");
+  require_not_negative("stddev", stddev);
+}
+
+// The integers that a dtype holds, with none missing between them.
+struct Limits {
+  int64_t least;
+  uint64_t most;
+};
+
+inline Limits limits_of(DType dtype) {
+  return visit(dtype, [&]<class T>(T) -> Limits {
+    using Numbers = std::numeric_limits<T>;
+    if constexpr (std::is_same_v<T, Bool>) {
+      return {0, 1};
+    } else if constexpr (std::is_integral_v<T>) {
+      return {Numbers::min(), Numbers::max()};
+    } else if constexpr (std::is_floating_point_v<T>) {
+      return {-(int64_t{1} << Numbers::digits), uint64_t{1} << Numbers::digits};
+    } else {
+      fail(TSR_UNSUPPORTED_DTYPE, "result is ", dtype,
+           "; it must be bool, an integer dtype, float32 or float64");
+    }
+  });
 }
 
 // Whether the map takes every variate in [least, most] to a finite value.

@@ -13,7 +13,20 @@
 namespace tensor {
 
 // Part of every key, and so of the stored format: only ever append.
-enum class Distribution : uint32_t { normal = 1, truncated_normal = 2, uniform = 3, integers = 4 };
+enum class Distribution : uint32_t {
+  normal = 1,
+  truncated_normal = 2,
+  uniform = 3,
+  integers = 4,
+  exponential = 5,
+  bernoulli = 6,
+  categorical = 7,
+  permutation = 8,
+  gamma = 9,
+  beta = 10,
+  poisson = 11,
+  binomial = 12,
+};
 
 // The random bits behind one kind of fill: a draw of `DrawBytes` for each position and attempt.
 template <size_t DrawBytes>
@@ -27,10 +40,16 @@ class Source {
         dtype_(dtype),
         first_key_(key_of(0)) {}
 
-  // The draws of attempt 0.
-  void draw(const Positions& positions, void* draws) const {
-    philox_.consecutive(first_key_, counter_of(positions.first), positions.count / kDrawsPerBlock,
-                        draws);
+  void draw(const Positions& positions, void* draws, uint32_t attempt = 0) const {
+    philox_.consecutive(attempt == 0 ? first_key_ : key_of(attempt), counter_of(positions.first),
+                        positions.count / kDrawsPerBlock, draws);
+  }
+
+  // Kept out of the loops that rarely need it.
+  [[gnu::noinline]] void draw_one(uint64_t position, uint32_t attempt, void* draw) const {
+    const kernels::PhiloxBlock block = kernels::philox(key_of(attempt), counter_of(position));
+    const auto* draws = reinterpret_cast<const std::byte*>(block.data());
+    std::memcpy(draw, draws + position % kDrawsPerBlock * DrawBytes, DrawBytes);
   }
 
   // The draws of a later attempt, for the positions first + slots[i]. `offsets` is working memory,

@@ -13,7 +13,15 @@ using namespace test;
 namespace {
 
 std::vector<Fill> every_fill() {
-  return {normal(0.1, 0.3), truncated(0, 1, -1, 2), uniform(0.1, 0.7), integers(0, 10)};
+  return {normal(0.1, 0.3),
+          truncated(0, 1, -1, 2),
+          uniform(0.1, 0.7),
+          integers(0, 10),
+          fill_of(tsr_fill_exponential, 0.3),
+          fill_of(tsr_fill_gamma, 2.5, 0.3),
+          fill_of(tsr_fill_beta, 0.1, 3),
+          fill_of(tsr_fill_poisson, 30),
+          fill_of(tsr_fill_binomial, 90, 0.3)};
 }
 
 void expect_refusal(const Fill& fill, tsr_dtype dtype, tsr_status status, std::string_view words,
@@ -119,6 +127,25 @@ Test(arguments, running_out_of_memory_changes_nothing_and_warm_fills_allocate_no
     cr_assert(allocator.allocations_in([&] { ok(fill(context, rng, result)); }) == 0);
   }
   cr_assert(failures > 0);
+}
+
+Test(arguments, fills_of_integers_change_nothing_without_memory_or_positions) {
+  const Tensor weights = vector_of(std::vector<float>(5000, 1));
+  for (const Fill& fill : {fill_of(tsr_fill_bernoulli, 0.5), fill_of(tsr_fill_categorical, weights),
+                           fill_of(tsr_fill_permutation)}) {
+    expect_refusal(fill, TSR_INT32, TSR_LIMIT_EXCEEDED, "past 2^64 - 1", UINT64_MAX - 39);
+    CountingAllocator allocator;
+    const Context context = allocator.context();
+    const auto rng = generator();
+    const Tensor result = zeros(TSR_INT32, {3000});
+    const auto unchanged = [&] {
+      cr_assert(tsr_rng_position(rng) == 0);
+      expect_same(result, zeros(TSR_INT32, {3000}));
+    };
+    cr_assert(
+        allocator.fail_each_allocation([&] { return fill(context, rng, result); }, unchanged) > 0);
+    cr_assert(allocator.allocations_in([&] { ok(fill(context, rng, result)); }) == 0);
+  }
 }
 
 Test(arguments, a_generator_outlives_its_context) {

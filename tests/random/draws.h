@@ -38,6 +38,13 @@ inline Fill integers(int64_t low, int64_t high, uint32_t flags = 0) {
   };
 }
 
+template <class Function, class... Parameters>
+Fill fill_of(Function function, Parameters... parameters) {
+  return [=](tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
+    return function(context, rng, parameters..., result);
+  };
+}
+
 inline Owned<tsr_rng> generator(uint64_t seed = 1, uint64_t stream = 0, uint64_t position = 0) {
   Owned<tsr_rng> rng = make<tsr_rng>(tsr_rng_create, nullptr, seed, stream);
   ok(tsr_rng_seek(rng, position));

@@ -7,6 +7,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
+
+#include "support/calls.h"
 
 namespace golden {
 
@@ -27,6 +30,19 @@ inline uint64_t hash(const void* data, size_t bytes) {
 template <auto Function, auto... Parameters>
 tsr_error* call(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
   return Function(context, rng, Parameters..., result);
+}
+
+// Draws from the weights 0, 1, 2, 3, 4, 0, 1 and so on.
+template <int64_t Count>
+tsr_error* categorical(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
+  std::vector<int32_t> weights(Count);
+  for (int32_t i = 0; i < Count; ++i) weights[i] = i % 5;
+  return tsr_fill_categorical(context, rng, test::vector_of(weights), result);
+}
+
+template <int Percent>
+tsr_error* bernoulli(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
+  return tsr_fill_bernoulli(context, rng, Percent / 100.0, result);
 }
 
 struct Case {
@@ -62,6 +78,14 @@ inline constexpr auto kCases = std::to_array<Case>({
      0x003017E66F309AF0},
     {call<tsr_fill_integers, -5, 1000, 0>, TSR_FLOAT32, 0x80643612F0E3808A},
     {call<tsr_fill_integers, -5, 1'000'000'000'000, 0>, TSR_FLOAT64, 0x7C384DDCC186D7B0},
+    {call<tsr_fill_exponential, 3>, TSR_FLOAT32, 0xD5FFAC4285763939},
+    {call<tsr_fill_exponential, 3>, TSR_FLOAT64, 0x1BD444E441EF466F},
+    {bernoulli<30>, TSR_BOOL, 0x1C125B226E9AA019},
+    {bernoulli<85>, TSR_FLOAT32, 0x8F94AD50DA41EBC8},
+    {categorical<6>, TSR_UINT8, 0xB1716F235DDDFD2F},
+    {categorical<70'001>, TSR_INT64, 0xB503FA5C1EDDCAA3},
+    {call<tsr_fill_permutation>, TSR_INT32, 0xB0DE15939E5D633D},
+    {call<tsr_fill_permutation>, TSR_INT64, 0x1EBFB5B2D5FA5561},
 });
 
 }  // namespace golden

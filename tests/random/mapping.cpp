@@ -6,7 +6,9 @@
 
 #include "random/draws.h"
 #include "random/golden.h"
+#include "random/indices.h"
 #include "random/reference.h"
+#include "random/substream.h"
 #include "support/isas.h"
 #include "support/samples.h"
 
@@ -33,6 +35,7 @@ Mapping mapping(Fill fill, T (*expected)(Place, Parameters...),
 template <class T>
 void add_floats(std::vector<Mapping>& all) {
   const double most = std::numeric_limits<T>::max();
+  all.push_back(mapping(fill_of(tsr_fill_exponential, 0.3), reference::scaled_exponential<T>, 0.3));
   all.push_back(mapping(normal(0.1, 2.3), reference::normal<T>, 0.1, 2.3));
   for (const auto [low, high] : {std::array{-0.7, 0.1}, {-most, most}, {1, 1.000001}}) {
     all.push_back(mapping(uniform(low, high), reference::uniform<T>, low, high));
@@ -47,6 +50,17 @@ void add_floats(std::vector<Mapping>& all) {
 template <class T>
 Mapping integers_of(int64_t low, int64_t high) {
   return mapping(integers(low, high, TSR_INCLUSIVE), reference::integer<T>, low, high);
+}
+
+template <class T>
+Mapping bernoulli_of(double probability) {
+  return mapping(fill_of(tsr_fill_bernoulli, probability), reference::bernoulli<T>, probability);
+}
+
+template <class T>
+Mapping categorical_of(const std::vector<double>& weights) {
+  return mapping(fill_of(tsr_fill_categorical, vector_of(weights)), reference::categorical<T>,
+                 weights);
 }
 
 std::vector<Mapping> mappings() {
@@ -65,7 +79,11 @@ std::vector<Mapping> mappings() {
                            integers_of<double>(-9, 9),
                            integers_of<double>(-(1LL << 53), 1LL << 53),
                            mapping(integers(5, -1, TSR_UNSIGNED_BOUNDS),
-                                   reference::integer<uint64_t>, 5, UINT64_MAX - 1)};
+                                   reference::integer<uint64_t>, 5, UINT64_MAX - 1),
+                           bernoulli_of<uint8_t>(0.3),
+                           bernoulli_of<double>(0.9),
+                           categorical_of<int8_t>({0, 1, 0, 0, 0, 1e-3, 0, 2.5, 1, 0}),
+                           categorical_of<uint64_t>({1e308, 1.7e308, 3e307})};
   add_floats<float>(all);
   add_floats<double>(all);
   return all;
@@ -144,6 +162,89 @@ Test(mapping, a_fill_writes_nothing_outside_its_view) {
       ok(mapping.fill(nullptr, generator(), make(tsr_slice, whole, 0, 64, 64 + size, 1)));
       expect_same(make(tsr_slice, whole, 0, 0, 64, 1), zeros(mapping.dtype, {64}));
       expect_same(make(tsr_slice, whole, 0, 64 + size, 128 + size, 1), zeros(mapping.dtype, {64}));
+    }
+  }
+}
+
+Test(mapping, a_bernoulli_tie_is_settled_by_the_next_digits) {
+  const Place at{1, 2, 700};
+  double probability = 0;
+  for (uint32_t attempt = 0; attempt < 3; ++attempt) {
+    const int exponent = -16 * static_cast<int>(attempt + 1);
+    probability += std::ldexp(reference::draw<uint16_t>(at, 6, TSR_UINT8, attempt), exponent);
+  }
+  // The first three digits of both tie, and the fourth lies on either side of the draw's.
+  for (const auto& [tail, outcome] : {std::pair(0.0, 0), std::pair(0x1p-48 - 0x1p-53, 1)}) {
+    const Mapping tied = bernoulli_of<uint8_t>(probability + tail);
+    cr_assert(draw<uint8_t>(tied.fill, 1, generator(1, 2, 700))[0] == outcome);
+    check_every_isa(tied, {1, 2, 600}, {200});
+  }
+}
+
+Test(mapping, each_lane_of_a_permutation_is_the_documented_shuffle) {
+  Samples samples(3);
+  const Context threaded = context_for(tensor::best_isa(), 3);
+  for (const auto& [dtype, shape] :
+       std::vector<std::pair<tsr_dtype, Shape>>{{TSR_INT8, {3, 2, 128}},
+                                                {TSR_UINT8, {256}},
+                                                {TSR_INT16, {70, 1001}},
+                                                {TSR_UINT32, {700, 1}},
+                                                {TSR_INT32, {40'000}},
+                                                {TSR_INT64, {5, 7, 33}},
+                                                {TSR_INT64, {4, 0}},
+                                                {TSR_UINT64, {0, 4}}}) {
+    const Place start{5, 6, 1001};
+    std::vector<int64_t> lanes;
+    while (count(lanes) < tsr_size(zeros(dtype, shape))) {
+      const auto lane =
+          reference::permutation({5, 6, start.position + lanes.size()}, dtype, shape.back());
+      lanes.insert(lanes.end(), lane.begin(), lane.end());
+    }
+    const Tensor expected = make(tsr_cast, nullptr, tensor_of(shape, lanes), dtype);
+    const Mapping permutation{dtype, fill_of(tsr_fill_permutation)};
+    check(permutation, threaded, start, samples.scattered(zeros(dtype, shape)), expected);
+    for (const auto isa : isas())
+      check(permutation, context_for(isa), start, zeros(dtype, shape), expected);
+  }
+}
+
+Test(mapping, a_bounded_index_redraws_the_words_that_would_bias_it) {
+  // 2^64 leaves 1 over when divided by 3, so of all words only 0 is rejected.
+  const auto zero_until_the_third = [](uint32_t attempt) { return attempt < 3 ? 0 : UINT64_MAX; };
+  cr_assert(tensor::uniform_below(3, 0, zero_until_the_third) == 2);
+  cr_assert(tensor::uniform_below(3, UINT64_MAX / 3 + 1, zero_until_the_third) == 1);
+  cr_assert(tensor::uniform_below(4, 0, zero_until_the_third) == 0);
+}
+
+Test(mapping, a_substream_reads_its_attempts_in_order_however_many_were_drawn_ahead) {
+  const auto rng = tensor::Rng::create(tensor::Context::default_context().heap(), 3, 4);
+  const tensor::Source<16> source(tensor::best_isa(), *rng, tensor::Distribution::gamma,
+                                  tensor::DType::float32);
+  const auto eager = std::make_unique<tensor::EagerDraws>();
+  for (uint32_t ahead = 0; ahead < 3; ++ahead) {
+    source.draw({64, 32, {0, 32}}, (*eager)[ahead].data(), ahead);
+    tensor::Substream words(source, *eager, ahead + 1, 64, 5);
+    for (uint32_t attempt = 0; attempt < 9; ++attempt) {
+      for (const uint64_t word :
+           reference::draw<tensor::WordPair>({3, 4, 69}, 9, TSR_FLOAT32, attempt)) {
+        cr_assert(words() == word);
+      }
+    }
+  }
+}
+
+Test(mapping, boosts_values_depend_on_their_position_alone) {
+  Samples samples(4);
+  for (const Fill& fill : {fill_of(tsr_fill_gamma, 0.4, 2), fill_of(tsr_fill_gamma, 7, 2),
+                           fill_of(tsr_fill_beta, 2, 3), fill_of(tsr_fill_beta, 0.05, 0.1),
+                           fill_of(tsr_fill_poisson, 40), fill_of(tsr_fill_binomial, 300, 0.4),
+                           fill_of(tsr_fill_binomial, 1 << 30, 3e-9)}) {
+    const std::vector<double> whole = draw<double>(fill, 3000, generator(7, 8));
+    const Tensor expected =
+        tensor_of<double>({37, 60}, {whole.begin() + 499, whole.begin() + 499 + 2220});
+    for (const auto isa : isas()) {
+      check({TSR_FLOAT64, fill}, context_for(isa, 3), {7, 8, 499},
+            samples.scattered(zeros(TSR_FLOAT64, {37, 60})), expected);
     }
   }
 }

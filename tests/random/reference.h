@@ -10,6 +10,7 @@
 #include <limits>
 #include <numbers>
 #include <utility>
+#include <vector>
 
 #include "kernels/random/philox.h"
 #include "kernels/random/polynomials.h"
@@ -42,7 +43,8 @@ Draw draw(Place at, uint32_t distribution, tsr_dtype dtype, uint32_t attempt = 0
   const auto block = philox({key[0], key[1]}, {low_half(index), high_half(index),
                                                low_half(at.stream), high_half(at.stream)});
   Draw result;
-  std::memcpy(&result, &block[at.position % n * sizeof(Draw) / 4], sizeof(Draw));
+  const auto* bytes = reinterpret_cast<const std::byte*>(block.data());
+  std::memcpy(&result, bytes + at.position % n * sizeof(Draw), sizeof(Draw));
   return result;
 }
 
@@ -125,6 +127,48 @@ T integer(Place at, __int128_t low, __int128_t high) {
       return static_cast<T>(value);
     }
   }
+}
+
+template <class T>
+T scaled_exponential(Place at, double scale) {
+  return static_cast<T>(scale) * exponential<T>(draw<Word<T>>(at, 5, test::kDType<T>));
+}
+
+template <class T>
+T bernoulli(Place at, double probability) {
+  for (uint32_t attempt = 0;; ++attempt) {
+    const double digit = std::min(std::floor(probability * 65536), 65535.0);
+    const auto w = draw<uint16_t>(at, 6, test::kDType<T>, attempt);
+    if (w != digit) return w < digit ? T(1) : T(0);
+    probability = probability * 65536 - digit;
+  }
+}
+
+template <class T>
+T categorical(Place at, const std::vector<double>& weights) {
+  const double largest = *std::max_element(weights.begin(), weights.end());
+  double sum = 0;
+  for (const double weight : weights) sum += weight / largest;
+  const auto share = [&](double weight) {
+    return static_cast<uint64_t>(weight / largest * (0x1p63 / sum));
+  };
+  __uint128_t total = 0;
+  for (const double weight : weights) total += share(weight);
+  __uint128_t rest = draw<uint64_t>(at, 7, test::kDType<T>) * total >> 64;
+  T index = 0;
+  while (rest >= share(weights[index])) rest -= share(weights[index++]);
+  return index;
+}
+
+// One lane. A rejection would take about 2^64 / length^2 lanes to meet, and is left out.
+inline std::vector<int64_t> permutation(Place at, tsr_dtype dtype, int64_t length) {
+  std::vector<int64_t> lane(length);
+  for (int64_t i = 0; i < length; ++i, ++at.position) {
+    const auto j = static_cast<size_t>(draw<uint64_t>(at, 8, dtype) * __uint128_t(i + 1) >> 64);
+    lane[i] = lane[j];
+    lane[j] = i;
+  }
+  return lane;
 }
 
 struct Proposal {

@@ -59,9 +59,10 @@ struct TruncatedPlan {
 // A kernel that rejects sets bit i % 64 of rejected[i / 64], which starts clear, for value i.
 template <class T>
 struct FloatKernels {
-  // These two replace words by values. A normal's `count` is a multiple of kRandomGroup.
+  // These three replace words by values. A normal's `count` is a multiple of kRandomGroup.
   void (*normal)(const Affine<T>& map, T* values, size_t count);
   void (*uniform)(const UniformPlan<T>& plan, T* values, size_t count);
+  void (*exponential)(const Affine<T>& map, T* values, size_t count);
 
   // Takes two words for each value.
   void (*truncated)(const TruncatedPlan<T>& plan, const WordOf<T>* words, size_t count, T* values,
@@ -90,5 +91,11 @@ struct IntegerKernels {
 
 template <class Word>
 IntegerKernels<Word> integer_kernels(Isa isa, DType dtype);
+
+// An outcome is 1 if its word is below `digit` and otherwise 0. An equal word is rejected.
+using BernoulliKernel = void (*)(uint16_t digit, const uint16_t* words, size_t count,
+                                 uint8_t* outcomes, uint64_t* rejected);
+
+BernoulliKernel bernoulli_kernel(Isa isa);
 
 }  // namespace tensor::kernels

@@ -86,6 +86,19 @@ void uniform(const UniformPlan<T>& shared_plan, T* values, size_t count) {
   }
 }
 
+template <class T>
+void exponential(const Affine<T>& shared_map, T* values, size_t count) {
+  using V = Variates<T>;
+  const Affine<T> map = shared_map;
+  for (T* at = values; at < values + count; at += V::kBatch) {
+    typename V::Batch words;
+    for (size_t i = 0; i < V::kChains; ++i) words[i] = hn::LoadU(V::d, at + i * V::kLanes);
+    const auto x = V::exponential(V::bits_of(words));
+    for (size_t i = 0; i < V::kChains; ++i)
+      hn::StoreU(V::apply(map, x[i]), V::d, at + i * V::kLanes);
+  }
+}
+
 template <Proposal Kind, class V>
 HWY_INLINE typename V::Batch propose(const typename V::WordBatch& first,
                                      const typename V::WordBatch& second) {
@@ -141,7 +154,7 @@ void truncated(const TruncatedPlan<T>& plan, const WordOf<T>* words, size_t coun
 
 template <class T>
 FloatKernels<T> find_floats() {
-  return {normal<T>, uniform<T>, truncated<T>};
+  return {normal<T>, uniform<T>, exponential<T>, truncated<T>};
 }
 
 }  // namespace

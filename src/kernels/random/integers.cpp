@@ -60,6 +60,21 @@ IntegerKernels<Word> find_integers(DType dtype) {
   return {offsets, place<uint64_t, Word>};
 }
 
+void bernoulli(uint16_t digit, const uint16_t* HWY_RESTRICT words, size_t count,
+               uint8_t* HWY_RESTRICT outcomes, uint64_t* rejected) {
+  // Ties are rare, so this loop, which compilers vectorise, only notices that there is one.
+  uint16_t ties = 0;
+  for (size_t i = 0; i < count; ++i) {
+    outcomes[i] = words[i] < digit ? 1 : 0;
+    ties += words[i] == digit ? 1 : 0;
+  }
+  for (size_t i = 0; ties > 0; ++i) {
+    if (words[i] != digit) continue;
+    rejected[i / 64] |= uint64_t{1} << (i % 64);
+    --ties;
+  }
+}
+
 }  // namespace
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -74,6 +89,8 @@ IntegerKernels<Word> integer_kernels(Isa isa, DType dtype) {
 
 template IntegerKernels<uint32_t> integer_kernels(Isa, DType);
 template IntegerKernels<uint64_t> integer_kernels(Isa, DType);
+
+BernoulliKernel bernoulli_kernel(Isa isa) { return TENSOR_DISPATCH(isa, bernoulli); }
 
 }  // namespace tensor::kernels
 #endif
