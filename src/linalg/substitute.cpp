@@ -8,6 +8,7 @@
 #include "base/arithmetic.h"
 #include "iter/loop_nest.h"
 #include "linalg/matrices.h"
+#include "linalg/swap_sweep.h"
 #include "linalg/sweeps.h"
 #include "runtime/scratch.h"
 
@@ -145,6 +146,7 @@ size_t longest_loop(const LoopNest& nest) {
   return std::max_element(loops.begin(), loops.end(), shorter) - loops.begin();
 }
 
+template <class Sweep>
 void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory& memory) {
   const double nanoseconds = batch.nanoseconds(tools.size()) / 2;
   const Loop systems = batch.loops.take(longest_loop(batch.loops));
@@ -155,7 +157,7 @@ void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory
   const int64_t size = tools.kernels.group_size;
   const int64_t groups = ceil_divide(systems.length, size);
   const Split split = context.split(batch.loops.iterations() * groups, nanoseconds);
-  const GroupSweep sweep(tools, first.lower);
+  const Sweep sweep(tools, first.lower);
   memory.lend(
       context.heap(), sweep.scratch_bytes(), split.workers, [&](std::byte* scratch, size_t share) {
         for_each_part(context, split, batch.loops, groups,
@@ -209,8 +211,12 @@ size_t solve(Context& context, const Triangles& triangles, const View& rhs, cons
   const Batch batch = plan_batch(triangles, rhs, solution);
   // Two strips fill whole cache lines, which threads then need not share.
   const int64_t grain = 2 * tools.kernels.strip.columns;
+  const bool swaps = triangles.first.swaps.when != Swaps::When::never;
   if (suits_groups(tools, batch)) {
-    solve_in_groups(context, tools, batch, memory);
+    (swaps ? solve_in_groups<SwapSweep> : solve_in_groups<GroupSweep>)(context, tools, batch,
+                                                                       memory);
+  } else if (swaps) {
+    solve_in_panels<SwapSweep>(context, tools, batch, grain, memory);
   } else if (suits_blocks(tools, batch.first)) {
     solve_in_panels<BlockSweep>(context, tools, batch, grain, memory);
   } else if (suits_columns(batch.first)) {

@@ -15,7 +15,7 @@ struct Triangles {
 
   Triangles adjoint() const {
     const Triangle turned{first.elements.transposed(), first.order, first.reach,
-                          first.unit_diagonal};
+                          first.unit_diagonal, first.swaps.adjoint()};
     return {turned, !upper, !conjugated, batch};
   }
 };

@@ -9,6 +9,20 @@
 
 namespace tensor::linalg {
 
+// The row swaps between the steps of a banded LU's L.
+struct Swaps {
+  // Within each step. The adjoint takes the steps backwards.
+  enum class When : uint8_t { never, first, last };
+
+  Swaps adjoint() const {
+    if (when == When::never) return *this;
+    return {when == When::first ? When::last : When::first, offset};
+  }
+
+  When when = When::never;
+  int64_t offset = 0;  // in bytes, from a step's diagonal element to the distance of its swap
+};
+
 // The part of a square matrix on its diagonal and up to `reach` places to one side. In every band
 // layout, as in a dense matrix, an element's address is linear in its row and column; addresses
 // outside the triangle mean nothing.
@@ -17,6 +31,7 @@ struct Triangle {
   int64_t order;
   int64_t reach;  // less than the order
   bool unit_diagonal;
+  Swaps swaps = {};
 
   bool is_full() const { return reach == order - 1; }
 

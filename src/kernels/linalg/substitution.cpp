@@ -11,14 +11,11 @@
 #define HWY_TARGET_INCLUDE "kernels/linalg/substitution.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/linalg/arithmetic-inl.h"
+#include "kernels/linalg/pivoting-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 namespace {
-
-template <class T, size_t Lanes>
-using Capped = Simd<T, hn::CappedTag<LaneOf<T>, Lanes>>;
 
 template <class Vector>
 HWY_INLINE Vector apply_pivot(Pivots kind, Vector sum, Vector pivot) {
@@ -40,9 +37,7 @@ bool has_zero(const std::byte* bytes, int64_t count) {
 template <class T>
 Pivots invert(std::byte* bytes, int64_t count) {
   using S = Capped<T, kChunkMultiple>;
-  using Limits = std::numeric_limits<LaneOf<T>>;
-  // A complex reciprocal's smaller part needs room below the larger.
-  constexpr LaneOf<T> kSmallest = kIsComplex<T> ? Limits::min() / Limits::epsilon() : Limits::min();
+  constexpr LaneOf<T> kSmallest = kSmallestInvertible<T>;
   auto* pivots = reinterpret_cast<T*>(bytes);
   auto extreme = hn::FirstN(S::d, 0);
   for (int64_t i = 0; i < count; i += S::kLanes) {
@@ -276,9 +271,6 @@ void solve_strips(const Chunk& given_chunk, const Strips& given_strips) {
 }
 
 // == Many systems ==
-
-// Two chains keep the divider busy for most of its latency.
-constexpr int kGroupVectors = 2;
 
 template <class T>
 void solve_group(const Chunk& given, std::byte* bytes) {

@@ -1,0 +1,226 @@
+// Elimination in wide bands. A few steps are first taken among their own columns, and then applied
+// together to each later column, which is so loaded and stored once for all of them.
+#if defined(TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
+#undef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
+#else
+#define TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
+#endif
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/linalg/elimination.h"
+#include "kernels/linalg/pivoting-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::linalg {
+
+// Rows and columns count from the panel's corner. Its first kPanelSteps rows are the head, taken
+// singly. The rest are the tail, taken in vectors that every step places alike, so that loads are
+// forwarded from the stores before them.
+template <class T>
+class BandPanel {
+ public:
+  using S = Simd<T>;
+  using One = Capped<T, 1>;
+  static constexpr int64_t kLanes = S::kLanes;
+
+  HWY_INLINE BandPanel(const BandWindow& window, int64_t first)
+      : corner_(reinterpret_cast<T*>(window.diagonals.at(0, first))),
+        pitch_(window.diagonals.column_step / static_cast<int64_t>(sizeof(T)) - 1),
+        copy_(reinterpret_cast<T*>(window.panel)),
+        remaining_(window.remaining - first),
+        steps_(static_cast<int>(std::min<int64_t>(remaining_, kPanelSteps))),
+        tail_(std::min(window.below, remaining_ - steps_)) {}
+
+  HWY_INLINE void lu(const BandWindow& window, T* swaps, FillIn& fill) {
+    int64_t rows[kPanelSteps] = {};
+    int64_t farthest = 0;
+    for (int step = 0; step < steps_; ++step) {
+      const int64_t left = remaining_ - 1 - step;
+      const int64_t distance = find_pivot(column(step) + step, std::min(window.below, left));
+      swaps[step] = static_cast<LaneOf<T>>(distance);
+      rows[step] = step + distance;
+      fill.reach = std::min(std::max(fill.reach - 1, window.above + distance), left);
+      if (distance > 0) swap_rows(step, rows[step]);
+      farthest = std::max(farthest, distance);
+      divide(step, T(column(step)[step]));
+      for (int later = step + 1; later < steps_; ++later) {
+        update_within(step, later, T(column(later)[step]));
+      }
+    }
+    fill.farthest_swap = std::max(fill.farthest_swap, farthest);
+    const int64_t end = kPanelSteps + fill.reach;
+    if (farthest > 0) {
+      for (int64_t later = kPanelSteps; later < end; ++later) {
+        T* x = column(later);
+        for (int step = 0; step < kPanelSteps; ++step) std::swap(x[step], x[rows[step]]);
+      }
+    }
+    solve_heads(end);
+    split_copy();
+    for (int64_t later = kPanelSteps; later < end; ++later) {
+      typename S::Vector factors[kPanelSteps];
+      for (int step = 0; step < kPanelSteps; ++step)
+        factors[step] = S::broadcast(column(later)[step]);
+      update_tail(later, 0, factors);
+    }
+  }
+
+  HWY_INLINE void cholesky() {
+    for (int step = 0; step < steps_; ++step) {
+      const LaneOf<T> pivot = std::real(column(step)[step]);
+      const LaneOf<T> root = pivot > 0 ? std::sqrt(pivot) : 0;
+      column(step)[step] = root;
+      divide(step, root);
+      for (int later = step + 1; later < steps_; ++later) {
+        T factor = column(step)[later];
+        if constexpr (kIsComplex<T>) factor = std::conj(factor);
+        update_within(step, later, factor);
+      }
+    }
+    split_copy();
+    for (int64_t row = 0; row < tail_; ++row) {
+      typename S::Vector factors[kPanelSteps];
+      for (int step = 0; step < kPanelSteps; ++step) {
+        factors[step] = mirrored(S::broadcast(column(step)[kPanelSteps + row]));
+      }
+      update_tail(kPanelSteps + row, row & -kLanes, factors);
+    }
+  }
+
+ private:
+  HWY_INLINE T* column(int64_t index) const { return corner_ + index * pitch_; }
+
+  // The multipliers again, but moved by the panel's later swaps, as the columns they meet will be.
+  // Each vector of the tail lies beside those of the other steps.
+  HWY_INLINE T& copied(int step, int64_t row) {
+    if (row < kPanelSteps) return head_[step][row];
+    return copied_tail(step, (row - kPanelSteps) & -kLanes)[(row - kPanelSteps) & (kLanes - 1)];
+  }
+  HWY_INLINE T* copied_tail(int step, int64_t row) const {
+    return copy_ + row * kPanelSteps + step * kLanes;
+  }
+
+  // The first of the largest among x[0] to x[below]. NaN is chosen only to avoid a zero.
+  static HWY_INLINE int64_t find_pivot(const T* x, int64_t below) {
+    auto largest = hn::Zero(S::d);
+    for (int64_t row = 1; row <= below; row += kLanes) {
+      const auto size = pivot_size(S::load(x + row));
+      largest = choose(hn::Gt(size, largest), size, largest);
+    }
+    if (hn::AllFalse(S::d, hn::Gt(largest, pivot_size(S::broadcast(*x))))) {
+      for (int64_t row = 0; row <= below; ++row) {
+        if (HWY_LIKELY(x[row] != T(0))) return row;
+      }
+      return 0;
+    }
+    largest = hn::MaxOfLanes(S::d, largest);
+    for (int64_t row = 1;; row += kLanes) {
+      const intptr_t lane = hn::FindFirstTrue(S::d, hn::Eq(pivot_size(S::load(x + row)), largest));
+      if (lane >= 0) return row + lane;
+    }
+  }
+
+  HWY_INLINE void swap_rows(int step, int64_t row) {
+    for (int earlier = 0; earlier < step; ++earlier) {
+      std::swap(head_[earlier][step], copied(earlier, row));
+    }
+    for (int later = step; later < steps_; ++later)
+      std::swap(column(later)[step], column(later)[row]);
+  }
+
+  template <class Pivot>
+  HWY_INLINE void divide(int step, Pivot pivot) {
+    T* x = column(step);
+    for (int row = step + 1; row < kPanelSteps; ++row) {
+      const auto value = multiplier(One::broadcast(x[row]), Capped<Pivot, 1>::broadcast(pivot));
+      One::store(value, x + row);
+      One::store(value, &head_[step][row]);
+    }
+    for (int64_t row = 0; row < tail_; row += kLanes) {
+      const auto values = multiplier(S::load(x + kPanelSteps + row), Simd<Pivot>::broadcast(pivot));
+      S::store(values, x + kPanelSteps + row);
+      S::store(values, copied_tail(step, row));
+    }
+  }
+
+  HWY_INLINE void update_within(int step, int later, T factor) {
+    T* x = column(later);
+    for (int row = step + 1; row < kPanelSteps; ++row) {
+      One::store(minus_product(One::broadcast(x[row]), One::broadcast(head_[step][row]),
+                               One::broadcast(factor)),
+                 x + row);
+    }
+    x += kPanelSteps;
+    for (int64_t row = 0; row < tail_; row += kLanes) {
+      S::store(
+          minus_product(S::load(x + row), S::load(copied_tail(step, row)), S::broadcast(factor)),
+          x + row);
+    }
+  }
+
+  // Turns the head of each later column into its part of U.
+  HWY_INLINE void solve_heads(int64_t end) {
+    for (int64_t later = kPanelSteps; later < end; ++later) {
+      T* x = column(later);
+      typename One::Vector solved[kPanelSteps] = {One::broadcast(x[0])};
+#pragma GCC unroll 4
+      for (int row = 1; row < kPanelSteps; ++row) {
+        solved[row] = One::broadcast(x[row]);
+#pragma GCC unroll 4
+        for (int step = 0; step < row; ++step) {
+          solved[row] = minus_product(solved[row], One::broadcast(head_[step][row]), solved[step]);
+        }
+        One::store(solved[row], x + row);
+      }
+    }
+  }
+
+  // Parts real from imaginary once, and not for every column.
+  HWY_INLINE void split_copy() {
+    if constexpr (kIsComplex<T>) {
+      for (T* run = copy_; run < copied_tail(0, round_up(tail_, kLanes)); run += kLanes) {
+        const auto values = S::load(run);
+        hn::StoreU(values.re, S::d, reinterpret_cast<LaneOf<T>*>(run));
+        hn::StoreU(values.im, S::d, reinterpret_cast<LaneOf<T>*>(run) + kLanes);
+      }
+    }
+  }
+
+  static HWY_INLINE typename S::Vector load_split(const T* run) {
+    if constexpr (kIsComplex<T>) {
+      const auto* parts = reinterpret_cast<const LaneOf<T>*>(run);
+      return {hn::LoadU(S::d, parts), hn::LoadU(S::d, parts + kLanes)};
+    } else {
+      return S::load(run);
+    }
+  }
+
+  HWY_INLINE void update_tail(int64_t later, int64_t first_row, const typename S::Vector* factors) {
+    T* x = column(later) + kPanelSteps;
+    for (int64_t row = first_row; row < tail_; row += kLanes) {
+      auto sum = S::load(x + row);
+#pragma GCC unroll 4
+      for (int step = 0; step < kPanelSteps; ++step) {
+        sum = minus_product(sum, load_split(copied_tail(step, row)), factors[step]);
+      }
+      S::store(sum, x + row);
+    }
+  }
+
+  T* const corner_;
+  const int64_t pitch_;
+  T* const copy_;
+  const int64_t remaining_;
+  const int steps_;
+  const int64_t tail_;
+  T head_[kPanelSteps][kPanelSteps] = {};
+};
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::linalg
+HWY_AFTER_NAMESPACE();
+
+#endif

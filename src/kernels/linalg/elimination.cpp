@@ -1,0 +1,177 @@
+#include "kernels/linalg/elimination.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "kernels/targets.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/linalg/elimination.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/linalg/band_panel-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::linalg {
+namespace {
+
+// One step for a vector of systems, or for one system if S has one lane. Rows and columns count
+// from the pivot.
+template <class S>
+class Step {
+ public:
+  using T = typename S::Element;
+
+  HWY_INLINE Step(const BandWindow& window, int64_t step, int64_t first_lane)
+      : elements_{window.diagonals.at(0, step) + first_lane * sizeof(T), window.diagonals.row_step,
+                  window.diagonals.column_step - window.diagonals.row_step},
+        left_(window.remaining - 1 - step),
+        below_(std::min(window.below, left_)) {}
+
+  HWY_INLINE void lu(int64_t above, T* swap, FillIn& fill) const {
+    const auto distances = find_pivots();
+    S::store(from_real<T>(distances), swap);
+    if (!hn::AllTrue(S::d, is_zero(distances))) swap_rows(distances, above, fill);
+    const auto pivots = load(0, 0);
+    for (int64_t row = 1; row <= below_; ++row) {
+      const auto multipliers = multiplier(load(row, 0), pivots);
+      store(multipliers, row, 0);
+      for (int64_t column = 1; column <= fill.reach; ++column) {
+        store(minus_product(load(row, column), multipliers, load(0, column)), row, column);
+      }
+    }
+  }
+
+  HWY_INLINE void cholesky() const {
+    const auto pivots = real_part(load(0, 0));
+    const auto roots = hn::IfThenElseZero(hn::Gt(pivots, hn::Zero(S::d)), hn::Sqrt(pivots));
+    store(from_real<T>(roots), 0, 0);
+    for (int64_t row = 1; row <= below_; ++row) {
+      const auto multipliers = multiplier(load(row, 0), roots);
+      store(multipliers, row, 0);
+      for (int64_t column = 1; column < row; ++column) {
+        store(minus_product(load(row, column), multipliers, mirrored(load(column, 0))), row,
+              column);
+      }
+      store(minus_product(load(row, row), multipliers, mirrored(multipliers)), row, row);
+    }
+  }
+
+ private:
+  using Lanes = hn::Vec<typename S::D>;
+
+  HWY_INLINE typename S::Vector load(int64_t row, int64_t column) const {
+    return S::load(reinterpret_cast<const T*>(elements_.at(row, column)));
+  }
+  HWY_INLINE void store(typename S::Vector values, int64_t row, int64_t column) const {
+    S::store(values, reinterpret_cast<T*>(elements_.at(row, column)));
+  }
+  static HWY_INLINE Lanes lanes_of(int64_t row) {
+    return hn::Set(S::d, static_cast<LaneOf<T>>(row));
+  }
+
+  // The first of the largest. NaN is chosen only to avoid a zero.
+  HWY_INLINE Lanes find_pivots() const {
+    Lanes largest = pivot_size(load(0, 0));
+    Lanes distances = hn::Zero(S::d);
+    for (int64_t row = 1; row <= below_; ++row) {
+      const Lanes size = pivot_size(load(row, 0));
+      const auto better = hn::Or(hn::Gt(size, largest), hn::And(hn::IsNaN(size), is_zero(largest)));
+      largest = choose(better, size, largest);
+      distances = choose(better, lanes_of(row), distances);
+    }
+    return distances;
+  }
+
+  HWY_INLINE void swap_rows(Lanes distances, int64_t above, FillIn& fill) const {
+    for (int64_t row = 1; row <= below_; ++row) {
+      const auto chosen = hn::Eq(distances, lanes_of(row));
+      if (hn::AllFalse(S::d, chosen)) continue;
+      fill.reach = std::min(std::max(fill.reach, above + row), left_);
+      fill.farthest_swap = std::max(fill.farthest_swap, row);
+      for (int64_t column = 0; column <= fill.reach; ++column) {
+        const auto top = load(0, column);
+        const auto other = load(row, column);
+        store(S::kLanes == 1 ? other : choose(chosen, other, top), 0, column);
+        store(S::kLanes == 1 ? top : choose(chosen, top, other), row, column);
+      }
+    }
+  }
+
+  Tile elements_;
+  int64_t left_;
+  int64_t below_;
+};
+
+// The kernels work on copies of their arguments, which no store through a vector pointer can alias.
+
+template <class S, int Vectors>
+void lu_by_steps(const BandWindow& given, FillIn& carried) {
+  const BandWindow window = given;
+  FillIn fill = carried;
+  auto* swap = reinterpret_cast<typename S::Element*>(window.swaps);
+  for (int64_t step = 0; step < window.steps; ++step) {
+    fill.reach = std::min(std::max(fill.reach - 1, window.above), window.remaining - 1 - step);
+#pragma GCC unroll 1
+    for (int vector = 0; vector < Vectors; ++vector, swap += S::kLanes) {
+      Step<S>(window, step, vector * S::kLanes).lu(window.above, swap, fill);
+    }
+  }
+  carried = fill;
+}
+
+template <class S, int Vectors>
+void cholesky_by_steps(const BandWindow& given, FillIn& /*none*/) {
+  const BandWindow window = given;
+  for (int64_t step = 0; step < window.steps; ++step) {
+#pragma GCC unroll 1
+    for (int vector = 0; vector < Vectors; ++vector) {
+      Step<S>(window, step, vector * S::kLanes).cholesky();
+    }
+  }
+}
+
+template <class T>
+void lu_by_panels(const BandWindow& given, FillIn& carried) {
+  const BandWindow window = given;
+  FillIn fill = carried;
+  for (int64_t step = 0; step < window.steps; step += kPanelSteps) {
+    BandPanel<T>(window, step).lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
+  }
+  carried = fill;
+}
+
+template <class T>
+void cholesky_by_panels(const BandWindow& given, FillIn& /*none*/) {
+  const BandWindow window = given;
+  for (int64_t step = 0; step < window.steps; step += kPanelSteps) {
+    BandPanel<T>(window, step).cholesky();
+  }
+}
+
+template <class T>
+struct Find {
+  static constexpr EliminationKernels kKernels{
+      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T>, lu_by_steps<Simd<T>, kGroupVectors>},
+      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T>,
+                   cholesky_by_steps<Simd<T>, kGroupVectors>},
+      .margin = Simd<T>::kLanes + kPanelSteps,
+      .group_size = Simd<T>::kLanes * kGroupVectors};
+};
+
+}  // namespace
+
+const EliminationKernels& find_elimination(DType dtype) { return kernels_of<Find>(dtype); }
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::linalg
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tensor::kernels {
+
+const EliminationKernels& elimination_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_elimination)(dtype);
+}
+
+}  // namespace tensor::kernels
+#endif

@@ -1,0 +1,101 @@
+// Choosing pivots and dividing by them, for one system or for one in each lane.
+#if defined(TENSOR_KERNELS_LINALG_PIVOTING_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_LINALG_PIVOTING_INL_H
+#undef TENSOR_KERNELS_LINALG_PIVOTING_INL_H
+#else
+#define TENSOR_KERNELS_LINALG_PIVOTING_INL_H
+#endif
+
+#include <limits>
+
+#include "kernels/linalg/arithmetic-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::linalg {
+
+template <class T, size_t Lanes>
+using Capped = Simd<T, hn::CappedTag<LaneOf<T>, Lanes>>;
+
+// A group of systems fills this many vectors. Two chains keep the divider busy for most of its
+// latency.
+inline constexpr int kGroupVectors = 2;
+
+// Between this and its reciprocal, a reciprocal is accurate. A complex one's smaller part needs
+// room below the larger.
+template <class T, class Limits = std::numeric_limits<LaneOf<T>>>
+inline constexpr LaneOf<T> kSmallestInvertible = kIsComplex<T> ? Limits::min() / Limits::epsilon()
+                                                               : Limits::min();
+
+// Whether every lane lies strictly between `smallest` and its reciprocal.
+template <class V>
+HWY_INLINE bool all_moderate(V size, hn::TFromV<V> smallest) {
+  const hn::DFromV<V> d;
+  return hn::AllTrue(
+      d, hn::And(hn::Gt(size, hn::Set(d, smallest)), hn::Lt(size, hn::Set(d, 1 / smallest))));
+}
+
+template <class V>
+HWY_INLINE V real_part(V a) {
+  return a;
+}
+
+template <class V>
+HWY_INLINE V real_part(Complex<V> a) {
+  return a.re;
+}
+
+template <class T, class V>
+HWY_INLINE auto from_real(V a) {
+  if constexpr (kIsComplex<T>) {
+    return Complex<V>{a, hn::Zero(hn::DFromV<V>())};
+  } else {
+    return a;
+  }
+}
+
+template <class V>
+HWY_INLINE V mirrored(V a) {
+  return a;
+}
+
+template <class V>
+HWY_INLINE Complex<V> mirrored(Complex<V> a) {
+  return {a.re, hn::Neg(a.im)};
+}
+
+// LAPACK's measure, so that the same rows are chosen.
+template <class V>
+HWY_INLINE V pivot_size(V a) {
+  return hn::Abs(a);
+}
+
+template <class V>
+HWY_INLINE V pivot_size(Complex<V> a) {
+  return hn::Add(hn::Abs(a.re), hn::Abs(a.im));
+}
+
+// a / pivot, where a is not much the larger. Equal values give exactly 1, so that equal rows cancel
+// and are found singular.
+template <class V>
+HWY_INLINE V multiplier(V a, V pivot) {
+  return hn::Div(a, pivot);
+}
+
+template <class V>
+HWY_INLINE Complex<V> multiplier(Complex<V> a, V pivot) {
+  return {hn::Div(a.re, pivot), hn::Div(a.im, pivot)};
+}
+
+template <class V>
+HWY_INLINE Complex<V> multiplier(Complex<V> a, Complex<V> pivot) {
+  if (HWY_UNLIKELY(!all_moderate(larger_part(pivot), 1 / kSquareLimit<hn::TFromV<V>>))) {
+    return quotient(a, pivot);
+  }
+  return multiplier(complex_multiply(a, mirrored(pivot)),
+                    complex_multiply(pivot, mirrored(pivot)).re);
+}
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::linalg
+HWY_AFTER_NAMESPACE();
+
+#endif

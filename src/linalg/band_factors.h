@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "linalg/bands.h"
+#include "linalg/substitute.h"
+#include "linalg/window.h"
+#include "runtime/context.h"
+
+namespace tensor::linalg {
+
+// The factors of a batch of banded matrices, in memory that someone else owns.
+//
+// Each matrix has a row for each diagonal, with element [i, j] in place j, which is how the sweeps
+// read best. From the top they are: the swaps' distances, U's fill-in, the rest of U, and L's
+// multipliers. The first two kinds are not touched unless some step swaps. Cholesky has only L.
+class BandFactors {
+ public:
+  // For the matrices of `bands` at each place in `batch`. Cholesky takes no diagonals above.
+  BandFactors(const Bands& bands, Extents batch, Method method, DType dtype);
+
+  size_t bytes() const { return bytes_; }
+
+  // `memory` has `bytes()`. This refuses a matrix that has no such factors.
+  void compute(Context& context, const Bands& bands, std::byte* memory);
+
+  // As Factor::solve.
+  void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const;
+
+  Method method() const { return method_; }
+  bool swapped() const { return farthest_swap_ > 0; }
+
+  // L's multipliers and U together, or for Cholesky L alone.
+  Bands bands() const;
+  // [batch..., N]
+  Layout diagonal() const { return row(0); }
+  Layout swap_distances() const { return row(-top_); }
+
+ private:
+  Layout row(int64_t lag) const;
+  int64_t upper_reach() const { return std::min(above_ + farthest_swap_, order_ - 1); }
+  Triangles lower() const;
+  Triangles upper() const;
+
+  int64_t eliminate(const Window& window, const Mover& move, const Group& group,
+                    std::byte* scratch) const;
+  void clear_fill_in(const Group& group, int64_t columns) const;
+
+  Method method_;
+  int64_t order_;
+  int64_t below_;
+  int64_t above_;
+  int64_t top_;  // the rows above the main diagonal's
+  int64_t row_bytes_;
+  int64_t matrix_bytes_;
+  size_t bytes_;
+  Layout batch_;  // of each matrix's element [0, 0]
+  int64_t farthest_swap_ = 0;
+};
+
+}  // namespace tensor::linalg

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <tensor.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/arithmetic.h"
+#include "base/ref.h"
+#include "core/tensor.h"
+#include "linalg/groups.h"
+#include "linalg/mover.h"
+#include "runtime/context.h"
+
+namespace tensor::linalg {
+
+// Square matrices that are zero away from their diagonal, wherever the rest of them is stored. The
+// lag of element [i, j] is i - j.
+struct Bands {
+  // Diagonals in which an element's address is linear in its lag and its column.
+  struct Part {
+    Tile diagonals;  // [lag, j]; addresses outside the part mean nothing
+    View batch;      // the batch axes alone, with the elements' dtype
+    bool conjugated = false;
+    bool real_only = false;
+
+    Mover mover(Isa isa, DType to) const {
+      return {isa, real_only ? component_of(batch.dtype) : batch.dtype, to, conjugated};
+    }
+  };
+  enum PartName : uint8_t { kUpper, kMain, kLower };
+
+  // These check their arguments.
+  static Bands packed(const View& bands, tsr_align align, int64_t below);
+  static Bands dense(const View& matrix, int64_t below, int64_t above);
+  static Bands tridiagonal(const View& lower, const View& main, const View& upper);
+
+  Range lags(size_t part) const {
+    if (part == kMain) return {0, 1};
+    return part == kUpper ? Range{-above, 0} : Range{1, below + 1};
+  }
+  int64_t count() const { return above + 1 + below; }
+
+  // The shape that the parts' batch axes broadcast to, with 1 where all only repeat themselves.
+  Dims distinct_batch() const;
+
+  Bands transposed() const;
+  Bands adjoint() const;
+
+  int64_t order;
+  int64_t below;  // both less than the order, or 0
+  int64_t above;
+  std::array<Part, 3> parts;
+};
+
+// Copies bands to scratch, in the dtype that is computed in. It never touches their padding.
+class BandReader {
+ public:
+  BandReader(Isa isa, const Bands& bands, DType dtype);
+
+  // Element [lag, j] goes to [lag, j - columns.begin] of `to`, which for a group of several lanes
+  // is a run with a value for each. Places outside the matrix are left as they are.
+  void read(const Group& group, Range columns, const Tile& to) const {
+    for (size_t part = 0; part < movers_.size(); ++part) read_part(part, group, columns, to);
+  }
+  void read_part(size_t part, const Group& group, Range columns, const Tile& to) const;
+
+  // Whether reading these columns writes to every place.
+  bool fills(const Group& group, Range columns) const {
+    return group.systems == group.lanes && columns.begin >= bands_.above &&
+           columns.end + bands_.below <= bands_.order;
+  }
+
+ private:
+  const Bands& bands_;
+  int64_t size_;
+  std::array<Mover, 3> movers_;
+};
+
+// New row-major bands, [batch..., above + 1 + below, N], and zeros where `from` has nothing.
+Ref<Tensor> pack_bands(Context& context, const Bands& from, Extents batch, DType dtype,
+                       tsr_align align, int64_t below, int64_t above);
+
+Ref<Tensor> banded_from_dense(Context& context, const View& matrix, tsr_align align, int64_t below,
+                              int64_t above);
+Ref<Tensor> banded_to_dense(Context& context, const View& bands, tsr_align align, int64_t below);
+
+}  // namespace tensor::linalg
