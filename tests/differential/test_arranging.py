@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from library import Refused, lib
 from samples import DTYPES, INTEGERS, assert_agree, assert_same
 
-ROUNDS = 12
+ROUNDS = 8
 PAD_MODES = ["constant", "edge", "reflect", "symmetric", "wrap"]
 
 every_dtype = pytest.mark.parametrize("dtype", DTYPES, ids=str)

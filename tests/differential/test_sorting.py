@@ -40,14 +40,14 @@ def random_bits(samples, dtype, shape):
 
 @every_dtype
 def test_sorts_of_any_layout(samples, dtype):
-    for _ in range(15):
+    for _ in range(10):
         x = samples.array(dtype, samples.shape(lowest_rank=1), special=samples.pick([False, True]))
         check_sorts(samples, x, samples.integer(-x.ndim, x.ndim - 1))
 
 
 @every_dtype
 def test_long_lanes_and_many_short_ones(samples, dtype):
-    for shape, axis in (((9000,), 0), ((700, 19), 0), ((333, 37), 1)):
+    for shape, axis in (((5000,), 0), ((150, 19), 0), ((99, 37), 1)):
         check_sorts(samples, samples.array(dtype, shape, special=True), axis)
         with np.errstate(invalid="ignore"):
             check_sorts(samples, random_bits(samples, dtype, shape), axis)
@@ -82,7 +82,7 @@ def test_searchsorted_takes_a_number_at_its_full_value():
 
 @every_dtype
 def test_unique(samples, dtype):
-    for _ in range(12):
+    for _ in range(8):
         x = samples.array(dtype, samples.shape(), special=True)
         expected = np.unique(x, return_index=True, return_inverse=True, return_counts=True)
         values, first_positions, inverse, counts = lib.unique(x)

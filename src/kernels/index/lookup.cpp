@@ -112,7 +112,8 @@ void copy(const Lookup& lookup, int64_t size) {
 }
 
 template <int64_t kSize, class Index>
-bool try_gather_sized(const Table table, const Index* indices, int64_t count, std::byte* packed) {
+bool try_gather_sized(const GatherTable table, const Index* indices, int64_t count,
+                      std::byte* packed) {
   const auto fetch = [&](int64_t i) {
     int64_t index = indices[i];
     if (static_cast<uint64_t>(index) >= static_cast<uint64_t>(table.length)) [[unlikely]] {
@@ -198,7 +199,7 @@ void look_up(Isa isa, Move move, DType dtype, const Lookup& lookup) {
 }
 
 template <class Index>
-bool try_gather(const Table& table, const Index* indices, int64_t count, std::byte* packed) {
+bool try_gather(const GatherTable& table, const Index* indices, int64_t count, std::byte* packed) {
   if (table.element_size == 1) return try_gather_sized<1>(table, indices, count, packed);
   if (table.element_size == 2) return try_gather_sized<2>(table, indices, count, packed);
   if (table.element_size == 4) return try_gather_sized<4>(table, indices, count, packed);
@@ -206,8 +207,8 @@ bool try_gather(const Table& table, const Index* indices, int64_t count, std::by
   return try_gather_sized<kLargestElement>(table, indices, count, packed);
 }
 
-template bool try_gather(const Table&, const int32_t*, int64_t, std::byte*);
-template bool try_gather(const Table&, const int64_t*, int64_t, std::byte*);
+template bool try_gather(const GatherTable&, const int32_t*, int64_t, std::byte*);
+template bool try_gather(const GatherTable&, const int64_t*, int64_t, std::byte*);
 
 void divide_positions(int64_t* positions, int64_t count, int64_t limit, int64_t length,
                       int64_t* quotients) {

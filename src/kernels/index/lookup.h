@@ -28,7 +28,7 @@ struct Lookup {
 void look_up(Isa isa, Move move, DType dtype, const Lookup& lookup);
 
 // A vector of elements that lie `step` bytes apart.
-struct Table {
+struct GatherTable {
   const std::byte* start;
   int64_t length;
   int64_t step;
@@ -38,7 +38,7 @@ struct Table {
 // A gather that checks its indices as it goes, and lets negative ones count from the end. It stops
 // at one that is out of range, and returns false. Index is int32_t or int64_t.
 template <class Index>
-bool try_gather(const Table& table, const Index* indices, int64_t count, std::byte* packed);
+bool try_gather(const GatherTable& table, const Index* indices, int64_t count, std::byte* packed);
 
 // Divides positions below `limit` by `length`, and leaves the remainders in their place.
 void divide_positions(int64_t* positions, int64_t count, int64_t limit, int64_t length,

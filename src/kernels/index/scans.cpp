@@ -133,18 +133,18 @@ void lower(const int64_t* keys, int64_t count, int64_t* HWY_RESTRICT minima) {
   for (int64_t i = 0; i < count; ++i) minima[i] = keys[i] < minima[i] ? keys[i] : minima[i];
 }
 
-void pack(const int64_t* keys, int64_t count, Packing packing, int index_shift,
+void pack(const int64_t* keys, int64_t count, KeyPacking packing, int index_shift,
           int64_t* HWY_RESTRICT entries) {
   for (int64_t i = 0; i < count; ++i) {
     entries[i] = packing.entry(keys[i], static_cast<uint64_t>(i) >> index_shift);
   }
 }
 
-void unpack(int64_t* entries, int64_t count, Packing packing) {
+void unpack(int64_t* entries, int64_t count, KeyPacking packing) {
   for (int64_t i = 0; i < count; ++i) entries[i] = packing.index(entries[i]);
 }
 
-int64_t find_tie(const int64_t* entries, int64_t count, int64_t distance, Packing packing) {
+int64_t find_tie(const int64_t* entries, int64_t count, int64_t distance, KeyPacking packing) {
   constexpr int64_t kLanes = Words::kLanes;
   const auto indices = Words::broadcast(static_cast<int64_t>(packing.index_mask));
   int64_t i = 0;

@@ -19,7 +19,7 @@ struct Bounds {
 
 // An entry holds as many leading bits of a key as fit above the key's index, so that sorting
 // entries is a stable sort of keys.
-struct Packing {
+struct KeyPacking {
   int64_t lowest;  // of the keys, which is taken off them
   int shift;       // the leading zeros that this leaves in all of them
   uint64_t index_mask;
@@ -50,12 +50,12 @@ struct ScanKernels {
   void (*lower)(const int64_t* keys, int64_t count, int64_t* minima);
 
   // The index of key i is i >> `index_shift`. Unpacking leaves the indices alone.
-  void (*pack)(const int64_t* keys, int64_t count, Packing packing, int index_shift,
+  void (*pack)(const int64_t* keys, int64_t count, KeyPacking packing, int index_shift,
                int64_t* entries);
-  void (*unpack)(int64_t* entries, int64_t count, Packing packing);
+  void (*unpack)(int64_t* entries, int64_t count, KeyPacking packing);
 
   // The first of `count` entries that is tied with the one `distance` further on, or `count`.
-  int64_t (*find_tie)(const int64_t* entries, int64_t count, int64_t distance, Packing packing);
+  int64_t (*find_tie)(const int64_t* entries, int64_t count, int64_t distance, KeyPacking packing);
 };
 
 const ScanKernels& scan_kernels(Isa isa);

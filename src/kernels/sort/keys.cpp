@@ -171,9 +171,9 @@ uint64_t infinity_of(DType dtype) {
 }  // namespace
 
 template <class Key>
-KeyCoder<Key> key_coder(Isa isa, DType dtype, Direction direction) {
+KeyCoder<Key> key_coder(Isa isa, DType dtype, SortDirection direction) {
   KeyCoder<Key> coder{};
-  if (direction == Direction::descending) coder.rule.flip = ~uint64_t{0};
+  if (direction == SortDirection::descending) coder.rule.flip = ~uint64_t{0};
   if (kind_of(dtype) == Kind::unsigned_integer) {
     coder.rule.flip ^= uint64_t{1} << (8 * size_of(dtype) - 1);
   }
@@ -182,8 +182,8 @@ KeyCoder<Key> key_coder(Isa isa, DType dtype, Direction direction) {
   return coder;
 }
 
-template KeyCoder<int32_t> key_coder(Isa, DType, Direction);
-template KeyCoder<int64_t> key_coder(Isa, DType, Direction);
+template KeyCoder<int32_t> key_coder(Isa, DType, SortDirection);
+template KeyCoder<int64_t> key_coder(Isa, DType, SortDirection);
 
 }  // namespace tensor::kernels
 #endif

@@ -11,7 +11,7 @@
 
 namespace tensor::kernels {
 
-enum class Direction : bool { ascending, descending };
+enum class SortDirection : bool { ascending, descending };
 
 // What tells apart the dtypes and directions that share a kernel.
 struct KeyRule {
@@ -52,6 +52,6 @@ struct KeyCoder {
 };
 
 template <class Key>
-KeyCoder<Key> key_coder(Isa isa, DType dtype, Direction direction);
+KeyCoder<Key> key_coder(Isa isa, DType dtype, SortDirection direction);
 
 }  // namespace tensor::kernels

@@ -105,7 +105,7 @@ bool try_read_vector(Context& context, const View& x, const View& indices, const
     return false;
   }
   const int64_t size = x.element_size();
-  const kernels::Table table{x.data, x.shape[0], x.strides[0] * size, size};
+  const kernels::GatherTable table{x.data, x.shape[0], x.strides[0] * size, size};
   const double nanoseconds = static_cast<double>(result.size()) * kNanosecondsPerIndex;
   std::atomic<bool> in_range = true;
   context.parallel_for(context.split(result.size(), nanoseconds), [&](Range part, int /*worker*/) {

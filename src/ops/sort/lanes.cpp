@@ -24,7 +24,7 @@ constexpr size_t kIndices = 2;
 
 }  // namespace
 
-LanePlan::LanePlan(Context& context, const View& x, size_t axis, const View* values,
+SortPlan::SortPlan(Context& context, const View& x, size_t axis, const View* values,
                    const View* indices)
     : context_(context) {
   const View absent{nullptr, DType::boolean, {}, {}};
@@ -48,7 +48,7 @@ LanePlan::LanePlan(Context& context, const View& x, size_t axis, const View* val
   choose_batch(x.dtype);
 }
 
-void LanePlan::choose_batch(DType dtype) {
+void SortPlan::choose_batch(DType dtype) {
   const int64_t length = operands_[kInput].length;
   const auto is_spread = [](const Operand& operand) { return operand.step != operand.size; };
   if (length <= kShortLane && across_.length >= kernels::kColumnGroup &&
@@ -70,13 +70,13 @@ void LanePlan::choose_batch(DType dtype) {
 }
 
 // A batch in its buffer, with a row for each lane.
-kernels::Tile LanePlan::staged(const Operand& operand, std::byte* memory) const {
+kernels::Tile SortPlan::staged(const Operand& operand, std::byte* memory) const {
   std::byte* start = memory + operand.buffer;
   if (columns_ > 1) return {start, operand.size, columns_ * operand.size};
   return {start, operand.length * operand.size + int64_t{kCacheLine}, operand.size};
 }
 
-void LanePlan::run_batches(Range batches, std::byte* memory, Context* threads, const void* body,
+void SortPlan::run_batches(Range batches, std::byte* memory, Context* threads, const void* body,
                            ErasedBody call) const {
   const int64_t batches_across = ceil_divide(across_.length, batch_);
   Cursor cursor(outer_, batches.begin / batches_across);
@@ -116,7 +116,7 @@ void LanePlan::run_batches(Range batches, std::byte* memory, Context* threads, c
   }
 }
 
-void LanePlan::run_erased(int64_t work_bytes, const void* body, ErasedBody call) const {
+void SortPlan::run_erased(int64_t work_bytes, const void* body, ErasedBody call) const {
   const int64_t batches = ceil_divide(across_.length, batch_) * outer_.iterations();
   const int64_t elements = across_.length * outer_.iterations() * operands_[kInput].length;
   Split split = context_.split(batches, static_cast<double>(elements) * kNanosecondsPerKey);

@@ -12,7 +12,7 @@
 namespace tensor {
 
 // One contiguous lane of each operand or, for short lanes, a row-major matrix with one a column.
-struct Lanes {
+struct SortLanes {
   const std::byte* input;
   std::byte* values;  // null unless wanted, as are the indices
   int64_t* indices;
@@ -21,19 +21,19 @@ struct Lanes {
 };
 
 // Brings the lanes along one axis to a sort, and takes its answers to the results.
-class LanePlan {
+class SortPlan {
  public:
   // The results have the shape of x but for their length along the axis. None is empty, and one may
   // be null.
-  LanePlan(Context& context, const View& x, size_t axis, const View* values, const View* indices);
+  SortPlan(Context& context, const View& x, size_t axis, const View* values, const View* indices);
 
   // How many lanes come side by side: 1, or a power of two that kColumnGroup divides.
   int64_t columns() const { return columns_; }
 
-  // Calls body(Lanes), which must not throw, until all are done.
+  // Calls body(SortLanes), which must not throw, until all are done.
   template <class Body>
   void run(int64_t work_bytes, const Body& body) const {
-    run_erased(work_bytes, &body, [](const void* erased, const Lanes& lanes) {
+    run_erased(work_bytes, &body, [](const void* erased, const SortLanes& lanes) {
       (*static_cast<const Body*>(erased))(lanes);
     });
   }
@@ -49,7 +49,7 @@ class LanePlan {
   static constexpr int64_t kInPlace = -1;
   static constexpr size_t kOperands = 3;  // the input, the values and the indices
 
-  using ErasedBody = void (*)(const void* body, const Lanes& lanes);
+  using ErasedBody = void (*)(const void* body, const SortLanes& lanes);
   void choose_batch(DType dtype);
   void run_erased(int64_t work_bytes, const void* body, ErasedBody call) const;
   void run_batches(Range batches, std::byte* memory, Context* threads, const void* body,

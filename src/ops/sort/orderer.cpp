@@ -46,7 +46,7 @@ Orderer::Orderer(Isa isa, int64_t longest)
       scans_(kernels::scan_kernels(isa)),
       indices_only_{0, 0, std::bit_ceil(static_cast<uint64_t>(longest)) - 1} {}
 
-kernels::Packing Orderer::packing_for(kernels::Bounds bounds) const {
+kernels::KeyPacking Orderer::packing_for(kernels::Bounds bounds) const {
   return {bounds.lowest, std::countl_zero(bounds.spread() | 1), indices_only_.index_mask};
 }
 
@@ -59,7 +59,7 @@ bool Orderer::sort_again(const int64_t* keys, int64_t* entries, int64_t count) c
     bounds = {std::min(bounds.lowest, key), std::max(bounds.highest, key)};
   }
   if (bounds.spread() == 0) return true;
-  const kernels::Packing packing = packing_for(bounds);
+  const kernels::KeyPacking packing = packing_for(bounds);
   for (int64_t i = 0; i < count; ++i) {
     const int64_t index = packing.index(entries[i]);
     entries[i] = packing.entry(keys[index], index);
@@ -104,7 +104,7 @@ void Orderer::order(const LaneKeys& keys, int64_t* indices, int64_t* work, Conte
   if (bounds.spread() < static_cast<uint64_t>(work_for(keys.count))) {
     order_by_counting(keys, bounds, indices, work);
   } else {
-    const kernels::Packing packing = packing_for(bounds);
+    const kernels::KeyPacking packing = packing_for(bounds);
     scans_.pack(keys.first, keys.count, packing, 0, indices);
     sorter_.sort(indices, keys.count, threads);
     if (!packing.is_exact()) break_ties(keys.first, indices, keys.count);
@@ -145,7 +145,7 @@ void Orderer::order_first(LaneKeys keys, int64_t k, int64_t* indices, int64_t* w
 void Orderer::order_columns(const int64_t* keys, int64_t rows, int64_t columns,
                             int64_t* indices) const {
   const int64_t count = rows * columns;
-  const kernels::Packing packing = packing_for(scans_.bounds(keys, count));
+  const kernels::KeyPacking packing = packing_for(scans_.bounds(keys, count));
   scans_.pack(keys, count, packing, std::countr_zero(static_cast<uint64_t>(columns)), indices);
   sorter_.sort_columns(indices, rows, columns);
 

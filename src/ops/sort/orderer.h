@@ -41,7 +41,7 @@ class Orderer {
   // Covers the 16-bit dtypes, and stays in the second-level cache.
   static constexpr int64_t kMostCounters = int64_t{1} << 16;
 
-  kernels::Packing packing_for(kernels::Bounds bounds) const;
+  kernels::KeyPacking packing_for(kernels::Bounds bounds) const;
   bool sort_again(const int64_t* keys, int64_t* entries, int64_t count) const;
   void break_ties(const int64_t* keys, int64_t* entries, int64_t count) const;
   void break_ties_by_second(const LaneKeys& keys, int64_t* entries) const;
@@ -50,7 +50,7 @@ class Orderer {
 
   KeySorter<int64_t> sorter_;
   const kernels::ScanKernels& scans_;
-  kernels::Packing indices_only_;
+  kernels::KeyPacking indices_only_;
 };
 
 }  // namespace tensor

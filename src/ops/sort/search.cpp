@@ -35,7 +35,7 @@ class Encoder {
  public:
   Encoder(Isa isa, DType stored, DType common)
       : cast_(stored == common ? nullptr : kernels::cast_kernel(isa, stored, common)),
-        coder_(kernels::key_coder<int64_t>(isa, common, kernels::Direction::ascending)) {}
+        coder_(kernels::key_coder<int64_t>(isa, common, kernels::SortDirection::ascending)) {}
 
   // Encodes the batch's elements.
   void operator()(Batch& batch, int64_t count, int64_t* keys) const {

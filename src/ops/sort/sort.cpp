@@ -12,18 +12,18 @@
 namespace tensor {
 namespace {
 
-using kernels::Direction;
+using kernels::SortDirection;
 
-Direction direction_of(uint32_t flags) {
+SortDirection direction_of(uint32_t flags) {
   require_known_flags(flags, TSR_DESCENDING);
-  return flags == TSR_DESCENDING ? Direction::descending : Direction::ascending;
+  return flags == TSR_DESCENDING ? SortDirection::descending : SortDirection::ascending;
 }
 
 // Real elements are turned into keys and back, which needs no indices.
 template <class Key>
-void sort_by_keys(Context& context, const View& x, size_t axis, Direction direction,
+void sort_by_keys(Context& context, const View& x, size_t axis, SortDirection direction,
                   const View& result) {
-  const LanePlan plan(context, x, axis, &result, nullptr);
+  const SortPlan plan(context, x, axis, &result, nullptr);
   const auto coder = kernels::key_coder<Key>(context.isa(), x.dtype, direction);
   const KeySorter<Key> sorter(context.isa());
   const int64_t length = x.shape[axis];
@@ -31,7 +31,7 @@ void sort_by_keys(Context& context, const View& x, size_t axis, Direction direct
   const int64_t size = x.element_size();
   const bool in_result = size == sizeof(Key);
 
-  plan.run(in_result ? 0 : length * columns * sizeof(Key), [&](const Lanes& lanes) {
+  plan.run(in_result ? 0 : length * columns * sizeof(Key), [&](const SortLanes& lanes) {
     auto* keys = reinterpret_cast<Key*>(in_result ? lanes.values : lanes.work);
     const bool lost = coder.encode(lanes.input, length * columns, keys);
     if (columns > 1) {
@@ -47,7 +47,7 @@ void sort_by_keys(Context& context, const View& x, size_t axis, Direction direct
 }
 
 // Copies the elements that the first k rows of `indices` name in each lane.
-void gather_values(Isa isa, DType dtype, const Lanes& lanes, int64_t* indices, int64_t k,
+void gather_values(Isa isa, DType dtype, const SortLanes& lanes, int64_t* indices, int64_t k,
                    int64_t columns) {
   const int64_t size = size_of(dtype);
   constexpr int64_t kIndexSize = sizeof(int64_t);
@@ -65,10 +65,10 @@ void gather_values(Isa isa, DType dtype, const Lanes& lanes, int64_t* indices, i
 }
 
 // Fills either result or both with the start of each lane's sorted order.
-void sort_by_order(Context& context, const View& x, size_t axis, Direction direction,
+void sort_by_order(Context& context, const View& x, size_t axis, SortDirection direction,
                    const View* values, const View* indices) {
   const Isa isa = context.isa();
-  const LanePlan plan(context, x, axis, values, indices);
+  const SortPlan plan(context, x, axis, values, indices);
   const auto coder = kernels::key_coder<int64_t>(isa, x.dtype, direction);
   const int64_t length = x.shape[axis];
   const int64_t k = (values != nullptr ? values : indices)->shape[axis];
@@ -81,7 +81,7 @@ void sort_by_order(Context& context, const View& x, size_t axis, Direction direc
   const int64_t order_count = in_result ? 0 : count;
   const int64_t work_count = Orderer::work_for(length) + (k < length ? length : 0);
 
-  plan.run((key_count + order_count + work_count) * sizeof(int64_t), [&](const Lanes& lanes) {
+  plan.run((key_count + order_count + work_count) * sizeof(int64_t), [&](const SortLanes& lanes) {
     auto* keys = reinterpret_cast<int64_t*>(lanes.work);
     int64_t* order = in_result ? lanes.indices : keys + key_count;
     coder.encode(lanes.input, count, keys);
@@ -99,7 +99,7 @@ void sort_by_order(Context& context, const View& x, size_t axis, Direction direc
 }  // namespace
 
 Ref<Tensor> sort(Context& context, const View& x, int64_t axis, uint32_t flags) {
-  const Direction direction = direction_of(flags);
+  const SortDirection direction = direction_of(flags);
   const size_t along = checked_axis(axis, x.rank());
   Ref<Tensor> result = Tensor::empty(context.heap(), x.dtype, x.shape);
   if (x.size() == 0) return result;
@@ -114,7 +114,7 @@ Ref<Tensor> sort(Context& context, const View& x, int64_t axis, uint32_t flags) 
 }
 
 Ref<Tensor> argsort(Context& context, const View& x, int64_t axis, uint32_t flags) {
-  const Direction direction = direction_of(flags);
+  const SortDirection direction = direction_of(flags);
   const size_t along = checked_axis(axis, x.rank());
   Ref<Tensor> result = Tensor::empty(context.heap(), DType::int64, x.shape);
   if (x.size() > 0) sort_by_order(context, x, along, direction, nullptr, result.get());
@@ -136,7 +136,7 @@ std::array<Ref<Tensor>, 2> top_k(Context& context, const View& x, int64_t k, int
   if (values->size() > 0) {
     // In a broadcast lane the first k win, however long it is.
     sort_by_order(context, x.strides[along] == 0 ? View(first) : x, along,
-                  flags == TSR_SMALLEST ? Direction::ascending : Direction::descending,
+                  flags == TSR_SMALLEST ? SortDirection::ascending : SortDirection::descending,
                   values.get(), indices.get());
   }
   return {std::move(values), std::move(indices)};

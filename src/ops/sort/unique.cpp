@@ -26,7 +26,7 @@ Ref<Tensor> mark_firsts(Context& context, const View& sorted) {
   Ref<Tensor> marks = Tensor::empty(context.heap(), DType::boolean, sorted.shape);
   if (sorted.size() > 0) *marks->as<uint8_t>() = 1;
   const auto coder =
-      kernels::key_coder<int64_t>(context.isa(), sorted.dtype, kernels::Direction::ascending);
+      kernels::key_coder<int64_t>(context.isa(), sorted.dtype, kernels::SortDirection::ascending);
   const int64_t nan = first_nan_key(sorted.dtype);
   std::array<int64_t, 2 * kBatch> keys;
   for (int64_t first = 0; first + 1 < sorted.size(); first += kBatch - 1) {
