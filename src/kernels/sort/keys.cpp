@@ -60,10 +60,11 @@ bool encode_floats(const std::byte* elements, int64_t count, Key* HWY_RESTRICT k
   Bits lost = 0;
   for (int64_t i = 0; i < count; ++i) {
     keys[i] = float_key(bits[i], flip, infinity);
-    lost |= (bits[i] & kLargest<Bits>) > infinity ? -1 : 0;
-    lost |= bits[i] == ~kLargest<Bits> ? -1 : 0;
+    // The first term is negative for NaN and the second for -0. Selects would not vectorise.
+    const Bits magnitude = bits[i] & kLargest<Bits>;
+    lost |= static_cast<Bits>((infinity - magnitude) | (bits[i] & (magnitude - 1)));
   }
-  return lost != 0;
+  return lost < 0;
 }
 
 template <class Bits, class Key>
