@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+
+from library import Refused, lib
+from samples import COMPLEXES, DTYPES, FLOATS, INTEGERS, assert_agree, assert_same
+
+ROUNDS = 30
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_ones_full_and_eye(samples, dtype):
+    for _ in range(ROUNDS):
+        shape = samples.shape()
+        assert_same(lib.ones(dtype, shape), np.ones(shape, dtype))
+        array = samples.array(samples.pick([bool, np.uint8, dtype]), samples.broadcastable_to(shape), special=True)
+        value = samples.pick([array, array, True, 3, -3, 300, 2.5])
+        assert_agree(lambda: lib.full(dtype, shape, value), lambda: np.full(shape, value, dtype))
+        rows, columns, k = samples.integer(-1, 9), samples.integer(0, 9), samples.integer(-10, 10)
+        assert_agree(lambda: lib.eye(dtype, rows, columns, k), lambda: np.eye(rows, columns, k, dtype))
+    for k in (-(2**63), 2**63 - 1):
+        assert_same(lib.eye(dtype, 2, 3, k), np.zeros((2, 3), dtype))
+
+
+@pytest.mark.parametrize("dtype", FLOATS + COMPLEXES, ids=str)
+def test_arange_of_floats_has_numpys_bits(samples, dtype):
+    for _ in range(2 * ROUNDS):
+        start = samples.pick([0.0, 1.0, -7.3, samples.random.uniform(-100, 100)])
+        step = samples.pick([1.0, 0.1, -0.1, 0.3, samples.random.uniform(-2, 2)])
+        stop = start + step * samples.pick([-3, 0, 0.5, 1, 2, 3, 10, 77.7, 1500])
+        assert_same(lib.arange(dtype, start, stop, step), np.arange(start, stop, step, dtype))
+    assert_same(lib.arange(dtype, 0, 1e-300, 1e300), np.zeros(1, dtype))
+
+
+@pytest.mark.parametrize("dtype", INTEGERS, ids=str)
+def test_arange_of_integers_is_exact_or_refused(samples, dtype):
+    limits = np.iinfo(dtype)
+    for _ in range(2 * ROUNDS):
+        start = samples.pick([0, 5, -5, 100, max(limits.min, -(2**62)), min(limits.max, 2**62)])
+        step = samples.pick([1, -1, 3, -7, 1024, 2**40])
+        stop = start + step * samples.pick([-1, 0, 1, 2, 30, 700]) + samples.integer(-1, 1)
+        assert_agree(
+            lambda: lib.arange_integers(dtype, start, stop, step),
+            lambda: np.array(list(range(start, stop, step)), dtype),
+        )
+        if float(start) == start and float(stop) == stop:
+            assert_agree(
+                lambda: lib.arange(dtype, start, stop, step), lambda: np.array(list(range(start, stop, step)), dtype)
+            )
+    assert_same(lib.arange(dtype, 0, 3, 0.5), np.array([0, 0, 1, 1, 2, 2], dtype))
+
+
+def test_arange_integers_spans_all_of_int64():
+    low, high = -(2**63), 2**63 - 1
+    for bounds in ((low, high, 2**62), (high, low, low), (low, high, high), (high - 2, high, 1)):
+        assert lib.arange_integers(np.int64, *bounds).tolist() == list(range(*bounds))
+    assert_same(lib.arange_integers(np.float32, 2**24, 2**24 + 99, 1), np.arange(2**24, 2**24 + 99).astype(np.float32))
+    assert_same(lib.arange_integers(bool, 0, 2, 1), [False, True])
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_linspace_has_numpys_bits(samples, dtype):
+    for _ in range(ROUNDS):
+        ends = [0, 1, 1e-322, samples.random.uniform(0 if dtype.kind == "u" else -100, 100)]
+        start, stop, count = samples.pick(ends), samples.pick(ends), samples.pick([-1, 0, 1, 2, 3, 50, 1300])
+        endpoint = samples.pick([True, False])
+        assert_agree(
+            lambda: lib.linspace(dtype, start, stop, count, 0 if endpoint else lib.LINSPACE_NO_ENDPOINT),
+            lambda: np.linspace(start, stop, count, endpoint, dtype=dtype),
+        )
+
+
+def test_long_sequences_are_the_same_on_threads():
+    assert_same(lib.linspace(float, -1, 7, 300_001, 0), np.linspace(-1, 7, 300_001))
+    assert_same(lib.arange_integers(np.int32, 5, 900_000, 3), np.arange(5, 900_000, 3, np.int32))
+
+
+def test_linspace_spans_all_of_float64():
+    assert_same(lib.linspace(float, -1.5e308, 1.5e308, 3, 0), [-1.5e308, 0, 1.5e308])
+
+
+@pytest.mark.parametrize("dtype", DTYPES, ids=str)
+def test_one_element_is_read_and_written(samples, dtype):
+    for _ in range(ROUNDS):
+        x = samples.array(dtype, samples.shape(most_elements=200))
+        index = tuple(samples.integer(-length - 1, length) for length in x.shape)
+        read = np.zeros((), samples.pick([dtype, bool, np.int64, np.float32, complex]))
+        assert_agree(
+            lambda: lib.get_element(x, index, read.dtype, read.ctypes.data) or read,
+            lambda: x[index].astype(read.dtype),
+        )
+        value = np.array(samples.pick([True, 3, -3, 300, 2.5, 1j]))
+        expected = x.copy()
+        assert_agree(
+            lambda: lib.set_element(index, value.dtype, value.ctypes.data, x) or x,
+            lambda: np.copyto(expected[(*index, ...)], value.item()) or expected,
+        )
+        assert_same(x, expected)
+
+
+@pytest.mark.parametrize(
+    ("call", "status", "words"),
+    [
+        (lambda: lib.arange(float, 0, 1, 0), "INVALID_ARGUMENT", "step is 0"),
+        (lambda: lib.arange(float, 0, 1, np.nan), "INVALID_ARGUMENT", "step is nan"),
+        (lambda: lib.arange(float, 0, 1, np.inf), "INVALID_ARGUMENT", "step is inf"),
+        (lambda: lib.arange(float, 0, np.inf, 1), "INVALID_ARGUMENT", "stop is inf"),
+        (lambda: lib.arange(float, 0, 1, 1e-300), "LIMIT_EXCEEDED", "steps of 1e-300"),
+        (lambda: lib.arange(float, 0, 2.0**62, 1), "LIMIT_EXCEEDED", "bytes"),
+        (lambda: lib.arange(np.uint8, 250, 260, 1), "OUT_OF_RANGE", "259 does not fit in uint8"),
+        (lambda: lib.arange_integers(int, 0, 1, 0), "INVALID_ARGUMENT", "step is 0"),
+        (lambda: lib.arange_integers(int, -(2**63), 2**63 - 1, 1), "LIMIT_EXCEEDED", "steps of 1"),
+        (lambda: lib.arange_integers(bool, 0, 3, 1), "OUT_OF_RANGE", "2 does not fit in bool"),
+        (lambda: lib.arange_integers(np.float16, 0, 70_001, 1), "OUT_OF_RANGE", "70000"),
+        (lambda: lib.linspace(float, np.nan, 1, 2, 0), "INVALID_ARGUMENT", "start is nan"),
+        (lambda: lib.linspace(float, 0, 1, -2, 0), "INVALID_ARGUMENT", "count is -2"),
+        (lambda: lib.linspace(float, 0, 1, 2, 2), "INVALID_ARGUMENT", "flag"),
+        (lambda: lib.linspace(np.int8, 0, 128, 2, 0), "OUT_OF_RANGE", "128"),
+        (lambda: lib.eye(float, 2**40, 2**40, 0), "LIMIT_EXCEEDED", "bytes"),
+        (lambda: lib.full(float, [2, 3], np.ones(2)), "SHAPE_MISMATCH", r"\[2, 3\]"),
+        (lambda: lib.full(float, [2], None), "INVALID_ARGUMENT", "value is NULL"),
+        (lambda: lib.get_element(np.ones(2), [0], float, None), "INVALID_ARGUMENT", "scalar is NULL"),
+        (lambda: lib.set_element([0, 0], float, bytes(8), np.ones(2)), "SHAPE_MISMATCH", "index_count is 2"),
+        (lambda: lib.set_element([2], float, bytes(8), np.ones(2)), "OUT_OF_RANGE", r"index \[2\]"),
+        (lambda: lib.set_element([0], float, bytes(8), np.broadcast_to(1.0, 2)), "NOT_WRITABLE", "read-only"),
+    ],
+)
+def test_bad_requests_are_named(call, status, words):
+    with pytest.raises(Refused) as refusal:
+        call()
+    assert refusal.value.status == getattr(lib, status)
+    assert refusal.match(words)
