@@ -1,6 +1,10 @@
 #include "ops/reduce.h"
 
 #include "capi/boundary.h"
+#include "ops/bincount.h"
+#include "ops/cumulative.h"
+#include "ops/norm.h"
+#include "ops/variance.h"
 
 using namespace tensor;
 using namespace tensor::capi;
@@ -18,5 +22,57 @@ tsr_error* tsr_reduce_into(tsr_context* context, tsr_reduce_op op, const tsr_ten
   return perform([&] {
     reduce_into(unwrap(context), op, unwrap(x, "x"), axes_of(axis_count, axes), flags,
                 unwrap(result, "result"));
+  });
+}
+
+tsr_error* tsr_var(tsr_context* context, const tsr_tensor* x, int32_t axis_count,
+                   const int32_t* axes, double correction, uint32_t flags, tsr_tensor** out) {
+  return produce(out, [&] {
+    return spread(unwrap(context), Spread::variance, unwrap(x, "x"), axes_of(axis_count, axes),
+                  correction, flags);
+  });
+}
+
+tsr_error* tsr_std(tsr_context* context, const tsr_tensor* x, int32_t axis_count,
+                   const int32_t* axes, double correction, uint32_t flags, tsr_tensor** out) {
+  return produce(out, [&] {
+    return spread(unwrap(context), Spread::standard_deviation, unwrap(x, "x"),
+                  axes_of(axis_count, axes), correction, flags);
+  });
+}
+
+tsr_error* tsr_vector_norm(tsr_context* context, const tsr_tensor* x, int32_t axis_count,
+                           const int32_t* axes, double order, uint32_t flags, tsr_tensor** out) {
+  return produce(out, [&] {
+    return vector_norm(unwrap(context), unwrap(x, "x"), axes_of(axis_count, axes), order, flags);
+  });
+}
+
+tsr_error* tsr_matrix_norm(tsr_context* context, const tsr_tensor* x, tsr_norm norm, uint32_t flags,
+                           tsr_tensor** out) {
+  return produce(out, [&] { return matrix_norm(unwrap(context), unwrap(x, "x"), norm, flags); });
+}
+
+tsr_error* tsr_cumulative_sum(tsr_context* context, const tsr_tensor* x, int32_t axis,
+                              uint32_t flags, tsr_tensor** out) {
+  return produce(out,
+                 [&] { return cumulative(unwrap(context), TSR_ADD, unwrap(x, "x"), axis, flags); });
+}
+
+tsr_error* tsr_cumulative_prod(tsr_context* context, const tsr_tensor* x, int32_t axis,
+                               uint32_t flags, tsr_tensor** out) {
+  return produce(
+      out, [&] { return cumulative(unwrap(context), TSR_MULTIPLY, unwrap(x, "x"), axis, flags); });
+}
+
+tsr_error* tsr_diff(tsr_context* context, const tsr_tensor* x, int64_t n, int32_t axis,
+                    tsr_tensor** out) {
+  return produce(out, [&] { return diff(unwrap(context), unwrap(x, "x"), n, axis); });
+}
+
+tsr_error* tsr_bincount(tsr_context* context, const tsr_tensor* x, const tsr_tensor* weights,
+                        int64_t min_length, tsr_tensor** out) {
+  return produce(out, [&] {
+    return bincount(unwrap(context), unwrap(x, "x"), object_of(weights), min_length);
   });
 }

@@ -1,6 +1,7 @@
 #include "iter/recipe_reducer.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/arithmetic.h"
 
@@ -40,6 +41,15 @@ size_t fold_bytes(int64_t row_bytes) {
 }
 
 }  // namespace
+
+void MapStep::apply(const ReduceTile& tile, std::byte* packed, std::byte* /*workspace*/) const {
+  auto [rows, columns] = tile.size;
+  if (tile.values.step == columns * size_of(traits().takes)) columns *= std::exchange(rows, 1);
+  for (int64_t row = 0; row < rows; ++row) {
+    const std::byte* values = tile.values[row];
+    kernel_(&values, packed + row * columns * answer_size_, columns);
+  }
+}
 
 RecipeReducer::RecipeReducer(Isa isa, const ReduceRecipe& recipe, const TileStep* step,
                              int64_t count)

@@ -44,6 +44,19 @@ class TileStep {
   Traits traits_;
 };
 
+// A step that is one elementwise kernel.
+class MapStep : public TileStep {
+ public:
+  MapStep(kernels::MapKernel kernel, DType takes, DType gives)
+      : TileStep({takes}), kernel_(kernel), answer_size_(size_of(gives)) {}
+
+  void apply(const ReduceTile& tile, std::byte* packed, std::byte* workspace) const override;
+
+ private:
+  kernels::MapKernel kernel_;
+  int64_t answer_size_;
+};
+
 // Reduces with one associative operation, after a step if there is one.
 class RecipeReducer : public Reducer {
  public:

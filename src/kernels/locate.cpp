@@ -62,6 +62,68 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length, 
   }
 }
 
+// Each lane notes the first block in which it met its extreme, so only one block is read again.
+template <class T, bool kLargest>
+bool in_one_pass(const std::byte* first, int64_t step, int64_t count, int64_t length,
+                 Located extremes) {
+  using S = Simd<T>;
+  constexpr int64_t kLanes = S::kLanes;
+  constexpr int64_t kBlock = 8 * kLanes;
+  if constexpr (kLanes == 1 || !std::is_arithmetic_v<T>) {
+    return false;
+  } else {
+    const hn::RebindToUnsigned<typename S::D> numbers;
+    using Number = hn::TFromD<decltype(numbers)>;
+    if (length < 2 * kBlock ||
+        static_cast<uint64_t>(length / kBlock) > std::numeric_limits<Number>::max())
+      return false;
+    const auto better = [](auto a, auto b)
+                            HWY_ATTR { return kLargest ? hn::Max(a, b) : hn::Min(a, b); };
+
+    for (int64_t index = 0; index < count; ++index) {
+      const auto* run = reinterpret_cast<const T*>(first + index * step);
+      auto best = S::load(run);
+      auto poison = hn::Zero(S::d);
+      auto number = hn::Zero(numbers);
+      auto found = number;
+      const auto four = [&](const T* at) HWY_ATTR {
+        const std::array v{S::load(at), S::load(at + kLanes), S::load(at + 2 * kLanes),
+                           S::load(at + 3 * kLanes)};
+        // A sum shows NaN more cheaply than comparisons do.
+        if constexpr (kIsInexact<T>)
+          poison = hn::Add(poison, hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3])));
+        return better(better(v[0], v[1]), better(v[2], v[3]));
+      };
+      for (int64_t next = 0; next < length; next += kBlock) {
+        const T* block = run + std::min(next, length - kBlock);
+        const auto merged = better(best, better(four(block), four(block + 4 * kLanes)));
+        found = hn::IfThenElse(hn::RebindMask(numbers, hn::Eq(merged, best)), found, number);
+        best = merged;
+        number = hn::Add(number, hn::Set(numbers, 1));
+      }
+      if constexpr (kIsInexact<T>) {
+        if (!hn::AllFalse(S::d, hn::IsNaN(poison))) return false;
+      }
+
+      std::array<T, kLanes> values;
+      std::array<Number, kLanes> blocks;
+      S::store(best, values.data());
+      T extreme = values[0];
+      for (const T value : values)
+        extreme = kLargest ? std::max(extreme, value) : std::min(extreme, value);
+      const auto holds = hn::RebindMask(numbers, hn::Eq(best, S::broadcast(extreme)));
+      hn::StoreU(hn::IfThenElse(holds, found, hn::Set(numbers, std::numeric_limits<Number>::max())),
+                 numbers, blocks.data());
+      Number earliest = blocks[0];
+      for (const Number block : blocks) earliest = std::min(earliest, block);
+      const int64_t start = std::min<int64_t>(earliest * kBlock, length - kBlock);
+      reinterpret_cast<T*>(extremes.values)[index] = extreme;
+      extremes.positions[index] = start + first_match(run + start, kBlock, extreme);
+    }
+    return true;
+  }
+}
+
 // Goes up kVectors of columns, so that the first match is the last to be noted.
 template <int kVectors, class T, class D>
 HWY_INLINE void climb(Simd<T, D> s, const std::byte* first, int64_t step, int64_t rows,
@@ -128,62 +190,19 @@ void merge(const std::byte* best, Located other, int64_t width, Located kept) {
   std::memcpy(kept.values, best, width * sizeof(T));
 }
 
-template <class T>
-constexpr LocateKernels kKernels{along<T>, across<T>, merge<T>};
-
-void count_along(const std::byte* first, int64_t step, int64_t count, int64_t length,
-                 std::byte* results) {
-  const Simd<Bool> s;
-  constexpr int64_t kLanes = Simd<Bool>::kLanes;
-  const hn::Repartition<uint64_t, Simd<Bool>::D> wide;
-  for (int64_t index = 0; index < count; ++index) {
-    const auto* run = reinterpret_cast<const Bool*>(first + index * step);
-    const auto at = [&](int64_t i) HWY_ATTR { return truth(s, s.load(run + i)); };
-    auto sums = hn::Zero(wide);
-    int64_t i = 0;
-    for (; i + 4 * kLanes <= length; i += 4 * kLanes) {
-      const auto bytes =
-          hn::Add(hn::Add(at(i), at(i + kLanes)), hn::Add(at(i + 2 * kLanes), at(i + 3 * kLanes)));
-      sums = hn::Add(sums, hn::SumsOf8(bytes));
-    }
-    for (; i + kLanes <= length; i += kLanes) sums = hn::Add(sums, hn::SumsOf8(at(i)));
-    uint64_t total = hn::GetLane(hn::SumOfLanes(wide, sums));
-    for (; i < length; ++i) total += run[i].byte != 0 ? 1 : 0;
-    reinterpret_cast<uint64_t*>(results)[index] = total;
-  }
-}
-
-void count_across(const std::byte* first, int64_t step, int64_t count, int64_t length,
-                  std::byte* results) {
-  constexpr int64_t kStrip = 1024;
-  std::array<uint8_t, kStrip> counts;
-  for (int64_t column = 0; column < length; column += kStrip) {
-    const int64_t width = std::min(kStrip, length - column);
-    std::memset(counts.data(), 0, width);
-    for (int64_t row = 0; row < count; ++row) {
-      const auto* bytes = reinterpret_cast<const uint8_t*>(first + row * step) + column;
-#pragma omp simd
-      for (int64_t i = 0; i < width; ++i) counts[i] += bytes[i] != 0 ? 1 : 0;
-    }
-    int64_t* totals = reinterpret_cast<int64_t*>(results) + column;
-#pragma omp simd
-    for (int64_t i = 0; i < width; ++i) totals[i] = counts[i];
-  }
-}
-
 }  // namespace
 
-LocateKernels find_locate(DType dtype) {
-  return visit(dtype, []<class T>(T) -> LocateKernels {
+LocateKernels find_locate(bool largest, DType dtype) {
+  return visit(dtype, [&]<class T>(T) -> LocateKernels {
     if constexpr (kIsHalf<T>) {
       return {};
     } else {
-      return kKernels<KernelType<Add, T>>;
+      using Bits = KernelType<Add, T>;
+      return {largest ? in_one_pass<T, true> : in_one_pass<T, false>, along<Bits>, across<Bits>,
+              merge<Bits>};
     }
   });
 }
-
-ReduceKernels find_count() { return {count_along, count_across}; }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -191,14 +210,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-LocateKernels locate_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, find_locate)(dtype);
-}
-
-ReduceKernels count_kernels(Isa isa) {
-  ReduceKernels kernels = TENSOR_DISPATCH(isa, find_count)();
-  kernels.combine = binary_kernels(isa, TSR_ADD, DType::int64)[0];
-  return kernels;
+LocateKernels locate_kernels(Isa isa, bool largest, DType dtype) {
+  return TENSOR_DISPATCH(isa, find_locate)(largest, dtype);
 }
 
 }  // namespace tensor::kernels

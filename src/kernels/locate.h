@@ -5,7 +5,6 @@
 
 #include "base/isa.h"
 #include "core/dtype.h"
-#include "kernels/reduce.h"
 
 namespace tensor::kernels {
 
@@ -20,6 +19,10 @@ struct LocateKernels {
   using Search = void (*)(const std::byte* first, int64_t step, int64_t count, int64_t length,
                           Located extremes);
 
+  // The value and position of each run's first extreme. It may decline, and does if it meets NaN.
+  bool (*in_one_pass)(const std::byte* first, int64_t step, int64_t count, int64_t length,
+                      Located extremes);
+
   Search along;   // the first match in each run, which must hold one
   Search across;  // the first run that matches at each position, of at most 256
 
@@ -28,9 +31,6 @@ struct LocateKernels {
 };
 
 // There are none for the 16-bit floats.
-LocateKernels locate_kernels(Isa isa, DType dtype);
-
-// They count true bools, as int64. `across` takes at most 255 runs.
-ReduceKernels count_kernels(Isa isa);
+LocateKernels locate_kernels(Isa isa, bool largest, DType dtype);
 
 }  // namespace tensor::kernels

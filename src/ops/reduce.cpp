@@ -18,10 +18,9 @@ DType answer_dtype(tsr_reduce_op op, DType x) {
   switch (op) {
     case TSR_SUM:
     case TSR_PROD:
-      if (is_inexact(x)) return x;
-      return kind_of(x) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+      return total_dtype(x);
     case TSR_MEAN:
-      return is_inexact(x) ? x : DType::float64;
+      return inexact_for(x);
     case TSR_MAX:
     case TSR_MIN:
       return x;
@@ -89,8 +88,12 @@ class Reduction {
       case TSR_MIN:
         return combine_with(TSR_MINIMUM);
       case TSR_ANY:
-      case TSR_ALL:
-        return run_on(as_truths(x_), TruthReducer(isa, op_ == TSR_ANY));
+      case TSR_ALL: {
+        // As a step, the cast sees longer rows than an inlet's buffer would hold.
+        const MapStep cast(kernels::cast_kernel(isa, x_.dtype, dtype_), x_.dtype, dtype_);
+        return run_on(as_truths(x_),
+                      TruthReducer(isa, op_ == TSR_ANY, x_.element_size() > 1 ? &cast : nullptr));
+      }
       case TSR_COUNT_NONZERO:
         return run_on(as_truths(x_), CountReducer(isa, dtype_));
       case TSR_ARGMAX:

@@ -33,6 +33,15 @@ class ReducedShape {
   Dims shape_;
 };
 
+// The dtype of a sum or a product.
+constexpr DType total_dtype(DType x) {
+  if (is_inexact(x)) return x;
+  return kind_of(x) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
+}
+
+// The dtype of a mean, in which variances and norms are computed too.
+constexpr DType inexact_for(DType x) { return is_inexact(x) ? x : DType::float64; }
+
 // Writes the answer for no elements to every result.
 void fill_with(Context& context, std::complex<double> answer, const View& result);
 

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "kernels/count.h"
+
 namespace tensor {
 namespace {
 
@@ -16,10 +18,11 @@ kernels::Located located_in(std::byte* partial, int64_t width) {
 
 }  // namespace
 
-TruthReducer::TruthReducer(Isa isa, bool any)
+TruthReducer::TruthReducer(Isa isa, bool any, const TileStep* step)
     : RecipeReducer(isa,
                     {kernels::reduce_kernels(isa, any ? TSR_MAXIMUM : TSR_MINIMUM, DType::boolean),
-                     DType::boolean, DType::boolean, false}),
+                     DType::boolean, DType::boolean, false},
+                    step),
       any_(any) {}
 
 bool TruthReducer::is_decided(const std::byte* partial, int64_t width) const {
@@ -45,15 +48,19 @@ PositionReducer::PositionReducer(Isa isa, bool largest, DType dtype)
                .partial_size = size_of(DType::int64) + 2 * size_of(computed_as(dtype)),
                .needs_positions = true}),
       extreme_(kernels::reduce_kernels(isa, largest ? TSR_MAXIMUM : TSR_MINIMUM, traits().takes)),
-      locate_(kernels::locate_kernels(isa, traits().takes)),
+      locate_(kernels::locate_kernels(isa, largest, traits().takes)),
       largest_(largest) {}
 
 void PositionReducer::total(const Leaf& leaf, std::byte* partial, std::byte* /*workspace*/) const {
   const int64_t width = leaf.width();
   const kernels::Located found = located_in(partial, width);
-  leaf.total_with(extreme_, found.values);
-  (leaf.is_along() ? locate_.along : locate_.across)(leaf.values.first, leaf.values.step,
-                                                     leaf.size.rows, leaf.size.columns, found);
+  const auto search = [&](auto kernel) {
+    return kernel(leaf.values.first, leaf.values.step, leaf.size.rows, leaf.size.columns, found);
+  };
+  if (!leaf.is_along() || !search(locate_.in_one_pass)) {
+    leaf.total_with(extreme_, found.values);
+    search(leaf.is_along() ? locate_.along : locate_.across);
+  }
   const int64_t first = leaf.position;
   const int64_t step = leaf.position_step;
   if (step == 1) {

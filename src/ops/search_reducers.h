@@ -10,7 +10,8 @@ namespace tensor {
 // Whether any element is true, or whether all are.
 class TruthReducer final : public RecipeReducer {
  public:
-  TruthReducer(Isa isa, bool any);
+  // `step`, unless null, gives bools.
+  TruthReducer(Isa isa, bool any, const TileStep* step);
 
   bool is_decided(const std::byte* partial, int64_t width) const override;
 
@@ -29,8 +30,8 @@ class CountReducer final : public Reducer {
   kernels::ReduceKernels kernels_;
 };
 
-// The position of the first NaN or, failing that, of the first maximum or minimum. Each leaf is
-// reduced to its extremes, which are then looked for while it is still in cache.
+// The position of the first NaN or, failing that, of the first maximum or minimum. In general a
+// leaf is reduced to its extremes, which are then looked for while it is still in cache.
 class PositionReducer final : public Reducer {
  public:
   PositionReducer(Isa isa, bool largest, DType dtype);

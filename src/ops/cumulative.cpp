@@ -1,0 +1,139 @@
+#include "ops/cumulative.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/error.h"
+#include "iter/lines.h"
+#include "kernels/reduce.h"
+#include "kernels/scan.h"
+#include "ops/copy.h"
+#include "ops/elementwise.h"
+#include "ops/reduced_shape.h"
+
+namespace tensor {
+namespace {
+
+using kernels::apply_to_pair;
+
+constexpr double kNanosecondsPerTotal = 0.4;
+constexpr double kNanosecondsPerDifference = 0.1;
+
+Layout stretch_of(const View& x, size_t axis, int64_t first, int64_t length) {
+  Layout part(x);
+  if (length > 0 && x.size() > 0) part.data += first * x.strides[axis] * x.element_size();
+  part.shape[axis] = length;
+  return part;
+}
+
+// The workspace holds each line's total so far.
+class RunningTotals final : public LineOperation {
+ public:
+  RunningTotals(Isa isa, tsr_binary_op op, DType dtype)
+      : LineOperation({.computes = dtype, .nanoseconds_per_element = kNanosecondsPerTotal}),
+        along_(kernels::scan_kernel(op, dtype)),
+        across_(kernels::binary_kernels(isa, op, dtype)[0]) {}
+
+  size_t workspace_bytes(bool along, TileSize largest) const override {
+    return (along ? largest.rows : largest.columns) * size_of(traits().computes);
+  }
+
+  void apply(const LineTile& tile, std::byte* carries) const override {
+    const auto [rows, columns] = tile.size;
+    if (tile.along) {
+      return along_(tile.values.first, tile.values.step, tile.answers.first, tile.answers.step,
+                    rows, columns, tile.is_first, carries);
+    }
+    const int64_t row_bytes = columns * size_of(traits().computes);
+    if (tile.is_first) std::memcpy(tile.answers[0], tile.values[0], row_bytes);
+    for (int64_t row = tile.is_first ? 1 : 0; row < rows; ++row) {
+      apply_to_pair(across_, row == 0 ? carries : tile.answers[row - 1], tile.values[row],
+                    tile.answers[row], columns);
+    }
+    std::memcpy(carries, tile.answers[rows - 1], row_bytes);
+  }
+
+ private:
+  kernels::ScanKernel along_;
+  kernels::MapKernel across_;
+};
+
+// Takes two or more differences of a tile in turn, between the two halves of the workspace.
+class Differences final : public LineOperation {
+ public:
+  Differences(Isa isa, tsr_binary_op op, DType dtype, int64_t n)
+      : LineOperation({dtype, n, kNanosecondsPerDifference * static_cast<double>(n), true}),
+        subtract_(kernels::binary_kernels(isa, op, dtype)[0]),
+        size_(size_of(dtype)) {}
+
+  size_t workspace_bytes(bool /*along*/, TileSize largest) const override {
+    return checked_multiply(largest.rows * largest.columns, 2 * size_);
+  }
+
+  void apply(const LineTile& tile, std::byte* workspace) const override {
+    const int64_t later_passes = traits().reach - 1;
+    const int64_t rows = tile.size.rows + (tile.along ? 0 : later_passes);
+    const int64_t columns = tile.size.columns + (tile.along ? later_passes : 0);
+    Starts packed{workspace, columns * size_};
+    std::byte* spare = workspace + rows * packed.step;
+    subtract_rows(tile.along, tile.values, packed, {rows, columns});
+
+    // Packed rows are one run. Differences between the ends of two lines are never used.
+    const int64_t gap = tile.along ? 1 : columns;
+    for (int64_t pass = 1; pass < later_passes; ++pass) {
+      apply_to_pair(subtract_, packed.first + gap * size_, packed.first, spare,
+                    rows * columns - pass * gap);
+      std::swap(packed.first, spare);
+    }
+    subtract_rows(tile.along, packed, tile.answers, tile.size);
+  }
+
+ private:
+  void subtract_rows(bool along, Starts from, Starts to, TileSize size) const {
+    if (!along && from.step == to.step && to.step == size.columns * size_)
+      size = {1, size.rows * size.columns};
+    for (int64_t row = 0; row < size.rows; ++row) {
+      apply_to_pair(subtract_, from[row] + (along ? size_ : from.step), from[row], to[row],
+                    size.columns);
+    }
+  }
+
+  kernels::MapKernel subtract_;
+  int64_t size_;
+};
+
+}  // namespace
+
+Ref<Tensor> cumulative(Context& context, tsr_binary_op op, const View& x, int64_t axis,
+                       uint32_t flags) {
+  require_known_flags(flags, TSR_INCLUDE_INITIAL);
+  Layout input(x);
+  if (x.rank() == 0) input.add_axis(1, 1);
+  const size_t along = checked_axis(axis, input.shape.size());
+  const int64_t initial = (flags & TSR_INCLUDE_INITIAL) != 0 ? 1 : 0;
+  Dims shape = input.shape;
+  shape[along] = checked_add(shape[along], initial);
+
+  Ref<Tensor> result = Tensor::empty(context.heap(), total_dtype(x.dtype), shape);
+  if (initial != 0) fill_with(context, op == TSR_ADD ? 0 : 1, stretch_of(*result, along, 0, 1));
+  transform_lines(context, RunningTotals(context.isa(), op, computed_as(result->dtype)), input,
+                  along, stretch_of(*result, along, initial, input.shape[along]));
+  return result;
+}
+
+Ref<Tensor> diff(Context& context, const View& x, int64_t n, int64_t axis) {
+  if (n < 0) fail(TSR_INVALID_ARGUMENT, "n is ", n, "; it must not be negative");
+  const size_t along = checked_axis(axis, x.rank());
+  if (n == 0) return copy(context, x);
+  const tsr_binary_op op = x.dtype == DType::boolean ? TSR_NOT_EQUAL : TSR_SUBTRACT;
+  const int64_t length = std::max<int64_t>(x.shape[along] - n, 0);
+  const Layout earlier = stretch_of(x, along, 0, length);
+  if (n == 1) return binary(context, op, stretch_of(x, along, 1, length), earlier);
+
+  Ref<Tensor> result = Tensor::empty(context.heap(), x.dtype, earlier.shape);
+  transform_lines(context, Differences(context.isa(), op, computed_as(x.dtype), n), x, along,
+                  *result);
+  return result;
+}
+
+}  // namespace tensor
