@@ -2,6 +2,8 @@
 
 #include <sys/stat.h>
 
+#include <array>
+
 namespace tensor::io {
 namespace {
 
@@ -20,18 +22,25 @@ InputFile::InputFile(const char* path)
   if (!S_ISREG(status.st_mode)) {
     fail(TSR_IO_FAILED, "it is a ", kind_of_file(status.st_mode), ", not a regular file");
   }
-  remaining_ = status.st_size;
+  size_ = status.st_size;
 }
 
-void InputFile::read(std::span<std::byte> bytes) {
+void InputFile::read_at(int64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t count =
-        uninterrupted([&] { return ::read(file_.get(), bytes.data(), bytes.size()); });
+        uninterrupted([&] { return pread(file_.get(), bytes.data(), bytes.size(), offset); });
     if (count < 0) fail_system("read");
     if (count == 0) fail(TSR_IO_FAILED, "the file became shorter while it was being read");
     bytes = bytes.subspan(count);
-    remaining_ -= count;
+    offset += count;
   }
+}
+
+bool InputFile::starts_with(std::string_view magic) const {
+  if (std::ssize(magic) > size_) return false;
+  std::array<char, 8> start{};
+  read_at(0, std::as_writable_bytes(std::span(start).first(magic.size())));
+  return magic == std::string_view(start.data(), magic.size());
 }
 
 }  // namespace tensor::io

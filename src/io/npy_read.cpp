@@ -24,7 +24,8 @@ void read_magic(Source& source) {
   const std::string_view start(bytes.data(), count);
   if (kNpyMagic.starts_with(start)) return;
   if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) {
-    fail(TSR_BAD_FORMAT, "it is a zip archive, such as an .npz, not a .npy file; unzip it first");
+    fail(TSR_BAD_FORMAT,
+         "it is a zip archive, such as an .npz, not a .npy file; read it with tsr_npz_open");
   }
   fail(TSR_BAD_FORMAT, "it is not a .npy file: it starts with ", quote(start), ", not ",
        quote(kNpyMagic));
@@ -104,8 +105,9 @@ Ref<Tensor> read_npy(Heap& heap, Source& source) {
 Ref<Tensor> load_npy(Context& context, const char* path) {
   const CancellationHeld held;
   return naming_path(path, [&] {
-    InputFile file(path);
-    return read_npy(context.heap(), file);
+    const InputFile file(path);
+    FilePart whole(file);
+    return read_npy(context.heap(), whole);
   });
 }
 

@@ -96,11 +96,12 @@ OutputFile::OutputFile(Heap& heap, const char* path) : destination_(HeapAllocato
 void OutputFile::open_directly(const char* path, const struct stat& existing) {
   if (S_ISDIR(existing.st_mode)) fail(TSR_IO_FAILED, "it is a folder, not a file");
   // Without O_NONBLOCK, opening a pipe would wait for a reader.
-  file_ = Descriptor::open(AT_FDCWD, path, O_WRONLY | O_TRUNC | O_NONBLOCK);
-  if (!file_.is_open() && errno == ENXIO && S_ISFIFO(existing.st_mode)) {
+  Descriptor file = Descriptor::open(AT_FDCWD, path, O_WRONLY | O_TRUNC | O_NONBLOCK);
+  if (!file.is_open() && errno == ENXIO && S_ISFIFO(existing.st_mode)) {
     fail(TSR_IO_FAILED, "it is a pipe that nothing is reading");
   }
-  if (!file_.is_open() || fcntl(file_.get(), F_SETFL, 0) != 0) fail_system("open");
+  if (!file.is_open() || fcntl(file.get(), F_SETFL, 0) != 0) fail_system("open");
+  file_ = std::move(file);
 }
 
 // Follows symbolic links one by one, because the last may name a file that does not exist yet.
@@ -133,8 +134,10 @@ void OutputFile::create_draft(mode_t mode) {
     decltype(Draft::name) name{};
     std::to_chars(std::copy(kPrefix.begin(), kPrefix.end(), name.begin()), name.end() - 1,
                   now + attempt, 16);
-    file_ = Descriptor::open(draft_.folder.get(), name.data(), O_WRONLY | O_CREAT | O_EXCL, mode);
-    if (file_.is_open()) {
+    Descriptor file =
+        Descriptor::open(draft_.folder.get(), name.data(), O_WRONLY | O_CREAT | O_EXCL, mode);
+    if (file.is_open()) {
+      file_ = std::move(file);
       draft_.name = name;
       return;
     }
@@ -172,6 +175,13 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     if (count <= 0) fail_system("write", count < 0 ? errno : ENOSPC);
     bytes = bytes.subspan(count);
   }
+}
+
+void OutputFile::overwrite(int64_t offset, std::span<const std::byte> bytes) {
+  const off_t end = lseek(file_.get(), 0, SEEK_CUR);
+  if (end < 0 || lseek(file_.get(), offset, SEEK_SET) < 0) fail_system("write");
+  write(bytes);
+  if (lseek(file_.get(), end, SEEK_SET) < 0) fail_system("write");
 }
 
 void OutputFile::commit() {

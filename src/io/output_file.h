@@ -24,6 +24,10 @@ class OutputFile final : public Sink {
   void write(std::span<const std::byte> bytes) override;
   void commit();
 
+  // Changes bytes that are already written, which only a seekable file allows.
+  void overwrite(int64_t offset, std::span<const std::byte> bytes);
+  bool is_seekable() const { return lseek(file_.get(), 0, SEEK_CUR) >= 0; }
+
  private:
   // A name in `folder`, removed on the way out unless it is empty.
   struct Draft {

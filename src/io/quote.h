@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -12,11 +13,18 @@ namespace tensor::io {
 inline constexpr size_t kQuotedText = 40;
 inline constexpr size_t kQuotedPath = 1024;
 
-// About `most_bytes` of untrusted text in double quotes, fit for a message: control characters and
-// bytes that are not UTF-8 become \xNN.
+// The length of the UTF-8 character that `text` starts with, or 0 if it is malformed or NUL.
+size_t character_length(std::string_view text);
+
+// A byte as \xNN.
+std::array<char, 4> escaped(char byte);
+
+// About `most_bytes` of untrusted text in double quotes, fit for a message: control characters,
+// no-break spaces and bytes that are not UTF-8 become \xNN.
 std::string quote(std::string_view text, size_t most_bytes = kQuotedText);
 
-// Runs `body`, and puts the path in front of any error from it.
+// Runs `body`, and puts the path of a file, or of an archive's member, in front of any error from
+// it.
 template <class Body>
 auto naming_path(const char* path, const Body& body) {
   try {

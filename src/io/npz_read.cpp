@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "base/cancellation.h"
+#include "io/compression.h"
+#include "io/npy.h"
+#include "io/npz.h"
+#include "io/quote.h"
+#include "io/zip_records.h"
+
+namespace tensor {
+namespace io {
+namespace {
+
+// Enough to show a misspelling, in a message that stays short.
+constexpr int64_t kNamesInMessage = 8;
+
+// Where macOS's Finder keeps each file's attributes, under that file's name.
+constexpr std::string_view kFinderFolder = "__MACOSX/";
+
+const char* name_of_method(uint16_t method) {
+  switch (method) {
+    case 9:
+      return "Deflate64";
+    case 12:
+      return "bzip2";
+    case 14:
+      return "LZMA";
+    case 93:
+      return "Zstandard";
+    case 95:
+      return "xz";
+    default:
+      return "unknown";
+  }
+}
+
+void require_supported(const ZipMember& member) {
+  if ((member.flags & zip::kEncryptedFlag) != 0) fail(TSR_BAD_FORMAT, "it is encrypted");
+  if (member.method != zip::kStored && member.method != zip::kDeflated) {
+    fail(TSR_BAD_FORMAT, "it is compressed by method ", member.method, " (",
+         name_of_method(member.method), "); only stored and deflated members can be read");
+  }
+}
+
+// A member's bytes, checked against what the directory says of them.
+class MemberSource final : public Source {
+ public:
+  MemberSource(Heap& heap, const InputFile& file, const ZipMember& member)
+      : member_(member), stored_(file, locate_zip_member(file, member)) {
+    const bool deflated = member.method == zip::kDeflated;
+    if (deflated ? member.size / kLargestDeflateRatio > member.compressed_size
+                 : member.size != member.compressed_size) {
+      fail(TSR_BAD_FORMAT, "it claims to hold ", member.size, " bytes, which its ",
+           member.compressed_size, deflated ? " deflated" : " stored", " bytes cannot");
+    }
+    remaining_ = static_cast<int64_t>(member.size);
+    if (deflated) inflater_.emplace(heap, stored_, Wrapper::none);
+  }
+
+  int64_t remaining() const override { return remaining_; }
+
+  // Each piece is summed while it is still in cache.
+  void read(std::span<std::byte> bytes) override {
+    while (!bytes.empty()) {
+      const auto piece = bytes.first(std::min<size_t>(bytes.size(), kPieceBytes));
+      if (!inflater_) {
+        stored_.read(piece);
+      } else if (inflater_->read_some(piece) < piece.size()) {
+        fail(TSR_BAD_FORMAT, "it holds fewer than the ", member_.size, " bytes that it claims");
+      }
+      crc_ = crc32_z(crc_, reinterpret_cast<const Bytef*>(piece.data()), piece.size());
+      remaining_ -= std::ssize(piece);
+      bytes = bytes.subspan(piece.size());
+    }
+  }
+
+  // Reads whatever is left, which the checksum covers too.
+  void verify() {
+    std::array<std::byte, 4096> unused;
+    while (remaining_ > 0) read(std::span(unused).first(std::min(remaining_, std::ssize(unused))));
+    if (crc_ != member_.crc) {
+      fail(TSR_BAD_FORMAT, "it is damaged: its CRC-32 is ", crc_, ", but should be ", member_.crc);
+    }
+  }
+
+ private:
+  const ZipMember& member_;
+  FilePart stored_;
+  std::optional<Inflater> inflater_;
+  int64_t remaining_ = 0;
+  uLong crc_ = 0;
+};
+
+Ref<Tensor> read_member(Heap& heap, const InputFile& file, const ZipMember& member) {
+  require_supported(member);
+  MemberSource source(heap, file, member);
+  Ref<Tensor> array = read_npy(heap, source);
+  source.verify();
+  return array;
+}
+
+}  // namespace
+}  // namespace io
+
+NpzArchive::NpzArchive(Heap& heap, const char* path)
+    : path_(path, HeapAllocator<char>(heap)),
+      file_(path),
+      entries_(path_.get_allocator()),
+      sorted_(path_.get_allocator()),
+      arrays_(path_.get_allocator()) {
+  HeapVector<io::ZipMember> members = io::read_zip_directory(heap, file_);
+  entries_.reserve(members.size());
+  sorted_.reserve(members.size());
+  for (io::ZipMember& member : members) {
+    HeapString& name = member.name;
+    const bool is_array = name.ends_with(io::kNpySuffix) && !name.starts_with(io::kFinderFolder);
+    if (is_array) name.resize(name.size() - io::kNpySuffix.size());
+    sorted_.push_back(entries_.size());
+    entries_.push_back({std::move(member), is_array});
+  }
+
+  std::sort(sorted_.begin(), sorted_.end(), [&](size_t a, size_t b) {
+    return std::pair(entries_[a].key(), a) < std::pair(entries_[b].key(), b);
+  });
+  for (size_t i = 1; i < sorted_.size(); ++i) {
+    Entry& previous = entries_[sorted_[i - 1]];
+    Entry& entry = entries_[sorted_[i]];
+    if (previous.key() == entry.key()) previous.is_repeated = entry.is_repeated = true;
+  }
+  for (size_t i = 0; i < entries_.size(); ++i) {
+    const Entry& entry = entries_[i];
+    if (!entry.is_array) continue;
+    if (!entry.is_repeated || find(entry.member.name, true) == &entry) arrays_.push_back(i);
+  }
+}
+
+Ref<NpzArchive> NpzArchive::open(Heap& heap, const char* path) {
+  const CancellationHeld held;
+  return io::naming_path(path, [&] { return create(heap, heap, path); });
+}
+
+Ref<Tensor> NpzArchive::load(Heap& heap, std::string_view name) const {
+  const CancellationHeld held;
+  return io::naming_path(path_.c_str(), [&] {
+    const Entry& entry = entry_named(name);
+    return io::naming_path(entry.member.name.c_str(), [&] {
+      if (entry.is_repeated) fail(TSR_BAD_FORMAT, "the archive has several members of this name");
+      return io::read_member(heap, file_, entry.member);
+    });
+  });
+}
+
+const NpzArchive::Entry* NpzArchive::find(std::string_view name, bool is_array) const {
+  const std::pair key(name, is_array);
+  const auto found = std::partition_point(sorted_.begin(), sorted_.end(),
+                                          [&](size_t i) { return entries_[i].key() < key; });
+  return found != sorted_.end() && entries_[*found].key() == key ? &entries_[*found] : nullptr;
+}
+
+// As in NumPy, a member's whole name will do too.
+const NpzArchive::Entry& NpzArchive::entry_named(std::string_view name) const {
+  const Entry* entry = find(name, true);
+  if (entry == nullptr) entry = find(name, false);
+  if (entry == nullptr && name.ends_with(io::kNpySuffix)) {
+    entry = find(name.substr(0, name.size() - io::kNpySuffix.size()), true);
+  }
+  if (entry != nullptr) return *entry;
+
+  std::string names = count() == 0 ? "none" : "";
+  for (int64_t i = 0; i < std::min(count(), io::kNamesInMessage); ++i) {
+    names += concatenate(i > 0 ? ", " : "", io::quote(entries_[arrays_[i]].member.name));
+  }
+  if (count() > io::kNamesInMessage) {
+    names += concatenate(" and ", count() - io::kNamesInMessage, " more");
+  }
+  fail(TSR_INVALID_ARGUMENT, "it has no array named ", io::quote(name, io::kQuotedPath),
+       "; it has ", names);
+}
+
+}  // namespace tensor
