@@ -1,5 +1,6 @@
 #include "base/cancellation.h"
 #include "capi/boundary.h"
+#include "io/mtx.h"
 #include "io/npy.h"
 #include "io/npz.h"
 #include "io/print.h"
@@ -70,4 +71,25 @@ tsr_error* tsr_save_npz(tsr_context* context, const char* path, int32_t name_cou
                  pointers_of(name_count, names, "name_count", "names"),
                  tensors_of(tensor_count, tensors, "tensor_count", "tensors"), flags);
   });
+}
+
+tsr_error* tsr_load_mtx(tsr_context* context, const char* path, tsr_sparse** out) {
+  return produce(out, [&] { return io::load_mtx(unwrap(context), required(path, "path")); });
+}
+
+tsr_error* tsr_load_mtx_dense(tsr_context* context, const char* path, tsr_tensor** out) {
+  return produce(out, [&] { return io::load_mtx_dense(unwrap(context), required(path, "path")); });
+}
+
+tsr_error* tsr_save_mtx(tsr_context* context, const char* path, const tsr_sparse* sparse,
+                        uint32_t flags) {
+  return perform([&] {
+    io::save_mtx(unwrap(context), required(path, "path"), unwrap(sparse, "sparse"), flags);
+  });
+}
+
+tsr_error* tsr_save_mtx_dense(tsr_context* context, const char* path, const tsr_tensor* x,
+                              uint32_t flags) {
+  return perform(
+      [&] { io::save_mtx_dense(unwrap(context), required(path, "path"), unwrap(x, "x"), flags); });
 }

@@ -37,6 +37,27 @@ Test(cancellation, a_cancelled_thread_finishes_saving_and_loading) {
   refused(while_cancelled([&] { return save(folder.path(), x); }), TSR_IO_FAILED, "folder");
 }
 
+Test(cancellation, a_cancelled_thread_finishes_with_archives_and_matrices) {
+  const Folder folder;
+  const std::string text = folder / "x";
+  const char* path = text.c_str();
+  const char* name = "x";
+  const Tensor x = tensor_of<double>({1, 2}, {1, 2});
+  const tsr_tensor* handle = x;
+  tsr_tensor* loaded = nullptr;
+  ok(while_cancelled([&] { return tsr_save_npz(nullptr, path, 1, &name, 1, &handle, 0); }));
+  ok(while_cancelled([&] {
+    tsr_npz* archive = nullptr;
+    tsr_error* error = tsr_npz_open(nullptr, path, &archive);
+    tsr_npz_release(archive);
+    return error != nullptr ? error : tsr_load_npz_entry(nullptr, path, name, &loaded);
+  }));
+  expect_same(Tensor(loaded), x);
+  ok(while_cancelled([&] { return tsr_save_mtx_dense(nullptr, path, x, 0); }));
+  ok(while_cancelled([&] { return tsr_load_mtx_dense(nullptr, path, &loaded); }));
+  expect_same(Tensor(loaded), x);
+}
+
 Test(cancellation, a_cancelled_thread_finishes_counting_cores_and_stopping_workers) {
   const Tensor x = zeros(TSR_FLOAT64, {1 << 20});
   for (const int32_t threads : {int32_t{TSR_ALL_CORES}, 8}) {
