@@ -28,6 +28,24 @@ struct Binary {
   bool operator==(const Binary&) const = default;
 };
 
+// Contiguous rows, or if transposed columns, `pitch` elements apart.
+struct Matrix {
+  float* start;
+  int64_t pitch;
+  bool transposed;
+};
+
+// [rows, depth] times [depth, columns]. No length is 0, and the result is not transposed.
+struct Product {
+  Matrix left;
+  Matrix right;
+  Matrix result;
+  int64_t rows;
+  int64_t columns;
+  int64_t depth;
+  bool adds;  // to the result's old values, which otherwise are not read
+};
+
 // How oneDNN would run something, from worst to best.
 enum class Support : int32_t { none, reference, jit };
 
@@ -37,13 +55,16 @@ struct Module {
 
   // oneDNN can only fail before its kernel starts, so after false nothing has been written.
   bool (*run_binary)(const Binary& binary, const void* a, const void* b, void* result) noexcept;
+
+  // After false, the result holds anything.
+  bool (*run_product)(const Product& product) noexcept;
 };
 
 // Any change to this file takes a new number, here and below.
-inline constexpr const char* kEntryPoint = "tsr_onednn_module_1";
+inline constexpr const char* kEntryPoint = "tsr_onednn_module_2";
 
 }  // namespace tensor::onednn
 
 // Null if the oneDNN in this process cannot be used.
 extern "C" [[gnu::visibility("default")]] const tensor::onednn::Module*
-tsr_onednn_module_1() noexcept;
+tsr_onednn_module_2() noexcept;

@@ -25,6 +25,7 @@ constexpr std::string_view kFileName = "/libtensor_onednn.so";
 constinit Gate gate;
 constinit std::atomic<bool> watching_forks = false;
 constinit std::atomic<bool> unavailable = false;
+constinit std::atomic<bool> multiplies = false;
 constinit std::atomic<const Module*> loaded = nullptr;
 
 // The C library forgets these handlers when it unloads us. Threads that race may each add a set,
@@ -70,7 +71,7 @@ const Module* load() {
   void* entry = handle != nullptr ? dlsym(handle, kEntryPoint) : nullptr;
   if (entry == nullptr) dlerror();  // the message is not the host's to find
   const Module* module =
-      entry != nullptr ? reinterpret_cast<decltype(&tsr_onednn_module_1)>(entry)() : nullptr;
+      entry != nullptr ? reinterpret_cast<decltype(&tsr_onednn_module_2)>(entry)() : nullptr;
   close_gate_at_exit();  // again, to come before oneDNN's own handlers
   if (module != nullptr) {
     loaded = module;
@@ -86,6 +87,21 @@ Visit::Visit() : entered_(!unavailable && watch_forks() && gate.try_to_enter()) 
   if (!entered_) return;
   module_ = loaded;
   if (module_ == nullptr) module_ = load();
+}
+
+// oneDNN's first product registers exit handlers for its kernels, and ours must come after them.
+bool Visit::prepare_products() const {
+  if (module_ == nullptr) return false;
+  if (multiplies) return true;
+  std::array<float, 4> operand{};
+  std::array<float, 4> result{};
+  const Matrix square{operand.data(), 2, false};
+  if (!module_->run_product({square, square, {result.data(), 2, false}, 2, 2, 2, false})) {
+    return false;
+  }
+  close_gate_at_exit();
+  multiplies = true;
+  return true;
 }
 
 Visit::~Visit() {

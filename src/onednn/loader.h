@@ -18,6 +18,9 @@ class Visit {
   explicit operator bool() const { return module_ != nullptr; }
   const Module* operator->() const { return module_; }
 
+  // Whether the module can multiply. Only those who ask pay for compiling its kernels.
+  bool prepare_products() const;
+
  private:
   CancellationHeld held_;  // oneDNN may read files or log
   bool entered_ = false;

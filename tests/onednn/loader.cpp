@@ -60,7 +60,28 @@ class Library {
     return backend;
   }
 
+  // The product of a column and a row of ones, in oneDNN if there is a module.
+  std::vector<float> outer_product(int64_t rows, int64_t columns, tsr_backend expected) const {
+    std::vector<float> ones(std::max(rows, columns), 1);
+    std::vector<float> values(rows * columns);
+    tsr_tensor* a = wrap(ones, {rows, 1}, {});
+    tsr_tensor* b = wrap(ones, {1, columns}, {});
+    tsr_tensor* result = wrap(values, {rows, columns}, {});
+    tsr_backend backend = TSR_BACKEND_AUTOMATIC;
+    ok(symbol<decltype(tsr_matmul_backend)>("tsr_matmul_backend")(context_, a, b, 0, result,
+                                                                  &backend));
+    cr_assert(backend == expected);
+    ok(symbol<decltype(tsr_matmul_into)>("tsr_matmul_into")(context_, a, b, 0, result));
+    for (tsr_tensor* x : {a, b, result}) api_->release(x);
+    return values;
+  }
+
  private:
+  template <class Function>
+  Function* symbol(const char* name) const {
+    return reinterpret_cast<Function*>(dlsym(handle_, name));
+  }
+
   tsr_tensor* wrap(std::vector<float>& values, const Shape& shape, const Shape& strides) const {
     tsr_tensor* x = nullptr;
     ok(api_->wrap(context_, TSR_FLOAT32, count(shape), shape.data(),
@@ -128,6 +149,20 @@ Test(loader, an_in_place_call_that_fails_half_way_applies_once) {
   const int64_t by_module = std::count(a.begin(), a.end(), 1.5F);
   const int64_t by_fallback = std::count(a.begin(), a.end(), 1.0F);
   cr_assert(by_module > 0 && by_fallback > 0 && by_module + by_fallback == count(a));
+}
+
+Test(loader, the_tiles_of_a_product_reach_the_module_and_fall_back_one_by_one) {
+  const Installation installed(FAILING_MODULE_FILE);
+  const auto values = Library(installed.library).outer_product(2048, 3, TSR_BACKEND_ONEDNN);
+  cr_assert(std::ranges::count(values, -1.0F) == 3072 && std::ranges::count(values, 1.0F) == 3072);
+}
+
+Test(loader, products_are_built_in_without_a_module_that_multiplies) {
+  for (const char* module : {static_cast<const char*>(nullptr), REFUSING_MODULE_FILE}) {
+    const Installation installed(module);
+    cr_assert(Library(installed.library).outer_product(2, 3, TSR_BACKEND_BUILT_IN) ==
+              std::vector<float>(6, 1));
+  }
 }
 
 Test(loader, tiles_of_any_strides_fall_back) {

@@ -1,62 +1,268 @@
 #include "kernels/linalg/product.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/linalg/product.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/linalg/arithmetic-inl.h"
+#include "kernels/linalg/sums-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 namespace {
 
+template <class S>
+HWY_INLINE void write(typename S::Vector sum, typename S::Element* to, Update update) {
+  if (update == Update::add) sum = plus(S::load(to), sum);
+  if (update == Update::subtract) sum = minus(S::load(to), sum);
+  S::store(sum, to);
+}
+
+// Strips hold real numbers: complex ones take two lanes each, or on one lane two vectors.
+template <class T>
+struct Strip {
+  using Part = ComponentOf<T>;
+  static constexpr int64_t kParts = sizeof(T) / sizeof(Part);
+  static constexpr bool kSplit = kParts > Simd<Part>::kLanes;
+  static constexpr int64_t kLanes = kSplit ? 1 : Simd<Part>::kLanes / kParts;
+  static constexpr int64_t kColumns = kSplit ? 1 : kMostStripVectors * kLanes;
+};
+
+template <class T, int64_t kWidth>
+HWY_INLINE void pack_row(const T* HWY_RESTRICT from, T* HWY_RESTRICT to) {
+  using S = Simd<ComponentOf<T>>;
+  using Part = typename S::Lane;
+  for (size_t at = 0; at < kWidth * Strip<T>::kParts; at += S::kLanes) {
+    S::store(S::load(reinterpret_cast<const Part*>(from) + at), reinterpret_cast<Part*>(to) + at);
+  }
+  if constexpr (kIsComplex<T>) {
+    for (int64_t i = 0; i < kWidth; ++i) to[kWidth + i] = {-from[i].imag(), from[i].real()};
+  }
+}
+
+template <class T>
+void pack_strips(const Tile& right, const ProductShape& shape, std::byte* strips,
+                 int64_t strip_bytes) {
+  constexpr int64_t kWidth = Strip<T>::kColumns;
+  const int64_t whole = shape.columns / kWidth;
+  const int64_t rest = shape.columns % kWidth;
+  const int64_t padded = round_up(rest, Strip<T>::kLanes);
+  T* last = reinterpret_cast<T*>(strips + whole * strip_bytes);
+  if (padded > rest) std::fill_n(last, shape.depth * Strip<T>::kParts * padded, T());
+  for (int64_t k = 0; k < shape.depth; ++k) {
+    const T* from = row_of<T>(right, k);
+    const int64_t row = k * Strip<T>::kParts;
+    for (int64_t strip = 0; strip < whole; ++strip, from += kWidth) {
+      pack_row<T, kWidth>(from, reinterpret_cast<T*>(strips + strip * strip_bytes) + row * kWidth);
+    }
+    T* to = last + row * padded;
+    int64_t i = 0;
+    if constexpr (!kIsComplex<T>) {
+      for (; i + Strip<T>::kLanes <= rest; i += Strip<T>::kLanes) {
+        pack_row<T, Strip<T>::kLanes>(from + i, to + i);
+      }
+    }
+    // The fixed bound keeps this from becoming a call to memcpy.
+    for (; i < kWidth && i < rest; ++i) {
+      to[i] = from[i];
+      if constexpr (kIsComplex<T>) to[padded + i] = {-from[i].imag(), from[i].real()};
+    }
+  }
+}
+
 // Rows past the last repeat it, and are never stored.
 template <class T, int Vectors>
-HWY_INLINE void subtract_tile(const StripProduct& product, int64_t row) {
+HWY_NOINLINE void multiply_strip(const TileProduct& given, int64_t depth) {
+  using S = Simd<T>;
   using Row = StripRow<T, Vectors>;
-  const int64_t last = product.rows - 1;
-  Row sums[kTileRows];
-  const T* left[kTileRows];
+  const TileProduct product = given;
+  const int64_t last = product.shape.rows - 1;
+  const T* right = row_of<T>(product.right, 0);
+  for (int64_t row = 0; row <= last; row += kTileRows) {
+    Row sums[kTileRows];
+    const T* left[kTileRows];
 #pragma GCC unroll 4
-  for (int r = 0; r < kTileRows; ++r) {
-    left[r] = row_of<T>(product.left, std::min(row + r, last));
-    sums[r] = Row::load(row_of<T>(product.result, std::min(row + r, last)));
-    Row::prefetch(row_of<T>(product.result, std::min(row + r + kTileRows, last)));
-  }
-  const T* right = reinterpret_cast<const T*>(product.right);
-  for (int64_t k = 0; k < product.depth; ++k) {
-    const Row terms = Row::load(right + k * Row::kColumns);
+    for (int r = 0; r < kTileRows; ++r) {
+      left[r] = row_of<T>(product.left, std::min(row + r, last));
+      for (auto& sum : sums[r].part) sum = hn::Zero(S::d);
+      const T* result = row_of<T>(product.result, std::min(row + r, last));
+      Row::prefetch(result);
+      __builtin_prefetch(result + Row::kColumns - 1);
+    }
+#pragma GCC unroll 2
+    for (int64_t k = 0; k < depth; ++k) {
+      const Row terms = Row::load(right + k * Row::kColumns);
 #pragma GCC unroll 4
-    for (int r = 0; r < kTileRows; ++r) sums[r].subtract(left[r][k], terms);
-  }
+      for (int r = 0; r < kTileRows; ++r) {
+        const auto factor = S::broadcast(left[r][k]);
+        for (int v = 0; v < Vectors; ++v) {
+          sums[r].part[v] = plus_product(sums[r].part[v], factor, terms.part[v]);
+        }
+      }
+    }
 #pragma GCC unroll 4
-  for (int r = 0; r < kTileRows; ++r) {
-    if (row + r <= last) sums[r].store(row_of<T>(product.result, row + r));
+    for (int r = 0; r < kTileRows; ++r) {
+      if (row + r > last) break;
+#pragma GCC unroll 3
+      for (int v = 0; v < Vectors; ++v) {
+        write<S>(sums[r].part[v], row_of<T>(product.result, row + r) + v * S::kLanes,
+                 product.update);
+      }
+    }
   }
 }
 
 template <class T, int Vectors>
-void subtract_strip(const StripProduct& given) {
-  const StripProduct product = given;
-  for (int64_t row = 0; row < product.rows; row += kTileRows) {
-    subtract_tile<T, Vectors>(product, row);
+void strip(const TileProduct& product) {
+  multiply_strip<ComponentOf<T>, Strip<T>::kSplit ? 2 : Vectors>(
+      product, product.shape.depth * Strip<T>::kParts);
+}
+
+template <class T, int Rows, int Vectors>
+HWY_INLINE void dot_tile(const TileProduct& product, int64_t row, int64_t column) {
+  using S = Stream<T>;
+  constexpr int64_t kLanes = S::kLanes;
+  const int64_t depth = product.shape.depth;
+  const T* right = element_of<T>(product.right, 0, column);
+  const T* left[Rows];
+  typename S::Vector sums[Rows][Vectors];
+  for (int r = 0; r < Rows; ++r) {
+    left[r] = row_of<T>(product.left, row + r);
+    for (auto& sum : sums[r]) sum = S::broadcast(T());
+  }
+  int64_t k = 0;
+  for (; k + Vectors * kLanes <= depth; k += Vectors * kLanes) {
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) {
+      const auto terms = S::load(right + k + v * kLanes);
+#pragma GCC unroll 4
+      for (int r = 0; r < Rows; ++r) {
+        sums[r][v] = plus_product(sums[r][v], terms, S::load(left[r] + k + v * kLanes));
+      }
+    }
+  }
+  for (; k + kLanes <= depth; k += kLanes) {
+    for (int r = 0; r < Rows; ++r) {
+      sums[r][0] = plus_product(sums[r][0], S::load(right + k), S::load(left[r] + k));
+    }
+  }
+  typename Single<T>::Vector totals[Rows];
+#pragma GCC unroll 4
+  for (int r = 0; r < Rows; ++r) {
+    for (int v = 1; v < Vectors; ++v) sums[r][0] = plus(sums[r][0], sums[r][v]);
+    totals[r] = Single<T>::broadcast(sum_of_lanes(sums[r][0]));
+  }
+  for (; k < depth; ++k) {
+    for (int r = 0; r < Rows; ++r) {
+      totals[r] = plus_product(totals[r], Single<T>::load(right + k), Single<T>::load(left[r] + k));
+    }
+  }
+#pragma GCC unroll 4
+  for (int r = 0; r < Rows; ++r) {
+    write<Single<T>>(totals[r], element_of<T>(product.result, row + r, column), product.update);
+  }
+}
+
+template <class T>
+void dots(const TileProduct& given) {
+  const TileProduct product = given;
+  for (int64_t row = 0; row < product.shape.rows;) {
+    const bool whole = row + kTileRows <= product.shape.rows;
+    for (int64_t column = 0; column < product.shape.columns; ++column) {
+      if (whole) {
+        dot_tile<T, kTileRows, 2>(product, row, column);
+      } else {
+        dot_tile<T, 1, 4>(product, row, column);
+      }
+    }
+    row += whole ? kTileRows : 1;
+  }
+}
+
+// As many factors as stay in registers.
+template <class T>
+constexpr int kMostTerms = kIsComplex<T> ? 4 : 8;
+
+// One row of a product no deeper than kMostTerms, from `column` on and as far as whole vectors go.
+template <class S, bool kFull, class T = typename S::Element>
+HWY_NOINLINE int64_t combine(const TileProduct& given, int64_t column) {
+  const TileProduct product = given;
+  const int64_t terms = kFull ? kMostTerms<T> : product.shape.depth;
+  typename S::Vector factors[kMostTerms<T>];
+  for (int64_t t = 0; t < terms; ++t) factors[t] = S::broadcast(*element_of<T>(product.left, 0, t));
+  constexpr int64_t kLanes = S::kLanes;
+  for (; column + kLanes <= product.shape.columns; column += kLanes) {
+    auto sum = S::broadcast(T());
+    for (int64_t t = 0; t < terms; ++t) {
+      sum = plus_product(sum, factors[t], S::load(row_of<T>(product.right, t) + column));
+    }
+    write<S>(sum, row_of<T>(product.result, 0) + column, product.update);
+  }
+  return column;
+}
+
+template <class T>
+void rows(const TileProduct& product) {
+  TileProduct part = product;
+  for (int64_t row = 0; row < product.shape.rows; ++row) {
+    part.result.start = product.result.at(row, 0);
+    part.update = product.update;
+    for (int64_t k = 0; k < product.shape.depth; k += kMostTerms<T>) {
+      part.left.start = product.left.at(row, k);
+      part.right.start = product.right.at(k, 0);
+      part.shape.depth = std::min<int64_t>(kMostTerms<T>, product.shape.depth - k);
+      const int64_t done = part.shape.depth == kMostTerms<T> ? combine<Stream<T>, true>(part, 0)
+                                                             : combine<Stream<T>, false>(part, 0);
+      if (Stream<T>::kLanes > 1 && done < part.shape.columns) combine<Single<T>, false>(part, done);
+      if (part.update == Update::assign) part.update = Update::add;
+    }
+  }
+}
+
+// Enough sums in flight to hide their latency.
+constexpr int kGroupVectors = 4;
+
+template <class T>
+void group(const TileProduct& given) {
+  using Run = StripRow<T, kGroupVectors, Stream<T>>;
+  const TileProduct product = given;
+  for (int64_t row = 0; row < product.shape.rows; ++row) {
+    for (int64_t column = 0; column < product.shape.columns; ++column) {
+      Run sum;
+      for (auto& part : sum.part) part = Stream<T>::broadcast(T());
+      for (int64_t k = 0; k < product.shape.depth; ++k) {
+        const Run left = Run::load(element_of<T>(product.left, row, k));
+        const Run right = Run::load(element_of<T>(product.right, k, column));
+        for (int v = 0; v < kGroupVectors; ++v) {
+          sum.part[v] = plus_product(sum.part[v], left.part[v], right.part[v]);
+        }
+      }
+      sum.store(element_of<T>(product.result, row, column));
+    }
   }
 }
 
 template <class T>
 struct Find {
-  static constexpr ProductKernels kKernels{
-      .subtract = {subtract_strip<T, 1>, subtract_strip<T, std::min(2, kWidestStrip<T>)>,
-                   subtract_strip<T, kWidestStrip<T>>},
-      .strip = strip_shape<T>()};
+  static constexpr ProductKernels kKernels{.pack = pack_strips<T>,
+                                           .strips = {strip<T, 1>, strip<T, 2>, strip<T, 3>},
+                                           .strip = {Strip<T>::kLanes, Strip<T>::kColumns},
+                                           .dots = dots<T>,
+                                           .rows = rows<T>,
+                                           .group = group<T>,
+                                           .group_size = kGroupVectors * Stream<T>::kLanes};
 };
 
 }  // namespace
 
-const ProductKernels& find_product(DType dtype) { return kernels_of<Find>(dtype); }
+// Signed integers wrap to the same bits as unsigned ones.
+const ProductKernels& find_product(DType dtype) {
+  if (is_inexact(dtype)) return kernels_of<Find>(dtype);
+  return size_of(dtype) == sizeof(uint32_t) ? Find<uint32_t>::kKernels : Find<uint64_t>::kKernels;
+}
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();

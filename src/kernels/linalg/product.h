@@ -1,5 +1,8 @@
 #pragma once
 
+// Matrix products. In each kernel an element's bits depend on its own terms and their number, and
+// not on the rows and columns beside it, unless the kernel says otherwise.
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -11,22 +14,52 @@
 
 namespace tensor::kernels {
 
-// One strip of a matrix product. Both tiles have contiguous columns.
-struct StripProduct {
-  Tile left;               // [rows, depth]
-  const std::byte* right;  // [depth, the strip's columns], without gaps
-  Tile result;             // [rows, the strip's columns]
+// [rows, depth] times [depth, columns].
+struct ProductShape {
   int64_t rows;
+  int64_t columns;
   int64_t depth;
 };
 
-struct ProductKernels {
-  // result -= left * right, a term at a time and in order, so tiling does not change the bits.
-  std::array<void (*)(const StripProduct& product), kMostStripVectors> subtract;
-  StripShape strip;
+// What becomes of the result's old values.
+enum class Update : uint8_t { assign, add, subtract };
+
+// No length is 0, and the result overlaps neither operand.
+struct TileProduct {
+  Tile left;
+  Tile right;
+  Tile result;
+  ProductShape shape;
+  Update update;
 };
 
-// For float32, float64, complex64 and complex128.
+struct ProductKernels {
+  using Kernel = void (*)(const TileProduct& product);
+
+  // Copies `right`, whose columns are contiguous, into strips `strip_bytes` apart. The last strip
+  // is padded with zeros to whole vectors. A complex row is followed by itself times i, which makes
+  // the product a real one of twice the depth and width.
+  void (*pack)(const Tile& right, const ProductShape& shape, std::byte* strips,
+               int64_t strip_bytes);
+
+  // `right` starts a packed strip, and the others have contiguous columns.
+  std::array<Kernel, kMostStripVectors> strips;
+  StripShape strip;
+
+  // Vectors run along the depth, where both operands are contiguous. The rows left over from tiles
+  // of kTileRows are summed in another order.
+  Kernel dots;
+
+  // Vectors run along the rows of `right` and `result`, which are contiguous.
+  Kernel rows;
+
+  // Assigns `group_size` products at once: each element of the tiles is a run with one value for
+  // each product.
+  Kernel group;
+  int64_t group_size;
+};
+
+// For 32-bit and 64-bit integers and floats, and complex numbers.
 const ProductKernels& product_kernels(Isa isa, DType dtype);
 
 }  // namespace tensor::kernels

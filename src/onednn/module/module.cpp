@@ -81,6 +81,19 @@ bool run_binary(const Binary& binary, const void* a, const void* b, void* result
   return false;
 }
 
+// Unlike the matmul primitive, this compiles nothing for a new shape, so it needs no cache.
+bool run_product(const Product& product) noexcept try {
+  const OneOpenMpThread one_thread;
+  const Matrix& a = product.left;
+  const Matrix& b = product.right;
+  return dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', product.rows,
+                    product.columns, product.depth, 1, a.start, a.pitch, b.start, b.pitch,
+                    product.adds ? 1 : 0, product.result.start,
+                    product.result.pitch) == dnnl_success;
+} catch (const std::exception&) {
+  return false;
+}
+
 // A host's own oneDNN takes our calls, whatever its version and its kind of threads.
 bool is_usable() {
   const dnnl_version_t& version = *dnnl_version();
@@ -96,7 +109,7 @@ bool warm_up() {
   return run_binary({TSR_ADD, 1, 2, {0, 1}, {0, 1}}, ones.data(), ones.data(), sums.data());
 }
 
-constexpr Module kModule{prepare_binary, run_binary};
+constexpr Module kModule{prepare_binary, run_binary, run_product};
 
 const Module* start() noexcept try {
   if (!is_usable()) return nullptr;
@@ -111,4 +124,4 @@ const Module* start() noexcept try {
 }  // namespace
 }  // namespace tensor::onednn
 
-const tensor::onednn::Module* tsr_onednn_module_1() noexcept { return tensor::onednn::start(); }
+const tensor::onednn::Module* tsr_onednn_module_2() noexcept { return tensor::onednn::start(); }

@@ -18,8 +18,21 @@ bool run_binary(const Binary& binary, const void* a, const void* b, void* result
   return true;
 }
 
-constexpr Module kModule{[](const Binary&) noexcept { return Support::jit; }, run_binary};
+int products = 0;
+
+// Every second product is left spoilt. The others are all -1.
+bool run_product(const Product& product) noexcept {
+  const bool succeeds = ++products % 2 == 1;
+  for (int64_t row = 0; row < product.rows; ++row) {
+    std::fill_n(product.result.start + row * product.result.pitch, product.columns,
+                succeeds ? -1.0F : -2.0F);
+  }
+  return succeeds;
+}
+
+constexpr Module kModule{[](const Binary&) noexcept { return Support::jit; }, run_binary,
+                         run_product};
 
 }  // namespace
 
-const Module* tsr_onednn_module_1() noexcept { return &kModule; }
+const Module* tsr_onednn_module_2() noexcept { return &kModule; }

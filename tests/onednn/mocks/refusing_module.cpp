@@ -4,9 +4,10 @@
 
 using namespace tensor::onednn;
 
-const Module* tsr_onednn_module_1() noexcept {
+const Module* tsr_onednn_module_2() noexcept {
   static constexpr Module kModule{
       [](const Binary&) noexcept { return Support::jit; },
-      [](const Binary&, const void*, const void*, void*) noexcept { return false; }};
+      [](const Binary&, const void*, const void*, void*) noexcept { return false; },
+      [](const Product&) noexcept { return false; }};
   return &kModule;
 }

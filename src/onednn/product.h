@@ -1,0 +1,29 @@
+#pragma once
+
+// The routing rule for float32 matrix products.
+
+#include <optional>
+
+#include "kernels/linalg/product.h"
+#include "onednn/interface.h"
+#include "runtime/context.h"
+
+namespace tensor::onednn {
+
+// Whether the context's backend sends products of this shape to oneDNN.
+bool is_candidate(const Context& context, const kernels::ProductShape& shape);
+
+// Nothing if oneDNN cannot express the strides.
+std::optional<Product> describe(const kernels::TileProduct& product);
+
+// Whether there is a module that can multiply. The first call has it compile its kernels.
+bool prepare_products();
+
+// The largest tile to cut a product into. oneDNN's bits change with the cut, so it depends on the
+// shape alone.
+kernels::ProductShape tile_of(const kernels::ProductShape& shape);
+
+// After false, the result holds anything.
+bool try_product(const Product& product);
+
+}  // namespace tensor::onednn
