@@ -1,0 +1,90 @@
+#include "linalg/dense.h"
+
+#include "linalg/dense_factor.h"
+#include "linalg/pivots.h"
+#include "linalg/systems.h"
+#include "ops/copy.h"
+
+namespace tensor::linalg {
+namespace {
+
+void require_square(const View& matrix) {
+  if (matrix.rank() < 2 || row_count(matrix) != column_count(matrix)) {
+    fail(TSR_SHAPE_MISMATCH, "matrix must be square, [..., N, N], not ", matrix.shape);
+  }
+}
+
+Ref<Factor> factor_of(Context& context, const View& matrix, DType dtype, DenseKind kind,
+                      Norms norms) {
+  require_square(matrix);
+  return Factor::create<DenseFactor>(context.heap(), context, matrix, dtype, kind, norms);
+}
+
+Triangles upper_of(const Factor& factor) {
+  return static_cast<const DenseFactor&>(factor).triangles(true);
+}
+
+Ref<Factor> nonsingular_lu(Context& context, const View& matrix, DType dtype, Norms norms) {
+  Ref<Factor> factor = factor_of(context, matrix, dtype, DenseKind::lu, norms);
+  require_nonsingular(context.isa(), upper_of(*factor));
+  return factor;
+}
+
+Ref<Factor> any_lu(Context& context, const View& matrix) {
+  return factor_of(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
+}
+
+// Rounds what was computed in float32 back to a 16-bit float.
+Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
+  return is_half(dtype) ? cast(context, *result, dtype) : std::move(result);
+}
+
+}  // namespace
+
+Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
+  require_known_flags(flags, 0);
+  return nonsingular_lu(context, matrix, factored_as(matrix.dtype), Norms::kept);
+}
+
+Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
+  require_known_flags(flags, TSR_UPPER);
+  const DenseKind kind =
+      flags == TSR_UPPER ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
+  Ref<Factor> factor = factor_of(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
+  require_positive_definite(context.isa(), upper_of(*factor));
+  return factor;
+}
+
+Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags) {
+  require_known_flags(flags, TSR_ADJOINT);
+  require_square(matrix);
+  const Dims shape = applied_shape({"matrix", matrix, 2}, column_count(matrix), "rhs", rhs);
+  const DType dtype = inexact(promote(matrix.dtype, rhs.dtype));
+  const Ref<Tensor> solution = Tensor::empty(context.heap(), computed_as(dtype), shape);
+  // A real matrix is factored as one, in the precision of the solution.
+  const DType factored = is_complex(matrix.dtype) ? dtype : component_of(solution->dtype);
+  const Ref<Factor> factor = nonsingular_lu(context, matrix, factored, Norms::skipped);
+  if (solution->size() > 0) {
+    const Sides sides(rhs, *solution);
+    factor->solve(context, sides.rhs, sides.result, flags == TSR_ADJOINT);
+  }
+  return narrowed(context, solution, dtype);
+}
+
+Ref<Tensor> inv(Context& context, const View& matrix) {
+  const Ref<Factor> factor =
+      nonsingular_lu(context, matrix, factored_as(matrix.dtype), Norms::skipped);
+  return narrowed(context, factor_inv(context, *factor), matrix.dtype);
+}
+
+Ref<Tensor> det(Context& context, const View& matrix) {
+  return narrowed(context, factor_det(context, *any_lu(context, matrix)), matrix.dtype);
+}
+
+std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix) {
+  std::array<Ref<Tensor>, 2> results = factor_slogdet(context, *any_lu(context, matrix));
+  for (Ref<Tensor>& result : results) result = narrowed(context, result, matrix.dtype);
+  return results;
+}
+
+}  // namespace tensor::linalg

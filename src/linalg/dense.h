@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "linalg/factor.h"
+
+namespace tensor::linalg {
+
+Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags);
+Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags);
+
+Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags);
+Ref<Tensor> inv(Context& context, const View& matrix);
+Ref<Tensor> det(Context& context, const View& matrix);
+std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix);
+
+}  // namespace tensor::linalg

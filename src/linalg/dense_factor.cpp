@@ -1,0 +1,83 @@
+#include "linalg/dense_factor.h"
+
+#include <algorithm>
+
+#include "linalg/systems.h"
+#include "ops/copy.h"
+
+namespace tensor::linalg {
+namespace {
+
+// Rows at least this long are padded, which keeps a column out of a single cache set.
+constexpr int64_t kShortestPaddedRowBytes = 512;
+
+Dims with_axes(Extents batch, std::initializer_list<int64_t> lengths) {
+  Dims shape(batch);
+  shape.append(lengths);
+  return shape;
+}
+
+// Cholesky computes on some elements below the diagonal before it sets them.
+Ref<Tensor> allocate_squares(Heap& heap, DType dtype, Extents batch, int64_t order, bool zeroed) {
+  const int64_t bytes = checked_multiply(order, size_of(dtype));
+  const int64_t pitch =
+      bytes < kShortestPaddedRowBytes ? order : spread_over_sets(bytes) / size_of(dtype);
+  Ref<Tensor> rows =
+      (zeroed ? Tensor::zeros : Tensor::empty)(heap, dtype, with_axes(batch, {order, pitch}));
+  if (pitch == order) return rows;
+  Layout squares(*rows);
+  squares.shape[squares.shape.size() - 1] = order;
+  return rows->view(squares);
+}
+
+}  // namespace
+
+DenseFactor::DenseFactor(Context& context, const View& matrices, DType dtype, DenseKind kind,
+                         Norms norms)
+    : Factor(matrices, dtype),
+      squares_(allocate_squares(context.heap(), dtype, held(), order(), kind != DenseKind::lu)) {
+  if (kind == DenseKind::lu) {
+    swaps_ = Tensor::empty(context.heap(), DType::int64, with_axes(held(), {order()}));
+  }
+  if (squares_->size() == 0) return;
+  if (norms == Norms::kept) norms_ = Tensor::empty(context.heap(), DType::float64, held());
+  factor_squares(context, {{matrices.data, matrices.dtype, squares_->shape, matrices.strides},
+                           kind == DenseKind::cholesky_of_lower,
+                           *squares_,
+                           swaps_.get(),
+                           norms_.get()});
+}
+
+Triangles DenseFactor::triangles(bool upper) const {
+  return {{first_matrix(*squares_), order(), order() - 1, !upper && !shares_diagonal()},
+          upper,
+          false,
+          batch_axes(*squares_, 2)};
+}
+
+Layout DenseFactor::diagonal() const {
+  Layout diagonals(batch_axes(*squares_, 2));
+  diagonals.add_axis(order(), squares_->strides[held().size()] + 1);
+  return diagonals;
+}
+
+Ref<Tensor> DenseFactor::pivots(Context& context) const {
+  return swaps_ ? copy(context, *swaps_) : Ref<Tensor>();
+}
+
+Ref<Tensor> DenseFactor::triangle(Context& context, bool upper) const {
+  Ref<Tensor> result = copy(context, *squares_);
+  const int64_t order = this->order();
+  const int64_t rows = result->size() == 0 ? 0 : result->size() / order;
+  visit_computed(dtype(), [&]<class T>(T) {
+    for (int64_t index = 0; index < rows; ++index) {
+      T* row = result->as<T>() + index * order;
+      T* diagonal = row + index % order;
+      std::fill(upper ? row : diagonal + 1, upper ? diagonal : row + order, T(0));
+      if (!upper && !shares_diagonal()) *diagonal = 1;
+    }
+  });
+  return result;
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,218 @@
+// Products and dense factors on every instruction set, with threads, and short of memory.
+
+#include <complex>
+
+#include "support/counting_allocator.h"
+#include "support/isas.h"
+#include "support/samples.h"
+
+using namespace test;
+
+namespace {
+
+using Number = std::complex<double>;
+using Factor = Owned<tsr_factor>;
+
+constexpr std::array kInexact{TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64, TSR_COMPLEX128};
+
+Tensor cast(const tsr_tensor* x, tsr_dtype dtype) { return make(tsr_cast, nullptr, x, dtype); }
+
+std::vector<Number> numbers_of(const tsr_tensor* x) {
+  const Tensor wide = cast(x, TSR_COMPLEX128);
+  const auto* first = static_cast<const Number*>(tsr_data(wide));
+  return {first, first + tsr_size(wide)};
+}
+
+// Their sums of products are exact in any order.
+Tensor whole_numbers(Samples& samples, tsr_dtype dtype, const Shape& shape) {
+  const Tensor x = zeros(TSR_COMPLEX128, shape);
+  for (int64_t i = 0, parts = 2 * tsr_size(x); i < parts; ++i) {
+    static_cast<double*>(tsr_data(x))[i] = static_cast<double>(samples.integer(-4, 4));
+  }
+  return cast(dtype >= TSR_COMPLEX64 ? x : make(tsr_real, x), dtype);
+}
+
+// For [B, M, K] and [B, K, N].
+std::vector<Number> plain_product(const tsr_tensor* a, const tsr_tensor* b) {
+  const std::vector<Number> left = numbers_of(a);
+  const std::vector<Number> right = numbers_of(b);
+  const int64_t rows = tsr_shape(a)[1];
+  const int64_t depth = tsr_shape(a)[2];
+  const int64_t columns = tsr_shape(b)[2];
+  std::vector<Number> result(tsr_shape(a)[0] * rows * columns);
+  for (int64_t row = 0; row < tsr_shape(a)[0] * rows; ++row) {
+    for (int64_t k = 0; k < depth; ++k) {
+      const Number* terms = &right[(row / rows * depth + k) * columns];
+      for (int64_t j = 0; j < columns; ++j)
+        result[row * columns + j] += left[row * depth + k] * terms[j];
+    }
+  }
+  return result;
+}
+
+// Hermitian and well conditioned.
+Tensor definite(Samples& samples, tsr_dtype dtype, int64_t batch, int64_t order) {
+  const Tensor tall = samples.values(dtype, {batch, 2 * order + 8, order});
+  return make(tsr_matmul, nullptr, tall, tall, TSR_ADJOINT);
+}
+
+double largest(const std::vector<Number>& values) {
+  double most = 0;
+  for (const Number& value : values) {
+    cr_assert(std::isfinite(std::norm(value)));
+    most = std::max(most, std::norm(value));
+  }
+  return std::sqrt(most);
+}
+
+void expect_solves(tsr_context* context, const tsr_factor* factor, const tsr_tensor* a,
+                   const tsr_tensor* b, uint32_t flags) {
+  const Tensor x = make(tsr_factor_solve, context, factor, b, flags);
+  const Tensor applied = make(tsr_matmul, nullptr, cast(a, TSR_COMPLEX128), x, flags);
+  const double residual = largest(numbers_of(make(tsr_binary, nullptr, TSR_SUBTRACT, applied, b)));
+  const bool single = tsr_dtype_of(a) == TSR_FLOAT32 || tsr_dtype_of(a) == TSR_COMPLEX64;
+  const double rounding = (single ? 0x1p-23 : 0x1p-52) * static_cast<double>(tsr_shape(a)[1]);
+  cr_assert(residual <= 8 * rounding * largest(numbers_of(a)) * largest(numbers_of(x)), "%s and %s",
+            describe(a).c_str(), describe(b).c_str());
+}
+
+}  // namespace
+
+Test(matmul, every_kernel_is_exact_at_every_tail_length) {
+  Samples samples(1);
+  std::vector<Shape> cases;  // batch, rows, depth, columns
+  for (int64_t n = 1; n <= 70; ++n) {
+    cases.insert(
+        cases.end(),
+        {{1, 4 + n % 5, 5, n}, {1, 5, n, 1}, {1, 2, 1 + n % 11, 15 + n}, {15 + n, 2, 3, 2}});
+  }
+  cases.push_back({1, 5, 200, 7});
+  for (const tsr_dtype dtype :
+       {TSR_INT32, TSR_INT64, TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64, TSR_COMPLEX128}) {
+    for (const Shape& sides : cases) {
+      const Tensor a = whole_numbers(samples, dtype, {sides[0], sides[1], sides[2]});
+      const Tensor b = whole_numbers(samples, dtype, {sides[0], sides[2], sides[3]});
+      const std::vector<Number> expected = plain_product(a, b);
+      for (const auto isa : isas()) {
+        cr_assert(numbers_of(make(tsr_matmul, context_for(isa), a, b, 0)) == expected, "%s @ %s",
+                  describe(a).c_str(), describe(b).c_str());
+      }
+    }
+  }
+}
+
+Test(matmul, threads_do_not_change_the_bits) {
+  Samples samples(2);
+  const std::vector<Shape> cases{{1, 150, 210, 130}, {2, 7, 200, 500},   {1, 1003, 450, 1},
+                                 {1, 2, 300, 1501},  {1, 1, 300'001, 1}, {1, 5, 40'000, 5},
+                                 {20'001, 3, 3, 3}};
+  for (const Shape& sides : cases) {
+    const Tensor a = samples.values(TSR_FLOAT32, {sides[0], sides[1], sides[2]});
+    const Tensor b = samples.values(TSR_FLOAT32, {sides[0], sides[2], sides[3]});
+    const Tensor alone = make(tsr_matmul, nullptr, a, b, 0);
+    for (const int32_t threads : {2, 3, 6}) {
+      expect_same(make(tsr_matmul, context_with({.threads = threads}), a, b, 0), alone);
+    }
+  }
+}
+
+Test(matmul, bfloat16_sums_in_float32) {
+  const Tensor ones = cast(vector_of(std::vector<float>(1024, 1)), TSR_BFLOAT16);
+  expect_same(make(tsr_matmul, nullptr, ones, ones, 0),
+              cast(tensor_of<float>({}, {1024}), TSR_BFLOAT16));
+}
+
+Test(matmul, a_failed_call_writes_nothing_and_a_warm_one_allocates_nothing) {
+  Samples samples(3);
+  for (const tsr_dtype dtype : {TSR_FLOAT64, TSR_FLOAT16}) {
+    CountingAllocator allocator;
+    const Context context = allocator.context();
+    const Tensor x = samples.values(dtype, {70, 70});
+    const Tensor result = zeros(dtype, {70, 70});
+    const auto call = [&] { return tsr_matmul_into(context, x, x, 0, result); };
+    cr_assert(allocator.fail_each_allocation(call, [&] {
+      expect_same(result, zeros(dtype, {70, 70}));
+    }) > 0);
+    cr_assert(allocator.allocations_in([&] { ok(call()); }) == 0);
+  }
+}
+
+Test(dense, every_kernel_solves_at_every_tail_length) {
+  Samples samples(4);
+  for (const tsr_dtype dtype : kInexact) {
+    for (int64_t order = 1; order <= 34; ++order) {
+      const int64_t batch = order <= 12 && order % 3 != 1 ? 17 : 1;
+      const Tensor general = samples.values(dtype, {batch, order, order});
+      const Tensor hermitian = definite(samples, dtype, batch, order);
+      const Tensor b = samples.values(dtype, {batch, order, order % 4 == 0 ? 5 : 1});
+      for (const auto isa : isas()) {
+        const Context context = context_for(isa);
+        const Factor lu = make<tsr_factor>(tsr_lu, context, general, 0);
+        expect_solves(context, lu, general, b, 0);
+        expect_solves(context, lu, general, b, TSR_ADJOINT);
+        expect_solves(context, make<tsr_factor>(tsr_cholesky, context, hermitian, 0), hermitian, b,
+                      0);
+      }
+    }
+  }
+}
+
+Test(dense, threads_do_not_change_the_bits) {
+  Samples samples(5);
+  for (const Shape& sides : {Shape{1, 420}, {9, 60}, {5001, 4}}) {
+    const Tensor general = samples.values(TSR_FLOAT32, {sides[0], sides[1], sides[1]});
+    const Tensor hermitian = definite(samples, TSR_FLOAT32, sides[0], sides[1]);
+    const auto root = [&](tsr_context* context) {
+      return make(tsr_factor_lower, nullptr, make<tsr_factor>(tsr_cholesky, context, hermitian, 0));
+    };
+    const Context threaded = context_with({.threads = 3});
+    expect_same(make(tsr_inv, threaded, general), make(tsr_inv, nullptr, general));
+    expect_same(root(threaded), root(nullptr));
+  }
+}
+
+Test(dense, a_broadcast_matrix_is_factored_once) {
+  Samples samples(6);
+  CountingAllocator allocator;
+  const Context context = allocator.context();
+  const Shape shape{1000, 30, 30};
+  const Tensor many =
+      make(tsr_broadcast_to, definite(samples, TSR_FLOAT64, 1, 30), 3, shape.data());
+  for (const auto function : {tsr_lu, tsr_cholesky}) {
+    cr_assert(allocator.peak_bytes_in([&] { make<tsr_factor>(function, context, many, 0); }) <
+              100'000);
+  }
+}
+
+Test(dense, a_failed_solve_writes_nothing_and_a_warm_one_allocates_nothing) {
+  Samples samples(7);
+  for (const Shape& shape : {Shape{1, 300, 1}, {1, 200, 9}, {20, 8, 2}}) {
+    const Tensor a = definite(samples, TSR_FLOAT64, shape[0], shape[1]);
+    const Tensor b = samples.values(TSR_FLOAT64, shape);
+    for (const auto function : {tsr_lu, tsr_cholesky}) {
+      const Factor factor = make<tsr_factor>(function, nullptr, a, 0);
+      for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
+        CountingAllocator allocator;
+        const Context context = allocator.context();
+        const Tensor x = zeros(TSR_FLOAT64, shape);
+        const auto call = [&] { return tsr_factor_solve_into(context, factor, b, flags, x); };
+        cr_assert(allocator.fail_each_allocation(
+                      call, [&] { expect_same(x, zeros(TSR_FLOAT64, shape)); }) > 0);
+        cr_assert(allocator.allocations_in([&] { ok(call()); }) == 0);
+      }
+    }
+  }
+}
+
+Test(dense, running_out_of_memory_while_factoring_leaks_nothing) {
+  Samples samples(8);
+  const Tensor a = definite(samples, TSR_FLOAT64, 1, 70);
+  for (const auto function : {tsr_lu, tsr_cholesky}) {
+    CountingAllocator allocator;
+    const Context context = allocator.context();
+    tsr_factor* factor = nullptr;
+    cr_assert(allocator.fail_each_allocation([&] { return function(context, a, 0, &factor); },
+                                             [&] { cr_assert(factor == nullptr); }) >= 4);
+    tsr_factor_release(factor);
+  }
+}
