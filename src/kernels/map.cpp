@@ -12,21 +12,28 @@ namespace {
 constexpr size_t kWidestVector = 64;
 using VectorBuffer = std::array<std::byte, 2 * kWidestVector>;
 
-const FewKernels& in_family(Isa isa, int32_t op, DType dtype) {
-#define TENSOR_CASE(code, name, Op, inputs, typing, cost) case code:
-#define TENSOR_ASK(find, OPS) OPS(TENSOR_CASE) return find(isa, op, dtype);
-  switch (op) {
-    TENSOR_FAMILIES(TENSOR_ASK)
-    default:
-      return kNoKernels;
+using Finder = const FewKernels& (*)(Isa isa, int32_t op, DType dtype);
+
+// Each constant's family.
+constexpr auto kFinders = [] {
+  std::array<Finder, kOperationCodes> finders{};
+#define TENSOR_ENTER(code, name, Op, inputs, typing, cost) finders[code] = family;
+#define TENSOR_ENTER_FAMILY(find, OPS) \
+  {                                    \
+    const Finder family = find;        \
+    OPS(TENSOR_ENTER)                  \
   }
-#undef TENSOR_ASK
-#undef TENSOR_CASE
-}
+  TENSOR_FAMILIES(TENSOR_ENTER_FAMILY)
+#undef TENSOR_ENTER_FAMILY
+#undef TENSOR_ENTER
+  return finders;
+}();
 
 MapKernels find_kernels(Isa isa, int32_t op, DType dtype) {
-  const FewKernels& own = in_family(isa, op, dtype);
-  const FewKernels& found = own[0] != nullptr ? own : in_family(Isa::baseline, op, dtype);
+  const Finder find = static_cast<size_t>(op) < kFinders.size() ? kFinders[op] : nullptr;
+  if (find == nullptr) return {};
+  const FewKernels& own = find(isa, op, dtype);
+  const FewKernels& found = own[0] != nullptr ? own : find(Isa::baseline, op, dtype);
   return {found[0], found[1], found[2]};
 }
 

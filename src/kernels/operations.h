@@ -2,7 +2,9 @@
 
 #include <tensor.h>
 
+#include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
@@ -134,5 +136,9 @@ struct Operation {
 inline constexpr std::array kOperations{TENSOR_FAMILIES(TENSOR_DESCRIBE_FAMILY)};
 #undef TENSOR_DESCRIBE_FAMILY
 #undef TENSOR_DESCRIBE
+
+// The size of a table that constants index.
+inline constexpr size_t kOperationCodes =
+    std::ranges::max(kOperations, {}, &Operation::code).code + 1;
 
 }  // namespace tensor::kernels

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <initializer_list>
 #include <limits>
 #include <type_traits>
 #include <utility>
@@ -23,7 +22,7 @@ using kernels::Typing;
 
 // Each constant's row of kOperations, counted from 1.
 constexpr auto kRows = [] {
-  std::array<uint8_t, std::ranges::max(kOperations, {}, &Operation::code).code + 1> rows{};
+  std::array<uint8_t, kernels::kOperationCodes> rows{};
   for (size_t row = 0; row < kOperations.size(); ++row) rows[kOperations[row].code] = row + 1;
   return rows;
 }();
@@ -37,8 +36,8 @@ const Operation& operation_of(int32_t op, int inputs) {
 }
 
 // The dtype that NumPy casts the operands to.
-DType operand_dtype(Typing typing, DType a, DType b) {
-  const DType common = promote(a, b);
+[[gnu::always_inline]] inline DType operand_dtype(Typing typing, DType a, DType b) {
+  const DType common = a == b ? a : promote(a, b);
   if (typing == Typing::logical) return DType::boolean;
   if (is_inexact(common)) return common;
   const bool is_bool = common == DType::boolean;
@@ -54,32 +53,6 @@ DType operand_dtype(Typing typing, DType a, DType b) {
 DType answer_dtype(Typing typing, DType operands) {
   if (typing == Typing::predicate || typing == Typing::comparison) return DType::boolean;
   return typing == Typing::magnitude || typing == Typing::phase ? component_of(operands) : operands;
-}
-
-template <class FindKernels>
-MapRecipe make_recipe(Isa isa, const Operation& operation, DType a, DType b, FindKernels find) {
-  const DType operands = operand_dtype(operation.typing, a, b);
-  const DType answer = answer_dtype(operation.typing, operands);
-  const bool widens = is_half(operands) && find(isa, operation.code, operands)[0] == nullptr;
-  const DType takes = widens ? DType::float32 : operands;
-  MapRecipe recipe{find(isa, operation.code, takes), takes, widens ? computed_as(answer) : answer,
-                   answer, operation.cost * kNanosecondsPerByte};
-  if (recipe.kernels[0] == nullptr) {
-    if (a == b) fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", a);
-    fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", operands,
-         ", the common dtype of ", a, " and ", b);
-  }
-  return recipe;
-}
-
-MapRecipe mixed_comparison(Isa isa, tsr_binary_op op, bool signed_first) {
-  const DType first = signed_first ? DType::int64 : DType::uint64;
-  return {kernels::mixed_comparison_kernels(isa, op, first),
-          signed_first ? DType::uint64 : DType::int64,
-          DType::boolean,
-          DType::boolean,
-          kNanosecondsPerByte,
-          first};
 }
 
 void require_no_negative_exponent(Isa isa, const View& exponents) {
@@ -106,19 +79,52 @@ void require_no_negative_exponent(Isa isa, const View& exponents) {
   }
 }
 
-DType common_dtype(std::initializer_list<MapOperand> operands) {
+[[noreturn, gnu::cold]] void refuse_dtypes(const Operation& operation, DType a, DType b) {
+  if (a == b) fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", a);
+  fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", promote(a, b),
+       ", the common dtype of ", a, " and ", b);
+}
+
+// Recipes are built where they will stay: copying a fresh one stalls a small call by a fifth.
+template <auto kFind>
+MapRecipe make_recipe(Isa isa, const Operation& operation, DType a, DType b) {
+  const DType operands = operand_dtype(operation.typing, a, b);
+  const DType answer = answer_dtype(operation.typing, operands);
+  const bool widens = is_half(operands) && kFind(isa, operation.code, operands)[0] == nullptr;
+  const DType takes = widens ? DType::float32 : operands;
+  const bool has_check = operation.code == TSR_POW && kind_of(takes) == Kind::signed_integer;
+  MapRecipe recipe{kFind(isa, operation.code, takes),
+                   takes,
+                   widens ? computed_as(answer) : answer,
+                   answer,
+                   operation.cost * kNanosecondsPerByte,
+                   takes,
+                   has_check ? require_no_negative_exponent : nullptr};
+  if (recipe.kernels[0] == nullptr) refuse_dtypes(operation, a, b);
+  return recipe;
+}
+
+MapRecipe mixed_comparison(Isa isa, tsr_binary_op op, bool signed_first) {
+  const DType first = signed_first ? DType::int64 : DType::uint64;
+  return {kernels::mixed_comparison_kernels(isa, op, first),
+          signed_first ? DType::uint64 : DType::int64,
+          DType::boolean,
+          DType::boolean,
+          kNanosecondsPerByte,
+          first};
+}
+
+// Tensors come first, since a number's dtype depends on theirs.
+DType common_dtype(const auto&... operands) {
   DType common = DType::boolean;
-  for (const MapOperand& x : operands) {
-    if (x.number == nullptr) common = promote(common, x.dtype);
-  }
-  for (const MapOperand& x : operands) {
-    if (x.number != nullptr) common = promote_with_scalar(common, x.dtype);
-  }
+  ((common = operands.number == nullptr ? promote(common, operands.dtype) : common), ...);
+  ((common = operands.number != nullptr ? promote_with_scalar(common, operands.dtype) : common),
+   ...);
   return common;
 }
 
 // If x is a number, rounds it to `dtype` and stores it as the kernels take it.
-void settle(Isa isa, ResolvedMap& map, size_t input, MapOperand x, DType dtype) {
+inline void settle(Isa isa, ResolvedMap& map, size_t input, MapOperand x, DType dtype) {
   if (x.number == nullptr) return;
   std::byte* const number = map.numbers[input].data();
   convert_scalar(isa, {x.dtype, x.number}, dtype, number);
@@ -165,7 +171,7 @@ MapRecipe clip_recipe(Isa isa, DType dtype, bool has_low, bool has_high) {
 }  // namespace
 
 MapRecipe unary_recipe(Isa isa, tsr_unary_op op, DType x) {
-  return make_recipe(isa, operation_of(op, 1), x, x, kernels::unary_kernels);
+  return make_recipe<kernels::unary_kernels>(isa, operation_of(op, 1), x, x);
 }
 
 MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b) {
@@ -174,23 +180,19 @@ MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b) {
       is_inexact(promote(a, b))) {
     return mixed_comparison(isa, op, b == DType::uint64);
   }
-  MapRecipe recipe = make_recipe(isa, operation, a, b, kernels::binary_kernels);
-  if (op == TSR_POW && kind_of(recipe.takes) == Kind::signed_integer) {
-    recipe.check = require_no_negative_exponent;
-  }
-  return recipe;
+  return make_recipe<kernels::binary_kernels>(isa, operation, a, b);
 }
 
 ResolvedMap resolve_unary(Isa isa, tsr_unary_op op, MapOperand x) {
-  const DType common = fit_of(x, DType::int64) == Fit::within ? common_dtype({x}) : x.dtype;
-  ResolvedMap map{unary_recipe(isa, op, common), {}};
+  const DType common = fit_of(x, DType::int64) == Fit::within ? common_dtype(x) : x.dtype;
+  ResolvedMap map([&] { return unary_recipe(isa, op, common); });
   settle(isa, map, 0, x, operand_dtype(operation_of(op, 1).typing, common, common));
   return map;
 }
 
 ResolvedMap resolve_binary(Isa isa, tsr_binary_op op, MapOperand a, MapOperand b) {
   const Typing typing = operation_of(op, 2).typing;
-  const DType common = common_dtype({a, b});
+  const DType common = common_dtype(a, b);
   // An integer that does not fit is compared as it is, in a dtype that holds both sides.
   const auto dtype_of = [&](MapOperand x) {
     const bool keeps_dtype =
@@ -199,17 +201,22 @@ ResolvedMap resolve_binary(Isa isa, tsr_binary_op op, MapOperand a, MapOperand b
   };
   const DType left = dtype_of(a);
   const DType right = dtype_of(b);
-  ResolvedMap map{binary_recipe(isa, op, left, right), {}};
+  ResolvedMap map([&] { return binary_recipe(isa, op, left, right); });
   settle(isa, map, 0, a, left);
   settle(isa, map, 1, b, right);
   return map;
 }
 
 ResolvedMap resolve_where(Isa isa, MapOperand condition, MapOperand a, MapOperand b) {
-  const DType dtype = common_dtype({a, b});
-  ResolvedMap map{{kernels::where_kernels(isa, dtype), dtype, dtype, dtype, kNanosecondsPerByte,
-                   DType::boolean},
-                  {}};
+  const DType dtype = common_dtype(a, b);
+  ResolvedMap map([&] {
+    return MapRecipe{kernels::where_kernels(isa, dtype),
+                     dtype,
+                     dtype,
+                     dtype,
+                     kNanosecondsPerByte,
+                     DType::boolean};
+  });
   settle(isa, map, 0, condition, DType::boolean);
   settle(isa, map, 1, a, dtype);
   settle(isa, map, 2, b, dtype);
@@ -218,8 +225,8 @@ ResolvedMap resolve_where(Isa isa, MapOperand condition, MapOperand a, MapOperan
 
 ResolvedMap resolve_clip(Isa isa, MapOperand x, std::optional<MapOperand> low,
                          std::optional<MapOperand> high) {
-  const DType dtype = common_dtype({x, low.value_or(x), high.value_or(x)});
-  ResolvedMap map{clip_recipe(isa, dtype, low.has_value(), high.has_value()), {}};
+  const DType dtype = common_dtype(x, low.value_or(x), high.value_or(x));
+  ResolvedMap map([&] { return clip_recipe(isa, dtype, low.has_value(), high.has_value()); });
   settle(isa, map, 0, x, dtype);
   if (low) settle_bound(isa, map, 1, *low, Fit::below);
   if (high) settle_bound(isa, map, low ? 2 : 1, *high, Fit::above);
