@@ -9,6 +9,11 @@
 namespace tensor {
 namespace {
 
+// The shape of most calls is that of their first operand, and then none has to be built.
+bool has_first_shape(const View& a, const View& b) {
+  return b.rank() == 0 || same_extents(a.shape, b.shape);
+}
+
 void run_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
                 const View& b, const View& result) {
   if (onednn::try_binary(context, op, a, b, result)) return;
@@ -61,20 +66,25 @@ void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& resu
 Ref<Tensor> apply_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
                          const View& b) {
   Ref<Tensor> result =
-      Tensor::empty(context.heap(), recipe.rounds_to, broadcast_shapes(a.shape, b.shape));
+      Tensor::empty(context.heap(), recipe.rounds_to,
+                    has_first_shape(a, b) ? a.shape : Extents(broadcast_shapes(a.shape, b.shape)));
   run_binary(context, op, recipe, a, b, *result);
   return result;
 }
 
 void apply_binary_into(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
                        const View& b, Tensor& result) {
-  require_map_result(result, broadcast_shapes(a.shape, b.shape), recipe);
+  require_map_result(result,
+                     has_first_shape(a, b) ? a.shape : Extents(broadcast_shapes(a.shape, b.shape)),
+                     recipe);
   const SafeOperand left(context, a, result, SafeOperand::InPlace::safe);
   const SafeOperand right(context, b, result, SafeOperand::InPlace::safe);
   run_binary(context, op, recipe, *left, *right, result);
 }
 
-Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View& b) {
+// This and binary_into are flattened, because small calls notice every frame.
+[[gnu::flatten]] Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a,
+                                    const View& b) {
   return apply_binary(context, op, binary_recipe(context.isa(), op, a.dtype, b.dtype), a, b);
 }
 
@@ -84,7 +94,8 @@ Ref<Tensor> binary(Context& context, tsr_binary_op op, const Tensor& a, const Te
   return apply_binary(context, op, map.recipe, map.input(0, a), map.input(1, b));
 }
 
-void binary_into(Context& context, tsr_binary_op op, const View& a, const View& b, Tensor& result) {
+[[gnu::flatten]] void binary_into(Context& context, tsr_binary_op op, const View& a, const View& b,
+                                  Tensor& result) {
   apply_binary_into(context, op, binary_recipe(context.isa(), op, a.dtype, b.dtype), a, b, result);
 }
 

@@ -79,7 +79,8 @@ void require_no_negative_exponent(Isa isa, const View& exponents) {
   }
 }
 
-[[noreturn, gnu::cold]] void refuse_dtypes(const Operation& operation, DType a, DType b) {
+[[noreturn, gnu::cold, gnu::noinline]] void refuse_dtypes(const Operation& operation, DType a,
+                                                          DType b) {
   if (a == b) fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", a);
   fail(TSR_UNSUPPORTED_DTYPE, operation.name, " is not defined for ", promote(a, b),
        ", the common dtype of ", a, " and ", b);
@@ -135,7 +136,7 @@ inline void settle(Isa isa, ResolvedMap& map, size_t input, MapOperand x, DType 
 enum class Fit : uint8_t { below, within, above };
 
 // Only an integer number can lie outside a dtype, and only outside an integer one.
-Fit fit_of(MapOperand x, DType dtype) {
+[[gnu::noinline]] Fit fit_of(MapOperand x, DType dtype) {
   if (x.number == nullptr || !is_integer(x.dtype) || !is_integer(dtype)) return Fit::within;
   return visit(x.dtype, [&]<class T>(T value) {
     if constexpr (std::is_integral_v<T>) {
@@ -190,14 +191,16 @@ ResolvedMap resolve_unary(Isa isa, tsr_unary_op op, MapOperand x) {
   return map;
 }
 
-ResolvedMap resolve_binary(Isa isa, tsr_binary_op op, MapOperand a, MapOperand b) {
+// Flattened, since this is most of what a small call with a number costs.
+[[gnu::flatten]] ResolvedMap resolve_binary(Isa isa, tsr_binary_op op, MapOperand a, MapOperand b) {
   const Typing typing = operation_of(op, 2).typing;
   const DType common = common_dtype(a, b);
   // An integer that does not fit is compared as it is, in a dtype that holds both sides.
+  const DType settled = operand_dtype(typing, common, common);
   const auto dtype_of = [&](MapOperand x) {
     const bool keeps_dtype =
         x.number == nullptr || (typing == Typing::comparison && fit_of(x, common) != Fit::within);
-    return keeps_dtype ? x.dtype : operand_dtype(typing, common, common);
+    return keeps_dtype ? x.dtype : settled;
   };
   const DType left = dtype_of(a);
   const DType right = dtype_of(b);

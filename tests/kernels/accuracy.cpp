@@ -160,7 +160,7 @@ template <class T>
 void check_edges() {
   using Limits = std::numeric_limits<T>;
   const T overflow = std::log(Limits::max());
-  std::vector<T> edges{Limits::quiet_NaN()};
+  std::vector<T> edges{Limits::quiet_NaN(), Limits::signaling_NaN()};
   for (const T size : std::initializer_list<T>{0,
                                                Limits::denorm_min(),
                                                Limits::min(),

@@ -112,7 +112,8 @@ struct Pow : Functor {
     if constexpr (kIsComplex<T>) {
       return ComplexFunctions<ComponentOf<T>>::pow(x, y);
     } else {
-      return std::pow(x, y);
+      // The C library lets a signalling NaN win over a base of 1.
+      return x == 1 ? x : std::pow(x, y);
     }
   }
 
