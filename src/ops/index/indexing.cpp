@@ -37,14 +37,15 @@ Sharing choose_sharing(const View& written, Extents shape, int threads) {
   return best;
 }
 
-const Tensor& assignable(const Tensor& values, Extents shape, DType dtype) {
+// The dtype that values are written in, once they are known to suit the selection.
+DType checked_assignment(const Tensor& values, Extents shape, DType dtype) {
   require_assignable(values, dtype);
   checked_byte_count(dtype, shape);
   if (!broadcasts_to(values.shape, shape)) {
     fail(TSR_SHAPE_MISMATCH, "values of shape ", values.shape,
          " do not broadcast to the selected shape ", shape);
   }
-  return values;
+  return dtype;
 }
 
 }  // namespace
@@ -119,7 +120,7 @@ Layout stored_part(const View& x) {
 }
 
 Assigned::Assigned(Context& context, const Tensor& values, Extents shape, const View& result)
-    : settled_(context.isa(), assignable(values, shape, result.dtype), result.dtype),
+    : settled_(context.isa(), values, checked_assignment(values, shape, result.dtype)),
       snapshot_(settled_->dtype != result.dtype || may_overlap(*settled_, result)
                     ? snapshot(context, *settled_, result.dtype)
                     : Ref<Tensor>()),

@@ -101,7 +101,7 @@ constexpr Selector kLanes{lanes_shape, lanes_at};
 // the operands do not suit this short cut, or an index is out of range.
 bool try_read_vector(Context& context, const View& x, const View& indices, const View& result) {
   const bool is_wide = indices.dtype == DType::int64;
-  if (x.rank() != 1 || !(is_wide || indices.dtype == DType::int32) || !indices.is_contiguous()) {
+  if (x.rank() != 1 || (!is_wide && indices.dtype != DType::int32) || !indices.is_contiguous()) {
     return false;
   }
   const int64_t size = x.element_size();
