@@ -1,0 +1,169 @@
+#include "fusion/blocks.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/arithmetic.h"
+
+namespace tensor::fusion {
+namespace {
+
+using Kind = Step::Kind;
+using kernels::Tile;
+
+// Large enough to hide the calls, and small enough that the reads for one kernel overlap the
+// arithmetic of the one before.
+constexpr int64_t kBufferBytes = 2048;
+
+// Transposing uses whole cache lines on both sides.
+constexpr int64_t kTransposedRows = 32;
+constexpr int64_t kTransposedBufferBytes = 8192;
+
+// A program with very many live values gets smaller blocks, down to a few vectors.
+constexpr int64_t kAllBuffersBytes = int64_t{256} << 10;
+constexpr int64_t kFewestElements = 16;
+
+constexpr int64_t kLongRow = 192;
+
+LoopSet only(size_t loop) { return LoopSet{1} << loop; }
+
+bool is_packed(const Tile& tile, TileSize size, int64_t element_size) {
+  return (size.columns == 1 || tile.column_step == element_size) &&
+         (size.rows == 1 || tile.row_step == size.columns * element_size);
+}
+
+}  // namespace
+
+LoopSet spanned_by(const Loops& loops, BlockLoops block) {
+  const bool by_row = !block.transposes && loops.length(block.columns) >= kLongRow;
+  return (only(block.columns) | (by_row ? 0 : only(block.rows))) & loops.all();
+}
+
+BlockPlan::BlockPlan(Isa isa, const Loops& loops, BlockLoops block, const StepList& steps)
+    : isa_(isa),
+      loops_(loops),
+      block_(block),
+      steps_(steps),
+      store_(kernels::copy_kernel(isa, size_of(steps.dtype()))) {
+  const int64_t bytes = std::min(block.transposes ? kTransposedBufferBytes : kBufferBytes,
+                                 kAllBuffersBytes / static_cast<int64_t>(steps.buffers() + 1));
+  const auto elements = static_cast<int64_t>(
+      std::bit_floor<uint64_t>(std::max(bytes / steps.widest_element(), kFewestElements)));
+  const int64_t rows = (spanned_by(loops, block) & only(block.rows)) != 0 ? loops.length(block.rows) : 1;
+  const int64_t width = block.transposes ? ceil_divide(elements, std::min(rows, kTransposedRows)) : elements;
+  size_.columns = std::min(loops.length(block.columns), width);
+  size_.rows = std::min(rows, std::max<int64_t>(elements / size_.columns, 1));
+  buffer_bytes_ = round_up<size_t>(size_.rows * size_.columns * steps.widest_element(), kCacheLine);
+}
+
+size_t BlockPlan::workspace_bytes() const {
+  return steps_.buffers() * buffer_bytes_ + steps_.all().size() * sizeof(BlockRunner::Slot);
+}
+
+Tile BlockPlan::tile_in(const View& operand, const PerLoop& position) const {
+  const int64_t element = operand.element_size();
+  int64_t offset = 0;
+  for (size_t loop = 0; loop < loops_.count(); ++loop) {
+    offset += position[loop] * loops_.stride(operand, loop);
+  }
+  return {operand.data + offset * element, loops_.stride(operand, block_.rows) * element,
+          loops_.stride(operand, block_.columns) * element};
+}
+
+bool BlockPlan::goes_down_first() const {
+  return std::any_of(steps_.all().begin(), steps_.all().end(), [&](const Step& step) {
+    return step.kind == Kind::map && (step.varies & only(block_.columns)) != 0 &&
+           (step.varies & only(block_.rows)) == 0;
+  });
+}
+
+bool BlockPlan::has_checks() const {
+  return std::any_of(steps_.all().begin(), steps_.all().end(),
+                     [](const Step& step) { return step.kind == Kind::check; });
+}
+
+BlockRunner::BlockRunner(const BlockPlan& plan, std::byte* workspace)
+    : plan_(plan),
+      steps_(plan.steps_.all()),
+      slots_(reinterpret_cast<Slot*>(workspace + plan.steps_.buffers() * plan.buffer_bytes_)) {
+  for (size_t id = 0; id < steps_.size(); ++id) {
+    Slot& slot = slots_[id];
+    slot.single = steps_[id].constant.bytes;
+    slot.value = slot.buffer = steps_[id].spans == 0
+                                   ? slot.single.data()
+                                   : workspace + steps_[id].buffer * plan.buffer_bytes_;
+  }
+}
+
+void BlockRunner::write(const PerLoop& position, TileSize size, const Tile& target) {
+  const StepId answer = plan_.steps_.answer();
+  const Step& last = steps_[answer];
+  // Only the very last kernel may write there, since an input can be the result itself.
+  const bool is_direct = last.kind == Kind::map && answer + 1U == steps_.size() &&
+                         last.spans != 0 && last.varies == plan_.loops_.all() &&
+                         is_packed(target, size, size_of(last.dtype));
+  run<false>(position, size, is_direct ? target.start : nullptr);
+  if (slots_[answer].value != target.start) {
+    plan_.store_(tile_of(answer), target, size.rows, size.columns);
+  }
+}
+
+void BlockRunner::check(const PerLoop& position, TileSize size) {
+  run<true>(position, size, nullptr);
+}
+
+template <bool kChecks>
+void BlockRunner::run(const PerLoop& position, TileSize size, std::byte* answer) {
+  const bool resized = size != std::exchange(size_, size);
+  LoopSet moved = 0;
+  for (size_t loop = 0; loop < plan_.loops_.count(); ++loop) {
+    if (position[loop] != std::exchange(position_[loop], position[loop])) moved |= only(loop);
+  }
+
+  for (size_t id = 0; id < steps_.size(); ++id) {
+    const Step& step = steps_[id];
+    if (!resized && (step.varies & moved) == 0) continue;
+    Slot& slot = slots_[id];
+    const TileSize made = extent(step);
+    if (step.kind == Kind::map) {
+      std::array<const std::byte*, kernels::kMaxMapInputs> inputs{};
+      for (size_t i = 0; i < step.inputs.size(); ++i) inputs[i] = slots_[step.inputs[i]].value;
+      slot.value = answer != nullptr && id + 1 == steps_.size() ? answer : slot.buffer;
+      step.map(inputs.data(), slot.value, made.rows * made.columns);
+    } else if (step.kind == Kind::load) {
+      slot.value = load(step, made, slot.buffer);
+    } else if (step.kind == Kind::spread) {
+      Tile from = tile_of(step.inputs[0]);
+      from.start += step.part_offset;
+      step.copy(from, tile_of(id), made.rows, made.columns);
+    } else if (kChecks && step.kind == Kind::check) {
+      const std::array<int64_t, 1> shape{made.rows * made.columns};
+      const std::array<int64_t, 1> strides{1};
+      step.check(plan_.isa_, {slots_[step.inputs[0]].value, step.dtype, shape, strides});
+    }
+  }
+}
+
+std::byte* BlockRunner::load(const Step& step, TileSize size, std::byte* buffer) const {
+  const int64_t element = size_of(step.dtype);
+  const Tile from = plan_.tile_in(*step.source, position_);
+  if (is_packed(from, size, element)) return from.start;
+  step.copy(from, {buffer, size.columns * element, element}, size.rows, size.columns);
+  return buffer;
+}
+
+TileSize BlockRunner::extent(const Step& step) const {
+  return {(step.spans & only(plan_.block_.rows)) != 0 ? size_.rows : 1,
+          (step.spans & only(plan_.block_.columns)) != 0 ? size_.columns : 1};
+}
+
+// It repeats along the loops that it does not span.
+Tile BlockRunner::tile_of(StepId value) const {
+  const Step& step = steps_[value];
+  const int64_t element = size_of(step.dtype);
+  const int64_t row_bytes = extent(step).columns * element;
+  return {slots_[value].value, (step.spans & only(plan_.block_.rows)) != 0 ? row_bytes : 0,
+          (step.spans & only(plan_.block_.columns)) != 0 ? element : 0};
+}
+
+}  // namespace tensor::fusion

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <tensor.h>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/small_vector.h"
+#include "core/layout.h"
+#include "runtime/owned.h"
+
+namespace tensor::fusion {
+
+// Far beyond any written formula, and low enough that a run's plan and buffers stay small.
+inline constexpr size_t kMostBytes = 65536;
+inline constexpr size_t kMostNesting = 200;
+inline constexpr size_t kMostNodes = 1000;
+inline constexpr size_t kMostInputs = 64;
+
+// Both count from 1, and columns count characters.
+struct Place {
+  uint32_t line = 1;
+  uint32_t column = 1;
+};
+
+inline void append(std::string& text, Place place) {
+  if (place.line > 1) text += concatenate("line ", place.line, ", ");
+  text += concatenate("column ", place.column);
+}
+
+using NodeId = uint16_t;
+
+// What a node computes. Two nodes never have equal terms.
+struct Term {
+  enum class Kind : uint8_t { input, number, unary, binary, where, clip, real, imag };
+
+  Kind kind;
+  // An operator keeps numbers numbers, as in Python; a function makes them tensors, as in NumPy.
+  bool is_operator = false;
+  int32_t code = 0;  // the input's index, the number's dtype, or the operation
+  std::array<NodeId, 3> operands{};
+  std::array<uint64_t, 2> number{};
+
+  size_t arity() const {
+    if (kind == Kind::input || kind == Kind::number) return 0;
+    if (kind == Kind::where || kind == Kind::clip) return 3;
+    return kind == Kind::binary ? 2 : 1;
+  }
+
+  bool operator==(const Term&) const = default;
+};
+
+struct Node : Term {
+  Place place;
+};
+
+struct OuterReduction {
+  tsr_reduce_op op;
+  std::optional<SmallVector<int32_t, kMaxRank>> axes;
+  uint32_t flags = 0;
+
+  AxisList axis_list() const { return axes ? AxisList(*axes) : std::nullopt; }
+};
+
+// Operands come before their users, and the last node is the whole formula or what it reduces.
+struct Expression {
+  HeapVector<Node> nodes;
+  std::optional<OuterReduction> reduction;
+};
+
+}  // namespace tensor::fusion

@@ -1,0 +1,282 @@
+#include "fusion/parser.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "fusion/lexer.h"
+#include "fusion/vocabulary.h"
+#include "io/quote.h"
+
+namespace tensor::fusion {
+namespace {
+
+using Names = std::span<const char* const>;
+
+void check_names(Names names) {
+  if (names.size() > kMostInputs) {
+    fail(TSR_LIMIT_EXCEEDED, "there are ", names.size(), " names, and the limit is ", kMostInputs);
+  }
+  for (size_t index = 0; index < names.size(); ++index) {
+    const std::string_view name = names[index];
+    if (!is_name(name)) fail(TSR_INVALID_ARGUMENT, io::quote(name), " cannot be a name");
+    if (std::count(names.begin(), names.begin() + index, name) > 0) {
+      fail(TSR_INVALID_ARGUMENT, "the name ", io::quote(name), " is given twice");
+    }
+  }
+}
+
+// An operator or an open bracket that waits for its operands.
+struct Pending {
+  enum class Role : uint8_t { operation, group, call, reduction };
+
+  Role role;
+  Token token;
+  Operator meaning{{}, Precedence::bracket};
+  size_t first_operand = 0;
+};
+
+// The shunting-yard method, whose stacks are on the heap, so no text can exhaust the host's.
+class Parser {
+ public:
+  Parser(Heap& heap, std::string_view source, Names names)
+      : heap_(heap),
+        lexer_(source),
+        names_(names),
+        expression_{HeapVector<Node>(HeapAllocator<Node>(heap))},
+        operands_(HeapAllocator<NodeId>(heap)),
+        pending_(HeapAllocator<Pending>(heap)) {}
+
+  Expression parse() && {
+    do {
+      while (!read_operand_or_opening()) continue;
+    } while (read_closings_and_separator());
+    return std::move(expression_);
+  }
+
+ private:
+  using Role = Pending::Role;
+
+  // Returns whether it was an operand.
+  bool read_operand_or_opening() {
+    const Token token = lexer_.take();
+    if (token.kind == Token::Kind::number) {
+      add(number_in(heap_, token), token.place);
+      return true;
+    }
+    if (token.kind == Token::Kind::name && !lexer_.take_if("(")) {
+      add(value_named(token), token.place);
+      return true;
+    }
+    if (token.kind == Token::Kind::name) {
+      open_call(token);
+    } else if (token.is("(")) {
+      push({Role::group, token});
+    } else if (const auto prefix = prefix_operator(token.text)) {
+      push({Role::operation, token, *prefix});
+    } else {
+      fail_at(token.place, "expected a name, a number or \"(\", but found ", token);
+    }
+    return false;
+  }
+
+  // Returns whether an operand must follow.
+  bool read_closings_and_separator() {
+    for (;;) {
+      const Token token = lexer_.take();
+      if (const auto infix = infix_operator(token.text)) {
+        push_infix(token, *infix);
+        return true;
+      }
+      const bool ends = token.kind == Token::Kind::end;
+      if (!ends && !token.is(")") && !token.is(",")) refuse_as_operator(token);
+      apply_above(Precedence::bracket);
+      if (ends && pending_.empty()) return false;
+      if (ends) fail_at(pending_.back().token.place, "this bracket is never closed");
+
+      const bool separates = token.is(",");
+      if (pending_.empty() || (separates && pending_.back().role == Role::group)) {
+        fail_at(token.place, "unexpected ", token);
+      }
+      if (separates && pending_.back().role == Role::call) return true;
+      if (separates) read_reduction_options(pending_.back().token);
+      close_bracket();
+    }
+  }
+
+  [[noreturn]] static void refuse_as_operator(const Token& token) {
+    const bool is_logic = token.text == "and" || token.text == "or" || token.is("&&") || token.is("||");
+    fail_at(token.place, "expected an operator, but found ", token,
+            is_logic ? "; use & or |, with brackets around comparisons" : "");
+  }
+
+  Term value_named(const Token& name) const {
+    const auto found = std::find(names_.begin(), names_.end(), name.text);
+    if (found != names_.end()) {
+      return {.kind = Term::Kind::input, .code = static_cast<int32_t>(found - names_.begin())};
+    }
+    if (const auto constant = constant_named(name.text)) return *constant;
+    fail_at(name.place, "unknown name ", name);
+  }
+
+  void open_call(const Token& name) {
+    if (const auto function = function_named(name.text)) {
+      return push({Role::call, name, {*function, Precedence::bracket}, operands_.size()});
+    }
+    const auto op = reduction_named(name.text);
+    if (!op) fail_at(name.place, "unknown function ", name);
+    if (!std::all_of(pending_.begin(), pending_.end(),
+                     [](const Pending& open) { return open.role == Role::group; })) {
+      refuse_inner_reduction(name);
+    }
+    push({Role::reduction, name});
+    reduction_.op = *op;
+  }
+
+  [[noreturn]] static void refuse_inner_reduction(const Token& name) {
+    const bool is_extreme = name.text == "max" || name.text == "min";
+    fail_at(name.place, name, " reduces, so it must be the outermost operation",
+            is_extreme ? "; maximum and minimum compare two values" : "");
+  }
+
+  void push_infix(const Token& token, const Operator& infix) {
+    if (expression_.reduction) refuse_inner_reduction(reduction_name_);
+    apply_above(infix.precedence);
+    const bool follows_equal =
+        !pending_.empty() && pending_.back().meaning.precedence == infix.precedence;
+    if (follows_equal && infix.precedence == Precedence::comparison) {
+      fail_at(token.place, "comparisons do not chain; write (a < b) & (b < c)");
+    }
+    // Only powers group from the right.
+    if (follows_equal && infix.precedence != Precedence::power) apply_last();
+    push({Role::operation, token, infix});
+  }
+
+  void close_bracket() {
+    const Pending& open = pending_.back();
+    if (open.role == Role::call) {
+      const size_t given = operands_.size() - open.first_operand;
+      const size_t wanted = open.meaning.term.arity();
+      if (given != wanted) {
+        fail_at(open.token.place, open.token, " takes ", wanted,
+                wanted == 1 ? " argument, not " : " arguments, not ", given);
+      }
+      return apply_last();
+    }
+    if (open.role == Role::reduction) {
+      expression_.reduction = reduction_;
+      reduction_name_ = open.token;
+    }
+    pending_.pop_back();
+  }
+
+  // What follows a reduction's first comma, up to and with its closing bracket.
+  void read_reduction_options(const Token& function) {
+    bool has_axis = false;
+    bool has_keepdims = false;
+    do {
+      const Token option = lexer_.peek();
+      const bool is_named = option.kind == Token::Kind::name && option.text != "None";
+      const bool is_axis = is_named ? option.text == "axis" : !has_keepdims;
+      if ((!is_axis && option.text != "keepdims") ||
+          std::exchange(is_axis ? has_axis : has_keepdims, true)) {
+        fail_at(option.place, function, " takes one axis= and one keepdims=, but found ", option);
+      }
+      if (is_named) {
+        lexer_.take();
+        expect("=");
+      }
+      is_axis ? read_axes() : read_keepdims();
+    } while (lexer_.take_if(","));
+    expect(")");
+  }
+
+  void read_axes() {
+    if (lexer_.peek().text == "None") return static_cast<void>(lexer_.take());
+    auto& axes = reduction_.axes.emplace();
+    if (!lexer_.take_if("(")) return axes.push_back(read_axis());
+    while (!lexer_.peek().is(")") && axes.size() < kMaxRank) {
+      axes.push_back(read_axis());
+      if (!lexer_.take_if(",")) break;
+    }
+    expect(")");
+  }
+
+  int32_t read_axis() {
+    const int32_t sign = lexer_.take_if("-") ? -1 : 1;
+    const Token token = lexer_.take();
+    if (token.kind == Token::Kind::number) {
+      const Term axis = number_in(heap_, token);
+      if (axis.code == TSR_INT64 && axis.number[0] <= kMaxRank) {
+        return sign * static_cast<int32_t>(axis.number[0]);
+      }
+    }
+    fail_at(token.place, "expected an axis, but found ", token);
+  }
+
+  void read_keepdims() {
+    const Token token = lexer_.take();
+    const auto truth = constant_named(token.text);
+    if (!truth || truth->code != TSR_BOOL) {
+      fail_at(token.place, "expected True or False, but found ", token);
+    }
+    if (truth->number[0] != 0) reduction_.flags = TSR_KEEP_DIMS;
+  }
+
+  void expect(std::string_view symbol) {
+    if (lexer_.take_if(symbol)) return;
+    fail_at(lexer_.peek().place, "expected \"", symbol, "\", but found ", lexer_.peek());
+  }
+
+  void push(const Pending& pending) {
+    if (pending_.size() == kMostNesting) {
+      fail(TSR_LIMIT_EXCEEDED, pending.token.place, ": nested more than ", kMostNesting, " deep");
+    }
+    pending_.push_back(pending);
+  }
+
+  void apply_above(Precedence level) {
+    while (!pending_.empty() && pending_.back().meaning.precedence > level) apply_last();
+  }
+
+  void apply_last() {
+    Term term = pending_.back().meaning.term;
+    const auto first = operands_.end() - static_cast<ptrdiff_t>(term.arity());
+    std::copy(first, operands_.end(), term.operands.begin());
+    operands_.erase(first, operands_.end());
+    add(term, pending_.back().token.place);
+    pending_.pop_back();
+  }
+
+  // A term that occurred before is shared. The limits keep this search short.
+  void add(const Term& term, Place place) {
+    HeapVector<Node>& nodes = expression_.nodes;
+    const auto found = std::find(nodes.begin(), nodes.end(), term);
+    operands_.push_back(static_cast<NodeId>(found - nodes.begin()));
+    if (found != nodes.end()) return;
+    if (nodes.size() == kMostNodes) {
+      fail(TSR_LIMIT_EXCEEDED, place, ": more than ", kMostNodes, " distinct terms");
+    }
+    nodes.push_back({term, place});
+  }
+
+  Heap& heap_;
+  Lexer lexer_;
+  Names names_;
+  Expression expression_;
+  HeapVector<NodeId> operands_;
+  HeapVector<Pending> pending_;
+  OuterReduction reduction_{};
+  Token reduction_name_{};
+};
+
+}  // namespace
+
+Expression parse(Heap& heap, const char* source, Names names) {
+  check_names(names);
+  const size_t length = strnlen(source, kMostBytes + 1);
+  if (length > kMostBytes) fail(TSR_LIMIT_EXCEEDED, "the text is longer than ", kMostBytes, " bytes");
+  return Parser(heap, {source, length}, names).parse();
+}
+
+}  // namespace tensor::fusion

@@ -1,0 +1,132 @@
+"""Fused programs against the same operations called one by one, and against NumPy's reading of the text."""
+
+import re
+
+import numpy as np
+import pytest
+
+from library import CONSTANTS, HEADER, Refused, lib
+from samples import DTYPES, assert_agree, assert_same
+
+
+def operations(kind):
+    return re.findall(r"TSR_(\w+) =", re.search(rf"{kind};\s*enum {{(.*?)}}", HEADER, re.DOTALL)[1])
+
+
+UNARY, BINARY = operations("tsr_unary_op"), operations("tsr_binary_op")
+SYMBOLS = {"+": "ADD", "-": "SUBTRACT", "*": "MULTIPLY", "/": "DIVIDE", "**": "POW", "<": "LESS", "&": "BITWISE_AND"}
+REDUCTIONS = ["sum", "prod", "mean", "max", "min", "any", "all", "count_nonzero"]
+
+
+def run(source, **inputs):
+    return lib.program_run(lib.program_compile(source, list(inputs)), list(inputs.values()))
+
+
+def random_term(samples, terms):
+    """The text and value of one more operation on earlier terms, which so become shared."""
+    (a, x), (b, y), (c, z) = (samples.pick(terms[-samples.pick([2, 4, 99]) :]) for _ in range(3))
+    form = samples.integer(0, 9)
+    if form < 3:
+        name = samples.pick(UNARY)
+        return f"{name.lower()}({a})", lib.unary(CONSTANTS[name], x)
+    if form < 5 or not isinstance(x, np.ndarray):
+        name = samples.pick(BINARY)
+        return f"{name.lower()}({a}, {b})", lib.binary(CONSTANTS[name], x, y)
+    if form < 8:
+        symbol = samples.pick(list(SYMBOLS))
+        return f"({a} {symbol} {b})", lib.binary(CONSTANTS[SYMBOLS[symbol]], x, y)
+    name = samples.pick(["where", "clip", "real", "imag"])
+    if name in ("real", "imag"):
+        return f"{name}({a})", lib.call(name, x)
+    return f"{name}({a}, {b}, {c})", lib.call(name, x, y, z)
+
+
+def random_formula(samples, special=True):
+    shape = samples.shape(most_elements=samples.pick([300, 3000, 40000]))
+    dtypes = samples.pick([DTYPES, [np.float32], [np.float64, np.float32]])
+    inputs = {name: samples.array(samples.pick(dtypes), samples.broadcastable_to(shape), special) for name in "xyz"}
+    inputs["k"] = samples.pick([3, -2.5, True, 1j])
+    terms = [("2", 2), ("0.5", 0.5), *reversed(inputs.items())]
+    for _ in range(samples.integer(1, 10)):
+        try:
+            term = random_term(samples, terms)
+        except Refused:
+            continue
+        if len(term[0]) < 5000:
+            terms.append(term)
+    return terms[-1][0], inputs, terms[-1][1]
+
+
+def assert_same_bits(got, expected):
+    assert_same(got, expected)
+    for part in (np.real, np.imag) if got.dtype.kind in "fc" else ():
+        numbers = ~np.isnan(part(got))
+        assert_same(np.signbit(part(got))[numbers], np.signbit(part(expected))[numbers])
+
+
+@pytest.mark.parametrize("batch", range(8))
+def test_random_formulas_have_the_bits_of_their_steps(samples, batch):
+    for _ in range(100):
+        source, inputs, expected = random_formula(samples)
+        print(source, {name: (np.shape(x), np.asarray(x).dtype) for name, x in inputs.items()})
+        program = lib.program_compile(source, list(inputs))
+        assert_same_bits(lib.program_run(program, list(inputs.values())), expected)
+        result = samples.array(samples.pick([expected.dtype, np.complex128]), expected.shape)
+        lib.program_run_into(program, list(inputs.values()), result)
+        assert_same(result, lib.cast(expected, result.dtype))
+
+
+@pytest.mark.parametrize("name", REDUCTIONS)
+def test_random_reductions_agree_with_their_steps(samples, name):
+    for _ in range(60):
+        source, inputs, values = random_formula(samples, special=False)
+        axes, keep = samples.axes(values.ndim), samples.pick([False, True])
+        source = f"{name}({source}, axis={axes}, keepdims={keep})"
+        print(source, {name: (np.shape(x), np.asarray(x).dtype) for name, x in inputs.items()})
+        try:
+            expected = lib.reduce(CONSTANTS[name.upper()], values, axes, int(keep))
+        except Refused as refusal:
+            with pytest.raises(Refused, match=re.escape(str(refusal).partition(": ")[2])):
+                run(source, **inputs)
+            continue
+        if expected.dtype.kind not in "fc" or name in ("max", "min"):
+            assert_same(run(source, **inputs), expected)
+        elif np.isfinite(values).all() and np.isfinite(expected).all():
+            # The order of the terms may differ.
+            epsilon = float(np.finfo(expected.dtype).eps)
+            spread = np.abs(values.astype(np.clongdouble)).sum(axes).max(initial=0) if name != "prod" else 0
+            assert_same(run(source, **inputs), expected, epsilon * max(values.size, 2), float(8 * epsilon * spread) + 1e-30)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x - y - 2 / x / y",
+        "-x ** 2 + 2 ** -x * y",
+        "2 ** 3 ** 2 * x",
+        "x * -y // 0.75 % 2",
+        "i + 1 << 2 & 0xFF ^ i >> 1 | 0b11",
+        "~i * +i < 3 - i",
+        "(x > 0) & ~(y >= 1) | (i == 2) ^ (i != 3)",
+        "x * (1 / 3) + 1_000.5e-3 - .5 + 5. + 1E+2",
+        "x * sqrt(2) + pi * e",
+        "x * 10 ** -3 + 10 ** 20 + 123456789012345678901234567890",
+        "i * (7 // 2) + -7 % 3",
+        "x + 2j * y",
+        "real(x * 1j) + imag(y * 2J) + imag(x)",
+        "where(x < y, inf, -1) + clip(x, -1, y)",
+        "arctan2(x, y) + power(absolute(x), 0.5) + mod(x, 2)",
+        "i + 300 * 1000",
+        "x & y",
+        "i ** (i - 30)",
+        "(max(x + y, 0))",
+        "min(x * y, axis=(-1,), keepdims=True)",
+        "sum(i, axis=())",
+        "sum(i, axis=None)",
+        "sum(i, axis=2)",
+        "sum(i, (0, -2))",
+    ],
+)
+def test_text_means_what_it_means_to_numpy(samples, source):
+    inputs = {"x": samples.array("f4", (5, 7)), "y": samples.array("f4", (7,)), "i": samples.array("i2", (5, 7))}
+    assert_agree(lambda: run(source, **inputs), lambda: eval(source, vars(np).copy(), inputs), 1e-5, 1e-5)
