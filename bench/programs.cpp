@@ -17,7 +17,9 @@ Tensor apply(tsr_binary_op op, const Tensor& a, const Tensor& b) {
 
 struct Inputs {
   explicit Inputs(int64_t size)
-      : x(bench::uniform<float>({size})), y(bench::uniform<float>({size})), z(bench::uniform<float>({size})) {}
+      : x(bench::uniform<float>({size})),
+        y(bench::uniform<float>({size})),
+        z(bench::uniform<float>({size})) {}
 
   Tensor x, y, z;
 };
@@ -25,8 +27,8 @@ struct Inputs {
 void one_by_one(benchmark::State& state) {
   const auto [x, y, z] = Inputs(state.range(0));
   for ([[maybe_unused]] auto _ : state) {
-    benchmark::DoNotOptimize(
-        apply(TSR_ADD, apply(TSR_MULTIPLY, x, y), apply(TSR_MULTIPLY, z, apply(TSR_SUBTRACT, x, y))));
+    benchmark::DoNotOptimize(apply(TSR_ADD, apply(TSR_MULTIPLY, x, y),
+                                   apply(TSR_MULTIPLY, z, apply(TSR_SUBTRACT, x, y))));
   }
 }
 

@@ -49,8 +49,10 @@ BlockPlan::BlockPlan(Isa isa, const Loops& loops, BlockLoops block, const StepLi
                                  kAllBuffersBytes / static_cast<int64_t>(steps.buffers() + 1));
   const auto elements = static_cast<int64_t>(
       std::bit_floor<uint64_t>(std::max(bytes / steps.widest_element(), kFewestElements)));
-  const int64_t rows = (spanned_by(loops, block) & only(block.rows)) != 0 ? loops.length(block.rows) : 1;
-  const int64_t width = block.transposes ? ceil_divide(elements, std::min(rows, kTransposedRows)) : elements;
+  const int64_t rows =
+      (spanned_by(loops, block) & only(block.rows)) != 0 ? loops.length(block.rows) : 1;
+  const int64_t width =
+      block.transposes ? ceil_divide(elements, std::min(rows, kTransposedRows)) : elements;
   size_.columns = std::min(loops.length(block.columns), width);
   size_.rows = std::min(rows, std::max<int64_t>(elements / size_.columns, 1));
   buffer_bytes_ = round_up<size_t>(size_.rows * size_.columns * steps.widest_element(), kCacheLine);

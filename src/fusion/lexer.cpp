@@ -10,8 +10,8 @@
 namespace tensor::fusion {
 namespace {
 
-constexpr std::array<std::string_view, 10> kPairedSymbols{"**", "//", "<<", ">>", "<=",
-                                                          ">=", "==", "!=", "&&", "||"};
+constexpr std::array<std::string_view, 10> kPairedSymbols{
+    "**", "//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
 
 bool is_digit(char byte) { return '0' <= byte && byte <= '9'; }
 char lower(char byte) { return static_cast<char>(byte | 0x20); }
@@ -63,7 +63,8 @@ Token Lexer::scan() {
     return cut(Token::Kind::name,
                std::find_if_not(rest_.begin(), rest_.end(), is_in_name) - rest_.begin());
   }
-  const bool paired = std::count(kPairedSymbols.begin(), kPairedSymbols.end(), rest_.substr(0, 2)) > 0;
+  const bool paired =
+      std::count(kPairedSymbols.begin(), kPairedSymbols.end(), rest_.substr(0, 2)) > 0;
   return cut(Token::Kind::symbol, paired ? 2 : 1);
 }
 
@@ -83,7 +84,8 @@ bool is_name(std::string_view text) {
 }
 
 Term real_number(double value) {
-  return {.kind = Term::Kind::number, .code = TSR_FLOAT64, .number = {std::bit_cast<uint64_t>(value)}};
+  return {
+      .kind = Term::Kind::number, .code = TSR_FLOAT64, .number = {std::bit_cast<uint64_t>(value)}};
 }
 
 Term number_in(Heap& heap, const Token& token) {
@@ -107,7 +109,9 @@ Term number_in(Heap& heap, const Token& token) {
   if (error == std::errc::result_out_of_range) fail_at(token.place, token, " is out of range");
   if (error != std::errc()) fail_at(token.place, token, " is not a number");
   if (!imaginary) return real_number(real);
-  return {.kind = Term::Kind::number, .code = TSR_COMPLEX128, .number = {0, std::bit_cast<uint64_t>(real)}};
+  return {.kind = Term::Kind::number,
+          .code = TSR_COMPLEX128,
+          .number = {0, std::bit_cast<uint64_t>(real)}};
 }
 
 }  // namespace tensor::fusion

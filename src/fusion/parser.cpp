@@ -105,7 +105,8 @@ class Parser {
   }
 
   [[noreturn]] static void refuse_as_operator(const Token& token) {
-    const bool is_logic = token.text == "and" || token.text == "or" || token.is("&&") || token.is("||");
+    const bool is_logic =
+        token.text == "and" || token.text == "or" || token.is("&&") || token.is("||");
     fail_at(token.place, "expected an operator, but found ", token,
             is_logic ? "; use & or |, with brackets around comparisons" : "");
   }
@@ -275,7 +276,8 @@ class Parser {
 Expression parse(Heap& heap, const char* source, Names names) {
   check_names(names);
   const size_t length = strnlen(source, kMostBytes + 1);
-  if (length > kMostBytes) fail(TSR_LIMIT_EXCEEDED, "the text is longer than ", kMostBytes, " bytes");
+  if (length > kMostBytes)
+    fail(TSR_LIMIT_EXCEEDED, "the text is longer than ", kMostBytes, " bytes");
   return Parser(heap, {source, length}, names).parse();
 }
 

@@ -125,9 +125,10 @@ class ComputingReducer final : public Reducer {
     const auto write = [&](int64_t row, int64_t column) {
       position[block.rows] = corner[block.rows] + row;
       position[block.columns] = corner[block.columns] + column;
-      runner.write(position,
-                   {std::min(most.rows, size.rows - row), std::min(most.columns, size.columns - column)},
-                   target.corner(row, column));
+      runner.write(
+          position,
+          {std::min(most.rows, size.rows - row), std::min(most.columns, size.columns - column)},
+          target.corner(row, column));
     };
     if (plan_.goes_down_first()) {
       for (int64_t column = 0; column < size.columns; column += most.columns) {

@@ -18,7 +18,7 @@ static_assert((kMostNodes + 1) * kMostStepsPerNode <= std::numeric_limits<StepId
 }  // namespace
 
 StepList::StepList(Context& context, const Expression& expression, std::span<const View> inputs,
-             Tensors originals, const Loops& loops, LoopSet spanned)
+                   Tensors originals, const Loops& loops, LoopSet spanned)
     : isa_(context.isa()),
       loops_(loops),
       spanned_(spanned),

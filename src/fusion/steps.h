@@ -53,7 +53,7 @@ class StepList {
   // `spanned` holds the loops along which a block has more than one element. Refuses dtypes and
   // numbers as the operations do one by one.
   StepList(Context& context, const Expression& expression, std::span<const View> inputs,
-        Tensors originals, const Loops& loops, LoopSet spanned);
+           Tensors originals, const Loops& loops, LoopSet spanned);
 
   // Of the expression, until `finish` is called.
   DType dtype() const { return steps_[answer_].dtype; }

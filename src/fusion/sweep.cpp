@@ -71,7 +71,7 @@ void check_blocks(Context& context, const BlockPlan& plan) {
   const Scratch scratch(context.heap(), plan.workspace_bytes());
   BlockRunner runner(plan, scratch.of());
   odometer.for_each({0, odometer.blocks()},
-                 [&](const PerLoop& position, TileSize size) { runner.check(position, size); });
+                    [&](const PerLoop& position, TileSize size) { runner.check(position, size); });
 }
 
 void write_blocks(Context& context, const BlockPlan& plan, const View& result) {

@@ -73,8 +73,8 @@ constexpr auto kReductions = std::to_array<Word>({
 });
 
 const Word* find(std::span<const Word> words, std::string_view name) {
-  const auto found = std::find_if(words.begin(), words.end(),
-                                  [&](const Word& word) { return word.name == name; });
+  const auto found =
+      std::find_if(words.begin(), words.end(), [&](const Word& word) { return word.name == name; });
   return found != words.end() ? &*found : nullptr;
 }
 

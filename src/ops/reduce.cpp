@@ -45,8 +45,13 @@ View as_truths(View x) {
 // A checked request.
 class Reduction {
  public:
-  Reduction(tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags)
-      : op_(op), dtype_(answer_dtype(op, x.dtype)), x_(x), reduced_(x, axes, flags) {
+  Reduction(tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
+            const ComputedInput* computed)
+      : op_(op),
+        dtype_(answer_dtype(op, x.dtype)),
+        x_(x),
+        computed_(computed),
+        reduced_(x, axes, flags) {
     if (op == TSR_MAX || op == TSR_ARGMAX) reduced_.require_elements("maximum");
     if (op == TSR_MIN || op == TSR_ARGMIN) reduced_.require_elements("minimum");
   }
@@ -71,6 +76,7 @@ class Reduction {
     const Isa isa = context.isa();
     const Layout target = reduced_.with_reduced_axes(result);
     const auto run_on = [&](const View& x, const Reducer& reducer) {
+      if (computed_ != nullptr) return computed_->reduce(context, reducer, reduced_.axes(), target);
       reduce_elements(context, reducer, x, reduced_.axes(), target);
     };
     const auto combine_with = [&](tsr_binary_op combine) {
@@ -114,23 +120,24 @@ class Reduction {
   tsr_reduce_op op_;
   DType dtype_;
   const View& x_;
+  const ComputedInput* computed_;
   ReducedShape reduced_;
 };
 
 }  // namespace
 
-Ref<Tensor> reduce(Context& context, tsr_reduce_op op, const View& x, AxisList axes,
-                   uint32_t flags) {
-  return Reduction(op, x, axes, flags).allocate_and_run(context);
+Ref<Tensor> reduce(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
+                   const ComputedInput* computed) {
+  return Reduction(op, x, axes, flags, computed).allocate_and_run(context);
 }
 
 void reduce_into(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
-                 Tensor& result) {
-  Reduction reduction(op, x, axes, flags);
+                 Tensor& result, const ComputedInput* computed) {
+  Reduction reduction(op, x, axes, flags, computed);
   result.require_writable(reduction.shape());
   require_castable(reduction.dtype(), result.dtype);
   reduction.widen_for(result.dtype);
-  if (may_overlap(x, result)) {
+  if (computed != nullptr ? computed->overlaps(result) : may_overlap(x, result)) {
     transfer(context, *reduction.allocate_and_run(context), result);
   } else {
     reduction.run(context, result);

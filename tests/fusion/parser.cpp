@@ -18,7 +18,8 @@ std::string repeated(const std::string& text, int times) {
 
 size_t terms_in(const char* source) {
   const Names names{"x", "y"};
-  return tensor::fusion::parse(tensor::Context::default_context().heap(), source, names).nodes.size();
+  return tensor::fusion::parse(tensor::Context::default_context().heap(), source, names)
+      .nodes.size();
 }
 
 }  // namespace
@@ -86,8 +87,9 @@ Test(parser, a_repeated_subexpression_is_one_term) {
 }
 
 Test(parser, any_soup_of_tokens_compiles_or_is_bad_format) {
-  const std::vector<std::string> tokens{"x", "y", "1", "2.5", "(", ")", ")", ",", "-", "**", "<",
-                                        "exp(", "where(", "sum(", "axis", "=", "None", "\xFF", " "};
+  const std::vector<std::string> tokens{"x",    "y", "1",    "2.5",  "(",    ")",      ")",
+                                        ",",    "-", "**",   "<",    "exp(", "where(", "sum(",
+                                        "axis", "=", "None", "\xFF", " "};
   const Tensor x = vector_of<float>({1, 2, 3});
   Samples samples(1);
   int programs = 0;
@@ -96,7 +98,8 @@ Test(parser, any_soup_of_tokens_compiles_or_is_bad_format) {
     for (int64_t left = samples.integer(1, 7); left > 0; --left) source += samples.pick(tokens);
     const Names names{"x", "y"};
     tsr_program* program = nullptr;
-    if (tsr_error* error = tsr_program_compile(nullptr, source.c_str(), 2, names.data(), &program)) {
+    if (tsr_error* error =
+            tsr_program_compile(nullptr, source.c_str(), 2, names.data(), &program)) {
       refused(error, TSR_BAD_FORMAT, "column ");
       continue;
     }

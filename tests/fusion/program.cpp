@@ -25,7 +25,8 @@ Tensor binary(tsr_context* context, tsr_binary_op op, const tsr_tensor* a, const
 
 Test(program, prices_a_call_at_three_strikes) {
   const Tensor z = tensor_of<double>({2, 1}, {0, 1});
-  const Program payoff = compiled("maximum(100 * exp(0.03 + 0.2 * z) - strike, 0)", {"z", "strike"});
+  const Program payoff =
+      compiled("maximum(100 * exp(0.03 + 0.2 * z) - strike, 0)", {"z", "strike"});
   const auto values = values_of<double>(run(payoff, {z, vector_of<double>({90, 100, 110})}));
   for (int i = 0; i < 6; ++i) {
     const double spot = 100 * std::exp(i < 3 ? 0.03 : 0.23);
@@ -38,17 +39,18 @@ Test(program, has_the_bits_of_its_steps_for_every_kind_of_broadcast) {
   const Program total = compiled("sum(exp(x) * sin(y) - x, axis=0)");
   Samples samples(2);
   for (const auto& [left, right] : std::vector<std::pair<Shape, Shape>>{{{70'001}, {70'001}},
-                                                                       {{300, 1}, {1, 1100}},
-                                                                       {{30'001, 3}, {3}},
-                                                                       {{30'001, 1}, {3}},
-                                                                       {{301, 290}, {301, 290}},
-                                                                       {{9001, 2, 1}, {1, 3}}}) {
+                                                                        {{300, 1}, {1, 1100}},
+                                                                        {{30'001, 3}, {3}},
+                                                                        {{30'001, 1}, {3}},
+                                                                        {{301, 290}, {301, 290}},
+                                                                        {{9001, 2, 1}, {1, 3}}}) {
     const Tensor x = samples.values(TSR_FLOAT32, left);
     const Tensor y = samples.scattered(samples.values(TSR_FLOAT32, right));
     for (const tensor::Isa isa : isas()) {
       const Context one = context_for(isa);
       const Context three = context_for(isa, 3);
-      const Tensor product = binary(one, TSR_MULTIPLY, unary(one, TSR_EXP, x), unary(one, TSR_SIN, y));
+      const Tensor product =
+          binary(one, TSR_MULTIPLY, unary(one, TSR_EXP, x), unary(one, TSR_SIN, y));
       expect_same(run(program, {x, y}, three), binary(one, TSR_SUBTRACT, product, x));
       expect_same(run(total, {x, y}, three), run(total, {x, y}, one));
     }
@@ -65,8 +67,11 @@ Test(program, what_a_row_or_column_alone_decides_is_not_computed_for_each_elemen
   using namespace tensor::fusion;
   tensor::Context& context = tensor::Context::default_context();
   const Expression expression = parse(context.heap(), "exp(x) + sin(y) * log(2)", Names{"x", "y"});
-  const std::array owners{zeros(TSR_FLOAT64, {500, 1}), zeros(TSR_FLOAT64, {20}), zeros(TSR_FLOAT64, {500, 20})};
-  const auto inside = [&](int i) { return reinterpret_cast<const tensor::Tensor*>(static_cast<tsr_tensor*>(owners[i])); };
+  const std::array owners{zeros(TSR_FLOAT64, {500, 1}), zeros(TSR_FLOAT64, {20}),
+                          zeros(TSR_FLOAT64, {500, 20})};
+  const auto inside = [&](int i) {
+    return reinterpret_cast<const tensor::Tensor*>(static_cast<tsr_tensor*>(owners[i]));
+  };
   const std::array originals{inside(0), inside(1)};
   const std::array<tensor::View, 2> inputs{*inside(0), *inside(1)};
   const Loops loops(inside(2)->shape, inputs, *inside(2), *inside(2), {});
@@ -97,9 +102,12 @@ Test(program, a_refused_run_writes_nothing) {
   const Tensor x = counting<int32_t>({5000});
   refused(run_into(compiled("2 ** (4998 - x)"), {x, x}, result), TSR_INVALID_ARGUMENT, "power -1");
   refused(run_into(compiled("x / y"), {x, x}, result), TSR_UNSUPPORTED_DTYPE, "float64");
-  refused(run_into(compiled("x + (y & 0.5)"), {x, x}, result), TSR_UNSUPPORTED_DTYPE, "column 8: bitwise_and");
-  refused(run_into(compiled("x + y"), {x, number(int64_t{1} << 40)}, result), TSR_OUT_OF_RANGE, "column 3");
-  refused(run_into(compiled("x + y"), {x, counting({3})}, result), TSR_SHAPE_MISMATCH, R"(input "y")");
+  refused(run_into(compiled("x + (y & 0.5)"), {x, x}, result), TSR_UNSUPPORTED_DTYPE,
+          "column 8: bitwise_and");
+  refused(run_into(compiled("x + y"), {x, number(int64_t{1} << 40)}, result), TSR_OUT_OF_RANGE,
+          "column 3");
+  refused(run_into(compiled("x + y"), {x, counting({3})}, result), TSR_SHAPE_MISMATCH,
+          R"(input "y")");
   refused(run_into(compiled("sum(x)"), {x, x}, result), TSR_SHAPE_MISMATCH, "result has shape");
   refused(run_into(compiled("x"), {x}, result), TSR_INVALID_ARGUMENT, "2 names, but 1");
   refused(run_into(compiled("x"), {x, nullptr}, result), TSR_INVALID_ARGUMENT, "inputs[1] is NULL");
@@ -127,7 +135,9 @@ Test(program, reducing_ten_to_the_eight_elements_takes_under_a_megabyte) {
   const Context context = allocator.context();
   const Tensor result = zeros(TSR_FLOAT32, {10'000});
   const Program program = compiled("mean(x - y, axis=0)");
-  cr_assert_lt(allocator.peak_bytes_in([&] { ok(run_into(program, {column, row}, result, context)); }),
+  cr_assert_lt(allocator.peak_bytes_in([&] {
+    ok(run_into(program, {column, row}, result, context));
+  }),
                1'000'000);
   cr_assert_float_eq(values_of<float>(result)[9999], -4999.5, 0.01);
 }
@@ -140,7 +150,9 @@ Test(program, the_largest_program_has_bounded_scratch) {
   const Program program = compiled(source);
   const Tensor result = zeros(TSR_FLOAT64, {2, 3000});
   const Tensor y = counting<double>({3000});
-  cr_assert_lt(allocator.peak_bytes_in([&] { ok(run_into(program, {result, y}, result, context)); }),
+  cr_assert_lt(allocator.peak_bytes_in([&] {
+    ok(run_into(program, {result, y}, result, context));
+  }),
                2'000'000);
   cr_assert_eq(values_of<double>(result).back(), 2999.0 * 329 * 330 / 2);
 }
@@ -153,11 +165,12 @@ Test(program, running_out_of_memory_anywhere_is_an_error) {
   const Tensor result = zeros(TSR_FLOAT32, {100});
   const auto compile_and_run = [&] {
     tsr_program* program = nullptr;
-    tsr_error* error = tsr_program_compile(context, "sum(exp(-x) + x * 0.25, 1)", 2, names.data(), &program);
+    tsr_error* error =
+        tsr_program_compile(context, "sum(exp(-x) + x * 0.25, 1)", 2, names.data(), &program);
     return error != nullptr ? error : run_into(Program(program), {x, x}, result, context);
   };
-  cr_assert_gt(allocator.fail_each_allocation(compile_and_run,
-                                              [&] { expect_same(result, zeros(TSR_FLOAT32, {100})); }),
+  cr_assert_gt(allocator.fail_each_allocation(
+                   compile_and_run, [&] { expect_same(result, zeros(TSR_FLOAT32, {100})); }),
                5);
 }
 

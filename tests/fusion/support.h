@@ -13,14 +13,17 @@ using Inputs = std::vector<const tsr_tensor*>;
 
 inline Program compiled(const std::string& source, const Names& names = {"x", "y"},
                         tsr_context* context = nullptr) {
-  return make<tsr_program>(tsr_program_compile, context, source.c_str(), count(names), names.data());
+  return make<tsr_program>(tsr_program_compile, context, source.c_str(), count(names),
+                           names.data());
 }
 
 inline tsr_error* compiling(const std::string& source, const Names& names = {"x", "y"}) {
-  return attempt<tsr_program>(tsr_program_compile, nullptr, source.c_str(), count(names), names.data());
+  return attempt<tsr_program>(tsr_program_compile, nullptr, source.c_str(), count(names),
+                              names.data());
 }
 
-inline Tensor run(const tsr_program* program, const Inputs& inputs, tsr_context* context = nullptr) {
+inline Tensor run(const tsr_program* program, const Inputs& inputs,
+                  tsr_context* context = nullptr) {
   return make(tsr_program_run, context, program, count(inputs), inputs.data());
 }
 
