@@ -32,9 +32,13 @@ need_packages() {
 
   say "Installing with apt-get: ${missing[*]}"
   ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq >&2 &&
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  # Scripts that run side by side take turns, because apt-get would give up.
+  {
+    flock 9
+    "${as_root[@]}" apt-get update -qq >&2 &&
+      "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+  } 9<scripts/common.sh
 }
 
 # build PRESET [TARGET...] configures and builds, with all output on standard error.
