@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/arithmetic.h"
+#include "fusion/prefetcher.h"
 
 namespace tensor::fusion {
 namespace {
@@ -11,8 +12,7 @@ namespace {
 using Kind = Step::Kind;
 using kernels::Tile;
 
-// Large enough to hide the calls, and small enough that the reads for one kernel overlap the
-// arithmetic of the one before.
+// Large enough to hide the calls, and small enough for the next block to be prefetched whole.
 constexpr int64_t kBufferBytes = 2048;
 
 // Transposing uses whole cache lines on both sides.
@@ -23,7 +23,11 @@ constexpr int64_t kTransposedBufferBytes = 8192;
 constexpr int64_t kAllBuffersBytes = int64_t{256} << 10;
 constexpr int64_t kFewestElements = 16;
 
+// From here on, calling the kernels for each row costs less than gathering several.
 constexpr int64_t kLongRow = 192;
+
+// Smaller operands are likely to be in the second-level cache, where prefetching only costs.
+constexpr int64_t kUncachedBytes = int64_t{256} << 10;
 
 LoopSet only(size_t loop) { return LoopSet{1} << loop; }
 
@@ -56,6 +60,20 @@ BlockPlan::BlockPlan(Isa isa, const Loops& loops, BlockLoops block, const StepLi
   size_.columns = std::min(loops.length(block.columns), width);
   size_.rows = std::min(rows, std::max<int64_t>(elements / size_.columns, 1));
   buffer_bytes_ = round_up<size_t>(size_.rows * size_.columns * steps.widest_element(), kCacheLine);
+
+  for (size_t id = 0; id < steps.all().size(); ++id) {
+    const Step& step = steps.all()[id];
+    if (step.kind == Kind::load) loads_.push_back(static_cast<StepId>(id));
+    has_checks_ |= step.kind == Kind::check;
+    if (step.kind != Kind::map) continue;
+    if (step.varies == loops.all()) ++prefetching_kernels_;
+    goes_down_first_ |=
+        loops.length(block.rows) > size_.rows &&
+        (step.varies & (only(block.rows) | only(block.columns))) == only(block.columns);
+  }
+  const bool is_sequential = !goes_down_first_ || size_.columns == loops.length(block.columns);
+  if (!is_sequential || loops.size() * steps.widest_element() < kUncachedBytes)
+    prefetching_kernels_ = 0;
 }
 
 size_t BlockPlan::workspace_bytes() const {
@@ -70,18 +88,6 @@ Tile BlockPlan::tile_in(const View& operand, const PerLoop& position) const {
   }
   return {operand.data + offset * element, loops_.stride(operand, block_.rows) * element,
           loops_.stride(operand, block_.columns) * element};
-}
-
-bool BlockPlan::goes_down_first() const {
-  return std::any_of(steps_.all().begin(), steps_.all().end(), [&](const Step& step) {
-    return step.kind == Kind::map && (step.varies & only(block_.columns)) != 0 &&
-           (step.varies & only(block_.rows)) == 0;
-  });
-}
-
-bool BlockPlan::has_checks() const {
-  return std::any_of(steps_.all().begin(), steps_.all().end(),
-                     [](const Step& step) { return step.kind == Kind::check; });
 }
 
 BlockRunner::BlockRunner(const BlockPlan& plan, std::byte* workspace)
@@ -122,22 +128,40 @@ void BlockRunner::run(const PerLoop& position, TileSize size, std::byte* answer)
     if (position[loop] != std::exchange(position_[loop], position[loop])) moved |= only(loop);
   }
 
+  const auto is_due = [&](const Step& step) { return resized || (step.varies & moved) != 0; };
+
+  Prefetcher prefetcher(plan_.prefetching_kernels_);
+  const auto follow = [&](const Step& step, const std::byte* block) {
+    if (plan_.prefetching_kernels_ == 0 || step.varies != plan_.loops_.all()) return;
+    prefetcher.follow(block, size.rows * size.columns * size_of(step.dtype));
+  };
+  for (const StepId id : plan_.loads_) {
+    const Step& step = steps_[id];
+    if (!is_due(step)) continue;
+    const Tile from = plan_.tile_in(*step.source, position);
+    const bool in_place = is_packed(from, extent(step), size_of(step.dtype));
+    slots_[id].value = in_place ? from.start : slots_[id].buffer;
+    if (in_place) follow(step, from.start);
+  }
+  if (answer != nullptr) follow(steps_.back(), answer);
+
   for (size_t id = 0; id < steps_.size(); ++id) {
     const Step& step = steps_[id];
-    if (!resized && (step.varies & moved) == 0) continue;
+    if (!is_due(step)) continue;
     Slot& slot = slots_[id];
     const TileSize made = extent(step);
     if (step.kind == Kind::map) {
       std::array<const std::byte*, kernels::kMaxMapInputs> inputs{};
       for (size_t i = 0; i < step.inputs.size(); ++i) inputs[i] = slots_[step.inputs[i]].value;
       slot.value = answer != nullptr && id + 1 == steps_.size() ? answer : slot.buffer;
+      if (step.varies == plan_.loops_.all()) prefetcher.fetch_share();
       step.map(inputs.data(), slot.value, made.rows * made.columns);
-    } else if (step.kind == Kind::load) {
-      slot.value = load(step, made, slot.buffer);
+    } else if (step.kind == Kind::load && slot.value == slot.buffer) {
+      step.copy(plan_.tile_in(*step.source, position), packed(id), made.rows, made.columns);
     } else if (step.kind == Kind::spread) {
       Tile from = tile_of(step.inputs[0]);
       from.start += step.part_offset;
-      step.copy(from, tile_of(id), made.rows, made.columns);
+      step.copy(from, packed(id), made.rows, made.columns);
     } else if (kChecks && step.kind == Kind::check) {
       const std::array<int64_t, 1> shape{made.rows * made.columns};
       const std::array<int64_t, 1> strides{1};
@@ -146,26 +170,22 @@ void BlockRunner::run(const PerLoop& position, TileSize size, std::byte* answer)
   }
 }
 
-std::byte* BlockRunner::load(const Step& step, TileSize size, std::byte* buffer) const {
-  const int64_t element = size_of(step.dtype);
-  const Tile from = plan_.tile_in(*step.source, position_);
-  if (is_packed(from, size, element)) return from.start;
-  step.copy(from, {buffer, size.columns * element, element}, size.rows, size.columns);
-  return buffer;
-}
-
 TileSize BlockRunner::extent(const Step& step) const {
   return {(step.spans & only(plan_.block_.rows)) != 0 ? size_.rows : 1,
           (step.spans & only(plan_.block_.columns)) != 0 ? size_.columns : 1};
 }
 
+Tile BlockRunner::packed(StepId value) const {
+  const int64_t element = size_of(steps_[value].dtype);
+  return {slots_[value].value, extent(steps_[value]).columns * element, element};
+}
+
 // It repeats along the loops that it does not span.
 Tile BlockRunner::tile_of(StepId value) const {
-  const Step& step = steps_[value];
-  const int64_t element = size_of(step.dtype);
-  const int64_t row_bytes = extent(step).columns * element;
-  return {slots_[value].value, (step.spans & only(plan_.block_.rows)) != 0 ? row_bytes : 0,
-          (step.spans & only(plan_.block_.columns)) != 0 ? element : 0};
+  Tile tile = packed(value);
+  if ((steps_[value].spans & only(plan_.block_.rows)) == 0) tile.row_step = 0;
+  if ((steps_[value].spans & only(plan_.block_.columns)) == 0) tile.column_step = 0;
+  return tile;
 }
 
 }  // namespace tensor::fusion

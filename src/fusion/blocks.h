@@ -32,8 +32,8 @@ class BlockPlan {
   kernels::Tile tile_in(const View& operand, const PerLoop& position) const;
 
   // Whether going down the rows first saves computing something again for each of them.
-  bool goes_down_first() const;
-  bool has_checks() const;
+  bool goes_down_first() const { return goes_down_first_; }
+  bool has_checks() const { return has_checks_; }
 
  private:
   friend class BlockRunner;
@@ -45,6 +45,10 @@ class BlockPlan {
   TileSize size_;
   size_t buffer_bytes_;
   kernels::CopyKernel store_;
+  SmallVector<StepId, kMostInputs> loads_;
+  int64_t prefetching_kernels_ = 0;
+  bool goes_down_first_ = false;
+  bool has_checks_ = false;
 };
 
 // One worker's state. It runs a step again only when the block has moved along a loop that the
@@ -70,8 +74,8 @@ class BlockRunner {
 
   template <bool kChecks>
   void run(const PerLoop& position, TileSize size, std::byte* answer);
-  std::byte* load(const Step& step, TileSize size, std::byte* buffer) const;
   TileSize extent(const Step& step) const;
+  kernels::Tile packed(StepId value) const;
   kernels::Tile tile_of(StepId value) const;
 
   const BlockPlan& plan_;

@@ -17,6 +17,7 @@ Loops::Loops(Extents shape, std::span<const View> inputs, const View& result, co
   const auto density = [&](size_t axis) { return std::abs(broadcast_stride(leader, axis, rank_)); };
   SmallVector<size_t, kMaxRank> axes;
   for (size_t axis = rank_; axis-- > 0;) {
+    size_ *= shape[axis];
     if (shape[axis] <= 1) continue;
     size_t place = axes.size();
     while (place > 0 && density(axis) != 0 && density(axis) < density(axes[place - 1])) --place;

@@ -26,6 +26,7 @@ class Loops {
 
   size_t count() const { return loops_.size(); }
   int64_t length(size_t loop) const { return loop < count() ? loops_[loop].length : 1; }
+  int64_t size() const { return size_; }
   bool is_reduced(size_t loop) const { return reduced_[loops_[loop].axis]; }
 
   // In elements.
@@ -44,6 +45,7 @@ class Loops {
 
   SmallVector<Merged, kMaxRank> loops_;
   size_t rank_;
+  int64_t size_ = 1;
   AxisSet reduced_;
 };
 
