@@ -50,8 +50,8 @@ std::optional<Constant> beyond_integers(Isa isa, const Term& term,
   if (term.code == TSR_MULTIPLY) answer = a * b;
   if (term.code == TSR_POW) answer = std::pow(a, b);
   if (term.code == TSR_BITWISE_LEFT_SHIFT) answer = a * std::exp2(b);
-  const bool fits = !(std::abs(answer) >= 0x1p63) && !(term.code == TSR_POW && b < 0);
-  return fits ? std::nullopt : std::optional(Constant(DType::float64, &answer, true));
+  const bool is_beyond = std::abs(answer) >= 0x1p63 || (term.code == TSR_POW && b < 0);
+  return is_beyond ? std::optional(Constant(DType::float64, &answer, true)) : std::nullopt;
 }
 
 }  // namespace

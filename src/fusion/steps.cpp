@@ -97,20 +97,19 @@ StepId StepList::add_part(StepId whole, bool imaginary) {
 StepId StepList::add_operation(const Term& term, std::span<const StepId> operands) {
   SmallVector<Constant, kernels::kMaxMapInputs> constants;
   SmallVector<MapOperand, kernels::kMaxMapInputs> kinds;
-  Step step{.kind = Kind::map};
+  LoopSet varies = 0;
   for (const StepId id : operands) {
     const Step& operand = steps_[id];
     const bool is_constant = operand.kind == Kind::constant;
     if (is_constant) constants.push_back(operand.constant);
     kinds.push_back(is_constant ? operand.constant.operand() : MapOperand{operand.dtype});
-    step.varies |= operand.varies;
+    varies |= operand.varies;
   }
   if (constants.size() == operands.size()) return add_constant(fold(isa_, term, constants));
 
   const ResolvedMap map = resolve(isa_, term, kinds);
   const MapRecipe& recipe = map.recipe;
-  step.dtype = recipe.gives;
-  step.spans = step.varies & spanned_;
+  Step step{Kind::map, recipe.gives, varies, varies & spanned_};
   size_t singles = 0;
   for (size_t i = 0; i < operands.size(); ++i) {
     const DType takes = recipe.takes_at(i);

@@ -43,7 +43,8 @@ class Odometer {
             TileSize{std::min(plan_.size().rows, loops.length(rows) - position[rows]),
                      std::min(plan_.size().columns, loops.length(columns) - position[columns])});
       for (const Wheel& wheel : wheels_) {
-        if ((position[wheel.loop] += wheel.step) < loops.length(wheel.loop)) break;
+        position[wheel.loop] += wheel.step;
+        if (position[wheel.loop] < loops.length(wheel.loop)) break;
         position[wheel.loop] = 0;
       }
     }

@@ -95,7 +95,9 @@ def test_random_reductions_agree_with_their_steps(samples, name):
             # The order of the terms may differ.
             epsilon = float(np.finfo(expected.dtype).eps)
             spread = np.abs(values.astype(np.clongdouble)).sum(axes).max(initial=0) if name != "prod" else 0
-            assert_same(run(source, **inputs), expected, epsilon * max(values.size, 2), float(8 * epsilon * spread) + 1e-30)
+            assert_same(
+                run(source, **inputs), expected, epsilon * max(values.size, 2), float(8 * epsilon * spread) + 1e-30
+            )
 
 
 @pytest.mark.parametrize(

@@ -177,9 +177,9 @@ Test(program, running_out_of_memory_anywhere_is_an_error) {
 Test(program, many_threads_run_one_program) {
   const Program program = compiled("sum(x * x + y)");
   const Tensor x = counting<int64_t>({3000});
-  std::vector<std::jthread> threads;
+  std::array<std::jthread, 8> threads;
   for (int64_t y = 0; y < 8; ++y) {
-    threads.emplace_back([&, y] {
+    threads[y] = std::jthread([&, y] {
       for (int round = 0; round < 100; ++round) {
         const Tensor total = run(program, {x, number(y)});
         cr_assert_eq(values_of<int64_t>(total)[0], int64_t{2999} * 3000 * 5999 / 6 + 3000 * y);
