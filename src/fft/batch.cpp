@@ -19,9 +19,11 @@ namespace {
 // Below this many points, a signal is too short to fill strips of its own.
 constexpr int64_t kShortestLong = 64;
 
-// Rows up to this many points are transformed across the batch. Longer strips leave the nearer
-// caches, while each signal alone still fits.
-constexpr int64_t kLongestInStrips = 1024;
+// Rows gain much from being transformed across the batch while a strip stays in the nearer caches.
+// Longer ones gain a little, if they fill enough strips to keep the lanes and some threads busy.
+constexpr int64_t kLongestCachedStrip = 1024;
+constexpr int64_t kLongestStrip = 16384;
+constexpr int64_t kEnoughStrips = 4;
 
 // For each byte of a signal and each doubling of its length.
 constexpr double kNanosecondsPerByteAndLevel = 0.012;
@@ -97,8 +99,9 @@ bool suits_strips(const Job& job, const Batch& batch, int64_t lanes) {
   if (points < kShortestLong) return true;
   // A column taken alone would use a sliver of each cache line that it fetched.
   if (batch.from.are_columns() || batch.to.are_columns()) return 2 * batch.line_length >= lanes;
-  return points <= kLongestInStrips &&
-         3 * batch.line_length >= 2 * round_up(batch.line_length, lanes);
+  if (points <= kLongestCachedStrip)
+    return 3 * batch.line_length >= 2 * round_up(batch.line_length, lanes);
+  return points <= kLongestStrip && batch.line_length >= kEnoughStrips * lanes;
 }
 
 void transform_in_strips(Context& context, const Job& job, const Batch& batch) {

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "kernels/fft/runs.h"
+
 namespace tensor::fft {
 namespace {
 
@@ -66,20 +68,17 @@ void MatrixTransform::run(const Crew& crew, std::byte* from, std::byte* to, Sens
 void MatrixTransform::run_halved(const Crew& crew, std::byte* from, std::byte* to, double scale,
                                  std::byte* spare) const {
   run(crew, from, spare, {Direction::forward, scale});
-  const int64_t size = middle_.sample_step;
+  const auto mirror = kernels::fft::run_kernels(isa_, plan_.first_.precision()).mirror;
   const int64_t columns = middle_.samples;
   const int64_t last_row = plan_.width() / 2;
-  const kernels::Tile left{spare, middle_.signal_step, size};
-  const kernels::Tile mirrored{left.at(plan_.width() - 1, columns - 1), -left.row_step, -size};
-  const kernels::Tile spectrum{to, plan_.height() * size, size};
-  const linalg::Mover copy(isa_, middle_.dtype, middle_.dtype);
-  const linalg::Mover conjugate(isa_, middle_.dtype, middle_.dtype, true);
+  const kernels::Tile left{spare, middle_.signal_step, middle_.sample_step};
+  const kernels::Tile spectrum{to, plan_.height() * left.column_step, left.column_step};
   crew.for_each(last_row + 1, [&](Range rows, std::byte* /*scratch*/) {
-    copy(left.corner(rows.begin, 0), spectrum.corner(rows.begin, 0), rows.size(), columns);
-    const int64_t whole_rows = std::min(rows.end, last_row) - rows.begin;
-    if (whole_rows == 0 || columns == 1) return;
-    conjugate(mirrored.corner(rows.begin, 0), spectrum.corner(rows.begin, columns), whole_rows,
-              columns - 1);
+    for (int64_t row = rows.begin; row < rows.end; ++row) {
+      std::memcpy(spectrum.at(row, 0), left.at(row, 0), left.row_step);
+      if (row == last_row) break;
+      mirror(left.at(plan_.width() - 1 - row, 1), spectrum.at(row, columns), columns - 1);
+    }
   });
 }
 

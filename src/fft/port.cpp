@@ -6,8 +6,8 @@
 namespace tensor::fft {
 namespace {
 
-// Columns that reach no further than this stay in the second-level cache between strips.
-constexpr int64_t kNearBytes = int64_t{256} << 10;
+// A strip that needs a cache this large is gone from it before the kernels are done with it.
+constexpr int64_t kFarBytes = int64_t{4} << 20;
 
 Form form_for(const StripPlan& plan, const Signals& signals, Port::Side side) {
   const bool real = side == Port::Side::input ? !is_complex(signals.dtype)
@@ -27,7 +27,8 @@ linalg::Mover mover_for(Isa isa, DType precision, DType dtype, Form form, Port::
 }  // namespace
 
 Port::Port(Isa isa, const StripPlan& plan, const Signals& signals, Side side)
-    : signals_(signals),
+    : kernels_(plan.kernels()),
+      signals_(signals),
       lanes_(plan.lanes()),
       size_(size_of(plan.precision())),
       rows_(side == Side::input ? plan.problem().inputs() : plan.problem().outputs()),
@@ -37,7 +38,10 @@ Port::Port(Isa isa, const StripPlan& plan, const Signals& signals, Side side)
 }
 
 bool Port::is_far() const {
-  return signals_.are_columns() && signals_.samples * std::abs(signals_.sample_step) > kNearBytes;
+  const int64_t step = std::abs(signals_.sample_step);
+  // Kernels fetch complex columns ahead, which fails only if their rows compete for the same sets.
+  const int64_t room = form_ == Form::interleaved ? step & -step : step;
+  return signals_.are_columns() && signals_.samples * room >= kFarBytes;
 }
 
 int64_t Port::pitch(int64_t count) const {
@@ -54,11 +58,19 @@ void Port::fill(std::byte* buffer, std::byte* start, int64_t count) const {
   // Unused lanes are cleared as well: stale values could be denormal, and so slow.
   const int64_t kept = count % lanes_ == 0 ? signals_.samples : 0;
   if (kept < rows_) std::memset(buffer + kept * pitch(count), 0, (rows_ - kept) * pitch(count));
-  mover_(outside(start), inside(buffer, count), parts() * signals_.samples, count);
+  move(outside(start), inside(buffer, count), count);
 }
 
 void Port::drain(std::byte* buffer, std::byte* start, int64_t count) const {
-  mover_(inside(buffer, count), outside(start), parts() * rows_, count);
+  move(inside(buffer, count), outside(start), count);
+}
+
+void Port::move(const kernels::Tile& from, const kernels::Tile& to, int64_t count) const {
+  if (signals_.are_columns() && mover_.only_copies() && count % lanes_ == 0) {
+    kernels_.carry(from, to, signals_.samples, count * element_size());
+  } else {
+    mover_(from, to, parts() * signals_.samples, count);
+  }
 }
 
 }  // namespace tensor::fft

@@ -64,6 +64,9 @@ class Port {
     return {buffer, pitch(count) / parts(), element_size()};
   }
 
+  void move(const kernels::Tile& from, const kernels::Tile& to, int64_t count) const;
+
+  const kernels::fft::RowKernels& kernels_;
   Signals signals_;
   int64_t lanes_;
   int64_t size_;

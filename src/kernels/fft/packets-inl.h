@@ -95,12 +95,32 @@ HWY_INLINE Packet<T> entry(const std::byte* table, int64_t index) {
   return {hn::Set(Tag<T>(), parts[0]), hn::Set(Tag<T>(), parts[1])};
 }
 
+// Loading halves to where they belong saves the slow shuffles that cross them.
+template <class D, class T>
+HWY_INLINE Complex<hn::Vec<D>> load_interleaved(D d, const T* parts) {
+#if HWY_TARGET != HWY_SCALAR
+  constexpr size_t kHalf = 16 / sizeof(T);
+  if constexpr (hn::MaxLanes(D()) == 2 * kHalf) {
+    const hn::Half<D> half;
+    auto low = hn::Combine(d, hn::LoadU(half, parts + 2 * kHalf), hn::LoadU(half, parts));
+    auto high = hn::Combine(d, hn::LoadU(half, parts + 3 * kHalf), hn::LoadU(half, parts + kHalf));
+    for (size_t round = 1; round < kHalf; round *= 2) {
+      const auto zipped = hn::InterleaveLower(d, low, high);
+      high = hn::InterleaveUpper(d, low, high);
+      low = zipped;
+    }
+    return {low, high};
+  }
+#endif
+  Complex<hn::Vec<D>> values;
+  hn::LoadInterleaved2(d, parts, values.re, values.im);
+  return values;
+}
+
 template <class D>
 HWY_INLINE Complex<hn::Vec<D>> load_row(D d, Form form, const std::byte* row, int64_t imaginary) {
   using T = hn::TFromD<D>;
-  if (form == Form::interleaved) {
-    return Simd<std::complex<T>, D>::load(reinterpret_cast<const std::complex<T>*>(row));
-  }
+  if (form == Form::interleaved) return load_interleaved(d, reinterpret_cast<const T*>(row));
   const auto re = hn::LoadU(d, reinterpret_cast<const T*>(row));
   if (form == Form::real) return {re, hn::Zero(d)};
   return {re, hn::LoadU(d, reinterpret_cast<const T*>(row + imaginary))};

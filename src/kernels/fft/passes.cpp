@@ -21,6 +21,13 @@ using fft::PassKernels;
 template <class T>
 constexpr int64_t kRowBytes = 2 * kVectorBytes<T>;
 
+// Interleaved rows are a tensor's columns. They lie too far apart for the processor to fetch ahead,
+// but the next strip's are alongside.
+template <class T, Form kForm>
+HWY_INLINE void fetch_next_strip(const std::byte* row) {
+  if constexpr (kForm == Form::interleaved) __builtin_prefetch(row + 2 * kRowBytes<T> - 1);
+}
+
 template <class T, Form kForm>
 struct Read {
   const std::byte* start;
@@ -28,6 +35,7 @@ struct Read {
   int64_t imaginary;
 
   HWY_INLINE Packet<T> operator()(int64_t q) const {
+    fetch_next_strip<T, kForm>(start + q * step);
     return load_row(Tag<T>(), kForm, start + q * step, imaginary);
   }
 };
@@ -53,7 +61,9 @@ struct WriteScaled {
   hn::Vec<Tag<T>> scale;
 
   HWY_INLINE void operator()(int64_t q, Packet<T> value) const {
-    store_row(scaled(value, scale), Tag<T>(), kForm, q == 0 ? first : start + q * step, imaginary);
+    std::byte* row = q == 0 ? first : start + q * step;
+    fetch_next_strip<T, kForm>(row);
+    store_row(scaled(value, scale), Tag<T>(), kForm, row, imaginary);
   }
 };
 

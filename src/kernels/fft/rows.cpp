@@ -1,5 +1,8 @@
 #include "kernels/fft/rows.h"
 
+#include <algorithm>
+
+#include "base/arithmetic.h"
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/fft/rows.cpp"
@@ -35,6 +38,27 @@ void copy_rows(const Strips& from, const Strips& to, int64_t strips, int64_t row
     const Strip<T> source(from, strip);
     const Strip<T> target(to, strip);
     for (int64_t k = 0; k < rows; ++k) target.set(k, source[k]);
+  }
+}
+
+// Enough rows of a panel to keep all of a core's requests to memory in flight.
+constexpr int64_t kRowsAhead = 8;
+
+template <class T>
+void carry_rows(const Tile& source, const Tile& target, int64_t rows, int64_t bytes) {
+  const Tag<T> d;
+  const Tile from = source;
+  const Tile to = target;
+  for (int64_t row = 0; row < rows; ++row) {
+    const int64_t ahead = std::min(row + kRowsAhead, rows - 1);
+    for (int64_t at = 0; at < bytes + static_cast<int64_t>(kCacheLine); at += kCacheLine) {
+      __builtin_prefetch(from.at(ahead, 0) + std::min(at, bytes - 1));
+      __builtin_prefetch(to.at(ahead, 0) + std::min(at, bytes - 1));
+    }
+    for (int64_t at = 0; at < bytes; at += kVectorBytes<T>) {
+      hn::StoreU(hn::LoadU(d, reinterpret_cast<const T*>(from.at(row, 0) + at)), d,
+                 reinterpret_cast<T*>(to.at(row, 0) + at));
+    }
   }
 }
 
@@ -126,8 +150,8 @@ void unfold_rows(const Strips& from, const Strips& to, int64_t strips, int64_t l
 }
 
 template <class T>
-constexpr fft::RowKernels kRows{kLanes<T>,        copy_rows<T>,   multiply_rows<T>, turn_rows<T>,
-                                untangle_rows<T>, mirror_rows<T>, unfold_rows<T>};
+constexpr fft::RowKernels kRows{kLanes<T>,    copy_rows<T>,     carry_rows<T>,  multiply_rows<T>,
+                                turn_rows<T>, untangle_rows<T>, mirror_rows<T>, unfold_rows<T>};
 
 }  // namespace
 

@@ -7,6 +7,7 @@
 
 #include "base/isa.h"
 #include "core/dtype.h"
+#include "kernels/copy.h"
 #include "kernels/fft/strips.h"
 
 namespace tensor::kernels::fft {
@@ -23,6 +24,9 @@ struct RowKernels {
   int64_t lanes;
 
   void (*copy)(const Strips& from, const Strips& to, int64_t strips, int64_t rows);
+
+  // Copies rows of whole strips that are too far apart for the processor to fetch ahead.
+  void (*carry)(const Tile& from, const Tile& to, int64_t rows, int64_t bytes);
 
   // Multiplies row k by entry k of a table. `to` may be `from`.
   void (*multiply)(const Strips& from, const Strips& to, int64_t strips, int64_t rows,

@@ -1,5 +1,7 @@
 #include "kernels/fft/runs.h"
 
+#include <algorithm>
+
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/fft/runs.cpp"
@@ -104,6 +106,22 @@ void untangle_run(const std::byte* from, std::byte* to, Range indices, int64_t h
   untangle_vectors(OneLane<T>(), from, to, indices, half, twiddles, direction);
 }
 
+template <class D>
+HWY_INLINE void mirror_vectors(D d, const std::byte* from, std::byte* to, int64_t count) {
+  constexpr int64_t kWidth = hn::MaxLanes(D());
+  // The last vector overlaps the one before it.
+  for (int64_t next = 0; next < count; next += kWidth) {
+    const int64_t k = std::min(next, count - kWidth);
+    store_at(conjugate(reversed(d, load_at(d, from, count - kWidth - k))), d, to, k);
+  }
+}
+
+template <class T>
+void mirror_run(const std::byte* from, std::byte* to, int64_t count) {
+  if (count < kLanes<T>) return mirror_vectors(OneLane<T>(), from, to, count);
+  mirror_vectors(Tag<T>(), from, to, count);
+}
+
 template <class D, class T>
 HWY_INLINE int64_t unfold_vectors(D d, const std::byte* from, T* to, Range indices,
                                   int64_t length) {
@@ -129,7 +147,7 @@ void unfold_run(const std::byte* from, std::byte* to, Range indices, int64_t len
 }
 
 template <class T>
-constexpr fft::RunKernels kRuns{multiply_run<T>, untangle_run<T>, unfold_run<T>};
+constexpr fft::RunKernels kRuns{multiply_run<T>, untangle_run<T>, mirror_run<T>, unfold_run<T>};
 
 }  // namespace
 

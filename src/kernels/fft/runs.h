@@ -22,6 +22,9 @@ struct RunKernels {
   void (*untangle)(const std::byte* from, std::byte* to, Range indices, int64_t half,
                    const std::byte* twiddles, Direction direction);
 
+  // Writes the conjugates of `count` numbers in reverse order.
+  void (*mirror)(const std::byte* from, std::byte* to, int64_t count);
+
   // Does k and length - k, for k up to length / 2.
   void (*unfold)(const std::byte* from, std::byte* to, Range indices, int64_t length);
 };
