@@ -63,6 +63,22 @@ def test_long_signals_alone_in_rows_and_in_columns(samples, kind, precision):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+def test_columns_whose_rows_share_cache_sets(samples, kind):
+    def spread(rows, dtype):
+        return np.empty((rows, 1 << 14), dtype)[:, :45]
+
+    for n, precision, result_precision in ((256, 0, 0), (225, 1, 1), (200, 0, 1)):
+        x = spread(210, FLOATS[1 + precision] if kind == "rfft" else COMPLEXES[precision])
+        x[...] = signals(samples, kind, precision, x.shape)
+        assert_close(ours(kind, x, n, 0), kind, x, n, 0)
+        out = spread(
+            n // 2 + 1 if kind == "rfft" else n, (FLOATS[1:] if kind == "irfft" else COMPLEXES)[result_precision]
+        )
+        for source in (x, x.copy()):
+            assert_close(ours(kind, source, n, 0, out=out), kind, x, n, 0)
+
+
+@pytest.mark.parametrize("kind", KINDS)
 def test_large_batches_of_tiny_signals(samples, kind):
     for n in (1, 2, 3, 4, 8, 15, 16, 50):
         for shape, axis in (((2051, n), 1), ((n, 2051), 0), ((301, n, 3), 1)):
@@ -115,3 +131,9 @@ def test_broadcast_signals_and_sliding_windows(samples):
         for axis in (0, 1):
             assert_close(ours("fft", view, axis=axis), "fft", view, axis=axis)
             assert_close(ours("rfft", view.real, axis=axis), "rfft", view.real, axis=axis)
+
+
+@pytest.mark.parametrize("n", [1, 5, 64, 1000, 10007])
+def test_the_inverse_of_a_real_transform_is_the_signal(samples, n):
+    x = samples.random.random(n)
+    assert_same(ours("irfft", ours("rfft", x), n), x, atol=1e-14)

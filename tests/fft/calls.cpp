@@ -13,8 +13,8 @@ using namespace test;
 namespace {
 
 // Strips and single signals, each by passes and by convolution, and of even and odd length.
-const std::vector<std::pair<int64_t, int64_t>> kLengthsAndCounts{
-    {12, 1}, {45, 19}, {202, 8}, {3375, 1}, {4096, 3}, {8191, 1}, {8191, 32}};
+constexpr std::array<std::pair<int64_t, int64_t>, 7> kLengthsAndCounts{
+    {{12, 1}, {45, 19}, {202, 8}, {3375, 1}, {4096, 3}, {8191, 1}, {8191, 32}}};
 
 }  // namespace
 

@@ -1,15 +1,15 @@
 #pragma once
 
+#include <array>
 #include <complex>
 #include <cstdint>
-#include <vector>
 
 #include "support/calls.h"
 #include "support/samples.h"
 
 namespace test {
 
-inline const std::vector<tsr_fft_kind> kKinds{TSR_FFT, TSR_IFFT, TSR_RFFT, TSR_IRFFT};
+inline constexpr std::array<tsr_fft_kind, 4> kKinds{TSR_FFT, TSR_IFFT, TSR_RFFT, TSR_IRFFT};
 
 // Random input for `count` transforms of length n along `axis` of a matrix. `precision` is
 // TSR_FLOAT32 or TSR_FLOAT64.
