@@ -16,7 +16,7 @@ using namespace bench;
 constexpr int64_t kPlanes = 8;
 constexpr int64_t kRows = 4;
 
-enum class Side { full, row, column, transposed };
+enum class Side : uint8_t { full, row, column, transposed };
 
 Tensor dense_side(Side side, int64_t length) {
   if (side == Side::full) return uniform<float>({kPlanes, kRows, length});
@@ -35,7 +35,7 @@ struct Problem {
         dense(make(tsr_broadcast_to, dense_side(side, shape[2]).get(), 3, shape.data())) {
     const int64_t per_row = state.range(1);
     const int64_t stretch = shape[2] / per_row;
-    std::minstd_rand engine;
+    std::minstd_rand engine(static_cast<unsigned>(count));
     for (int64_t i = 0; i < count; ++i) {
       const int64_t column = i % per_row * stretch + static_cast<int64_t>(engine() % stretch);
       const std::array index{i / per_row / kRows, i / per_row % kRows, column};

@@ -1,6 +1,11 @@
 // Gamma, beta, Poisson and binomial values from Boost.Random, always computed in float64. Around it
 // lies what keeps it from asserting, looping for ever or losing precision.
 
+// Boost includes <iostream> and does not use it. Before GCC 13 that would set up the standard
+// streams whenever this library is loaded, and flush the host's when it is unloaded.
+#define _GLIBCXX_IOSTREAM 1  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming)
+#include <istream>
+
 #include <algorithm>
 #include <boost/random/beta_distribution.hpp>
 #include <boost/random/binomial_distribution.hpp>

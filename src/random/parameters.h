@@ -30,7 +30,7 @@ inline void require_not_negative(const char* name, double value) {
 }
 
 inline void require_probability(double value) {
-  if (!(value >= 0 && value <= 1)) {
+  if (std::isnan(value) || value < 0 || value > 1) {
     fail(TSR_INVALID_ARGUMENT, "probability is ", value, "; it must lie in [0, 1]");
   }
 }

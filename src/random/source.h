@@ -13,7 +13,7 @@
 namespace tensor {
 
 // Part of every key, and so of the stored format: only ever append.
-enum class Distribution : uint32_t {
+enum class Distribution : uint8_t {
   normal = 1,
   truncated_normal = 2,
   uniform = 3,

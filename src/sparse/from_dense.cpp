@@ -1,11 +1,8 @@
 #include "sparse/from_dense.h"
 
-#include <algorithm>
-#include <bit>
-#include <cstring>
 #include <utility>
 
-#include "ops/copy.h"
+#include "ops/index/masks.h"
 #include "runtime/scratch.h"
 #include "sparse/locator.h"
 #include "sparse/rearrange.h"
@@ -13,28 +10,11 @@
 namespace tensor {
 namespace {
 
-// Moves an index some cells on in row-major order.
-void advance(Dims& index, Extents shape, int64_t cells) {
-  for (size_t axis = shape.size(); axis-- > 0 && cells > 0;) {
-    index[axis] += cells;
-    if (index[axis] < shape[axis]) return;
-    cells = index[axis] / shape[axis];
-    index[axis] %= shape[axis];
-  }
-}
-
-// Calls body(position) for each byte that is not zero, and passes over the others eight at a time.
-template <class Body>
-void for_each_set(std::span<const uint8_t> mask, const Body& body) {
-  constexpr uint64_t kLowBits = 0x7F7F7F7F7F7F7F7F;
-  size_t at = 0;
-  for (uint64_t word = 0; at + sizeof(word) <= mask.size(); at += sizeof(word)) {
-    std::memcpy(&word, &mask[at], sizeof(word));
-    uint64_t tops = (((word & kLowBits) + kLowBits) | word) & ~kLowBits;
-    for (; tops != 0; tops &= tops - 1) body(static_cast<int64_t>(at) + std::countr_zero(tops) / 8);
-  }
-  for (; at < mask.size(); ++at) {
-    if (mask[at] != 0) body(static_cast<int64_t>(at));
+// Moves an index to the next in row-major order, and from the last back to the first.
+void advance(Dims& index, Extents shape) {
+  for (size_t axis = shape.size(); axis-- > 0;) {
+    if (++index[axis] < shape[axis]) return;
+    index[axis] = 0;
   }
 }
 
@@ -47,24 +27,20 @@ Ref<Tensor> indices_of_nonzeros(Context& context, const View& x) {
     if (x.strides[axis] == 0 && x.shape[axis] > 0) std::swap(stored.shape[axis], spread[axis]);
     copies *= spread[axis];
   }
-  const Ref<Tensor> booleans = cast(context, stored, DType::boolean);
-  const std::span<const uint8_t> mask(booleans->as<uint8_t>(), booleans->size());
-  const int64_t count = (std::ssize(mask) - std::ranges::count(mask, uint8_t{0})) * copies;
-  Ref<Tensor> indices =
-      Tensor::empty(context.heap(), DType::int64, Dims{count, static_cast<int64_t>(x.rank())});
+  const Ref<Tensor> found = nonzero(context, stored);
+  const int64_t rank = found->shape[0];
+  const int64_t count = found->shape[1];
+  Ref<Tensor> indices = Tensor::empty(context.heap(), DType::int64, Dims{count * copies, rank});
 
   auto* next = indices->as<int64_t>();
-  Dims index(x.rank(), 0);
   Dims shift(x.rank(), 0);
-  int64_t reached = 0;
-  for_each_set(mask, [&](int64_t position) {
-    advance(index, stored.shape, position - reached);
-    reached = position;
+  for (int64_t entry = 0; entry < count && rank > 0; ++entry) {
+    const int64_t* index = found->as<int64_t>() + entry;
     for (int64_t made = 0; made < copies; ++made) {
-      for (size_t axis = 0; axis < index.size(); ++axis) *next++ = index[axis] + shift[axis];
-      if (copies > 1) advance(shift, spread, 1);
+      for (int64_t axis = 0; axis < rank; ++axis) *next++ = index[axis * count] + shift[axis];
+      if (copies > 1) advance(shift, spread);
     }
-  });
+  }
   return indices;
 }
 

@@ -37,6 +37,9 @@ Ref<Tensor> indices_of(Heap& heap, const Pattern& pattern, const int64_t* entrie
   Ref<Tensor> indices = Tensor::empty(heap, DType::int64, Dims{count, rank});
   auto* next = indices->as<int64_t>();
   for (int64_t i = 0; i < count; ++i) {
+    if (i + kPrefetchDistance < count) {
+      __builtin_prefetch(pattern.index(entries[i + kPrefetchDistance]).data());
+    }
     for (const int64_t coordinate : pattern.index(entries[i])) *next++ = coordinate;
   }
   return indices;
@@ -66,7 +69,7 @@ Ref<Sparse> coalesce(Context& context, const Sparse& sparse) {
 
 Ref<Sparse> permute(Context& context, const Sparse& sparse, AxisList axes) {
   const size_t rank = sparse.shape().size();
-  if (checked_axes(axes, rank).count() != rank) {
+  if (axes && checked_axes(axes, rank).count() != rank) {
     fail(TSR_INVALID_ARGUMENT, "names ", axes->size(), " axes, but the shape is ", sparse.shape());
   }
   Dims sources;

@@ -39,7 +39,7 @@ inline Fill integers(int64_t low, int64_t high, uint32_t flags = 0) {
 }
 
 template <class Function, class... Parameters>
-Fill fill_of(Function function, Parameters... parameters) {
+Fill fill_of(Function function, const Parameters&... parameters) {
   return [=](tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
     return function(context, rng, parameters..., result);
   };

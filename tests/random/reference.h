@@ -172,7 +172,7 @@ inline std::vector<int64_t> permutation(Place at, tsr_dtype dtype, int64_t lengt
 }
 
 struct Proposal {
-  enum { normal, uniform, exponential } kind;
+  enum : uint8_t { normal, uniform, exponential } kind;
   double origin, scale, c0, c1, c2, least, most;
 };
 
