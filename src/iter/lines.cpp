@@ -28,7 +28,8 @@ class LinePlan {
         reach_(operation.traits().reach),
         outer_(result.shape, std::array{&result, &x}, ~AxisSet().set(axis)),
         line_{result.shape[axis],
-              {result.strides[axis] * result.element_size(), x.strides[axis] * x.element_size()}} {
+              {result.strides[axis] * result.element_size(),
+               broadcast_stride(x, axis, x.rank()) * x.element_size()}} {
     const DType computes = operation.traits().computes;
     const int64_t size = size_of(computes);
     const Steps moved = outer_.simplify();

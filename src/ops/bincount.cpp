@@ -24,7 +24,7 @@ class Chunks {
  public:
   Chunks(Context& context, const View& x)
       : data_(x.data),
-        loops_{.columns = {x.shape[0], {x.strides[0] * x.element_size()}}},
+        loops_{.columns = {x.shape[0], {broadcast_stride(x, 0, 1) * x.element_size()}}},
         inlet_(context.isa(), loops_, 0, x.dtype, dtype_of<T>(), false),
         buffers_(context.heap(),
                  inlet_.uses_buffers() ? std::min(kChunk, x.shape[0]) * sizeof(T) : 0, 2) {}

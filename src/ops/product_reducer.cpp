@@ -13,7 +13,7 @@ using kernels::ScaledProducts;
 // A run is multiplied as rows of this many, enough for several of the widest vectors.
 constexpr int64_t kRunLanes = 32;
 
-// A partial holds the exponents, and then the significands.
+// A partial holds the exponents, then the significands, and then room for as many more.
 ScaledProducts products_in(std::byte* partial, int64_t width) {
   return {partial + width * sizeof(int64_t), reinterpret_cast<int64_t*>(partial)};
 }
@@ -24,9 +24,10 @@ ProductReducer::ProductReducer(Isa isa, DType dtype)
     : Reducer({.takes = computed_as(dtype),
                .gives = computed_as(dtype),
                .rounds_to = dtype,
-               .partial_size = size_of(DType::int64) + size_of(computed_as(dtype))}),
+               .partial_size = size_of(DType::int64) + 2 * size_of(computed_as(dtype))}),
       plain_(kernels::reduce_kernels(isa, TSR_MULTIPLY, traits().takes)),
       scaled_(kernels::scaled_product_kernels(isa, traits().takes)),
+      add_exponents_(kernels::binary_kernels(isa, TSR_ADD, DType::int64)[0]),
       size_(size_of(traits().takes)) {}
 
 size_t ProductReducer::workspace_bytes(Sweep /*sweep*/, TileSize /*largest*/) const {
@@ -50,7 +51,14 @@ void ProductReducer::total(const Leaf& leaf, std::byte* partial, std::byte* work
 }
 
 void ProductReducer::combine(std::byte* partial, std::byte* later, int64_t width) const {
-  multiply(products_in(partial, width), products_in(later, width), width);
+  const ScaledProducts products = products_in(partial, width);
+  const ScaledProducts by = products_in(later, width);
+  std::byte* trial = products.significands + width * size_;
+  const RangeWatch watch;
+  kernels::apply_to_pair(plain_.combine, products.significands, by.significands, trial, width);
+  if (watch.tripped()) return multiply(products, by, width);
+  std::memcpy(products.significands, trial, width * size_);
+  kernels::apply_to_pair(add_exponents_, partial, later, partial, width);
 }
 
 void ProductReducer::finish(std::byte* partial, std::byte* answers, int64_t width) const {

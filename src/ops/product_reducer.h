@@ -25,6 +25,7 @@ class ProductReducer final : public Reducer {
 
   kernels::ReduceKernels plain_;
   kernels::ScaledProductKernels scaled_;
+  kernels::MapKernel add_exponents_;
   int64_t size_;
 };
 

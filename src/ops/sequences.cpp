@@ -57,7 +57,7 @@ Ref<Tensor> count_from(Context& context, DType dtype, int64_t length, uint64_t s
   return in_chunks<int64_t>(context, dtype, length,
                             [=](int64_t first, int32_t count, int64_t* values) {
                               uint64_t next = start + static_cast<uint64_t>(first) * step;
-#pragma omp simd linear(next : step)
+#pragma omp simd linear(next : step)  // NOLINT(readability-redundant-parentheses)
                               for (int32_t i = 0; i < count; ++i) {
                                 values[i] = static_cast<int64_t>(next);
                                 next += step;

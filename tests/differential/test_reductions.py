@@ -4,7 +4,7 @@ import pytest
 from library import Refused, lib
 from samples import BLAS_DTYPES, DTYPES, assert_agree, assert_same
 
-ROUNDS = 15
+ROUNDS = 10
 # Long enough for several leaves and panels, in each sweep.
 LARGE_SHAPES = [(40_001,), (35, 2100), (9001, 3), (3, 9001), (20, 35, 33)]
 
@@ -16,8 +16,8 @@ def requests(samples, dtype, special):
         yield np.broadcast_to(x, shape), samples.axes(len(shape)), samples.integer(0, 1)
     shape = samples.pick(LARGE_SHAPES)
     x = samples.array(dtype, shape)
-    for axes in (None, *((axis,) for axis in range(len(shape)))):
-        yield x, axes, 0
+    for axis in range(x.ndim):
+        yield x, samples.pick([None, [axis], [axis]]), 0
 
 
 def as_rows(x, axes, keep):

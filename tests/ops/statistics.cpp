@@ -43,6 +43,10 @@ std::vector<Call> calls() {
           }};
 }
 
+Tensor result_of(const Call& call, tsr_context* context, const tsr_tensor* x, int32_t axis) {
+  return make(std::cref(call), context, x, axis);
+}
+
 // Calls check(context, x, axis), where reducing that axis of x reduces each row of `rows`.
 template <class Check>
 void for_each_sweep(const Tensor& rows, const Check& check) {
@@ -118,8 +122,8 @@ Test(statistics, variances_and_norms_match_the_reference_at_every_length) {
       const long double allowed =
           (dtype == TSR_BFLOAT16 ? 3 : 20) * reference::unit_roundoff(dtype);
       for_each_sweep(x, [&](const Context& context, const Tensor& y, int32_t axis) {
-        const Tensor variance = make(measuring(tsr_var, 0), context, y, axis);
-        const Tensor norm = make(measuring(tsr_vector_norm, 2), context, y, axis);
+        const Tensor variance = result_of(measuring(tsr_var, 0), context, y, axis);
+        const Tensor norm = result_of(measuring(tsr_vector_norm, 2), context, y, axis);
         bool close = true;
         for (int64_t row = 0; row < count(squares); ++row) {
           close &= std::abs(reference::element(variance, row).real() - variances[row]) <=
@@ -140,8 +144,8 @@ Test(statistics, give_the_same_bits_for_any_thread_count) {
     const Tensor x = samples.values(TSR_FLOAT32, shape);
     for (const Call& call : calls()) {
       for (const int32_t axis : {0, 1}) {
-        const Tensor alone = make(call, nullptr, x, axis);
-        const Tensor shared = make(call, threads, x, axis);
+        const Tensor alone = result_of(call, nullptr, x, axis);
+        const Tensor shared = result_of(call, threads, x, axis);
         cr_assert_arr_eq(tsr_data(alone), tsr_data(shared),
                          tsr_size(alone) * tsr_dtype_size(tsr_dtype_of(alone)));
       }
@@ -174,7 +178,7 @@ Test(statistics, any_stops_at_the_first_true_element) {
 
 Test(statistics, of_huge_empty_shapes_take_no_time) {
   const Tensor x = zeros(TSR_FLOAT32, {int64_t{1} << 28, int64_t{1} << 28, 0});
-  for (const Call& call : calls()) cr_assert_eq(tsr_size(make(call, nullptr, x, 0)), 0);
+  for (const Call& call : calls()) cr_assert_eq(tsr_size(result_of(call, nullptr, x, 0)), 0);
 }
 
 Test(bincount, survives_any_failed_allocation) {
