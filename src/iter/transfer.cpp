@@ -1,7 +1,6 @@
 #include "iter/transfer.h"
 
 #include <array>
-#include <cstring>
 
 #include "core/overlap.h"
 #include "iter/cost.h"
@@ -69,6 +68,11 @@ void for_each_box(const View& x, Range positions, const void* packed, const Visi
   }
 }
 
+void copy_bytes(Isa isa, const void* from, void* to, int64_t count) {
+  kernels::copy_kernel(isa, 1)({static_cast<std::byte*>(const_cast<void*>(from)), 0, 1},
+                               {static_cast<std::byte*>(to), 0, 1}, 1, count);
+}
+
 void copy_here(Isa isa, const View& source, const View& result) {
   const CopyPlan plan(isa, source, result);
   plan.run(plan.tiles());
@@ -90,7 +94,7 @@ void transfer(Context& context, const View& source, const View& result) {
   const double nanoseconds = static_cast<double>(bytes) * kNanosecondsPerByte;
   if (source.size() == result.size() && source.is_contiguous() && result.is_contiguous()) {
     context.parallel_for(context.split(bytes, nanoseconds), [&](Range part, int /*worker*/) {
-      std::memcpy(result.data + part.begin, source.data + part.begin, part.size());
+      copy_bytes(context.isa(), source.data + part.begin, result.data + part.begin, part.size());
     });
   } else {
     const CopyPlan plan(context.isa(), source, result);
@@ -102,8 +106,8 @@ void transfer(Context& context, const View& source, const View& result) {
 void pack_elements(Isa isa, const View& x, Range positions, void* packed) {
   if (positions.size() == 0) return;
   if (x.is_contiguous()) {
-    std::memcpy(packed, x.data + positions.begin * x.element_size(),
-                positions.size() * x.element_size());
+    copy_bytes(isa, x.data + positions.begin * x.element_size(), packed,
+               positions.size() * x.element_size());
   } else {
     for_each_box(x, positions, packed,
                  [&](const View& box, const View& twin) { copy_here(isa, box, twin); });
@@ -113,8 +117,8 @@ void pack_elements(Isa isa, const View& x, Range positions, void* packed) {
 void unpack_elements(Isa isa, const void* packed, Range positions, const View& x) {
   if (positions.size() == 0) return;
   if (x.is_contiguous()) {
-    std::memcpy(x.data + positions.begin * x.element_size(), packed,
-                positions.size() * x.element_size());
+    copy_bytes(isa, packed, x.data + positions.begin * x.element_size(),
+               positions.size() * x.element_size());
   } else {
     for_each_box(x, positions, packed,
                  [&](const View& box, const View& twin) { copy_here(isa, twin, box); });

@@ -31,14 +31,36 @@ HWY_INLINE void copy_run(const std::byte* HWY_RESTRICT from, int64_t from_step,
   for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, kSize);
 }
 
+// For long runs memcpy uses `rep movsb`, which AMD's cores do a byte at a time when the target lies
+// just past the source within a page. Large tensors share a page offset, so small shifts meet that.
+void copy_bytes(const std::byte* from, std::byte* to, int64_t count) {
+  constexpr uintptr_t kPage = 4096;
+  constexpr uintptr_t kSlowShifts = 32;
+  using Bytes = Simd<uint8_t>;
+  constexpr int64_t kLanes = Bytes::kLanes;
+  const uintptr_t shift =
+      (reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from)) % kPage;
+  int64_t done = 0;
+  if (HWY_TARGET != HWY_SCALAR && shift != 0 && shift < kSlowShifts) {
+    for (; done + 2 * kLanes <= count; done += 2 * kLanes) {
+      const auto* source = reinterpret_cast<const uint8_t*>(from + done);
+      auto* target = reinterpret_cast<uint8_t*>(to + done);
+      const auto low = Bytes::load(source);
+      const auto high = Bytes::load(source + kLanes);
+      Bytes::store(low, target);
+      Bytes::store(high, target + kLanes);
+    }
+  }
+  std::memcpy(to + done, from + done, count - done);
+}
+
 template <int64_t kSize>
 void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step,
               int64_t count) {
   if (to_step != kSize) return copy_run<kSize>(from, from_step, to, to_step, count);
   switch (from_step) {
     case kSize:
-      std::memcpy(to, from, count * kSize);
-      return;
+      return copy_bytes(from, to, count * kSize);
     case 0:
       return copy_run<kSize>(from, 0, to, kSize, count);
     case -kSize:

@@ -70,3 +70,19 @@ Test(copy_kernels, match_a_plain_loop_for_every_kind_of_tile) {
     }
   }
 }
+
+Test(copy_kernels, a_run_is_whole_at_every_shift_within_a_page) {
+  constexpr int64_t kPage = 4096;
+  for (const tensor::Isa isa : isas()) {
+    for (int64_t shift = 0; shift < 40; ++shift) {
+      const int64_t length = 700 + 7 * shift;
+      std::vector<std::byte> memory(2 * kPage);
+      for (int64_t i = 0; i < kPage; ++i) memory[i] = static_cast<std::byte>(i % 251 + 1);
+      std::vector<std::byte> expected = memory;
+      std::copy_n(memory.data(), length, expected.data() + kPage + shift);
+      tensor::kernels::copy_kernel(isa, 1)({memory.data(), 0, 1},
+                                           {memory.data() + kPage + shift, 0, 1}, 1, length);
+      cr_assert(memory == expected);
+    }
+  }
+}
