@@ -13,6 +13,9 @@ namespace {
 // Rows from this length on are padded, so that a column's elements do not share cache sets.
 constexpr int64_t kShortestSpreadRow = 1024;
 
+// Few enough streams for memory to follow.
+constexpr int64_t kRowsAtOnce = 8;
+
 double nanoseconds_per_step(const Bands& bands) {
   return 10 + 0.1 * static_cast<double>(bands.below) * static_cast<double>(bands.count());
 }
@@ -83,10 +86,14 @@ int64_t BandFactors::eliminate(const Window& window, const Mover& move, const Gr
     const bool had_fill_in = fill.farthest_swap > 0;
     const kernels::BandWindow done = window.advance(group, first, fill, scratch);
     const auto keep = [&](const Tile& from, int64_t lag, int64_t rows) {
-      if (group.lanes == 1) return move(from, stored.corner(lag, first), rows, done.steps);
-      for (int64_t row = 0; row < rows; ++row) {
-        move({from.at(row, 0), size, from.column_step}, {stored.at(lag + row, first), step, size},
-             group.systems, done.steps);
+      for (int64_t row = 0; row < rows; row += group.lanes == 1 ? kRowsAtOnce : 1) {
+        const Tile to = stored.corner(lag + row, first);
+        if (group.lanes == 1) {
+          move(from.corner(row, 0), to, std::min(kRowsAtOnce, rows - row), done.steps);
+        } else {
+          move({from.at(row, 0), size, from.column_step}, {to.start, step, size}, group.systems,
+               done.steps);
+        }
       }
     };
     const int64_t above = fill.farthest_swap > 0 ? top_ - 1 : above_;

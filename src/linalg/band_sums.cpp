@@ -15,6 +15,8 @@ namespace {
 // memory to deliver well.
 constexpr int64_t kChunkBytes = 16 << 10;
 constexpr int64_t kShortestRunBytes = 1024;
+// Memory delivers this many diagonals side by side, so that they need no packing.
+constexpr int64_t kMostStreams = 16;
 // Up to this order a matrix's own set-up costs more than its sums, so several share the vectors.
 constexpr int64_t kLargestGroupedOrder = 32;
 // With vectors across many columns of x: a panel's width, and its most rows.
@@ -40,6 +42,11 @@ class DiagonalChunks {
 
   kernels::PackedDiagonals pack(const Group& group, int64_t first, std::byte* scratch) const {
     const int64_t count = std::min(columns_, bands_.order - first);
+    if (bands_.count() <= kMostStreams) {
+      if (const std::optional<Tile> stored = reader_.in_place(group, {first, first + columns_})) {
+        return {stored->at(-bands_.above, 0), stored->row_step / size_, bands_.count(), count};
+      }
+    }
     if (!reader_.fills(group, {first, first + columns_})) std::memset(scratch, 0, bytes_);
     reader_.read(group, {first, first + count},
                  {scratch + bands_.above * pitch_bytes_, pitch_bytes_, lanes_ * size_});

@@ -159,6 +159,20 @@ void BandReader::read_part(size_t part, const Group& group, Range columns, const
   }
 }
 
+std::optional<Tile> BandReader::in_place(const Group& group, Range columns) const {
+  const Bands::Part& lower = bands_.parts[Bands::kLower];
+  if (group.lanes > 1 || !fills(group, columns) || lower.diagonals.column_step != size_) return {};
+  for (size_t part = 0; part < movers_.size(); ++part) {
+    const Tile& own = bands_.parts[part].diagonals;
+    const bool lines_up = own.start == lower.diagonals.start &&
+                          (part == Bands::kMain || own.row_step == lower.diagonals.row_step);
+    if (!lines_up || !movers_[part].only_copies()) return {};
+  }
+  Tile diagonals = lower.diagonals.corner(0, columns.begin);
+  diagonals.start += group.offset(lower.batch);
+  return diagonals;
+}
+
 Ref<Tensor> pack_bands(Context& context, const Bands& from, Extents batch, DType dtype,
                        tsr_align align, int64_t below, int64_t above) {
   static_cast<void>(Alignment(align));

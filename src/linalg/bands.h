@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "base/arithmetic.h"
 #include "base/ref.h"
@@ -71,6 +72,9 @@ class BandReader {
     return group.systems == group.lanes && columns.begin >= bands_.above &&
            columns.end + bands_.below <= bands_.order;
   }
+
+  // Where a lone system's diagonals are, if they need no copy: as `read` would lay them out.
+  std::optional<Tile> in_place(const Group& group, Range columns) const;
 
  private:
   const Bands& bands_;

@@ -22,6 +22,7 @@ class TridiagonalSweep {
   TridiagonalSweep(Isa isa, const Bands& bands, const View& rhs, const View& solution,
                    DType computed, const kernels::TridiagonalSolver& kernels)
       : kernels_(kernels),
+        bands_(bands),
         reader_(isa, bands, computed),
         rhs_(rhs),
         solution_(solution),
@@ -38,6 +39,11 @@ class TridiagonalSweep {
   bool solve(const Group& group, std::byte* scratch) const {
     if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
     const Tile rhs = sides(rhs_, group);
+    const Tile solution = sides(solution_, group);
+    const std::array next_bands{after(group, Bands::kUpper), after(group, Bands::kMain),
+                                after(group, Bands::kLower)};
+    const std::array next_sides{after(group, rhs.start, rhs.column_step),
+                                after(group, solution.start, solution.column_step)};
     for (int64_t first = 0; first < order_; first += chunk_rows_) {
       const int64_t end = std::min(first + chunk_rows_, order_);
       const kernels::TridiagonalRows rows = rows_from(first, scratch);
@@ -51,14 +57,14 @@ class TridiagonalSweep {
       // A row is finished only once the next has arrived.
       const int64_t open = std::max<int64_t>(first - 1, 0);
       const int64_t count = (end == order_ ? end : end - 1) - open;
-      if (kernels_.eliminate(rows_from(open, scratch), count, group.systems)) return false;
+      if (kernels_.eliminate(rows_from(open, scratch), count, group.systems, next_bands))
+        return false;
     }
     clear_end(scratch);
-    const Tile solution = sides(solution_, group);
     for (int64_t end = order_; end > 0; end -= chunk_rows_) {
       const int64_t first = std::max<int64_t>(end - chunk_rows_, 0);
       const kernels::TridiagonalRows rows = rows_from(first, scratch);
-      kernels_.substitute(rows, end - first);
+      kernels_.substitute(rows, end - first, next_sides);
       write_({rows.x, run_bytes_, size_}, solution.corner(first, 0), end - first, group.systems);
     }
     return true;
@@ -69,6 +75,16 @@ class TridiagonalSweep {
   static Tile sides(const View& x, const Group& group) {
     const View batch = batch_axes(x, 2);
     return {x.data + group.offset(batch), step_from_end(x, 2), group.step(batch)};
+  }
+
+  // The group that follows along the axis, which nearly always comes next.
+  static kernels::Upcoming after(const Group& group, const std::byte* start, int64_t step) {
+    return {start + group.systems * step, step};
+  }
+  kernels::Upcoming after(const Group& group, Bands::PartName name) const {
+    const Bands::Part& part = bands_.parts[name];
+    return after(group, part.diagonals.at(bands_.lags(name).begin, 0) + group.offset(part.batch),
+                 group.step(part.batch));
   }
 
   kernels::TridiagonalRows rows_from(int64_t row, std::byte* scratch) const {
@@ -85,6 +101,7 @@ class TridiagonalSweep {
   }
 
   const kernels::TridiagonalSolver& kernels_;
+  const Bands& bands_;
   BandReader reader_;
   const View& rhs_;
   const View& solution_;

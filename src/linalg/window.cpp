@@ -9,7 +9,10 @@ namespace {
 // Past this many diagonals, vectors down the columns beat vectors across systems.
 constexpr int64_t kMostGroupedDiagonals = 25;
 // From this many updates a step, panels beat single elements.
-constexpr int64_t kFewestPanelUpdates = 20;
+constexpr int64_t kFewestPanelUpdates = 24;
+
+// From this many diagonals below, the columns that a panel updates outgrow the first-level cache.
+constexpr int64_t kWidestFrom = 56;
 
 // Steps between slides: as many as keep the window in the first-level cache, but enough for memory
 // to deliver each diagonal in runs.
@@ -42,18 +45,19 @@ Window::Window(Isa isa, DType dtype, const Bands& bands, Method method, int64_t 
   const int64_t fitting =
       std::clamp(kWindowBytes / (diagonals * lanes * size), kFewestSteps, kMostSteps);
   // A slide copies the lookahead, so it must not come more often than that is long.
-  steps_ = std::min(round_up(std::max(fitting, lookahead_), kernels::kPanelSteps), bands.order);
+  steps_ = std::min(round_up(std::max(fitting, lookahead_), kernels::kMostPanelSteps), bands.order);
   columns_ = std::min(steps_ + lookahead_, bands.order);
   swaps_bytes_ = round_up(steps_ * lanes * size, kCacheLine);
 
   if (lanes == 1 && suits_panels(bands, method)) {
-    kernel_ = kernels.wide;
+    kernel_ = bands.below < kWidestFrom ? kernels.wide : kernels.widest;
     lag_bytes_ = size;
     main_offset_ = round_up((all.margin + above) * size, kCacheLine);
     // With the one element more, a row is aligned alike in every column.
     column_bytes_ = spread_over_sets(main_offset_ + (bands.below + all.margin) * size) + size;
     line_bytes_ = checked_multiply(columns_, column_bytes_);
-    panel_bytes_ = round_up(kernels::kPanelSteps * (bands.below + all.margin) * size, kCacheLine);
+    panel_bytes_ =
+        round_up(kernels::kMostPanelSteps * (bands.below + all.margin) * size, kCacheLine);
   } else {
     kernel_ = lanes == 1 ? kernels.narrow : kernels.group;
     lines_ = diagonals;

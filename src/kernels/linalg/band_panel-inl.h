@@ -17,26 +17,28 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 
-// Rows and columns count from the panel's corner. Its first kPanelSteps rows are the head, taken
+// Rows and columns count from the panel's corner. Its first Depth rows are the head, taken
 // singly. The rest are the tail, taken in vectors that every step places alike, so that loads are
 // forwarded from the stores before them.
-template <class T>
+template <class T, int Depth>
 class BandPanel {
  public:
   using S = Simd<T>;
   using One = Capped<T, 1>;
   static constexpr int64_t kLanes = S::kLanes;
+  // With two real vectors or one complex, eight sums keep the multipliers busy.
+  static constexpr int kTileColumns = 4;
 
   HWY_INLINE BandPanel(const BandWindow& window, int64_t first)
       : corner_(reinterpret_cast<T*>(window.diagonals.at(0, first))),
         pitch_(window.diagonals.column_step / static_cast<int64_t>(sizeof(T)) - 1),
         copy_(reinterpret_cast<T*>(window.panel)),
         remaining_(window.remaining - first),
-        steps_(static_cast<int>(std::min<int64_t>(remaining_, kPanelSteps))),
+        steps_(static_cast<int>(std::min<int64_t>(remaining_, Depth))),
         tail_(std::min(window.below, remaining_ - steps_)) {}
 
   HWY_INLINE void lu(const BandWindow& window, T* swaps, FillIn& fill) {
-    int64_t rows[kPanelSteps] = {};
+    int64_t rows[Depth] = {};
     int64_t farthest = 0;
     for (int step = 0; step < steps_; ++step) {
       const int64_t left = remaining_ - 1 - step;
@@ -52,21 +54,15 @@ class BandPanel {
       }
     }
     fill.farthest_swap = std::max(fill.farthest_swap, farthest);
-    const int64_t end = kPanelSteps + fill.reach;
+    const int64_t end = Depth + fill.reach;
     if (farthest > 0) {
-      for (int64_t later = kPanelSteps; later < end; ++later) {
+      for (int64_t later = Depth; later < end; ++later) {
         T* x = column(later);
-        for (int step = 0; step < kPanelSteps; ++step) std::swap(x[step], x[rows[step]]);
+        for (int step = 0; step < Depth; ++step) std::swap(x[step], x[rows[step]]);
       }
     }
     solve_heads(end);
-    split_copy();
-    for (int64_t later = kPanelSteps; later < end; ++later) {
-      typename S::Vector factors[kPanelSteps];
-      for (int step = 0; step < kPanelSteps; ++step)
-        factors[step] = S::broadcast(column(later)[step]);
-      update_tail(later, 0, factors);
-    }
+    update_tails<false>(fill.reach);
   }
 
   HWY_INLINE void cholesky() {
@@ -81,14 +77,7 @@ class BandPanel {
         update_within(step, later, factor);
       }
     }
-    split_copy();
-    for (int64_t row = 0; row < tail_; ++row) {
-      typename S::Vector factors[kPanelSteps];
-      for (int step = 0; step < kPanelSteps; ++step) {
-        factors[step] = mirrored(S::broadcast(column(step)[kPanelSteps + row]));
-      }
-      update_tail(kPanelSteps + row, row & -kLanes, factors);
-    }
+    update_tails<true>(tail_);
   }
 
  private:
@@ -97,11 +86,11 @@ class BandPanel {
   // The multipliers again, but moved by the panel's later swaps, as the columns they meet will be.
   // Each vector of the tail lies beside those of the other steps.
   HWY_INLINE T& copied(int step, int64_t row) {
-    if (row < kPanelSteps) return head_[step][row];
-    return copied_tail(step, (row - kPanelSteps) & -kLanes)[(row - kPanelSteps) & (kLanes - 1)];
+    if (row < Depth) return head_[step][row];
+    return copied_tail(step, (row - Depth) & -kLanes)[(row - Depth) & (kLanes - 1)];
   }
   HWY_INLINE T* copied_tail(int step, int64_t row) const {
-    return copy_ + row * kPanelSteps + step * kLanes;
+    return copy_ + row * Depth + step * kLanes;
   }
 
   // The first of the largest among x[0] to x[below]. NaN is chosen only to avoid a zero.
@@ -135,26 +124,26 @@ class BandPanel {
   template <class Pivot>
   HWY_INLINE void divide(int step, Pivot pivot) {
     T* x = column(step);
-    for (int row = step + 1; row < kPanelSteps; ++row) {
+    for (int row = step + 1; row < Depth; ++row) {
       const auto value = multiplier(One::broadcast(x[row]), Capped<Pivot, 1>::broadcast(pivot));
       One::store(value, x + row);
       One::store(value, &head_[step][row]);
     }
     for (int64_t row = 0; row < tail_; row += kLanes) {
-      const auto values = multiplier(S::load(x + kPanelSteps + row), Simd<Pivot>::broadcast(pivot));
-      S::store(values, x + kPanelSteps + row);
+      const auto values = multiplier(S::load(x + Depth + row), Simd<Pivot>::broadcast(pivot));
+      S::store(values, x + Depth + row);
       S::store(values, copied_tail(step, row));
     }
   }
 
   HWY_INLINE void update_within(int step, int later, T factor) {
     T* x = column(later);
-    for (int row = step + 1; row < kPanelSteps; ++row) {
+    for (int row = step + 1; row < Depth; ++row) {
       One::store(minus_product(One::broadcast(x[row]), One::broadcast(head_[step][row]),
                                One::broadcast(factor)),
                  x + row);
     }
-    x += kPanelSteps;
+    x += Depth;
     for (int64_t row = 0; row < tail_; row += kLanes) {
       S::store(
           minus_product(S::load(x + row), S::load(copied_tail(step, row)), S::broadcast(factor)),
@@ -164,13 +153,13 @@ class BandPanel {
 
   // Turns the head of each later column into its part of U.
   HWY_INLINE void solve_heads(int64_t end) {
-    for (int64_t later = kPanelSteps; later < end; ++later) {
+    for (int64_t later = Depth; later < end; ++later) {
       T* x = column(later);
-      typename One::Vector solved[kPanelSteps] = {One::broadcast(x[0])};
-#pragma GCC unroll 4
-      for (int row = 1; row < kPanelSteps; ++row) {
+      typename One::Vector solved[Depth] = {One::broadcast(x[0])};
+#pragma GCC unroll 8
+      for (int row = 1; row < Depth; ++row) {
         solved[row] = One::broadcast(x[row]);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int step = 0; step < row; ++step) {
           solved[row] = minus_product(solved[row], One::broadcast(head_[step][row]), solved[step]);
         }
@@ -199,16 +188,45 @@ class BandPanel {
     }
   }
 
-  HWY_INLINE void update_tail(int64_t later, int64_t first_row, const typename S::Vector* factors) {
-    T* x = column(later) + kPanelSteps;
-    for (int64_t row = first_row; row < tail_; row += kLanes) {
-      auto sum = S::load(x + row);
-#pragma GCC unroll 4
-      for (int step = 0; step < kPanelSteps; ++step) {
-        sum = minus_product(sum, load_split(copied_tail(step, row)), factors[step]);
-      }
-      S::store(sum, x + row);
+  // Applies all the steps to the tails of the next `count` columns.
+  template <bool Hermitian>
+  HWY_INLINE void update_tails(int64_t count) {
+    split_copy();
+    int64_t next = 0;
+    for (; next + kTileColumns <= count; next += kTileColumns)
+      update_columns<Hermitian, kTileColumns>(next);
+    for (; next < count; ++next) update_columns<Hermitian, 1>(next);
+  }
+
+  template <bool Hermitian, int Columns>
+  HWY_INLINE void update_columns(int64_t next) {
+    int64_t row = Hermitian ? next & -kLanes : 0;
+    if constexpr (!kIsComplex<T>) {
+      for (; row + kLanes < tail_; row += 2 * kLanes)
+        update_tile<Hermitian, Columns, 2>(Depth + next, row);
     }
+    for (; row < tail_; row += kLanes) update_tile<Hermitian, Columns, 1>(Depth + next, row);
+  }
+
+  template <bool Hermitian, int Columns, int Vectors>
+  HWY_INLINE void update_tile(int64_t first, int64_t row) {
+    using Run = StripRow<T, Vectors>;
+    Run sums[Columns];
+    for (int c = 0; c < Columns; ++c) sums[c] = Run::load(column(first + c) + Depth + row);
+#pragma GCC unroll 2
+    for (int step = 0; step < Depth; ++step) {
+      Run multipliers;
+      for (int v = 0; v < Vectors; ++v)
+        multipliers.part[v] = load_split(copied_tail(step, row) + v * kLanes * Depth);
+#pragma GCC unroll 4
+      for (int c = 0; c < Columns; ++c) {
+        const auto factor = Hermitian ? mirrored(S::broadcast(column(step)[first + c]))
+                                      : S::broadcast(column(first + c)[step]);
+        for (int v = 0; v < Vectors; ++v)
+          sums[c].part[v] = minus_product(sums[c].part[v], multipliers.part[v], factor);
+      }
+    }
+    for (int c = 0; c < Columns; ++c) sums[c].store(column(first + c) + Depth + row);
   }
 
   T* const corner_;
@@ -217,7 +235,7 @@ class BandPanel {
   const int64_t remaining_;
   const int steps_;
   const int64_t tail_;
-  T head_[kPanelSteps][kPanelSteps] = {};
+  T head_[Depth][Depth] = {};
 };
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg

@@ -131,31 +131,34 @@ void cholesky_by_steps(const BandWindow& given, FillIn& /*none*/) {
   }
 }
 
-template <class T>
+template <class T, int Depth>
 void lu_by_panels(const BandWindow& given, FillIn& carried) {
   const BandWindow window = given;
   FillIn fill = carried;
-  for (int64_t step = 0; step < window.steps; step += kPanelSteps) {
-    BandPanel<T>(window, step).lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
+  for (int64_t step = 0; step < window.steps; step += Depth) {
+    BandPanel<T, Depth>(window, step).lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
   }
   carried = fill;
 }
 
-template <class T>
+template <class T, int Depth>
 void cholesky_by_panels(const BandWindow& given, FillIn& /*none*/) {
   const BandWindow window = given;
-  for (int64_t step = 0; step < window.steps; step += kPanelSteps) {
-    BandPanel<T>(window, step).cholesky();
+  for (int64_t step = 0; step < window.steps; step += Depth) {
+    BandPanel<T, Depth>(window, step).cholesky();
   }
 }
 
 template <class T>
 struct Find {
+  // A complex step already does four times the work for each load, and has no registers to spare.
+  static constexpr int kDeepest = kIsComplex<T> ? kPanelSteps : kMostPanelSteps;
   static constexpr EliminationKernels kKernels{
-      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T>, lu_by_steps<Simd<T>, kGroupVectors>},
-      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T>,
-                   cholesky_by_steps<Simd<T>, kGroupVectors>},
-      .margin = Simd<T>::kLanes + kPanelSteps,
+      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T, kPanelSteps>, lu_by_panels<T, kDeepest>,
+             lu_by_steps<Simd<T>, kGroupVectors>},
+      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T, kPanelSteps>,
+                   cholesky_by_panels<T, kDeepest>, cholesky_by_steps<Simd<T>, kGroupVectors>},
+      .margin = Simd<T>::kLanes + kDeepest,
       .group_size = Simd<T>::kLanes * kGroupVectors};
 };
 

@@ -29,6 +29,22 @@ struct Arrays {
   T* x;
 };
 
+// Each row's share is a piece of one system's run.
+template <class T, int64_t Systems, size_t Count>
+HWY_INLINE void prefetch(const std::array<Upcoming, Count>& upcoming, uint64_t row) {
+  if constexpr (Systems > 1) {
+    for (const Upcoming& operand : upcoming) {
+      const uintptr_t piece = reinterpret_cast<uintptr_t>(operand.start) +
+                              row % Systems * operand.system_step +
+                              row / Systems * Systems * sizeof(T);
+      for (size_t at = 0; at < Systems * sizeof(T); at += kCacheLine) {
+        __builtin_prefetch(reinterpret_cast<const void*>(
+            piece + at));  // NOLINT(performance-no-int-to-ptr): it may lie outside the operand
+      }
+    }
+  }
+}
+
 // What is left of the row that the next pivot competes with, in registers.
 template <class S>
 struct OpenRow {
@@ -82,7 +98,8 @@ struct OpenRow {
 };
 
 template <class S, int Vectors>
-bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems) {
+bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
+               const std::array<Upcoming, 3>& upcoming) {
   constexpr int64_t kLanes = S::kLanes;
   constexpr int64_t kRun = Vectors * kLanes;
   const Arrays<typename S::Element> rows(given);
@@ -93,6 +110,7 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems) {
     singular[v] = hn::FirstN(S::d, 0);
   }
   for (int64_t at = 0; at < count * kRun; at += kRun) {
+    prefetch<typename S::Element, kRun>(upcoming, at / kRun);
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
       const int64_t own = at + v * kLanes;
@@ -110,13 +128,15 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems) {
 
 // Reciprocals wait for no solved value, which keeps the divisions off the chain.
 template <class S, int Vectors>
-void substitute(const TridiagonalRows& given, int64_t count) {
+void substitute(const TridiagonalRows& given, int64_t count,
+                const std::array<Upcoming, 2>& upcoming) {
   using T = typename S::Element;
   using Row = StripRow<T, Vectors, S>;
   const Arrays<T> rows(given);
   Row nearer = Row::load(rows.x + count * Row::kColumns);
   Row farther = Row::load(rows.x + (count + 1) * Row::kColumns);
   for (int64_t at = (count - 1) * Row::kColumns; at >= 0; at -= Row::kColumns) {
+    prefetch<T, Row::kColumns>(upcoming, count - 1 - at / Row::kColumns);
     Row sums = Row::load(rows.x + at);
     sums.subtract(Row::load(rows.lower + at), farther);
     sums.subtract(Row::load(rows.upper + at), nearer);

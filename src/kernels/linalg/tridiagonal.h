@@ -2,6 +2,7 @@
 
 // Elimination with partial pivoting in a tridiagonal system and its one right-hand side.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -18,13 +19,22 @@ struct TridiagonalRows {
   std::byte* x;
 };
 
+// Operands that are wanted next, each a contiguous run for every system. They are too short for the
+// processor to foresee, so a kernel for groups asks for as many rows of them as it works on.
+struct Upcoming {
+  const std::byte* start;
+  int64_t system_step;
+};
+
 struct TridiagonalSolver {
   // Finishes `count` rows and updates the next one. Returns whether one of the first `systems` met
   // a zero pivot.
-  bool (*eliminate)(const TridiagonalRows& rows, int64_t count, int64_t systems);
+  bool (*eliminate)(const TridiagonalRows& rows, int64_t count, int64_t systems,
+                    const std::array<Upcoming, 3>& upcoming);
 
   // Solves `count` finished rows, last first. The two values after them are solved, or zeros.
-  void (*substitute)(const TridiagonalRows& rows, int64_t count);
+  void (*substitute)(const TridiagonalRows& rows, int64_t count,
+                     const std::array<Upcoming, 2>& upcoming);
 
   int64_t systems;
 };
