@@ -159,14 +159,20 @@ void BandReader::read_part(size_t part, const Group& group, Range columns, const
   }
 }
 
+bool BandReader::has_plain_runs() const {
+  const auto is_run = [&](const Bands::Part& part) { return part.diagonals.column_step == size_; };
+  return std::ranges::all_of(bands_.parts, is_run) &&
+         std::ranges::all_of(movers_, &Mover::only_copies);
+}
+
 std::optional<Tile> BandReader::in_place(const Group& group, Range columns) const {
   const Bands::Part& lower = bands_.parts[Bands::kLower];
-  if (group.lanes > 1 || !fills(group, columns) || lower.diagonals.column_step != size_) return {};
+  if (group.lanes > 1 || !fills(group, columns) || !has_plain_runs()) return {};
   for (size_t part = 0; part < movers_.size(); ++part) {
     const Tile& own = bands_.parts[part].diagonals;
     const bool lines_up = own.start == lower.diagonals.start &&
                           (part == Bands::kMain || own.row_step == lower.diagonals.row_step);
-    if (!lines_up || !movers_[part].only_copies()) return {};
+    if (!lines_up) return {};
   }
   Tile diagonals = lower.diagonals.corner(0, columns.begin);
   diagonals.start += group.offset(lower.batch);

@@ -73,6 +73,9 @@ class BandReader {
            columns.end + bands_.below <= bands_.order;
   }
 
+  // Whether every diagonal is contiguous and needs no conversion.
+  bool has_plain_runs() const;
+
   // Where a lone system's diagonals are, if they need no copy: as `read` would lay them out.
   std::optional<Tile> in_place(const Group& group, Range columns) const;
 

@@ -15,6 +15,8 @@ namespace {
 constexpr int64_t kChunkBytes = 4 << 10;
 // The kernels read this many rows of zeros after the last.
 constexpr int64_t kSpareRows = 2;
+// Longer systems are runs that the processor foresees by itself.
+constexpr int64_t kLongestPrefetched = 512;
 constexpr double kNanosecondsPerRow = 10;
 
 class TridiagonalSweep {
@@ -32,7 +34,11 @@ class TridiagonalSweep {
         size_(size_of(computed)),
         run_bytes_(kernels.systems * size_),
         chunk_rows_(kChunkBytes / run_bytes_),
-        array_bytes_(spread_over_sets(checked_multiply(order_ + kSpareRows, run_bytes_))) {}
+        array_bytes_(spread_over_sets(checked_multiply(order_ + kSpareRows, run_bytes_))),
+        turns_in_kernels_(kernels.takes_operands &&
+                          order_ >= kernels::TridiagonalOperands::kFewestRows &&
+                          reader_.has_plain_runs() && read_.only_copies() && write_.only_copies() &&
+                          step_from_end(rhs, 2) == size_ && step_from_end(solution, 2) == size_) {}
 
   size_t scratch_bytes() const { return checked_multiply(4, array_bytes_); }
 
@@ -40,10 +46,9 @@ class TridiagonalSweep {
     if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
     const Tile rhs = sides(rhs_, group);
     const Tile solution = sides(solution_, group);
-    const std::array next_bands{after(group, Bands::kUpper), after(group, Bands::kMain),
-                                after(group, Bands::kLower)};
-    const std::array next_sides{after(group, rhs.start, rhs.column_step),
-                                after(group, solution.start, solution.column_step)};
+    if (turns_in_kernels_ && group.systems == group.lanes) {
+      return solve_directly(operands(group, rhs, solution), scratch);
+    }
     for (int64_t first = 0; first < order_; first += chunk_rows_) {
       const int64_t end = std::min(first + chunk_rows_, order_);
       const kernels::TridiagonalRows rows = rows_from(first, scratch);
@@ -57,14 +62,13 @@ class TridiagonalSweep {
       // A row is finished only once the next has arrived.
       const int64_t open = std::max<int64_t>(first - 1, 0);
       const int64_t count = (end == order_ ? end : end - 1) - open;
-      if (kernels_.eliminate(rows_from(open, scratch), count, group.systems, next_bands))
-        return false;
+      if (kernels_.eliminate(rows_from(open, scratch), count, group.systems, nullptr)) return false;
     }
     clear_end(scratch);
     for (int64_t end = order_; end > 0; end -= chunk_rows_) {
       const int64_t first = std::max<int64_t>(end - chunk_rows_, 0);
       const kernels::TridiagonalRows rows = rows_from(first, scratch);
-      kernels_.substitute(rows, end - first, next_sides);
+      kernels_.substitute(rows, end - first, nullptr);
       write_({rows.x, run_bytes_, size_}, solution.corner(first, 0), end - first, group.systems);
     }
     return true;
@@ -77,14 +81,41 @@ class TridiagonalSweep {
     return {x.data + group.offset(batch), step_from_end(x, 2), group.step(batch)};
   }
 
-  // The group that follows along the axis, which nearly always comes next.
-  static kernels::Upcoming after(const Group& group, const std::byte* start, int64_t step) {
-    return {start + group.systems * step, step};
+  bool solve_directly(const kernels::TridiagonalOperands& operands, std::byte* scratch) const {
+    clear_end(scratch);
+    if (kernels_.eliminate(rows_from(0, scratch), order_, kernels_.systems, &operands))
+      return false;
+    clear_end(scratch);
+    kernels_.substitute(rows_from(0, scratch), order_, &operands);
+    return true;
   }
-  kernels::Upcoming after(const Group& group, Bands::PartName name) const {
-    const Bands::Part& part = bands_.parts[name];
-    return after(group, part.diagonals.at(bands_.lags(name).begin, 0) + group.offset(part.batch),
-                 group.step(part.batch));
+
+  kernels::TridiagonalOperands operands(const Group& group, const Tile& rhs,
+                                        const Tile& solution) const {
+    const auto diagonal = [&](Bands::PartName name) {
+      const Bands::Part& part = bands_.parts[name];
+      const int64_t lag = bands_.lags(name).begin;
+      return Tile{part.diagonals.at(lag, std::max<int64_t>(-lag, 0)) + group.offset(part.batch),
+                  size_, group.step(part.batch)};
+    };
+    const Tile lower = diagonal(Bands::kLower);
+    const Tile main = diagonal(Bands::kMain);
+    const Tile upper = diagonal(Bands::kUpper);
+    // Packed bands are one stretch of memory, which the three requests of a row then share.
+    const bool packed = main.column_step == 3 * order_ * size_;
+    const Tile& first = upper.start < lower.start ? upper : lower;
+    return {{lower, main, upper, rhs},
+            solution,
+            packed ? std::array{next(first, 3, 0), next(first, 3, 1), next(first, 3, 2)}
+                   : std::array{next(lower), next(main), next(upper)},
+            {next(rhs), next(solution)}};
+  }
+
+  // For the group that follows along the axis, which nearly always comes next.
+  kernels::Upcoming next(const Tile& operand, int64_t parts = 1, int64_t part = 0) const {
+    const int64_t offset = kernels_.systems * operand.column_step + part * run_bytes_;
+    return {reinterpret_cast<uintptr_t>(operand.start) + offset,
+            order_ <= kLongestPrefetched ? parts * run_bytes_ : 0};
   }
 
   kernels::TridiagonalRows rows_from(int64_t row, std::byte* scratch) const {
@@ -112,6 +143,7 @@ class TridiagonalSweep {
   int64_t run_bytes_;
   int64_t chunk_rows_;
   int64_t array_bytes_;
+  bool turns_in_kernels_;
 };
 
 }  // namespace

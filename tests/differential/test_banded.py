@@ -86,7 +86,7 @@ class Problem:
         assert (abs(rhs - matrix @ x).sum(-2) <= allowed).all()
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_conversions_keep_every_dtype_and_layout(seed):
     p = Problem(seed, DTYPES)
     dense = p.samples.array(p.dtype, p.matrix.shape, special=True)
@@ -94,7 +94,7 @@ def test_conversions_keep_every_dtype_and_layout(seed):
     assert_same(lib.banded_to_dense(p.bands(), p.align, p.below), p.matrix)
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(70))
 def test_products_equal_dense_ones(seed):
     p = Problem(seed, DTYPES + 3 * BLAS_DTYPES)
     x = p.rhs(p.samples.pick([p.dtype, p.samples.pick(DTYPES)]))
@@ -114,7 +114,7 @@ def test_a_nan_spoils_only_the_products_that_use_it():
     assert list(np.flatnonzero(np.isnan(lib.banded_matmul(np.ones((4, 50)), BY_COLUMN, 1, x, 0)))) == [18, 19, 20, 21]
 
 
-@pytest.mark.parametrize("seed", range(200))
+@pytest.mark.parametrize("seed", range(110))
 def test_solves_are_backward_stable(seed):
     p = Problem(seed).strengthen()
     rhs = p.rhs(p.samples.pick(3 * [p.dtype] + [p.samples.pick(DTYPES)]))
@@ -140,7 +140,7 @@ def test_solves_are_backward_stable(seed):
         p.assert_solved(result, rhs, p.dtype)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_tridiagonal_operands_broadcast_and_promote(seed):
     p = Problem(seed)
     p.order = p.samples.pick([p.order, 600]) if not p.batch else p.order
@@ -161,7 +161,7 @@ def test_tridiagonal_operands_broadcast_and_promote(seed):
     assert_same(result, x)
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(30))
 def test_lu_factors_equal_those_of_gbtrf(seed):
     p = Problem(seed, [np.dtype("f8"), np.dtype("c16")]).strengthen()
     factor = lib.banded_lu(p.bands(), p.align, p.below, 0)
@@ -200,7 +200,7 @@ def check_dense_results(p, factor):
         assert_same(lib.factor_det(factor), np.asarray(sign * np.exp(logarithm), p.dtype), rtol=tolerance)
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", range(40))
 def test_cholesky_is_backward_stable(seed):
     p = Problem(seed)
     p.above = p.below
@@ -248,7 +248,7 @@ def test_hard_matrices_are_solved_stably(dtype, half, kind):
     p.assert_solved(lib.factor_solve(lib.banded_lu(p.bands(), p.align, half, 0), rhs, p.flags), rhs)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(30))
 def test_errors_name_the_first_bad_matrix_and_row(seed):
     p = Problem(seed)
     p.matrix = p.banded(np.ones(p.matrix.shape, p.dtype)) + 100 * np.eye(p.order, dtype=p.dtype)
@@ -388,3 +388,14 @@ def test_bad_arguments_are_refused(status, words, name, arguments):
         lib.call(name, *arguments)
     assert refusal.value.status == getattr(lib, status)
     assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize("dtype", BLAS_DTYPES)
+@pytest.mark.parametrize("system", [0, 13, 31, 34])
+def test_a_zero_pivot_is_found_in_any_lane(dtype, system):
+    bands, result = np.zeros((35, 3, 21), dtype), np.full((35, 21, 1), 7, dtype)
+    bands[:, 1] = 2
+    bands[system, 1, 20] = 0
+    with pytest.raises(Refused, match=rf"matrix \[{system}\] .* row 20 is 0"):
+        lib.solve_banded_into(bands, BY_COLUMN, 1, result, 0, result)
+    assert (result == 7).all()

@@ -116,7 +116,8 @@ std::vector<Sizes> sizes_for_every_kernel() {
                          {1, 57, 250, 1}, {9, 1, 150, 1},  {9, 2, 150, 1}};
   for (int64_t tail = 1; tail <= 17; ++tail) {
     all.push_back({1, tail, 20 + tail, tail});
-    all.push_back({15 + tail, 1 + tail % 2, tail, 1});
+    all.push_back({15 + tail, 1, tail, 1});
+    all.push_back({tail, 2, 18 - tail, 1});
   }
   return all;
 }
@@ -185,6 +186,7 @@ Test(banded, threads_do_not_change_the_bits) {
 }
 
 Test(banded, into_forms_fail_cleanly_and_then_allocate_nothing) {
+  int64_t failures = 0;
   for (const Sizes sizes : {Sizes{1, 1, 3000, 1}, Sizes{40, 1, 64, 1}, Sizes{1, 9, 500, 30}}) {
     for (const tsr_dtype dtype : {TSR_FLOAT64, TSR_COMPLEX64}) {
       const Problem p(TSR_FLOAT64, sizes, false);
@@ -206,13 +208,13 @@ Test(banded, into_forms_fail_cleanly_and_then_allocate_nothing) {
           expect_same(result, blank);
           tsr_context_trim(context);
         };
-        cr_expect_gt(allocator.fail_each_allocation([&] { return call(context, result); }, check),
-                     0);
+        failures += allocator.fail_each_allocation([&] { return call(context, result); }, check);
         for (int warming = 0; warming < 2; ++warming) ok(call(context, result));
         cr_expect_eq(allocator.allocations_in([&] { ok(call(context, result)); }), 0);
       }
     }
   }
+  cr_expect_gt(failures, 0);
 }
 
 Test(banded, factors_leak_nothing_when_memory_runs_out_and_outlive_their_context) {

@@ -10,6 +10,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/pivoting-inl.h"
+#include "kernels/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
@@ -29,21 +30,67 @@ struct Arrays {
   T* x;
 };
 
-// Each row's share is a piece of one system's run.
-template <class T, int64_t Systems, size_t Count>
-HWY_INLINE void prefetch(const std::array<Upcoming, Count>& upcoming, uint64_t row) {
-  if constexpr (Systems > 1) {
-    for (const Upcoming& operand : upcoming) {
-      const uintptr_t piece = reinterpret_cast<uintptr_t>(operand.start) +
-                              row % Systems * operand.system_step +
-                              row / Systems * Systems * sizeof(T);
-      for (size_t at = 0; at < Systems * sizeof(T); at += kCacheLine) {
-        __builtin_prefetch(reinterpret_cast<const void*>(
-            piece + at));  // NOLINT(performance-no-int-to-ptr): it may lie outside the operand
+// Moves a group between its operands and the arrays, a few rows at a time.
+template <class T, int64_t Systems>
+struct Turner {
+  static constexpr bool kExists = false;
+};
+
+#if HWY_TARGET != HWY_SCALAR
+template <class T, int64_t Systems>
+requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems> {
+  static constexpr bool kExists = true;
+  using Square = hn::CappedTag<hwy::UnsignedFromSize<sizeof(T)>, 32 / sizeof(T)>;
+  static constexpr int64_t kSize = sizeof(T);
+  static constexpr int64_t kShortSide = 16 / kSize;
+  static constexpr int64_t kLongSide = hn::MaxLanes(Square());
+  // How far reading runs ahead of elimination.
+  static constexpr int64_t kLead = 2 * kShortSide;
+
+  template <size_t Count>
+  static HWY_INLINE void prefetch(const std::array<Upcoming, Count>& upcoming, int64_t row) {
+    for (const Upcoming& next : upcoming) {
+      for (size_t at = 0; at < Systems * kSize; at += kCacheLine) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): after the last group there is no such object
+        __builtin_prefetch(reinterpret_cast<const void*>(next.start + row * next.advance + at));
       }
     }
   }
-}
+
+  // An array's last square overlaps the one before it.
+  static HWY_INLINE void read_one(const Tile& from, T* array, int64_t row, int64_t length) {
+    if (row >= length) return;
+    row = std::min(row, length - kShortSide);
+    const Tile source{from.start + row * kSize, kSize, from.column_step};
+    const Tile target{reinterpret_cast<std::byte*>(array + row * Systems), Systems * kSize, kSize};
+#pragma GCC unroll 4
+    for (int64_t system = 0; system < Systems; system += kLongSide) {
+      transpose_squares(Square(), source.corner(0, system), target.corner(0, system));
+    }
+  }
+
+  static HWY_INLINE void read(const TridiagonalOperands& operands, const Arrays<T>& rows,
+                              int64_t row, int64_t order) {
+    if ((row & (kShortSide - 1)) != 0) return;
+    read_one(operands.inputs[0], rows.lower, row, order - 1);
+    read_one(operands.inputs[1], rows.main, row, order);
+    read_one(operands.inputs[2], rows.upper, row, order - 1);
+    read_one(operands.inputs[3], rows.x, row, order);
+  }
+
+  // The last square may include rows that are not solved yet, which the next one writes again.
+  static HWY_INLINE void write(T* x, const Tile& solution, int64_t row, int64_t order) {
+    if ((row & (kLongSide - 1)) != 0) return;
+    row = std::min(row, order - kLongSide);
+    const Tile source{reinterpret_cast<std::byte*>(x + row * Systems), kSize, Systems * kSize};
+    const Tile target{solution.start + row * kSize, solution.column_step, kSize};
+#pragma GCC unroll 4
+    for (int64_t system = 0; system < Systems; system += kShortSide) {
+      transpose_squares(Square(), source.corner(system, 0), target.corner(system, 0));
+    }
+  }
+};
+#endif
 
 // What is left of the row that the next pivot competes with, in registers.
 template <class S>
@@ -99,21 +146,32 @@ struct OpenRow {
 
 template <class S, int Vectors>
 bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
-               const std::array<Upcoming, 3>& upcoming) {
+               const TridiagonalOperands* operands) {
   constexpr int64_t kLanes = S::kLanes;
   constexpr int64_t kRun = Vectors * kLanes;
   const Arrays<typename S::Element> rows(given);
+  using Turn = Turner<typename S::Element, kRun>;
+  if constexpr (Turn::kExists) {
+    for (int64_t row = 0; operands != nullptr && row < Turn::kLead; row += Turn::kShortSide) {
+      Turn::read(*operands, rows, row, count);
+    }
+  }
   OpenRow<S> open[Vectors];
   hn::Mask<typename S::D> singular[Vectors];
   for (int v = 0; v < Vectors; ++v) {
     open[v].load(rows, v * kLanes);
     singular[v] = hn::FirstN(S::d, 0);
   }
-  for (int64_t at = 0; at < count * kRun; at += kRun) {
-    prefetch<typename S::Element, kRun>(upcoming, at / kRun);
+  for (int64_t row = 0; row < count; ++row) {
+    if constexpr (Turn::kExists) {
+      if (operands != nullptr) {
+        Turn::prefetch(operands->next_diagonals, row);
+        Turn::read(*operands, rows, row + Turn::kLead, count);
+      }
+    }
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
-      const int64_t own = at + v * kLanes;
+      const int64_t own = row * kRun + v * kLanes;
       singular[v] = hn::Or(singular[v], is_zero(open[v].advance(rows, own, own + kRun)));
     }
   }
@@ -128,15 +186,15 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
 
 // Reciprocals wait for no solved value, which keeps the divisions off the chain.
 template <class S, int Vectors>
-void substitute(const TridiagonalRows& given, int64_t count,
-                const std::array<Upcoming, 2>& upcoming) {
+void substitute(const TridiagonalRows& given, int64_t count, const TridiagonalOperands* operands) {
   using T = typename S::Element;
   using Row = StripRow<T, Vectors, S>;
+  using Turn = Turner<T, Row::kColumns>;
   const Arrays<T> rows(given);
   Row nearer = Row::load(rows.x + count * Row::kColumns);
   Row farther = Row::load(rows.x + (count + 1) * Row::kColumns);
-  for (int64_t at = (count - 1) * Row::kColumns; at >= 0; at -= Row::kColumns) {
-    prefetch<T, Row::kColumns>(upcoming, count - 1 - at / Row::kColumns);
+  for (int64_t row = count - 1; row >= 0; --row) {
+    const int64_t at = row * Row::kColumns;
     Row sums = Row::load(rows.x + at);
     sums.subtract(Row::load(rows.lower + at), farther);
     sums.subtract(Row::load(rows.upper + at), nearer);
@@ -150,12 +208,18 @@ void substitute(const TridiagonalRows& given, int64_t count,
     sums.store(rows.x + at);
     farther = nearer;
     nearer = sums;
+    if constexpr (Turn::kExists) {
+      if (operands != nullptr) {
+        Turn::prefetch(operands->next_sides, count - 1 - row);
+        Turn::write(rows.x, operands->solution, row, count);
+      }
+    }
   }
 }
 
-template <class S, int Vectors>
-constexpr TridiagonalSolver kSolver{eliminate<S, Vectors>, substitute<S, Vectors>,
-                                    Vectors* S::kLanes};
+template <class S, int Vectors, int64_t Systems = S::kLanes* Vectors>
+constexpr TridiagonalSolver kSolver{eliminate<S, Vectors>, substitute<S, Vectors>, Systems,
+                                    Turner<typename S::Element, Systems>::kExists};
 
 template <class T>
 struct Find {

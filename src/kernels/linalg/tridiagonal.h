@@ -8,6 +8,7 @@
 
 #include "base/isa.h"
 #include "core/dtype.h"
+#include "kernels/copy.h"
 
 namespace tensor::kernels {
 
@@ -19,24 +20,37 @@ struct TridiagonalRows {
   std::byte* x;
 };
 
-// Operands that are wanted next, each a contiguous run for every system. They are too short for the
-// processor to foresee, so a kernel for groups asks for as many rows of them as it works on.
+// Memory to ask for ahead of its use: a run's bytes at start + row * advance. Prefetchers keep up
+// only with addresses that rise steadily, which is not the order in which a group reads them.
 struct Upcoming {
-  const std::byte* start;
-  int64_t system_step;
+  uintptr_t start;
+  int64_t advance;
 };
 
+// The operands of a whole group, as [row, system] with contiguous rows. Kernels that are given them
+// turn them on the way, in the time that the chain of divisions leaves idle.
+struct TridiagonalOperands {
+  static constexpr int64_t kFewestRows = 9;
+
+  std::array<Tile, 4> inputs;  // in the order of TridiagonalRows
+  Tile solution;
+  std::array<Upcoming, 3> next_diagonals;
+  std::array<Upcoming, 2> next_sides;
+};
+
+// With operands, `count` is the order.
 struct TridiagonalSolver {
   // Finishes `count` rows and updates the next one. Returns whether one of the first `systems` met
   // a zero pivot.
   bool (*eliminate)(const TridiagonalRows& rows, int64_t count, int64_t systems,
-                    const std::array<Upcoming, 3>& upcoming);
+                    const TridiagonalOperands* operands);
 
   // Solves `count` finished rows, last first. The two values after them are solved, or zeros.
   void (*substitute)(const TridiagonalRows& rows, int64_t count,
-                     const std::array<Upcoming, 2>& upcoming);
+                     const TridiagonalOperands* operands);
 
   int64_t systems;
+  bool takes_operands;
 };
 
 struct TridiagonalKernels {
