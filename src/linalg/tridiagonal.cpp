@@ -35,12 +35,13 @@ class TridiagonalSweep {
         run_bytes_(kernels.systems * size_),
         chunk_rows_(kChunkBytes / run_bytes_),
         array_bytes_(spread_over_sets(checked_multiply(order_ + kSpareRows, run_bytes_))),
+        scratch_bytes_(checked_multiply(4, array_bytes_)),
         turns_in_kernels_(kernels.takes_operands &&
                           order_ >= kernels::TridiagonalOperands::kFewestRows &&
                           reader_.has_plain_runs() && read_.only_copies() && write_.only_copies() &&
                           step_from_end(rhs, 2) == size_ && step_from_end(solution, 2) == size_) {}
 
-  size_t scratch_bytes() const { return checked_multiply(4, array_bytes_); }
+  size_t scratch_bytes() const { return scratch_bytes_; }
 
   bool solve(const Group& group, std::byte* scratch) const {
     if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
@@ -143,6 +144,7 @@ class TridiagonalSweep {
   int64_t run_bytes_;
   int64_t chunk_rows_;
   int64_t array_bytes_;
+  int64_t scratch_bytes_;
   bool turns_in_kernels_;
 };
 
