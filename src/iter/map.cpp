@@ -27,7 +27,7 @@ bool try_as_one_run(const MapRecipe& recipe, std::span<const View* const> inputs
     const View& input = *inputs[i];
     const int64_t input_size = input.size();
     const bool whole = input_size == size && input.is_contiguous();
-    if (input.dtype != recipe.takes_at(i) || !(whole || input_size == 1)) return false;
+    if (input.dtype != recipe.takes_at(i) || (!whole && input_size != 1)) return false;
     if (!whole) singles |= size_t{1} << i;
     sources[i] = input.data;
   }

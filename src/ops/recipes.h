@@ -30,7 +30,6 @@ inline MapOperand operand_of(const Tensor& x) {
 
 // A recipe for operands that may be numbers, and those numbers as its kernels take them.
 struct ResolvedMap {
-  ResolvedMap() : recipe{}, numbers{} {}
   // Has the recipe made in place and clears nothing, which small calls would notice.
   explicit ResolvedMap(const std::invocable auto& make_recipe) : recipe(make_recipe()) {}
 

@@ -49,7 +49,7 @@ class Inputs {
   }
 
   const MapRecipe& recipe_;
-  std::array<View, kMaxMapInputs> views_{};
+  std::array<View, kMaxMapInputs> views_;
   size_t count_ = 0;
   Dims shape_;
 };

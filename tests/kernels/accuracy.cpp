@@ -34,7 +34,7 @@ struct Function {
   {                                                      \
     op, #op, [](Exact x, Exact y) { return expression; } \
   }
-const Function kFunctions[] = {
+constexpr Function kFunctions[] = {
     OF_ONE(TSR_EXP, std::exp(x)),        OF_ONE(TSR_EXPM1, std::expm1(x)),
     OF_ONE(TSR_SINH, std::sinh(x)),      OF_ONE(TSR_COSH, std::cosh(x)),
     OF_ONE(TSR_TANH, std::tanh(x)),      OF_ONE(TSR_SIGMOID, 1 / (1 + std::exp(-x))),

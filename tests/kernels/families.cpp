@@ -164,8 +164,8 @@ Test(families, instruction_sets_agree_but_for_the_portable_polynomials) {
 }
 
 Test(families, every_constant_has_a_row) {
-  std::vector<int32_t> codes;
-  for (const auto& row : kOperations) codes.push_back(row.code);
+  std::vector<int32_t> codes(kOperations.size());
+  std::ranges::transform(kOperations, codes.begin(), &tensor::kernels::Operation::code);
   std::ranges::sort(codes);
   std::vector<int32_t> expected;
   for (int32_t op = TSR_NEGATIVE; op <= TSR_BITWISE_INVERT; ++op) expected.push_back(op);

@@ -132,6 +132,7 @@ struct NextAfter : Functor {
 
 }  // namespace
 
+// NOLINTNEXTLINE(bugprone-branch-clone): logical operations share the bitwise functors
 TENSOR_DEFINE_FAMILY(bitwise_kernels, TENSOR_BITWISE_OPS)
 
 }  // namespace tensor::kernels::HWY_NAMESPACE
