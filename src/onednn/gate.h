@@ -33,7 +33,7 @@ class Gate {
   template <class Change>
   bool update(const Change& change);
 
-  std::atomic<State> state_{};
+  std::atomic<State> state_;
 };
 
 }  // namespace tensor::onednn

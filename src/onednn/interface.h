@@ -47,7 +47,7 @@ struct Product {
 };
 
 // How oneDNN would run something, from worst to best.
-enum class Support : int32_t { none, reference, jit };
+enum class Support : uint8_t { none, reference, jit };
 
 // Any thread may call these, through a Gate. They use that thread alone.
 struct Module {

@@ -41,7 +41,7 @@ bool watch_forks() {
 // Runs before every exit handler that exists by now. Not std::atexit, which ThreadSanitizer would
 // call even after dlclose.
 void close_gate_at_exit() {
-  abi::__cxa_atexit([](void*) { gate.close(); }, nullptr, &__dso_handle);
+  abi::__cxa_atexit([](void*) { gate.close(); }, nullptr, static_cast<void*>(&__dso_handle));
 }
 
 // The loader noted our folder as an absolute path when it loaded us. Linked into a program, we have

@@ -181,6 +181,14 @@ def test_errors_name_the_batch_entry_and_the_row(samples, dtype, order, row):
 
 
 @blas_dtypes
+@pytest.mark.parametrize("order", [2, 5, 14])
+def test_equal_rows_cancel_exactly(samples, dtype, order):
+    a = samples.array(dtype, (40, order, order))
+    a[:, -1] = a[:, 0]
+    assert not lib.det(a).any()
+
+
+@blas_dtypes
 @pytest.mark.parametrize("batch", ALONE_AND_IN_GROUPS)
 def test_nan_and_denormal_pivots_are_not_errors(dtype, batch):
     def batch_of(rows):

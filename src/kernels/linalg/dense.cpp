@@ -49,32 +49,6 @@ HWY_INLINE int64_t find_pivot(const T* column, int64_t count) {
 }
 
 template <class T>
-HWY_INLINE bool is_moderate(const T& divisor) {
-  constexpr auto kLimit = kSquareLimit<ComponentOf<T>>;
-  const auto size = std::abs(std::real(divisor)) + std::abs(std::imag(divisor));
-  return size > 1 / kLimit && size < kLimit;
-}
-
-// Real numbers are always divided, which is about as quick and cancels equal rows exactly.
-template <class T>
-HWY_INLINE void divide_column(T* column, int64_t count, T divisor) {
-  if constexpr (kIsComplex<T>) {
-    if (is_moderate(divisor)) {
-      using S = Stream<T>;
-      const auto inverse = S::broadcast(conjugate(divisor) / squared(divisor));
-      for (int64_t i = 0; i < count; i += S::kLanes) {
-        S::store(plus_product(S::broadcast(T()), inverse, S::load(column + i)), column + i);
-      }
-      return;
-    }
-  }
-  using S = Simd<T>;
-  for (int64_t i = 0; i < count; i += S::kLanes) {
-    S::store(quotient(S::load(column + i), S::broadcast(divisor)), column + i);
-  }
-}
-
-template <class T>
 void lu_panel(const Tile& given, int64_t rows, int64_t steps, int64_t* swaps) {
   using S = Stream<T>;
   const Tile columns = given.transposed();
@@ -89,7 +63,10 @@ void lu_panel(const Tile& given, int64_t rows, int64_t steps, int64_t* swaps) {
       std::swap(column[step], column[chosen]);
     }
     if (own[step] == T(0)) continue;
-    divide_column(own + step + 1, rows - step - 1, own[step]);
+    const auto pivot = Simd<T>::broadcast(own[step]);
+    for (int64_t i = step + 1; i < rows; i += Simd<T>::kLanes) {
+      Simd<T>::store(multiplier(Simd<T>::load(own + i), pivot), own + i);
+    }
     for (int64_t i = step + 1; i < rows; i += S::kLanes) {
       const auto multipliers = S::load(own + i);
 #pragma GCC unroll 2

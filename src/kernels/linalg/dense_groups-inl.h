@@ -7,6 +7,7 @@
 #endif
 
 #include "kernels/linalg/dense.h"
+#include "kernels/linalg/pivoting-inl.h"
 #include "kernels/linalg/sums-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -14,16 +15,6 @@ namespace tensor::kernels::HWY_NAMESPACE::linalg {
 
 // A whole number of vectors anywhere.
 inline constexpr int64_t kDenseGroupSize = 16;
-
-template <class V>
-HWY_INLINE V pivot_size(V a) {
-  return hn::Abs(a);
-}
-
-template <class V>
-HWY_INLINE V pivot_size(Complex<V> a) {
-  return hn::Add(hn::Abs(a.re), hn::Abs(a.im));
-}
 
 // One vector's worth of a group's matrices.
 template <class T>
@@ -91,9 +82,9 @@ void lu_group(const GroupFactors& given) {
       a.swap(group, step, group.order);
       const auto pivot = choose(is_zero(largest), S::broadcast(T(1)), a.get(step, step));
       for (int64_t row = step + 1; row < group.order; ++row) {
-        const auto multiplier = quotient(a.get(row, step), pivot);
-        a.set(row, step, multiplier);
-        a.eliminate(row, multiplier, step, {step + 1, group.order});
+        const auto factor = multiplier(a.get(row, step), pivot);
+        a.set(row, step, factor);
+        a.eliminate(row, factor, step, {step + 1, group.order});
       }
     }
   }
@@ -105,32 +96,16 @@ void cholesky_group(const GroupFactors& given) {
   const GroupFactors group = given;
   for (int64_t step = 0; step < group.order; ++step) {
     for (Slice<T> a{group.elements, 0}; a.lane < kDenseGroupSize; a.lane += S::kLanes) {
-      typename Slice<T>::Reals pivot;
-      if constexpr (kIsComplex<T>) {
-        pivot = a.get(step, step).re;
-      } else {
-        pivot = a.get(step, step);
-      }
+      const auto pivot = real_part(a.get(step, step));
       const auto positive = hn::Gt(pivot, hn::Zero(S::d));
       const auto root = hn::IfThenElseZero(positive, hn::Sqrt(pivot));
-      const auto inverse = hn::IfThenElseZero(positive, reciprocal(root));
-      if constexpr (kIsComplex<T>) {
-        a.set(step, step, {root, hn::Zero(S::d)});
-      } else {
-        a.set(step, step, root);
-      }
+      a.set(step, step, from_real<T>(root));
+      const auto divisor = choose(positive, root, hn::Set(S::d, 1));
       for (int64_t row = group.order - 1; row > step; --row) {
-        auto value = a.get(step, row);
-        if constexpr (kIsComplex<T>) {
-          value = scaled(value, inverse);
-          a.set(step, row, value);
-          value.im = hn::Neg(value.im);
-        } else {
-          value = hn::Mul(value, inverse);
-          a.set(step, row, value);
-        }
-        a.set(row, step, value);
-        a.eliminate(row, value, step, {row, group.order});
+        const auto value = multiplier(a.get(step, row), divisor);
+        a.set(step, row, value);
+        a.set(row, step, mirrored(value));
+        a.eliminate(row, mirrored(value), step, {row, group.order});
       }
     }
   }

@@ -25,7 +25,7 @@ HWY_INLINE void write(typename S::Vector sum, typename S::Element* to, Update up
 template <class T>
 struct Strip {
   using Part = ComponentOf<T>;
-  static constexpr int64_t kParts = sizeof(T) / sizeof(Part);
+  static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
   static constexpr bool kSplit = kParts > Simd<Part>::kLanes;
   static constexpr int64_t kLanes = kSplit ? 1 : Simd<Part>::kLanes / kParts;
   static constexpr int64_t kColumns = kSplit ? 1 : kMostStripVectors * kLanes;
