@@ -95,7 +95,8 @@ template <class Number>
 
 int64_t arange_length(double start, double stop, double step) {
   if (step > 0 ? stop <= start : stop >= start) return 0;
-  const double length = std::ceil((stop - start) / step);
+  const double scale = std::isinf(stop - start) ? 2 : 1;
+  const double length = std::ceil((stop / scale - start / scale) / step * scale);
   if (length >= 0x1p63) refuse_length(start, stop, step);
   return std::max<int64_t>(static_cast<int64_t>(length), 1);
 }
@@ -109,11 +110,34 @@ Ref<Tensor> arange_of_floats(Context& context, DType dtype, double start, double
   };
   const Real first = rounded(start);
   const Real gap = rounded(start + step) - first;
-  Ref<Tensor> result = generate(context, dtype, length,
-                                [=](double i) { return first + static_cast<Real>(i) * gap; });
+  // Halves stand in where the distance from the first value to the last overflows.
+  const Real scale = std::isinf(static_cast<Real>(length - 1) * gap) ? 2 : 1;
+  Ref<Tensor> result =
+      generate(context, dtype, length, [scale, first = first / scale, gap = gap / scale](double i) {
+        return (first + static_cast<Real>(i) * gap) * scale;
+      });
   store(context.isa(), std::array{start, start + step}.data(), std::min<int64_t>(length, 2),
         *result, 0);
   return result;
+}
+
+// Past 2^53 only integers can count in small steps, or tell whether the last value fits.
+Ref<Tensor> arange_of_wholes(Context& context, DType dtype, double start, double step,
+                             int64_t length) {
+  const auto first = static_cast<__int128_t>(start);
+  const auto gap = static_cast<__int128_t>(std::clamp(step, -0x1p64, 0x1p64));
+  const __int128_t last = first + (length - 1) * gap;
+  if (last < INT64_MIN || last > UINT64_MAX) {
+    fail(TSR_OUT_OF_RANGE, "the last of ", length, " values from ", start, " in steps of ", step,
+         " does not fit in ", dtype);
+  }
+  if (last < 0) {
+    require_fits(static_cast<int64_t>(last), dtype);
+  } else {
+    require_fits(static_cast<uint64_t>(last), dtype);
+  }
+  return count_from(context, dtype, length, static_cast<uint64_t>(first),
+                    static_cast<uint64_t>(gap));
 }
 
 }  // namespace
@@ -128,19 +152,13 @@ Ref<Tensor> arange(Context& context, DType dtype, double start, double stop, dou
     return arange_of_floats<float>(context, dtype, start, step, length);
   if (is_inexact(dtype)) return arange_of_floats<double>(context, dtype, start, step, length);
 
+  if (length == 0) return Tensor::empty(context.heap(), dtype, std::array{length});
   const auto value = [=](double i) { return std::trunc(start + i * step); };
-  if (length > 0) {
-    require_fits(value(0), dtype);
-    require_fits(value(static_cast<double>(length - 1)), dtype);
-  }
-  // Past 2^53 only integers can count in small steps.
-  if (std::trunc(start) != start || std::trunc(step) != step)
-    return generate(context, dtype, length, value);
-  const auto wrapped = [](double whole) {
-    const auto magnitude = convert<uint64_t>(std::abs(whole));
-    return whole < 0 ? 0 - magnitude : magnitude;
-  };
-  return count_from(context, dtype, length, wrapped(start), wrapped(step));
+  require_fits(value(0), dtype);
+  if (std::trunc(start) == start && std::trunc(step) == step)
+    return arange_of_wholes(context, dtype, start, step, length);
+  require_fits(value(static_cast<double>(length - 1)), dtype);
+  return generate(context, dtype, length, value);
 }
 
 Ref<Tensor> arange_integers(Context& context, DType dtype, int64_t start, int64_t stop,

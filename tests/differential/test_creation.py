@@ -49,6 +49,24 @@ def test_arange_of_integers_is_exact_or_refused(samples, dtype):
     assert_same(lib.arange(dtype, 0, 3, 0.5), np.array([0, 0, 1, 1, 2, 2], dtype))
 
 
+@pytest.mark.parametrize("dtype", FLOATS + COMPLEXES, ids=str)
+def test_arange_spans_all_of_a_float_dtype(dtype):
+    step = 2.0 ** (np.finfo(dtype).maxexp - 2)
+    for sign in (1, -1):
+        expected = (np.arange(-3, 4) * step * sign).astype(dtype)
+        assert_same(lib.arange(dtype, -3 * step * sign, 3.5 * step * sign, step * sign), expected)
+
+
+def test_arange_knows_exactly_whether_its_last_integer_fits():
+    for dtype, end in ((np.int64, 2**63), (np.uint64, 2**64)):
+        assert lib.arange(dtype, end - 4096, end, 1).tolist() == list(range(end - 4096, end))
+    assert lib.arange(np.int8, 5, 6, 1e300).tolist() == [5]
+    # The first one's second value would round to -2^63.
+    for bounds in ((1024 - 2**63, -2048 - 2**63, -2000), (2**63 - 1024, 2**63 + 2048, 2000), (0, 2e300, 1e300)):
+        with pytest.raises(Refused, match="does not fit in int64"):
+            lib.arange(np.int64, *bounds)
+
+
 def test_arange_integers_spans_all_of_int64():
     low, high = -(2**63), 2**63 - 1
     for bounds in ((low, high, 2**62), (high, low, low), (low, high, high), (high - 2, high, 1)):
