@@ -1,4 +1,5 @@
 import bisect
+import ctypes
 
 import numpy as np
 import pytest
@@ -83,7 +84,9 @@ def test_searchsorted_takes_a_number_at_its_full_value():
 @every_dtype
 def test_unique(samples, dtype):
     for _ in range(8):
-        x = samples.array(dtype, samples.shape(), special=True)
+        shape = samples.shape()
+        stored = samples.pick([shape, [samples.pick([1, length]) for length in shape]])
+        x = np.broadcast_to(samples.array(dtype, stored, special=True), shape)
         expected = np.unique(x, return_index=True, return_inverse=True, return_counts=True)
         values, first_positions, inverse, counts = lib.unique(x)
         assert_same_bits(values, x.ravel()[expected[1]])
@@ -97,3 +100,12 @@ def test_huge_broadcasts_cost_nothing():
     assert lib.top_k(ones, 3, 0, 0)[1].tolist() == [0, 1, 2]
     assert lib.searchsorted(ones, 1.0, lib.SIDE_RIGHT) == 2**50
     assert lib.sort(np.empty((2**40, 0)), 0, 0).shape == (2**40, 0)
+
+
+def test_unique_counts_and_places_a_huge_broadcast():
+    x = lib.tensor(np.broadcast_to(np.array([[[3, 1]], [[3, 2]]]), (2, 2**40, 2)))
+    outs = [ctypes.c_void_p() for _ in range(3)]
+    values, first_positions, counts = map(ctypes.byref, outs)
+    lib.check(lib.raw("unique")(None, x, values, first_positions, None, counts))
+    got = [lib.adopt("tsr_tensor", out.value, None).tolist() for out in outs]
+    assert got == [[1, 2, 3], [1, 2**41 + 1, 0], [2**40, 2**40, 2**41]]

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels/sort/keys.h"
 #include "ops/copy.h"
@@ -42,13 +43,14 @@ Ref<Tensor> mark_firsts(Context& context, const View& sorted) {
   return marks;
 }
 
-Ref<Tensor> run_lengths(Context& context, const View& firsts) {
+Ref<Tensor> run_lengths(Context& context, const View& firsts, int64_t copies) {
   const Ref<Tensor> starts = nonzero(context, firsts);
   const int64_t runs = starts->size();
   Ref<Tensor> lengths = Tensor::empty(context.heap(), DType::int64, std::array{runs});
   const int64_t* start = starts->as<int64_t>();
   for (int64_t run = 0; run < runs; ++run) {
-    lengths->as<int64_t>()[run] = (run + 1 < runs ? start[run + 1] : firsts.size()) - start[run];
+    const int64_t end = run + 1 < runs ? start[run + 1] : firsts.size();
+    lengths->as<int64_t>()[run] = (end - start[run]) * copies;
   }
   return lengths;
 }
@@ -63,21 +65,40 @@ Ref<Tensor> run_of_each(Context& context, const View& firsts, const View& order,
   return runs;
 }
 
+// Turns row-major positions in the stored part of a broadcast into those of their first copies.
+void spread_positions(const View& positions, Extents stored, Extents shape) {
+  for (int64_t& position : std::span(positions.as<int64_t>(), positions.size())) {
+    int64_t rest = std::exchange(position, 0);
+    int64_t cells_inside = 1;
+    for (size_t axis = shape.size(); axis-- > 0; cells_inside *= shape[axis]) {
+      position += rest % stored[axis] * cells_inside;
+      rest /= stored[axis];
+    }
+  }
+}
+
 }  // namespace
 
 std::array<Ref<Tensor>, 4> unique(Context& context, const Tensor& x, UniqueParts wanted) {
+  // Copies made by broadcasting add no values, so they are left out of the sort.
+  const Ref<Tensor> stored = x.view(stored_part(x));
+  const int64_t copies = x.size() > 0 ? x.size() / stored->size() : 1;
+  const Ref<Tensor> flat = reshape(context, *stored, std::array{stored->size()}, 0);
   const bool needs_order = wanted.first_positions || wanted.inverse;
-  // Copies made by broadcasting add no values.
-  const Ref<Tensor> source = x.view(needs_order || wanted.counts ? Layout(x) : stored_part(x));
-  const Ref<Tensor> flat = reshape(context, *source, std::array{source->size()}, 0);
   const Ref<Tensor> order = needs_order ? argsort(context, *flat, 0, 0) : Ref<Tensor>();
   const Ref<Tensor> sorted = order ? take(context, *flat, *order, 0) : sort(context, *flat, 0, 0);
   const Ref<Tensor> firsts = mark_firsts(context, *sorted);
 
   std::array<Ref<Tensor>, 4> results{mask_select(context, *sorted, *firsts)};
-  if (wanted.first_positions) results[1] = mask_select(context, *order, *firsts);
-  if (wanted.inverse) results[2] = run_of_each(context, *firsts, *order, x.shape);
-  if (wanted.counts) results[3] = run_lengths(context, *firsts);
+  if (wanted.first_positions) {
+    results[1] = mask_select(context, *order, *firsts);
+    if (copies > 1) spread_positions(*results[1], stored->shape, x.shape);
+  }
+  if (wanted.inverse) {
+    results[2] = run_of_each(context, *firsts, *order, copies > 1 ? stored->shape : x.shape);
+    if (copies > 1) results[2] = copy(context, broadcast_layout(*results[2], x.shape));
+  }
+  if (wanted.counts) results[3] = run_lengths(context, *firsts, copies);
   return results;
 }
 
