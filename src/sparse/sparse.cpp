@@ -10,9 +10,15 @@
 namespace tensor {
 namespace {
 
-void check_coo(const View& indices, const View& values, Extents shape) {
+// Returns the number of entries.
+int64_t checked_count(const View& indices, const Tensor& values, Extents shape) {
   require_no_negative_length(shape);
   require_index_dtype("indices", indices);
+  if (values.is_number()) {
+    if (indices.rank() == 2 && indices.shape[1] == std::ssize(shape)) return indices.shape[0];
+    fail(TSR_SHAPE_MISMATCH, "indices have shape ", indices.shape, ", but a tensor of shape ",
+         shape, " needs indices [count, ", shape.size(), "]");
+  }
   if (values.rank() != 1) {
     fail(TSR_SHAPE_MISMATCH, "values have shape ", values.shape, "; they must have one axis");
   }
@@ -21,6 +27,7 @@ void check_coo(const View& indices, const View& values, Extents shape) {
     fail(TSR_SHAPE_MISMATCH, "indices have shape ", indices.shape, ", but values ", values.shape,
          " in a tensor of shape ", shape, " need indices ", Extents(expected));
   }
+  return values.shape[0];
 }
 
 }  // namespace
@@ -40,11 +47,11 @@ Ref<Tensor> copy_values(Context& context, const Tensor& values, int64_t count, D
   return copy(context, broadcast_layout(*Settled(context.isa(), values, number_dtype), shape));
 }
 
-Ref<Sparse> Sparse::from_coo(Context& context, const View& indices, const View& values,
+Ref<Sparse> Sparse::from_coo(Context& context, const View& indices, const Tensor& values,
                              Extents shape) {
-  check_coo(indices, values, shape);
+  const int64_t count = checked_count(indices, values, shape);
   // Values first: at rank 0 only their size shows that a broadcast count is too large to walk.
-  Ref<Tensor> copied = copy(context, values);
+  Ref<Tensor> copied = copy_values(context, values, count, result_type(std::array{&values}));
   return adopt(context, shape, cast(context, indices, DType::int64), std::move(copied));
 }
 

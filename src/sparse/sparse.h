@@ -21,7 +21,7 @@ class Sparse : public HeapObject<Sparse> {
   Sparse(const Pattern& pattern, Ref<Tensor> values)
       : pattern_(Ref<const Pattern>::share(pattern)), values_(std::move(values)) {}
 
-  static Ref<Sparse> from_coo(Context& context, const View& indices, const View& values,
+  static Ref<Sparse> from_coo(Context& context, const View& indices, const Tensor& values,
                               Extents shape);
 
   // Takes over row-major int64 `indices` and contiguous `values`, and checks the coordinates.

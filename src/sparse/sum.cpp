@@ -8,15 +8,11 @@
 #include "kernels/sparse/compensated.h"
 #include "ops/copy.h"
 #include "ops/reduce.h"
+#include "ops/reduced_shape.h"
 #include "sparse/densify.h"
 
 namespace tensor {
 namespace {
-
-DType sum_dtype(DType x) {
-  if (is_inexact(x)) return x;
-  return kind_of(x) == Kind::unsigned_integer ? DType::uint64 : DType::int64;
-}
 
 void add_entries_compensated(Context& context, const Sparse& sparse, const View& cells) {
   const Ref<Tensor> lost = Tensor::zeros(context.heap(), cells.dtype, cells.shape);
@@ -43,7 +39,7 @@ Ref<Tensor> sparse_sum(Context& context, const Sparse& sparse, AxisList axes, ui
     return total->view(Layout::row_major(total->data, total->dtype, shape));
   }
 
-  const DType answer = sum_dtype(sparse.dtype());
+  const DType answer = total_dtype(sparse.dtype());
   const DType wide = is_inexact(answer) ? promote(answer, DType::float64) : answer;
   Ref<Tensor> sums = Tensor::zeros(context.heap(), wide, shape);
   const Layout cells = Layout::row_major(sums->data, wide, with_every_axis);

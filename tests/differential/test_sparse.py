@@ -113,6 +113,15 @@ def test_with_values_shares_indices_and_takes_a_number():
     assert_entries(lib.sparse_from_csr(np.array([0, 0, 1]), np.array([2]), 7, 3), np.array([[1, 2]]), np.array([7]))
 
 
+def test_a_number_stands_for_all_the_values_of_coordinates():
+    indices = np.array([[1, 0], [0, 2], [1, 0]])
+    for number in (True, 7, 2.5, 1j):
+        assert_entries(lib.sparse_from_coo(indices, number, [2, 3]), indices, np.full(3, number))
+    for wrong in (indices[0], indices[:, :1], indices[0, 0]):
+        with pytest.raises(Refused, match=r"needs indices \[count, 2\]"):
+            lib.sparse_from_coo(wrong, 1, [2, 3])
+
+
 @pytest.mark.parametrize("dtype", DTYPES, ids=str)
 def test_a_number_on_the_dense_side_has_no_width(samples, dtype):
     values = samples.array(dtype, (3,))
