@@ -80,20 +80,40 @@ void require_no_more(Words& words, const char* last_part) {
   if (!word.empty()) words.refuse(TSR_BAD_FORMAT, quote(word), " follows the ", last_part);
 }
 
-void read_magic(Words& words) {
+// What a matrix is often downloaded or saved as, known by some bytes near the start.
+struct OtherFile {
+  size_t offset;
+  std::string_view signature;
+  const char* advice;
+};
+
+constexpr std::array<OtherFile, 9> kOtherFiles{{
+    {0, "\xFF\xFE", "UTF-16; save it as UTF-8"},
+    {0, "\xFE\xFF", "UTF-16; save it as UTF-8"},
+    {0, "\x1F\x8B", "gzipped twice; decompress it once"},
+    {0, "BZh", "compressed by bzip2; decompress it first"},
+    {0, "\3757zXZ", "compressed by xz; decompress it first"},
+    {0, "\x28\xB5\x2F\xFD", "compressed by Zstandard; decompress it first"},
+    {0, "PK\3\4", "a zip or .npz archive; extract the matrix, or use tsr_npz_open"},
+    {0, "\x93NUMPY", "in NumPy's format; read it with tsr_load_npy"},
+    {257, "ustar", "a tar archive; extract the matrix first"},
+}};
+
+void read_magic(Words& words, std::string_view start) {
   if (!words.next_line()) words.refuse(TSR_BAD_FORMAT, "the file is empty");
   const std::string_view word = words.take();
   // Passing the banner to printf as its format leaves one percent sign.
   if (is_keyword(word, "%%matrixmarket") || is_keyword(word, "%matrixmarket")) return;
-  if (word.starts_with("\xFF\xFE") || word.starts_with("\xFE\xFF")) {
-    words.refuse(TSR_BAD_FORMAT, "the file is UTF-16; save it as UTF-8");
+  for (const auto& [offset, signature, advice] : kOtherFiles) {
+    if (offset < start.size() && start.substr(offset).starts_with(signature)) {
+      words.refuse(TSR_BAD_FORMAT, "the file is ", advice);
+    }
   }
   words.refuse(TSR_BAD_FORMAT, "it is not a Matrix Market file: it starts with ", quote(word),
                ", not \"%%MatrixMarket\"");
 }
 
 void read_banner(Words& words, MtxHeader& header) {
-  read_magic(words);
   choose(words, words.take(), "object", std::array{"matrix"});
   header.format = static_cast<MtxFormat>(choose(words, words.take(), "format", kFormats));
   const std::string_view field = words.take();
@@ -167,6 +187,7 @@ const char* name_of(Symmetry symmetry) { return kSymmetries[static_cast<size_t>(
 MtxHeader read_mtx_header(LineReader& lines) {
   Words words(lines);
   MtxHeader header{};
+  read_magic(words, lines.unread());
   read_banner(words, header);
   read_sizes(words, header);
   // Each number takes at least a byte, which lets a file's length refute an absurd count.

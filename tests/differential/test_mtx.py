@@ -1,6 +1,9 @@
+import bz2
 import gzip
 import itertools
+import lzma
 import re
+import tarfile
 
 import numpy as np
 import pytest
@@ -212,6 +215,12 @@ def test_other_files_are_named_for_what_they_are(path):
         (b"\n3 3 1\n", 'line 2: it is not a Matrix Market file: it starts with "3"'),
         (CLEAN.replace("1 1", "1\xa01").encode(), r'line 4: the row index "1\\xc2\\xa01"'),
         (CLEAN.encode("utf-16"), "UTF-16"),
+        (gzip.compress(gzip.compress(CLEAN.encode())), "gzipped twice"),
+        (bz2.compress(CLEAN.encode()), "compressed by bzip2"),
+        (lzma.compress(CLEAN.encode()), "compressed by xz"),
+        (gzip.compress(tarfile.TarInfo("a/a.mtx").tobuf() + CLEAN.encode()), "a tar archive"),
+        (b"PK\3\4\x14\0", "a zip or .npz archive"),
+        (np.lib.format.magic(1, 0), "read it with tsr_load_npy"),
         (CLEAN.replace("matrix", "vector").encode(), 'object is "vector"; it must be matrix'),
         (CLEAN.replace("note", "x" * 2**20).encode(), "line 2: it is longer than the limit of 1048576"),
     ]:
