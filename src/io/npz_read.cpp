@@ -16,8 +16,10 @@ namespace {
 // Enough to show a misspelling, in a message that stays short.
 constexpr int64_t kNamesInMessage = 8;
 
-// Where macOS's Finder keeps each file's attributes, under that file's name.
-constexpr std::string_view kFinderFolder = "__MACOSX/";
+// macOS's Finder keeps the attributes of "a/b" in "__MACOSX/a/._b".
+bool holds_attributes(std::string_view name) {
+  return name.starts_with("__MACOSX/") && name.substr(name.rfind('/')).starts_with("/._");
+}
 
 const char* name_of_method(uint16_t method) {
   switch (method) {
@@ -115,7 +117,7 @@ NpzArchive::NpzArchive(Heap& heap, const char* path)
   sorted_.reserve(members.size());
   for (io::ZipMember& member : members) {
     HeapString& name = member.name;
-    const bool is_array = name.ends_with(io::kNpySuffix) && !name.starts_with(io::kFinderFolder);
+    const bool is_array = name.ends_with(io::kNpySuffix) && !io::holds_attributes(name);
     if (is_array) name.resize(name.size() - io::kNpySuffix.size());
     sorted_.push_back(entries_.size());
     entries_.push_back({std::move(member), is_array});

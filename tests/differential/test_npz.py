@@ -117,6 +117,12 @@ def test_threads_share_an_archive(path):
     assert_same(np.stack(arrays), X + np.arange(200)[:, None])
 
 
+def test_an_array_may_share_the_finders_folder(path):
+    lib.save_npz(path, ["__MACOSX/x"], [X], 0)
+    assert names_in(lib.npz_open(path)) == ["__MACOSX/x"]
+    assert_same(lib.load_npz_entry(path, "__MACOSX/x"), X)
+
+
 @pytest.mark.filterwarnings("ignore:Duplicate name")
 def test_odd_members_do_not_spoil_the_others(path):
     members = ["notes.txt", "d/", "__MACOSX/._x.npy", "twice.npy", "twice.npy", "caf?.npy", "x.npy"]
