@@ -33,7 +33,8 @@ void require_cpu(const DLDevice& device) {
   // A newer producer's device may be no value of this header's enum.
   int32_t type = 0;
   std::memcpy(&type, &device.device_type, sizeof(type));
-  if (type != kDLCPU) {
+  // Pinned memory is the CPU's own, which a GPU's driver merely keeps from being paged out.
+  if (type != kDLCPU && type != kDLCUDAHost && type != kDLROCMHost) {
     fail(TSR_INVALID_ARGUMENT, "the memory is on a device of type ", type,
          "; copy it to the CPU, which is type ", int{kDLCPU});
   }

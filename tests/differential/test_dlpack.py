@@ -67,6 +67,15 @@ def test_an_array_lives_exactly_as_long_as_its_last_consumer(versioned):
     assert sys.getrefcount(x) == alone
 
 
+@pytest.mark.parametrize("device_type", [3, 11], ids=["kDLCUDAHost", "kDLROCMHost"])
+def test_pinned_memory_is_the_cpus(device_type):
+    x = np.arange(6.0)
+    tensor = lib.tensor(x)
+    managed = lib.to_dlpack(tensor)
+    ctypes.c_int32.from_address(managed + ctypes.sizeof(ctypes.c_void_p)).value = device_type
+    assert_shares(lib.from_dlpack(managed), x)
+
+
 def test_the_read_only_flag_crosses_both_ways():
     x = np.arange(6.0)
     assert np.from_dlpack(Exported(x, True)).flags.writeable
