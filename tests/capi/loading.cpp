@@ -76,3 +76,22 @@ Test(loading, starts_no_thread_and_unloading_leaves_nothing_mapped) {
   cr_assert_geq((pages_in_use - mapped_pages()) * getpagesize(), kSize * 4,
                 "the cached block stayed");
 }
+
+Test(loading, unloading_frees_the_plans_of_fourier_transforms) {
+  // A prime, whose plan is over three times the size of the signal.
+  constexpr int64_t kLength = 262139;
+  constexpr int64_t kSignalBytes = kLength * 2 * sizeof(double);
+  const auto load_and_transform = [](int64_t length) {
+    const Library library;
+    const tsr_api* tsr = library.api();
+    const auto fft_into = reinterpret_cast<decltype(&tsr_fft_into)>(library.symbol("tsr_fft_into"));
+    tsr_tensor* x = nullptr;
+    cr_assert_null(tsr->zeros(nullptr, TSR_COMPLEX128, 1, &length, &x));
+    cr_assert_null(fft_into(nullptr, TSR_FFT, x, -1, 0, 0, x));
+    tsr->release(x);
+  };
+  load_and_transform(8);  // the libraries that it needs may stay loaded
+  const int64_t pages = mapped_pages();
+  load_and_transform(kLength);
+  cr_assert_lt((mapped_pages() - pages) * getpagesize(), 2 * kSignalBytes, "the plan stayed");
+}
