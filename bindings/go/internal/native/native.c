@@ -289,6 +289,20 @@ char *_wrap_tsr_dtype_name_libtensor(intgo _swig_go_0) {
   return _swig_go_result;
 }
 
+intgo _wrap_tsr_promote_types_libtensor(intgo _swig_go_0, intgo _swig_go_1) {
+  tsr_dtype arg1 ;
+  tsr_dtype arg2 ;
+  tsr_dtype result;
+  intgo _swig_go_result;
+
+  arg1 = _swig_go_0 > INT32_MAX ? INT32_MAX : _swig_go_0 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+
+  result = tsr_promote_types(arg1,arg2);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_empty_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_dtype arg2 ;
@@ -330,6 +344,150 @@ long long _wrap_tsr_zeros_libtensor(long long _swig_go_0, intgo _swig_go_1, intg
   result = (tsr_error *)tsr_zeros(arg1,arg2,arg3,(int64_t const *)arg4,arg5);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_ones_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+
+  result = (tsr_error *)tsr_ones(arg1,arg2,arg3,(int64_t const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_full_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_full(arg1,arg2,arg3,(int64_t const *)arg4,(struct tsr_tensor const *)arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_arange_libtensor(long long _swig_go_0, intgo _swig_go_1, double _swig_go_2, double _swig_go_3, double _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  double arg3 ;
+  double arg4 ;
+  double arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (double)_swig_go_4;
+
+  result = (tsr_error *)tsr_arange(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_arange_integers_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_arange_integers(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_linspace_libtensor(long long _swig_go_0, intgo _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  double arg3 ;
+  double arg4 ;
+  int64_t arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_linspace(arg1,arg2,arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_eye_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_eye(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
   return _swig_go_result;
 }
 
@@ -716,6 +874,46 @@ long long _wrap_tsr_unsqueeze_libtensor(long long _swig_go_0, intgo _swig_go_1) 
   return _swig_go_result;
 }
 
+long long _wrap_tsr_flip_libtensor(long long _swig_go_0, intgo _swig_go_1, int32_t *_swig_go_2) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  int32_t arg2 ;
+  int32_t *arg3 = (int32_t *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int32_t *)_swig_go_2;
+
+  result = (tsr_error *)tsr_flip((struct tsr_tensor const *)arg1,arg2,(int32_t const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sliding_window_view_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  int32_t arg2 ;
+  int64_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_sliding_window_view((struct tsr_tensor const *)arg1,arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_copy_libtensor(long long _swig_go_0, long long _swig_go_1) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
@@ -916,6 +1114,90 @@ long long _wrap_tsr_binary_scalar_into_libtensor(long long _swig_go_0, intgo _sw
   return _swig_go_result;
 }
 
+long long _wrap_tsr_where_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_where(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_where_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_where_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_clip_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_clip(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_clip_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_clip_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_reduce_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, intgo _swig_go_3, int32_t *_swig_go_4, intgo _swig_go_5) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_reduce_op arg2 ;
@@ -963,6 +1245,596 @@ long long _wrap_tsr_reduce_into_libtensor(long long _swig_go_0, intgo _swig_go_1
 
   result = (tsr_error *)tsr_reduce_into(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,(int32_t const *)arg5,arg6,arg7);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_var_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int32_t *_swig_go_3, double _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  int32_t *arg4 = (int32_t *) 0 ;
+  double arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int32_t *)_swig_go_3;
+  arg5 = (double)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_var(arg1,(struct tsr_tensor const *)arg2,arg3,(int32_t const *)arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_std_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int32_t *_swig_go_3, double _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  int32_t *arg4 = (int32_t *) 0 ;
+  double arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int32_t *)_swig_go_3;
+  arg5 = (double)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_std(arg1,(struct tsr_tensor const *)arg2,arg3,(int32_t const *)arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_vector_norm_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int32_t *_swig_go_3, double _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  int32_t *arg4 = (int32_t *) 0 ;
+  double arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int32_t *)_swig_go_3;
+  arg5 = (double)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_vector_norm(arg1,(struct tsr_tensor const *)arg2,arg3,(int32_t const *)arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_matrix_norm_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_norm arg3 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_matrix_norm(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_cumulative_sum_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_cumulative_sum(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_cumulative_prod_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_cumulative_prod(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_diff_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_diff(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_bincount_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int64_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_bincount(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_concat_libtensor(long long _swig_go_0, intgo _swig_go_1, tsr_tensor **_swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  int32_t arg2 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (tsr_tensor **)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_concat(arg1,arg2,(struct tsr_tensor const *const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_stack_libtensor(long long _swig_go_0, intgo _swig_go_1, tsr_tensor **_swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  int32_t arg2 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (tsr_tensor **)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_stack(arg1,arg2,(struct tsr_tensor const *const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_roll_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_roll(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_tile_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+
+  result = (tsr_error *)tsr_tile(arg1,(struct tsr_tensor const *)arg2,arg3,(int64_t const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_repeat_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_repeat(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_pad_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3, intgo _swig_go_4, long long _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_pad_mode arg5 ;
+  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+  arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
+  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_pad(arg1,(struct tsr_tensor const *)arg2,arg3,(int64_t const *)arg4,arg5,(struct tsr_tensor const *)arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_tril_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_tril(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_triu_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_triu(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_take_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_take(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_scatter_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_scatter(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_scatter_add_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_scatter_add(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_take_along_axis_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_take_along_axis(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_put_along_axis_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_put_along_axis(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_mask_select_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_mask_select(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_mask_assign_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_mask_assign(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_nonzero_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_nonzero(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sort_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_sort(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_argsort_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int32_t arg3 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_argsort(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_searchsorted_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_searchsorted(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
   return _swig_go_result;
 }
 
@@ -1107,6 +1979,154 @@ long long _wrap_tsr_fill_integers_libtensor(long long _swig_go_0, long long _swi
   return _swig_go_result;
 }
 
+long long _wrap_tsr_fill_exponential_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_fill_exponential(arg1,arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_bernoulli_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_fill_bernoulli(arg1,arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_categorical_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_fill_categorical(arg1,arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_permutation_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_fill_permutation(arg1,arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_gamma_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  double arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_fill_gamma(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_beta_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  double arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_fill_beta(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_poisson_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_fill_poisson(arg1,arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_binomial_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, double _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  int64_t arg3 ;
+  double arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_fill_binomial(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_set_diag_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
@@ -1242,6 +2262,571 @@ long long _wrap_tsr_banded_triangular_solve_into_libtensor(long long _swig_go_0,
 
   result = (tsr_error *)tsr_banded_triangular_solve_into(arg1,(struct tsr_tensor const *)arg2,arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_matmul_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_matmul(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_matmul_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_matmul_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_from_dense_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_banded_from_dense(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_to_dense_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_banded_to_dense(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_matmul_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_banded_matmul(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,(struct tsr_tensor const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_matmul_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5, long long _swig_go_6) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  uint32_t arg6 ;
+  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
+
+  result = (tsr_error *)tsr_banded_matmul_into(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,(struct tsr_tensor const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_solve_banded_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_solve_banded(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,(struct tsr_tensor const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_solve_banded_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5, long long _swig_go_6) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  uint32_t arg6 ;
+  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
+
+  result = (tsr_error *)tsr_solve_banded_into(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,(struct tsr_tensor const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_solve_tridiagonal_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_solve_tridiagonal(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,(struct tsr_tensor const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_solve_tridiagonal_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5, long long _swig_go_6) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  uint32_t arg6 ;
+  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
+
+  result = (tsr_error *)tsr_solve_tridiagonal_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,(struct tsr_tensor const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_solve_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_solve(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_inv_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_inv(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_det_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_det(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_lu_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, intgo _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  int64_t arg4 ;
+  uint32_t arg5 ;
+  tsr_factor **arg6 = (tsr_factor **) 0 ;
+  tsr_factor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_banded_lu(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_cholesky_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  uint32_t arg4 ;
+  tsr_factor **arg5 = (tsr_factor **) 0 ;
+  tsr_factor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_banded_cholesky(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_lu_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  tsr_factor **arg4 = (tsr_factor **) 0 ;
+  tsr_factor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_lu(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_cholesky_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  tsr_factor **arg4 = (tsr_factor **) 0 ;
+  tsr_factor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_cholesky(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+void _wrap_tsr_factor_release_libtensor(long long _swig_go_0) {
+  tsr_factor *arg1 = (tsr_factor *) 0 ;
+
+  arg1 = (tsr_factor *)(intptr_t)_swig_go_0;
+
+  tsr_factor_release(arg1);
+
+}
+
+intgo _wrap_tsr_factor_dtype_libtensor(long long _swig_go_0) {
+  tsr_factor *arg1 = (tsr_factor *) 0 ;
+  tsr_dtype result;
+  intgo _swig_go_result;
+
+  arg1 = (tsr_factor *)(intptr_t)_swig_go_0;
+
+  result = tsr_factor_dtype((struct tsr_factor const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+intgo _wrap_tsr_factor_rank_libtensor(long long _swig_go_0) {
+  tsr_factor *arg1 = (tsr_factor *) 0 ;
+  int32_t result;
+  intgo _swig_go_result;
+
+  arg1 = (tsr_factor *)(intptr_t)_swig_go_0;
+
+  result = tsr_factor_rank((struct tsr_factor const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_solve_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_factor_solve(arg1,(struct tsr_factor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_solve_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_factor_solve_into(arg1,(struct tsr_factor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_inv_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_factor_inv(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_det_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_factor_det(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_rcond_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_factor_rcond(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_lower_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_factor_lower(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_upper_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_factor_upper(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_factor_pivots_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_factor_pivots(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
   return _swig_go_result;
 }
 
@@ -1406,6 +2991,275 @@ long long _wrap_tsr_sparse_plus_dense_libtensor(long long _swig_go_0, long long 
   return _swig_go_result;
 }
 
+long long _wrap_tsr_sparse_from_dense_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_sparse **arg3 = (tsr_sparse **) 0 ;
+  tsr_sparse *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_sparse_from_dense(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_from_csr_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  int64_t arg5 ;
+  tsr_sparse **arg6 = (tsr_sparse **) 0 ;
+  tsr_sparse *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_sparse_from_csr(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_with_values_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_sparse **arg4 = (tsr_sparse **) 0 ;
+  tsr_sparse *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_sparse_with_values(arg1,(struct tsr_sparse const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_coalesce_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  tsr_sparse **arg3 = (tsr_sparse **) 0 ;
+  tsr_sparse *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_sparse_coalesce(arg1,(struct tsr_sparse const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_permute_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int32_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  int32_t arg3 ;
+  int32_t *arg4 = (int32_t *) 0 ;
+  tsr_sparse **arg5 = (tsr_sparse **) 0 ;
+  tsr_sparse *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int32_t *)_swig_go_3;
+
+  result = (tsr_error *)tsr_sparse_permute(arg1,(struct tsr_sparse const *)arg2,arg3,(int32_t const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_sum_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int32_t *_swig_go_3, intgo _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  int32_t arg3 ;
+  int32_t *arg4 = (int32_t *) 0 ;
+  uint32_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int32_t *)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_sparse_sum(arg1,(struct tsr_sparse const *)arg2,arg3,(int32_t const *)arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_matmul_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_sparse_matmul(arg1,(struct tsr_sparse const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_matmul_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_sparse_matmul_into(arg1,(struct tsr_sparse const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fft_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, intgo _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_fft_kind arg2 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int64_t arg4 ;
+  int32_t arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_fft(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fft_into_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, intgo _swig_go_4, intgo _swig_go_5, long long _swig_go_6) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_fft_kind arg2 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int64_t arg4 ;
+  int32_t arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
+
+  result = (tsr_error *)tsr_fft_into(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_program_run_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, tsr_tensor **_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_program *arg2 = (tsr_program *) 0 ;
+  int32_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_program *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (tsr_tensor **)_swig_go_3;
+
+  result = (tsr_error *)tsr_program_run(arg1,(struct tsr_program const *)arg2,arg3,(struct tsr_tensor const *const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_program_run_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, tsr_tensor **_swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_program *arg2 = (tsr_program *) 0 ;
+  int32_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_program *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (tsr_tensor **)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_program_run_into(arg1,(struct tsr_program const *)arg2,arg3,(struct tsr_tensor const *const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+void _wrap_tsr_program_release_libtensor(long long _swig_go_0) {
+  tsr_program *arg1 = (tsr_program *) 0 ;
+
+  arg1 = (tsr_program *)(intptr_t)_swig_go_0;
+
+  tsr_program_release(arg1);
+
+}
+
 long long _wrap_tsr_to_string_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
@@ -1483,6 +3337,246 @@ long long _wrap_tsr_save_npy_libtensor(long long _swig_go_0, char *_swig_go_1, l
   return _swig_go_result;
 }
 
+long long _wrap_tsr_load_npz_entry_libtensor(long long _swig_go_0, char *_swig_go_1, char *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  char *arg3 = (char *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+  arg3 = (char *)_swig_go_2;
+
+  result = (tsr_error *)tsr_load_npz_entry(arg1,(char const *)arg2,(char const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_npz_open_libtensor(long long _swig_go_0, char *_swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_npz **arg3 = (tsr_npz **) 0 ;
+  tsr_npz *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+
+  result = (tsr_error *)tsr_npz_open(arg1,(char const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_npz_count_libtensor(long long _swig_go_0) {
+  tsr_npz *arg1 = (tsr_npz *) 0 ;
+  int64_t result;
+  long long _swig_go_result;
+
+  arg1 = (tsr_npz *)(intptr_t)_swig_go_0;
+
+  result = tsr_npz_count((struct tsr_npz const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+char *_wrap_tsr_npz_name_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_npz *arg1 = (tsr_npz *) 0 ;
+  int64_t arg2 ;
+  char *result = 0 ;
+  char *_swig_go_result;
+
+  arg1 = (tsr_npz *)(intptr_t)_swig_go_0;
+  arg2 = (int64_t)_swig_go_1;
+
+  result = (char *)tsr_npz_name((struct tsr_npz const *)arg1,arg2);
+  _swig_go_result = (void*)result;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_npz_load_libtensor(long long _swig_go_0, long long _swig_go_1, char *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_npz *arg2 = (tsr_npz *) 0 ;
+  char *arg3 = (char *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_npz *)(intptr_t)_swig_go_1;
+  arg3 = (char *)_swig_go_2;
+
+  result = (tsr_error *)tsr_npz_load(arg1,(struct tsr_npz const *)arg2,(char const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+
+  return _swig_go_result;
+}
+
+void _wrap_tsr_npz_release_libtensor(long long _swig_go_0) {
+  tsr_npz *arg1 = (tsr_npz *) 0 ;
+
+  arg1 = (tsr_npz *)(intptr_t)_swig_go_0;
+
+  tsr_npz_release(arg1);
+
+}
+
+long long _wrap_tsr_load_mtx_libtensor(long long _swig_go_0, char *_swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_sparse **arg3 = (tsr_sparse **) 0 ;
+  tsr_sparse *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+
+  result = (tsr_error *)tsr_load_mtx(arg1,(char const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_load_mtx_dense_libtensor(long long _swig_go_0, char *_swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+
+  result = (tsr_error *)tsr_load_mtx_dense(arg1,(char const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_save_mtx_libtensor(long long _swig_go_0, char *_swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_sparse *arg3 = (tsr_sparse *) 0 ;
+  uint32_t arg4 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+  arg3 = (tsr_sparse *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_save_mtx(arg1,(char const *)arg2,(struct tsr_sparse const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_save_mtx_dense_libtensor(long long _swig_go_0, char *_swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_save_mtx_dense(arg1,(char const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_from_dlpack_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  struct DLManagedTensor *arg2 = (struct DLManagedTensor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (struct DLManagedTensor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_from_dlpack(arg1,arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_from_dlpack_versioned_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  struct DLManagedTensorVersioned *arg2 = (struct DLManagedTensorVersioned *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (struct DLManagedTensorVersioned *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_from_dlpack_versioned(arg1,arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_to_dlpack_libtensor(long long _swig_go_0) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  struct DLManagedTensor **arg2 = (struct DLManagedTensor **) 0 ;
+  struct DLManagedTensor *made2 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg2 = &made2;
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+
+  result = (tsr_error *)tsr_to_dlpack((struct tsr_tensor const *)arg1,arg2);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_to_dlpack_versioned_libtensor(long long _swig_go_0) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  struct DLManagedTensorVersioned **arg2 = (struct DLManagedTensorVersioned **) 0 ;
+  struct DLManagedTensorVersioned *made2 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg2 = &made2;
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+
+  result = (tsr_error *)tsr_to_dlpack_versioned((struct tsr_tensor const *)arg1,arg2);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
+  return _swig_go_result;
+}
+
 long long _wrap_shim_context_create_libtensor(intgo _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
   int32_t arg1 ;
   tsr_backend arg2 ;
@@ -1527,6 +3621,17 @@ void _wrap_shim_sparse_describe_libtensor(long long _swig_go_0, int64_t *_swig_g
 
 }
 
+void _wrap_shim_factor_describe_libtensor(long long _swig_go_0, int64_t *_swig_go_1) {
+  tsr_factor *arg1 = (tsr_factor *) 0 ;
+  int64_t *arg2 = (int64_t *) 0 ;
+
+  arg1 = (tsr_factor *)(intptr_t)_swig_go_0;
+  arg2 = (int64_t *)_swig_go_1;
+
+  shim_factor_describe((struct tsr_factor const *)arg1,arg2);
+
+}
+
 long long _wrap_shim_binary_backend_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, int64_t *_swig_go_5) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_binary_op arg2 ;
@@ -1545,6 +3650,28 @@ long long _wrap_shim_binary_backend_libtensor(long long _swig_go_0, intgo _swig_
   arg6 = (int64_t *)_swig_go_5;
 
   result = (tsr_error *)shim_binary_backend(arg1,arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,(struct tsr_tensor const *)arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_matmul_backend_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4, int64_t *_swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  int64_t *arg6 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg6 = (int64_t *)_swig_go_5;
+
+  result = (tsr_error *)shim_matmul_backend(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,(struct tsr_tensor const *)arg5,arg6);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
@@ -1600,6 +3727,234 @@ long long _wrap_shim_binary_scalar_into_libtensor(long long _swig_go_0, intgo _s
 
   result = (tsr_error *)shim_binary_scalar_into(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,arg5,arg6,arg7,arg8);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_number_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+
+  result = (tsr_error *)shim_number(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_set_element_libtensor(intgo _swig_go_0, int64_t *_swig_go_1, intgo _swig_go_2, long long _swig_go_3, long long _swig_go_4, long long _swig_go_5) {
+  int32_t arg1 ;
+  int64_t *arg2 = (int64_t *) 0 ;
+  tsr_dtype arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = _swig_go_0 > INT32_MAX ? INT32_MAX : _swig_go_0 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_0;
+  arg2 = (int64_t *)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
+
+  result = (tsr_error *)shim_set_element(arg1,(int64_t const *)arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_get_element_libtensor(long long _swig_go_0, intgo _swig_go_1, int64_t *_swig_go_2, intgo _swig_go_3, int64_t *_swig_go_4) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  int32_t arg2 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tsr_dtype arg4 ;
+  int64_t *arg5 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t *)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (int64_t *)_swig_go_4;
+
+  result = (tsr_error *)shim_get_element((struct tsr_tensor const *)arg1,arg2,(int64_t const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_top_k_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, intgo _swig_go_4, int64_t *_swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  int32_t arg4 ;
+  uint32_t arg5 ;
+  int64_t *arg6 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+  arg6 = (int64_t *)_swig_go_5;
+
+  result = (tsr_error *)shim_top_k(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_unique_all_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t *)_swig_go_2;
+
+  result = (tsr_error *)shim_unique_all(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_unique_counts_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t *)_swig_go_2;
+
+  result = (tsr_error *)shim_unique_counts(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_unique_values_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)shim_unique_values(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_slogdet_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t *)_swig_go_2;
+
+  result = (tsr_error *)shim_slogdet(arg1,(struct tsr_tensor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_factor_slogdet_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t *)_swig_go_2;
+
+  result = (tsr_error *)shim_factor_slogdet(arg1,(struct tsr_factor const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_sparse_to_csr_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  int64_t *arg3 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t *)_swig_go_2;
+
+  result = (tsr_error *)shim_sparse_to_csr(arg1,(struct tsr_sparse const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_program_compile_libtensor(long long _swig_go_0, char *_swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_program **arg4 = (tsr_program **) 0 ;
+  tsr_program *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)shim_program_compile(arg1,(char const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+
+  return _swig_go_result;
+}
+
+long long _wrap_shim_save_npz_libtensor(long long _swig_go_0, char *_swig_go_1, long long _swig_go_2, intgo _swig_go_3, tsr_tensor **_swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  uint32_t arg6 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (tsr_tensor **)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)shim_save_npz(arg1,(char const *)arg2,(struct tsr_tensor const *)arg3,arg4,(struct tsr_tensor const *const *)arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+
   return _swig_go_result;
 }
 

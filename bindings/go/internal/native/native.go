@@ -54,12 +54,33 @@ extern long long _wrap_tsr_dtype_size_libtensor(swig_intgo arg1);
 #cgo noescape _wrap_tsr_dtype_name_libtensor
 #cgo nocallback _wrap_tsr_dtype_name_libtensor
 extern swig_voidp _wrap_tsr_dtype_name_libtensor(swig_intgo arg1);
+#cgo noescape _wrap_tsr_promote_types_libtensor
+#cgo nocallback _wrap_tsr_promote_types_libtensor
+extern swig_intgo _wrap_tsr_promote_types_libtensor(swig_intgo arg1, swig_intgo arg2);
 #cgo noescape _wrap_tsr_empty_libtensor
 #cgo nocallback _wrap_tsr_empty_libtensor
 extern long long _wrap_tsr_empty_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
 #cgo noescape _wrap_tsr_zeros_libtensor
 #cgo nocallback _wrap_tsr_zeros_libtensor
 extern long long _wrap_tsr_zeros_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
+#cgo noescape _wrap_tsr_ones_libtensor
+#cgo nocallback _wrap_tsr_ones_libtensor
+extern long long _wrap_tsr_ones_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
+#cgo noescape _wrap_tsr_full_libtensor
+#cgo nocallback _wrap_tsr_full_libtensor
+extern long long _wrap_tsr_full_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4, long long arg5);
+#cgo noescape _wrap_tsr_arange_libtensor
+#cgo nocallback _wrap_tsr_arange_libtensor
+extern long long _wrap_tsr_arange_libtensor(long long arg1, swig_intgo arg2, double arg3, double arg4, double arg5);
+#cgo noescape _wrap_tsr_arange_integers_libtensor
+#cgo nocallback _wrap_tsr_arange_integers_libtensor
+extern long long _wrap_tsr_arange_integers_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_tsr_linspace_libtensor
+#cgo nocallback _wrap_tsr_linspace_libtensor
+extern long long _wrap_tsr_linspace_libtensor(long long arg1, swig_intgo arg2, double arg3, double arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_eye_libtensor
+#cgo nocallback _wrap_tsr_eye_libtensor
+extern long long _wrap_tsr_eye_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
 #cgo noescape _wrap_tsr_from_buffer_libtensor
 #cgo nocallback _wrap_tsr_from_buffer_libtensor
 extern long long _wrap_tsr_from_buffer_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4, swig_voidp arg5, long long arg6);
@@ -75,11 +96,7 @@ extern long long _wrap_tsr_write_elements_libtensor(long long arg1, swig_voidp a
 #cgo noescape _wrap_tsr_retain_libtensor
 #cgo nocallback _wrap_tsr_retain_libtensor
 extern void _wrap_tsr_retain_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_release_libtensor
-#cgo nocallback _wrap_tsr_release_libtensor
 extern void _wrap_tsr_release_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_release_many_libtensor
-#cgo nocallback _wrap_tsr_release_many_libtensor
 extern void _wrap_tsr_release_many_libtensor(long long arg1, swig_voidp arg2);
 #cgo noescape _wrap_tsr_dtype_of_libtensor
 #cgo nocallback _wrap_tsr_dtype_of_libtensor
@@ -129,6 +146,12 @@ extern long long _wrap_tsr_squeeze_libtensor(long long arg1, swig_intgo arg2, sw
 #cgo noescape _wrap_tsr_unsqueeze_libtensor
 #cgo nocallback _wrap_tsr_unsqueeze_libtensor
 extern long long _wrap_tsr_unsqueeze_libtensor(long long arg1, swig_intgo arg2);
+#cgo noescape _wrap_tsr_flip_libtensor
+#cgo nocallback _wrap_tsr_flip_libtensor
+extern long long _wrap_tsr_flip_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3);
+#cgo noescape _wrap_tsr_sliding_window_view_libtensor
+#cgo nocallback _wrap_tsr_sliding_window_view_libtensor
+extern long long _wrap_tsr_sliding_window_view_libtensor(long long arg1, swig_intgo arg2, long long arg3);
 #cgo noescape _wrap_tsr_copy_libtensor
 #cgo nocallback _wrap_tsr_copy_libtensor
 extern long long _wrap_tsr_copy_libtensor(long long arg1, long long arg2);
@@ -159,12 +182,105 @@ extern long long _wrap_tsr_binary_scalar_libtensor(long long arg1, swig_intgo ar
 #cgo noescape _wrap_tsr_binary_scalar_into_libtensor
 #cgo nocallback _wrap_tsr_binary_scalar_into_libtensor
 extern long long _wrap_tsr_binary_scalar_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_where_libtensor
+#cgo nocallback _wrap_tsr_where_libtensor
+extern long long _wrap_tsr_where_libtensor(long long arg1, long long arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_tsr_where_into_libtensor
+#cgo nocallback _wrap_tsr_where_into_libtensor
+extern long long _wrap_tsr_where_into_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_tsr_clip_libtensor
+#cgo nocallback _wrap_tsr_clip_libtensor
+extern long long _wrap_tsr_clip_libtensor(long long arg1, long long arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_tsr_clip_into_libtensor
+#cgo nocallback _wrap_tsr_clip_into_libtensor
+extern long long _wrap_tsr_clip_into_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
 #cgo noescape _wrap_tsr_reduce_libtensor
 #cgo nocallback _wrap_tsr_reduce_libtensor
 extern long long _wrap_tsr_reduce_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6);
 #cgo noescape _wrap_tsr_reduce_into_libtensor
 #cgo nocallback _wrap_tsr_reduce_into_libtensor
 extern long long _wrap_tsr_reduce_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_var_libtensor
+#cgo nocallback _wrap_tsr_var_libtensor
+extern long long _wrap_tsr_var_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, double arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_std_libtensor
+#cgo nocallback _wrap_tsr_std_libtensor
+extern long long _wrap_tsr_std_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, double arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_vector_norm_libtensor
+#cgo nocallback _wrap_tsr_vector_norm_libtensor
+extern long long _wrap_tsr_vector_norm_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, double arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_matrix_norm_libtensor
+#cgo nocallback _wrap_tsr_matrix_norm_libtensor
+extern long long _wrap_tsr_matrix_norm_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_cumulative_sum_libtensor
+#cgo nocallback _wrap_tsr_cumulative_sum_libtensor
+extern long long _wrap_tsr_cumulative_sum_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_cumulative_prod_libtensor
+#cgo nocallback _wrap_tsr_cumulative_prod_libtensor
+extern long long _wrap_tsr_cumulative_prod_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_diff_libtensor
+#cgo nocallback _wrap_tsr_diff_libtensor
+extern long long _wrap_tsr_diff_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_bincount_libtensor
+#cgo nocallback _wrap_tsr_bincount_libtensor
+extern long long _wrap_tsr_bincount_libtensor(long long arg1, long long arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_tsr_concat_libtensor
+#cgo nocallback _wrap_tsr_concat_libtensor
+extern long long _wrap_tsr_concat_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_stack_libtensor
+#cgo nocallback _wrap_tsr_stack_libtensor
+extern long long _wrap_tsr_stack_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_roll_libtensor
+#cgo nocallback _wrap_tsr_roll_libtensor
+extern long long _wrap_tsr_roll_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_tile_libtensor
+#cgo nocallback _wrap_tsr_tile_libtensor
+extern long long _wrap_tsr_tile_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
+#cgo noescape _wrap_tsr_repeat_libtensor
+#cgo nocallback _wrap_tsr_repeat_libtensor
+extern long long _wrap_tsr_repeat_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_pad_libtensor
+#cgo nocallback _wrap_tsr_pad_libtensor
+extern long long _wrap_tsr_pad_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, swig_intgo arg5, long long arg6);
+#cgo noescape _wrap_tsr_tril_libtensor
+#cgo nocallback _wrap_tsr_tril_libtensor
+extern long long _wrap_tsr_tril_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_triu_libtensor
+#cgo nocallback _wrap_tsr_triu_libtensor
+extern long long _wrap_tsr_triu_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_take_libtensor
+#cgo nocallback _wrap_tsr_take_libtensor
+extern long long _wrap_tsr_take_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_scatter_libtensor
+#cgo nocallback _wrap_tsr_scatter_libtensor
+extern long long _wrap_tsr_scatter_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_scatter_add_libtensor
+#cgo nocallback _wrap_tsr_scatter_add_libtensor
+extern long long _wrap_tsr_scatter_add_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_take_along_axis_libtensor
+#cgo nocallback _wrap_tsr_take_along_axis_libtensor
+extern long long _wrap_tsr_take_along_axis_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_put_along_axis_libtensor
+#cgo nocallback _wrap_tsr_put_along_axis_libtensor
+extern long long _wrap_tsr_put_along_axis_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_mask_select_libtensor
+#cgo nocallback _wrap_tsr_mask_select_libtensor
+extern long long _wrap_tsr_mask_select_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_mask_assign_libtensor
+#cgo nocallback _wrap_tsr_mask_assign_libtensor
+extern long long _wrap_tsr_mask_assign_libtensor(long long arg1, long long arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_tsr_nonzero_libtensor
+#cgo nocallback _wrap_tsr_nonzero_libtensor
+extern long long _wrap_tsr_nonzero_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_sort_libtensor
+#cgo nocallback _wrap_tsr_sort_libtensor
+extern long long _wrap_tsr_sort_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_argsort_libtensor
+#cgo nocallback _wrap_tsr_argsort_libtensor
+extern long long _wrap_tsr_argsort_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_searchsorted_libtensor
+#cgo nocallback _wrap_tsr_searchsorted_libtensor
+extern long long _wrap_tsr_searchsorted_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
 #cgo noescape _wrap_tsr_rng_create_libtensor
 #cgo nocallback _wrap_tsr_rng_create_libtensor
 extern long long _wrap_tsr_rng_create_libtensor(long long arg1, long long arg2, long long arg3);
@@ -189,6 +305,30 @@ extern long long _wrap_tsr_fill_uniform_libtensor(long long arg1, long long arg2
 #cgo noescape _wrap_tsr_fill_integers_libtensor
 #cgo nocallback _wrap_tsr_fill_integers_libtensor
 extern long long _wrap_tsr_fill_integers_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5, long long arg6);
+#cgo noescape _wrap_tsr_fill_exponential_libtensor
+#cgo nocallback _wrap_tsr_fill_exponential_libtensor
+extern long long _wrap_tsr_fill_exponential_libtensor(long long arg1, long long arg2, double arg3, long long arg4);
+#cgo noescape _wrap_tsr_fill_bernoulli_libtensor
+#cgo nocallback _wrap_tsr_fill_bernoulli_libtensor
+extern long long _wrap_tsr_fill_bernoulli_libtensor(long long arg1, long long arg2, double arg3, long long arg4);
+#cgo noescape _wrap_tsr_fill_categorical_libtensor
+#cgo nocallback _wrap_tsr_fill_categorical_libtensor
+extern long long _wrap_tsr_fill_categorical_libtensor(long long arg1, long long arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_tsr_fill_permutation_libtensor
+#cgo nocallback _wrap_tsr_fill_permutation_libtensor
+extern long long _wrap_tsr_fill_permutation_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_fill_gamma_libtensor
+#cgo nocallback _wrap_tsr_fill_gamma_libtensor
+extern long long _wrap_tsr_fill_gamma_libtensor(long long arg1, long long arg2, double arg3, double arg4, long long arg5);
+#cgo noescape _wrap_tsr_fill_beta_libtensor
+#cgo nocallback _wrap_tsr_fill_beta_libtensor
+extern long long _wrap_tsr_fill_beta_libtensor(long long arg1, long long arg2, double arg3, double arg4, long long arg5);
+#cgo noescape _wrap_tsr_fill_poisson_libtensor
+#cgo nocallback _wrap_tsr_fill_poisson_libtensor
+extern long long _wrap_tsr_fill_poisson_libtensor(long long arg1, long long arg2, double arg3, long long arg4);
+#cgo noescape _wrap_tsr_fill_binomial_libtensor
+#cgo nocallback _wrap_tsr_fill_binomial_libtensor
+extern long long _wrap_tsr_fill_binomial_libtensor(long long arg1, long long arg2, long long arg3, double arg4, long long arg5);
 #cgo noescape _wrap_tsr_set_diag_libtensor
 #cgo nocallback _wrap_tsr_set_diag_libtensor
 extern long long _wrap_tsr_set_diag_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6);
@@ -207,6 +347,90 @@ extern long long _wrap_tsr_banded_triangular_solve_libtensor(long long arg1, lon
 #cgo noescape _wrap_tsr_banded_triangular_solve_into_libtensor
 #cgo nocallback _wrap_tsr_banded_triangular_solve_into_libtensor
 extern long long _wrap_tsr_banded_triangular_solve_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5, long long arg6);
+#cgo noescape _wrap_tsr_matmul_libtensor
+#cgo nocallback _wrap_tsr_matmul_libtensor
+extern long long _wrap_tsr_matmul_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_matmul_into_libtensor
+#cgo nocallback _wrap_tsr_matmul_into_libtensor
+extern long long _wrap_tsr_matmul_into_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_banded_from_dense_libtensor
+#cgo nocallback _wrap_tsr_banded_from_dense_libtensor
+extern long long _wrap_tsr_banded_from_dense_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_tsr_banded_to_dense_libtensor
+#cgo nocallback _wrap_tsr_banded_to_dense_libtensor
+extern long long _wrap_tsr_banded_to_dense_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4);
+#cgo noescape _wrap_tsr_banded_matmul_libtensor
+#cgo nocallback _wrap_tsr_banded_matmul_libtensor
+extern long long _wrap_tsr_banded_matmul_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_banded_matmul_into_libtensor
+#cgo nocallback _wrap_tsr_banded_matmul_into_libtensor
+extern long long _wrap_tsr_banded_matmul_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_solve_banded_libtensor
+#cgo nocallback _wrap_tsr_solve_banded_libtensor
+extern long long _wrap_tsr_solve_banded_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_solve_banded_into_libtensor
+#cgo nocallback _wrap_tsr_solve_banded_into_libtensor
+extern long long _wrap_tsr_solve_banded_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_solve_tridiagonal_libtensor
+#cgo nocallback _wrap_tsr_solve_tridiagonal_libtensor
+extern long long _wrap_tsr_solve_tridiagonal_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_solve_tridiagonal_into_libtensor
+#cgo nocallback _wrap_tsr_solve_tridiagonal_into_libtensor
+extern long long _wrap_tsr_solve_tridiagonal_into_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_solve_libtensor
+#cgo nocallback _wrap_tsr_solve_libtensor
+extern long long _wrap_tsr_solve_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_inv_libtensor
+#cgo nocallback _wrap_tsr_inv_libtensor
+extern long long _wrap_tsr_inv_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_det_libtensor
+#cgo nocallback _wrap_tsr_det_libtensor
+extern long long _wrap_tsr_det_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_banded_lu_libtensor
+#cgo nocallback _wrap_tsr_banded_lu_libtensor
+extern long long _wrap_tsr_banded_lu_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5);
+#cgo noescape _wrap_tsr_banded_cholesky_libtensor
+#cgo nocallback _wrap_tsr_banded_cholesky_libtensor
+extern long long _wrap_tsr_banded_cholesky_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_lu_libtensor
+#cgo nocallback _wrap_tsr_lu_libtensor
+extern long long _wrap_tsr_lu_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_cholesky_libtensor
+#cgo nocallback _wrap_tsr_cholesky_libtensor
+extern long long _wrap_tsr_cholesky_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_factor_release_libtensor
+#cgo nocallback _wrap_tsr_factor_release_libtensor
+extern void _wrap_tsr_factor_release_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_factor_dtype_libtensor
+#cgo nocallback _wrap_tsr_factor_dtype_libtensor
+extern swig_intgo _wrap_tsr_factor_dtype_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_factor_rank_libtensor
+#cgo nocallback _wrap_tsr_factor_rank_libtensor
+extern swig_intgo _wrap_tsr_factor_rank_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_factor_solve_libtensor
+#cgo nocallback _wrap_tsr_factor_solve_libtensor
+extern long long _wrap_tsr_factor_solve_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_factor_solve_into_libtensor
+#cgo nocallback _wrap_tsr_factor_solve_into_libtensor
+extern long long _wrap_tsr_factor_solve_into_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_factor_inv_libtensor
+#cgo nocallback _wrap_tsr_factor_inv_libtensor
+extern long long _wrap_tsr_factor_inv_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_factor_det_libtensor
+#cgo nocallback _wrap_tsr_factor_det_libtensor
+extern long long _wrap_tsr_factor_det_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_factor_rcond_libtensor
+#cgo nocallback _wrap_tsr_factor_rcond_libtensor
+extern long long _wrap_tsr_factor_rcond_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_factor_lower_libtensor
+#cgo nocallback _wrap_tsr_factor_lower_libtensor
+extern long long _wrap_tsr_factor_lower_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_factor_upper_libtensor
+#cgo nocallback _wrap_tsr_factor_upper_libtensor
+extern long long _wrap_tsr_factor_upper_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_factor_pivots_libtensor
+#cgo nocallback _wrap_tsr_factor_pivots_libtensor
+extern long long _wrap_tsr_factor_pivots_libtensor(long long arg1, long long arg2);
 #cgo noescape _wrap_tsr_sparse_from_coo_libtensor
 #cgo nocallback _wrap_tsr_sparse_from_coo_libtensor
 extern long long _wrap_tsr_sparse_from_coo_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, swig_voidp arg5);
@@ -237,6 +461,45 @@ extern long long _wrap_tsr_sparse_dense_binary_libtensor(long long arg1, swig_in
 #cgo noescape _wrap_tsr_sparse_plus_dense_libtensor
 #cgo nocallback _wrap_tsr_sparse_plus_dense_libtensor
 extern long long _wrap_tsr_sparse_plus_dense_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_sparse_from_dense_libtensor
+#cgo nocallback _wrap_tsr_sparse_from_dense_libtensor
+extern long long _wrap_tsr_sparse_from_dense_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_sparse_from_csr_libtensor
+#cgo nocallback _wrap_tsr_sparse_from_csr_libtensor
+extern long long _wrap_tsr_sparse_from_csr_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_tsr_sparse_with_values_libtensor
+#cgo nocallback _wrap_tsr_sparse_with_values_libtensor
+extern long long _wrap_tsr_sparse_with_values_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_sparse_coalesce_libtensor
+#cgo nocallback _wrap_tsr_sparse_coalesce_libtensor
+extern long long _wrap_tsr_sparse_coalesce_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_sparse_permute_libtensor
+#cgo nocallback _wrap_tsr_sparse_permute_libtensor
+extern long long _wrap_tsr_sparse_permute_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
+#cgo noescape _wrap_tsr_sparse_sum_libtensor
+#cgo nocallback _wrap_tsr_sparse_sum_libtensor
+extern long long _wrap_tsr_sparse_sum_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, swig_intgo arg5);
+#cgo noescape _wrap_tsr_sparse_matmul_libtensor
+#cgo nocallback _wrap_tsr_sparse_matmul_libtensor
+extern long long _wrap_tsr_sparse_matmul_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_sparse_matmul_into_libtensor
+#cgo nocallback _wrap_tsr_sparse_matmul_into_libtensor
+extern long long _wrap_tsr_sparse_matmul_into_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_fft_libtensor
+#cgo nocallback _wrap_tsr_fft_libtensor
+extern long long _wrap_tsr_fft_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, swig_intgo arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_fft_into_libtensor
+#cgo nocallback _wrap_tsr_fft_into_libtensor
+extern long long _wrap_tsr_fft_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, swig_intgo arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_program_run_libtensor
+#cgo nocallback _wrap_tsr_program_run_libtensor
+extern long long _wrap_tsr_program_run_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
+#cgo noescape _wrap_tsr_program_run_into_libtensor
+#cgo nocallback _wrap_tsr_program_run_into_libtensor
+extern long long _wrap_tsr_program_run_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, long long arg5);
+#cgo noescape _wrap_tsr_program_release_libtensor
+#cgo nocallback _wrap_tsr_program_release_libtensor
+extern void _wrap_tsr_program_release_libtensor(long long arg1);
 #cgo noescape _wrap_tsr_to_string_libtensor
 #cgo nocallback _wrap_tsr_to_string_libtensor
 extern long long _wrap_tsr_to_string_libtensor(long long arg1, long long arg2, swig_intgo arg3);
@@ -252,6 +515,48 @@ extern long long _wrap_tsr_load_npy_libtensor(long long arg1, swig_voidp arg2);
 #cgo noescape _wrap_tsr_save_npy_libtensor
 #cgo nocallback _wrap_tsr_save_npy_libtensor
 extern long long _wrap_tsr_save_npy_libtensor(long long arg1, swig_voidp arg2, long long arg3);
+#cgo noescape _wrap_tsr_load_npz_entry_libtensor
+#cgo nocallback _wrap_tsr_load_npz_entry_libtensor
+extern long long _wrap_tsr_load_npz_entry_libtensor(long long arg1, swig_voidp arg2, swig_voidp arg3);
+#cgo noescape _wrap_tsr_npz_open_libtensor
+#cgo nocallback _wrap_tsr_npz_open_libtensor
+extern long long _wrap_tsr_npz_open_libtensor(long long arg1, swig_voidp arg2);
+#cgo noescape _wrap_tsr_npz_count_libtensor
+#cgo nocallback _wrap_tsr_npz_count_libtensor
+extern long long _wrap_tsr_npz_count_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_npz_name_libtensor
+#cgo nocallback _wrap_tsr_npz_name_libtensor
+extern swig_voidp _wrap_tsr_npz_name_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_npz_load_libtensor
+#cgo nocallback _wrap_tsr_npz_load_libtensor
+extern long long _wrap_tsr_npz_load_libtensor(long long arg1, long long arg2, swig_voidp arg3);
+#cgo noescape _wrap_tsr_npz_release_libtensor
+#cgo nocallback _wrap_tsr_npz_release_libtensor
+extern void _wrap_tsr_npz_release_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_load_mtx_libtensor
+#cgo nocallback _wrap_tsr_load_mtx_libtensor
+extern long long _wrap_tsr_load_mtx_libtensor(long long arg1, swig_voidp arg2);
+#cgo noescape _wrap_tsr_load_mtx_dense_libtensor
+#cgo nocallback _wrap_tsr_load_mtx_dense_libtensor
+extern long long _wrap_tsr_load_mtx_dense_libtensor(long long arg1, swig_voidp arg2);
+#cgo noescape _wrap_tsr_save_mtx_libtensor
+#cgo nocallback _wrap_tsr_save_mtx_libtensor
+extern long long _wrap_tsr_save_mtx_libtensor(long long arg1, swig_voidp arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_save_mtx_dense_libtensor
+#cgo nocallback _wrap_tsr_save_mtx_dense_libtensor
+extern long long _wrap_tsr_save_mtx_dense_libtensor(long long arg1, swig_voidp arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_from_dlpack_libtensor
+#cgo nocallback _wrap_tsr_from_dlpack_libtensor
+extern long long _wrap_tsr_from_dlpack_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_from_dlpack_versioned_libtensor
+#cgo nocallback _wrap_tsr_from_dlpack_versioned_libtensor
+extern long long _wrap_tsr_from_dlpack_versioned_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_to_dlpack_libtensor
+#cgo nocallback _wrap_tsr_to_dlpack_libtensor
+extern long long _wrap_tsr_to_dlpack_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_to_dlpack_versioned_libtensor
+#cgo nocallback _wrap_tsr_to_dlpack_versioned_libtensor
+extern long long _wrap_tsr_to_dlpack_versioned_libtensor(long long arg1);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
@@ -261,15 +566,57 @@ extern void _wrap_shim_describe_libtensor(long long arg1, swig_voidp arg2);
 #cgo noescape _wrap_shim_sparse_describe_libtensor
 #cgo nocallback _wrap_shim_sparse_describe_libtensor
 extern void _wrap_shim_sparse_describe_libtensor(long long arg1, swig_voidp arg2);
+#cgo noescape _wrap_shim_factor_describe_libtensor
+#cgo nocallback _wrap_shim_factor_describe_libtensor
+extern void _wrap_shim_factor_describe_libtensor(long long arg1, swig_voidp arg2);
 #cgo noescape _wrap_shim_binary_backend_libtensor
 #cgo nocallback _wrap_shim_binary_backend_libtensor
 extern long long _wrap_shim_binary_backend_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5, swig_voidp arg6);
+#cgo noescape _wrap_shim_matmul_backend_libtensor
+#cgo nocallback _wrap_shim_matmul_backend_libtensor
+extern long long _wrap_shim_matmul_backend_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5, swig_voidp arg6);
 #cgo noescape _wrap_shim_binary_scalar_libtensor
 #cgo nocallback _wrap_shim_binary_scalar_libtensor
 extern long long _wrap_shim_binary_scalar_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, long long arg5, long long arg6, swig_intgo arg7);
 #cgo noescape _wrap_shim_binary_scalar_into_libtensor
 #cgo nocallback _wrap_shim_binary_scalar_into_libtensor
 extern long long _wrap_shim_binary_scalar_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, long long arg5, long long arg6, swig_intgo arg7, long long arg8);
+#cgo noescape _wrap_shim_number_libtensor
+#cgo nocallback _wrap_shim_number_libtensor
+extern long long _wrap_shim_number_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_shim_set_element_libtensor
+#cgo nocallback _wrap_shim_set_element_libtensor
+extern long long _wrap_shim_set_element_libtensor(swig_intgo arg1, swig_voidp arg2, swig_intgo arg3, long long arg4, long long arg5, long long arg6);
+#cgo noescape _wrap_shim_get_element_libtensor
+#cgo nocallback _wrap_shim_get_element_libtensor
+extern long long _wrap_shim_get_element_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_shim_top_k_libtensor
+#cgo nocallback _wrap_shim_top_k_libtensor
+extern long long _wrap_shim_top_k_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, swig_intgo arg5, swig_voidp arg6);
+#cgo noescape _wrap_shim_unique_all_libtensor
+#cgo nocallback _wrap_shim_unique_all_libtensor
+extern long long _wrap_shim_unique_all_libtensor(long long arg1, long long arg2, swig_voidp arg3);
+#cgo noescape _wrap_shim_unique_counts_libtensor
+#cgo nocallback _wrap_shim_unique_counts_libtensor
+extern long long _wrap_shim_unique_counts_libtensor(long long arg1, long long arg2, swig_voidp arg3);
+#cgo noescape _wrap_shim_unique_values_libtensor
+#cgo nocallback _wrap_shim_unique_values_libtensor
+extern long long _wrap_shim_unique_values_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_shim_slogdet_libtensor
+#cgo nocallback _wrap_shim_slogdet_libtensor
+extern long long _wrap_shim_slogdet_libtensor(long long arg1, long long arg2, swig_voidp arg3);
+#cgo noescape _wrap_shim_factor_slogdet_libtensor
+#cgo nocallback _wrap_shim_factor_slogdet_libtensor
+extern long long _wrap_shim_factor_slogdet_libtensor(long long arg1, long long arg2, swig_voidp arg3);
+#cgo noescape _wrap_shim_sparse_to_csr_libtensor
+#cgo nocallback _wrap_shim_sparse_to_csr_libtensor
+extern long long _wrap_shim_sparse_to_csr_libtensor(long long arg1, long long arg2, swig_voidp arg3);
+#cgo noescape _wrap_shim_program_compile_libtensor
+#cgo nocallback _wrap_shim_program_compile_libtensor
+extern long long _wrap_shim_program_compile_libtensor(long long arg1, swig_voidp arg2, long long arg3);
+#cgo noescape _wrap_shim_save_npz_libtensor
+#cgo nocallback _wrap_shim_save_npz_libtensor
+extern long long _wrap_shim_save_npz_libtensor(long long arg1, swig_voidp arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6);
 #cgo noescape _wrap_shim_lend_libtensor
 #cgo nocallback _wrap_shim_lend_libtensor
 extern long long _wrap_shim_lend_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4, swig_voidp arg5, swig_voidp arg6, long long arg7, long long arg8, swig_intgo arg9, long long arg10);
@@ -383,6 +730,14 @@ func Tsr_dtype_name(arg1 int) (_swig_ret string) {
 	return swig_r_1
 }
 
+func Tsr_promote_types(arg1 int, arg2 int) (_swig_ret int) {
+	var swig_r int
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int)(C._wrap_tsr_promote_types_libtensor(C.swig_intgo(_swig_i_0), C.swig_intgo(_swig_i_1)))
+	return swig_r
+}
+
 func Tsr_empty(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -402,6 +757,74 @@ func Tsr_zeros(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
 	var _swig_i_3 *C.char
 	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
 	swig_r = (int64)(C._wrap_tsr_zeros_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_ones(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_tsr_ones_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_full(arg1 int64, arg2 int, arg3 int, arg4 []int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_full_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_arange(arg1 int64, arg2 int, arg3 float64, arg4 float64, arg5 float64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_arange_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.double(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_arange_integers(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_arange_integers_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_linspace(arg1 int64, arg2 int, arg3 float64, arg4 float64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_linspace_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_eye(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_eye_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
 	return swig_r
 }
 
@@ -604,6 +1027,25 @@ func Tsr_unsqueeze(arg1 int64, arg2 int) (_swig_ret int64) {
 	return swig_r
 }
 
+func Tsr_flip(arg1 int64, arg2 int, arg3 []int32) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_tsr_flip_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_sliding_window_view(arg1 int64, arg2 int, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_sliding_window_view_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
 func Tsr_copy(arg1 int64, arg2 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -706,6 +1148,48 @@ func Tsr_binary_scalar_into(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 uns
 	return swig_r
 }
 
+func Tsr_where(arg1 int64, arg2 int64, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_where_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_where_into(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_where_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_clip(arg1 int64, arg2 int64, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_clip_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_clip_into(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_clip_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
 func Tsr_reduce(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 []int32, arg6 int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -730,6 +1214,289 @@ func Tsr_reduce_into(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 []int32, a
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
 	swig_r = (int64)(C._wrap_tsr_reduce_into_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_var(arg1 int64, arg2 int64, arg3 int, arg4 []int32, arg5 float64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_var_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.double(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_std(arg1 int64, arg2 int64, arg3 int, arg4 []int32, arg5 float64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_std_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.double(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_vector_norm(arg1 int64, arg2 int64, arg3 int, arg4 []int32, arg5 float64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_vector_norm_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.double(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_matrix_norm(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_matrix_norm_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_cumulative_sum(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_cumulative_sum_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_cumulative_prod(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_cumulative_prod_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_diff(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_diff_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_bincount(arg1 int64, arg2 int64, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_bincount_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_concat(arg1 int64, arg2 int, arg3 []int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_concat_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_stack(arg1 int64, arg2 int, arg3 []int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_stack_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_roll(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_roll_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_tile(arg1 int64, arg2 int64, arg3 int, arg4 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_tsr_tile_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_repeat(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_repeat_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_pad(arg1 int64, arg2 int64, arg3 int, arg4 []int, arg5 int, arg6 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_pad_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.swig_intgo(_swig_i_4), C.longlong(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_tril(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_tril_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_triu(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_triu_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_take(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_take_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_scatter(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_scatter_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_scatter_add(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_scatter_add_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_take_along_axis(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_take_along_axis_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_put_along_axis(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_put_along_axis_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_mask_select(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_mask_select_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_mask_assign(arg1 int64, arg2 int64, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_mask_assign_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_nonzero(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_nonzero_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_sort(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_sort_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_argsort(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_argsort_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_searchsorted(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_searchsorted_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
 	return swig_r
 }
 
@@ -809,6 +1576,88 @@ func Tsr_fill_integers(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int,
 	return swig_r
 }
 
+func Tsr_fill_exponential(arg1 int64, arg2 int64, arg3 float64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_fill_exponential_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_fill_bernoulli(arg1 int64, arg2 int64, arg3 float64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_fill_bernoulli_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_fill_categorical(arg1 int64, arg2 int64, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_fill_categorical_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_fill_permutation(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_fill_permutation_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_fill_gamma(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_fill_gamma_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_fill_beta(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_fill_beta_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_fill_poisson(arg1 int64, arg2 int64, arg3 float64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_fill_poisson_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_fill_binomial(arg1 int64, arg2 int64, arg3 int64, arg4 float64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_fill_binomial_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
 func Tsr_set_diag(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -873,6 +1722,276 @@ func Tsr_banded_triangular_solve_into(arg1 int64, arg2 int64, arg3 int, arg4 int
 	_swig_i_4 := arg5
 	_swig_i_5 := arg6
 	swig_r = (int64)(C._wrap_tsr_banded_triangular_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.longlong(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_matmul(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_matmul_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_matmul_into(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_matmul_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_banded_from_dense(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_banded_from_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_banded_to_dense(arg1 int64, arg2 int64, arg3 int, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_banded_to_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_banded_matmul(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_banded_matmul_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_banded_matmul_into(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64, arg6 int, arg7 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	swig_r = (int64)(C._wrap_tsr_banded_matmul_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_solve_banded(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_solve_banded_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_solve_banded_into(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64, arg6 int, arg7 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	swig_r = (int64)(C._wrap_tsr_solve_banded_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_solve_tridiagonal(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_solve_tridiagonal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_solve_tridiagonal_into(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int, arg7 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	swig_r = (int64)(C._wrap_tsr_solve_tridiagonal_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_solve(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_solve_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_inv(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_inv_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_det(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_det_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_banded_lu(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_banded_lu_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_banded_cholesky(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_banded_cholesky_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_lu(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_lu_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_cholesky(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_cholesky_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_factor_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_tsr_factor_release_libtensor(C.longlong(_swig_i_0))
+}
+
+func Tsr_factor_dtype(arg1 int64) (_swig_ret int) {
+	var swig_r int
+	_swig_i_0 := arg1
+	swig_r = (int)(C._wrap_tsr_factor_dtype_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_factor_rank(arg1 int64) (_swig_ret int) {
+	var swig_r int
+	_swig_i_0 := arg1
+	swig_r = (int)(C._wrap_tsr_factor_rank_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_factor_solve(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_factor_solve_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_factor_solve_into(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_factor_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_factor_inv(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_factor_inv_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_factor_det(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_factor_det_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_factor_rcond(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_factor_rcond_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_factor_lower(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_factor_lower_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_factor_upper(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_factor_upper_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_factor_pivots(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_factor_pivots_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
 	return swig_r
 }
 
@@ -955,6 +2074,139 @@ func Tsr_sparse_plus_dense(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64)
 	return swig_r
 }
 
+func Tsr_sparse_from_dense(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_sparse_from_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_sparse_from_csr(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_sparse_from_csr_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_sparse_with_values(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_sparse_with_values_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_sparse_coalesce(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_sparse_coalesce_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_sparse_permute(arg1 int64, arg2 int64, arg3 int, arg4 []int32) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_tsr_sparse_permute_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_sparse_sum(arg1 int64, arg2 int64, arg3 int, arg4 []int32, arg5 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_sparse_sum_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.swig_intgo(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_sparse_matmul(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_sparse_matmul_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_sparse_matmul_into(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_sparse_matmul_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_fft(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_fft_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_fft_into(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int, arg6 int, arg7 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	swig_r = (int64)(C._wrap_tsr_fft_into_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_program_run(arg1 int64, arg2 int64, arg3 int, arg4 []int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_tsr_program_run_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_program_run_into(arg1 int64, arg2 int64, arg3 int, arg4 []int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_program_run_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_program_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_tsr_program_release_libtensor(C.longlong(_swig_i_0))
+}
+
 func Tsr_to_string(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -997,6 +2249,128 @@ func Tsr_save_npy(arg1 int64, arg2 string, arg3 int64) (_swig_ret int64) {
 	return swig_r
 }
 
+func Tsr_load_npz_entry(arg1 int64, arg2 string, arg3 string) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg3 + "\x00")))
+	swig_r = (int64)(C._wrap_tsr_load_npz_entry_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_npz_open(arg1 int64, arg2 string) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	swig_r = (int64)(C._wrap_tsr_npz_open_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_npz_count(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_tsr_npz_count_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_npz_name(arg1 int64, arg2 int64) (_swig_ret string) {
+	var swig_r *C.char
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (*C.char)(C._wrap_tsr_npz_name_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	var swig_r_1 string
+	swig_r_1 = C.GoString(swig_r)
+	return swig_r_1
+}
+
+func Tsr_npz_load(arg1 int64, arg2 int64, arg3 string) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg3 + "\x00")))
+	swig_r = (int64)(C._wrap_tsr_npz_load_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_npz_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_tsr_npz_release_libtensor(C.longlong(_swig_i_0))
+}
+
+func Tsr_load_mtx(arg1 int64, arg2 string) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	swig_r = (int64)(C._wrap_tsr_load_mtx_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_load_mtx_dense(arg1 int64, arg2 string) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	swig_r = (int64)(C._wrap_tsr_load_mtx_dense_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_save_mtx(arg1 int64, arg2 string, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_save_mtx_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_save_mtx_dense(arg1 int64, arg2 string, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_save_mtx_dense_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_from_dlpack(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_from_dlpack_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_from_dlpack_versioned(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_from_dlpack_versioned_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_to_dlpack(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_tsr_to_dlpack_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_to_dlpack_versioned(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_tsr_to_dlpack_versioned_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
 func Shim_context_create(arg1 int, arg2 int, arg3 int, arg4 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -1021,6 +2395,13 @@ func Shim_sparse_describe(arg1 int64, arg2 []int) {
 	C._wrap_shim_sparse_describe_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1))
 }
 
+func Shim_factor_describe(arg1 int64, arg2 []int) {
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg2)))
+	C._wrap_shim_factor_describe_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1))
+}
+
 func Shim_binary_backend(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64, arg6 []int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -1031,6 +2412,19 @@ func Shim_binary_backend(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int6
 	var _swig_i_5 *C.char
 	_swig_i_5 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg6)))
 	swig_r = (int64)(C._wrap_shim_binary_backend_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_voidp(_swig_i_5)))
+	return swig_r
+}
+
+func Shim_matmul_backend(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64, arg6 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	var _swig_i_5 *C.char
+	_swig_i_5 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg6)))
+	swig_r = (int64)(C._wrap_shim_matmul_backend_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4), C.swig_voidp(_swig_i_5)))
 	return swig_r
 }
 
@@ -1058,6 +2452,137 @@ func Shim_binary_scalar_into(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 in
 	_swig_i_6 := arg7
 	_swig_i_7 := arg8
 	swig_r = (int64)(C._wrap_shim_binary_scalar_into_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4), C.longlong(_swig_i_5), C.swig_intgo(_swig_i_6), C.longlong(_swig_i_7)))
+	return swig_r
+}
+
+func Shim_number(arg1 int64, arg2 int, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_shim_number_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Shim_set_element(arg1 int, arg2 []int, arg3 int, arg4 int64, arg5 int64, arg6 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg2)))
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_shim_set_element_libtensor(C.swig_intgo(_swig_i_0), C.swig_voidp(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.longlong(_swig_i_5)))
+	return swig_r
+}
+
+func Shim_get_element(arg1 int64, arg2 int, arg3 []int, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_get_element_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_top_k(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int, arg6 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	var _swig_i_5 *C.char
+	_swig_i_5 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg6)))
+	swig_r = (int64)(C._wrap_shim_top_k_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_voidp(_swig_i_5)))
+	return swig_r
+}
+
+func Shim_unique_all(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_shim_unique_all_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_unique_counts(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_shim_unique_counts_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_unique_values(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_shim_unique_values_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Shim_slogdet(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_shim_slogdet_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_factor_slogdet(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_shim_factor_slogdet_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_sparse_to_csr(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_shim_sparse_to_csr_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_program_compile(arg1 int64, arg2 string, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_shim_program_compile_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_save_npz(arg1 int64, arg2 string, arg3 int64, arg4 int, arg5 []int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_shim_save_npz_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5)))
 	return swig_r
 }
 

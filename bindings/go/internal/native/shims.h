@@ -6,6 +6,7 @@
 #ifndef TENSOR_SHIMS_H
 #define TENSOR_SHIMS_H
 
+#include <string.h>
 #include <tensor.h>
 
 static inline tsr_error* shim_context_create(int32_t threads, tsr_backend backend,
@@ -52,12 +53,29 @@ static inline void shim_sparse_describe(const tsr_sparse* sparse, int64_t* facts
   for (int64_t axis = 0; axis < facts[SHIM_RANK]; ++axis) facts[SHIM_SHAPE + axis] = shape[axis];
 }
 
-/* Writes the backend to facts[0]. */
+/* Fills SHIM_DTYPE, SHIM_RANK and the shape. */
+static inline void shim_factor_describe(const tsr_factor* factor, int64_t* facts) {
+  const int64_t* shape = tsr_factor_shape(factor);
+  facts[SHIM_DTYPE] = tsr_factor_dtype(factor);
+  facts[SHIM_RANK] = tsr_factor_rank(factor);
+  for (int64_t axis = 0; axis < facts[SHIM_RANK]; ++axis) facts[SHIM_SHAPE + axis] = shape[axis];
+}
+
+/* These two write the backend to facts[0]. */
 static inline tsr_error* shim_binary_backend(tsr_context* context, tsr_binary_op op,
                                              const tsr_tensor* a, const tsr_tensor* b,
                                              const tsr_tensor* result, int64_t* facts) {
   tsr_backend backend = 0;
   tsr_error* error = tsr_binary_backend(context, op, a, b, result, &backend);
+  facts[0] = backend;
+  return error;
+}
+
+static inline tsr_error* shim_matmul_backend(tsr_context* context, const tsr_tensor* a,
+                                             const tsr_tensor* b, uint32_t flags,
+                                             const tsr_tensor* result, int64_t* facts) {
+  tsr_backend backend = 0;
+  tsr_error* error = tsr_matmul_backend(context, a, b, flags, result, &backend);
   facts[0] = backend;
   return error;
 }
@@ -77,6 +95,121 @@ static inline tsr_error* shim_binary_scalar_into(tsr_context* context, tsr_binar
                                                  uint32_t flags, tsr_tensor* result) {
   const int64_t words[] = {low_word, high_word};
   return tsr_binary_scalar_into(context, op, x, scalar_dtype, words, flags, result);
+}
+
+static inline tsr_error* shim_number(tsr_context* context, tsr_dtype scalar_dtype, int64_t low_word,
+                                     int64_t high_word, tsr_tensor** out) {
+  const int64_t words[] = {low_word, high_word};
+  return tsr_number(context, scalar_dtype, words, out);
+}
+
+static inline tsr_error* shim_set_element(int32_t index_count, const int64_t* index,
+                                          tsr_dtype scalar_dtype, int64_t low_word,
+                                          int64_t high_word, tsr_tensor* target) {
+  const int64_t words[] = {low_word, high_word};
+  return tsr_set_element(index_count, index, scalar_dtype, words, target);
+}
+
+/* Writes the words to facts[0] and facts[1]. */
+static inline tsr_error* shim_get_element(const tsr_tensor* x, int32_t index_count,
+                                          const int64_t* index, tsr_dtype scalar_dtype,
+                                          int64_t* facts) {
+  facts[0] = facts[1] = 0;
+  return tsr_get_element(x, index_count, index, scalar_dtype, facts);
+}
+
+/* A call with several results writes their handles to `facts`, in order. */
+#ifndef SWIG
+static inline tsr_error* shim_hand_over(tsr_error* error, tsr_tensor* const* made, int count,
+                                        int64_t* facts) {
+  for (int i = 0; i < count; ++i) facts[i] = (intptr_t)made[i];
+  return error;
+}
+#endif
+
+static inline tsr_error* shim_top_k(tsr_context* context, const tsr_tensor* x, int64_t k,
+                                    int32_t axis, uint32_t flags, int64_t* facts) {
+  tsr_tensor* made[2];
+  return shim_hand_over(tsr_top_k(context, x, k, axis, flags, made, made + 1), made, 2, facts);
+}
+
+static inline tsr_error* shim_unique_all(tsr_context* context, const tsr_tensor* x,
+                                         int64_t* facts) {
+  tsr_tensor* made[4];
+  return shim_hand_over(tsr_unique(context, x, made, made + 1, made + 2, made + 3), made, 4, facts);
+}
+
+static inline tsr_error* shim_unique_counts(tsr_context* context, const tsr_tensor* x,
+                                            int64_t* facts) {
+  tsr_tensor* made[2];
+  return shim_hand_over(tsr_unique(context, x, made, NULL, NULL, made + 1), made, 2, facts);
+}
+
+static inline tsr_error* shim_unique_values(tsr_context* context, const tsr_tensor* x,
+                                            tsr_tensor** out) {
+  return tsr_unique(context, x, out, NULL, NULL, NULL);
+}
+
+static inline tsr_error* shim_slogdet(tsr_context* context, const tsr_tensor* matrix,
+                                      int64_t* facts) {
+  tsr_tensor* made[2];
+  return shim_hand_over(tsr_slogdet(context, matrix, made, made + 1), made, 2, facts);
+}
+
+static inline tsr_error* shim_factor_slogdet(tsr_context* context, const tsr_factor* factor,
+                                             int64_t* facts) {
+  tsr_tensor* made[2];
+  return shim_hand_over(tsr_factor_slogdet(context, factor, made, made + 1), made, 2, facts);
+}
+
+static inline tsr_error* shim_sparse_to_csr(tsr_context* context, const tsr_sparse* sparse,
+                                            int64_t* facts) {
+  tsr_tensor* made[3];
+  return shim_hand_over(tsr_sparse_to_csr(context, sparse, made, made + 1, made + 2), made, 3,
+                        facts);
+}
+
+/* A list of names crosses as a new uint8 vector of their UTF-8, each ended by a zero byte. */
+#ifndef SWIG
+typedef struct shim_names {
+  int32_t count;
+  const char** starts;
+  tsr_tensor* storage; /* holds `starts`; the caller releases it */
+} shim_names;
+
+static inline tsr_error* shim_split_names(const tsr_tensor* packed, shim_names* names) {
+  const char* text = (const char*)tsr_data(packed);
+  const int64_t size = tsr_size(packed);
+  int64_t count = 0;
+  for (int64_t i = 0; i < size; ++i) count += text[i] == 0;
+  tsr_error* error = tsr_empty(NULL, TSR_UINT64, 1, &count, &names->storage);
+  if (error != NULL) return error;
+  names->count = (int32_t)count;
+  names->starts = (const char**)tsr_data(names->storage);
+  for (int64_t i = 0; i < count; ++i, text += strlen(text) + 1) names->starts[i] = text;
+  return NULL;
+}
+#endif
+
+static inline tsr_error* shim_program_compile(tsr_context* context, const char* source,
+                                              const tsr_tensor* packed_names, tsr_program** out) {
+  shim_names names;
+  tsr_error* error = shim_split_names(packed_names, &names);
+  if (error == NULL) error = tsr_program_compile(context, source, names.count, names.starts, out);
+  tsr_release(names.storage);
+  return error;
+}
+
+static inline tsr_error* shim_save_npz(tsr_context* context, const char* path,
+                                       const tsr_tensor* packed_names, int32_t tensor_count,
+                                       const tsr_tensor* const* tensors, uint32_t flags) {
+  shim_names names;
+  tsr_error* error = shim_split_names(packed_names, &names);
+  if (error == NULL) {
+    error = tsr_save_npz(context, path, names.count, names.starts, tensor_count, tensors, flags);
+  }
+  tsr_release(names.storage);
+  return error;
 }
 
 /* Memory that a runtime lends stays pinned until its last view goes, which may be on any thread and
