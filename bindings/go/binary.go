@@ -7,60 +7,95 @@ type BinaryOp int32
 
 // The binary operations.
 const (
-	OpAdd      BinaryOp = native.TSR_ADD
-	OpSubtract BinaryOp = native.TSR_SUBTRACT
-	OpMultiply BinaryOp = native.TSR_MULTIPLY
-	OpDivide   BinaryOp = native.TSR_DIVIDE
-	OpMaximum  BinaryOp = native.TSR_MAXIMUM
-	OpMinimum  BinaryOp = native.TSR_MINIMUM
+	OpAdd               BinaryOp = native.TSR_ADD
+	OpSubtract          BinaryOp = native.TSR_SUBTRACT
+	OpMultiply          BinaryOp = native.TSR_MULTIPLY
+	OpDivide            BinaryOp = native.TSR_DIVIDE
+	OpMaximum           BinaryOp = native.TSR_MAXIMUM
+	OpMinimum           BinaryOp = native.TSR_MINIMUM
+	OpFloorDivide       BinaryOp = native.TSR_FLOOR_DIVIDE
+	OpRemainder         BinaryOp = native.TSR_REMAINDER
+	OpPow               BinaryOp = native.TSR_POW
+	OpAtan2             BinaryOp = native.TSR_ATAN2
+	OpHypot             BinaryOp = native.TSR_HYPOT
+	OpLogaddexp         BinaryOp = native.TSR_LOGADDEXP
+	OpCopysign          BinaryOp = native.TSR_COPYSIGN
+	OpNextafter         BinaryOp = native.TSR_NEXTAFTER
+	OpEqual             BinaryOp = native.TSR_EQUAL
+	OpNotEqual          BinaryOp = native.TSR_NOT_EQUAL
+	OpLess              BinaryOp = native.TSR_LESS
+	OpLessEqual         BinaryOp = native.TSR_LESS_EQUAL
+	OpGreater           BinaryOp = native.TSR_GREATER
+	OpGreaterEqual      BinaryOp = native.TSR_GREATER_EQUAL
+	OpLogicalAnd        BinaryOp = native.TSR_LOGICAL_AND
+	OpLogicalOr         BinaryOp = native.TSR_LOGICAL_OR
+	OpLogicalXor        BinaryOp = native.TSR_LOGICAL_XOR
+	OpBitwiseAnd        BinaryOp = native.TSR_BITWISE_AND
+	OpBitwiseOr         BinaryOp = native.TSR_BITWISE_OR
+	OpBitwiseXor        BinaryOp = native.TSR_BITWISE_XOR
+	OpBitwiseLeftShift  BinaryOp = native.TSR_BITWISE_LEFT_SHIFT
+	OpBitwiseRightShift BinaryOp = native.TSR_BITWISE_RIGHT_SHIFT
 )
 
-// Add returns x + y.
-func (x *Tensor) Add(y Operand) *Tensor { return Binary(OpAdd, x, y) }
-
-// AddInto writes [Tensor.Add] to result.
-func (x *Tensor) AddInto(y Operand, result *Tensor) error { return BinaryInto(OpAdd, x, y, result) }
-
-// Sub returns x - y.
-func (x *Tensor) Sub(y Operand) *Tensor { return Binary(OpSubtract, x, y) }
-
-// SubInto writes [Tensor.Sub] to result.
-func (x *Tensor) SubInto(y Operand, result *Tensor) error {
-	return BinaryInto(OpSubtract, x, y, result)
+// Binary returns op(a, b) for each pair of elements. Operands broadcast and promote as in NumPy 2.
+// The result of two numbers belongs to no scope.
+func Binary(op BinaryOp, a, b Operand) *Tensor {
+	if x, y, both := twoTensors(a, b); both {
+		return on(x.ref(), y.ref()).tensor(func(context int64) int64 {
+			return native.Tsr_binary(context, int(op), x.address(), y.address())
+		})
+	}
+	if x, y, flags, mixed := tensorAndScalar(a, b); mixed {
+		return on(x.ref()).tensor(func(context int64) int64 {
+			return native.Shim_binary_scalar(context, int(op), x.address(), int(y.dtype), y.low, y.high, flags)
+		})
+	}
+	return taking(a, b).tensor(func(context int64, at addresses) int64 {
+		return native.Tsr_binary(context, int(op), at[0], at[1])
+	})
 }
 
-// RSub returns y - x.
-func (x *Tensor) RSub(y Operand) *Tensor { return Binary(OpSubtract, y, x) }
-
-// Mul returns x * y.
-func (x *Tensor) Mul(y Operand) *Tensor { return Binary(OpMultiply, x, y) }
-
-// MulInto writes [Tensor.Mul] to result.
-func (x *Tensor) MulInto(y Operand, result *Tensor) error {
-	return BinaryInto(OpMultiply, x, y, result)
+// BinaryInto writes [Binary] to result, casting within a kind or to a higher one.
+func BinaryInto(op BinaryOp, a, b Operand, result *Tensor) error {
+	if x, y, both := twoTensors(a, b); both {
+		return on(x.ref(), y.ref(), result.ref()).perform(func(context int64) int64 {
+			return native.Tsr_binary_into(context, int(op), x.address(), y.address(), result.address())
+		})
+	}
+	if x, y, flags, mixed := tensorAndScalar(a, b); mixed {
+		return on(x.ref(), result.ref()).perform(func(context int64) int64 {
+			return native.Shim_binary_scalar_into(context, int(op), x.address(), int(y.dtype), y.low, y.high, flags,
+				result.address())
+		})
+	}
+	return taking(a, b, result).perform(func(context int64, at addresses) int64 {
+		return native.Tsr_binary_into(context, int(op), at[0], at[1], at[2])
+	})
 }
 
-// Div returns x / y, which is a float for integers.
-func (x *Tensor) Div(y Operand) *Tensor { return Binary(OpDivide, x, y) }
-
-// DivInto writes [Tensor.Div] to result.
-func (x *Tensor) DivInto(y Operand, result *Tensor) error { return BinaryInto(OpDivide, x, y, result) }
-
-// RDiv returns y / x.
-func (x *Tensor) RDiv(y Operand) *Tensor { return Binary(OpDivide, y, x) }
-
-// Maximum returns the greater of each pair, or NaN if either is.
-func (x *Tensor) Maximum(y Operand) *Tensor { return Binary(OpMaximum, x, y) }
-
-// MaximumInto writes [Tensor.Maximum] to result.
-func (x *Tensor) MaximumInto(y Operand, result *Tensor) error {
-	return BinaryInto(OpMaximum, x, y, result)
+// BinaryBackend returns the backend that [BinaryInto] would use or, with a nil result, [Binary].
+// Both backends give the same bits.
+func BinaryBackend(op BinaryOp, a, b, result *Tensor) (Backend, error) {
+	var facts [1]int
+	err := taking(a, b, optionalTensor(result)).perform(func(context int64, at addresses) int64 {
+		return native.Shim_binary_backend(context, int(op), at[0], at[1], at[2], facts[:])
+	})
+	return Backend(facts[0]), err
 }
 
-// Minimum returns the lesser of each pair, or NaN if either is.
-func (x *Tensor) Minimum(y Operand) *Tensor { return Binary(OpMinimum, x, y) }
+func twoTensors(a, b Operand) (x, y *Tensor, both bool) {
+	x, first := a.(*Tensor)
+	y, second := b.(*Tensor)
+	return x, y, first && second
+}
 
-// MinimumInto writes [Tensor.Minimum] to result.
-func (x *Tensor) MinimumInto(y Operand, result *Tensor) error {
-	return BinaryInto(OpMinimum, x, y, result)
+// tensorAndScalar orders a tensor and a number for the calls that need no handle for the number.
+func tensorAndScalar(a, b Operand) (x *Tensor, y scalar, flags int, mixed bool) {
+	if x, isTensor := a.(*Tensor); isTensor {
+		y, isNumber := scalarOf(b)
+		return x, y, 0, isNumber
+	}
+	x, isTensor := b.(*Tensor)
+	y, isNumber := scalarOf(a)
+	return x, y, native.TSR_SCALAR_FIRST, isTensor && isNumber
 }

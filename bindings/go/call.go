@@ -92,6 +92,24 @@ func (s *Scope) makeTensor(o operands, f body, chargeOf func(made *Tensor) *char
 	if err != nil {
 		return failedTensor(s, err)
 	}
+	return s.ownTensor(address, chargeOf)
+}
+
+// tensors runs a call that writes the addresses of several new tensors to made.
+func (o operands) tensors(made []int, f body) []*Tensor {
+	s, results := o.scope(), make([]*Tensor, len(made))
+	_, err := s.run(o, f)
+	for i, address := range made {
+		if err != nil {
+			results[i] = failedTensor(s, err)
+		} else {
+			results[i] = s.ownTensor(int64(address), chargeFor)
+		}
+	}
+	return results
+}
+
+func (s *Scope) ownTensor(address int64, chargeOf func(made *Tensor) *charge) *Tensor {
 	x := describeTensor(address)
 	x.handle.own(s, &claim{address: address, charge: chargeOf(x)})
 	return x

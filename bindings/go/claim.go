@@ -84,11 +84,11 @@ func (c *claim) borrow() *claim {
 	return &claim{address: c.address, lender: c, charge: c.charge.share()}
 }
 
-// Enough tensors to make the cost of a crossing vanish, in a buffer that suits the stack.
+// Enough tensors to make the cost of a crossing vanish.
 const releaseBatch = 64
 
 func closeAll(claims []*claim) {
-	batch := make([]int64, 0, releaseBatch)
+	batch := make([]int64, 0, min(len(claims), releaseBatch))
 	flush := func() {
 		native.Tsr_release_many(int64(len(batch)), batch)
 		batch = batch[:0]

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 	"testing"
+	"time"
 
 	"libtensor/tensor"
 )
@@ -56,6 +57,56 @@ func TestClosingAnythingDuringACallGivesTheRightAnswerOrErrClosed(t *testing.T) 
 	}
 }
 
+// Each use makes what may be closed or dropped, and a call on it that gives unmappedOnFree ones.
+func usesOfEachResource(t *testing.T) map[string]func(*tensor.Scope) (io.Closer, func() *tensor.Tensor) {
+	ones := func(s *tensor.Scope) *tensor.Tensor { return tensor.Ones(s, tensor.Float64, unmappedOnFree) }
+	shared := ones(scope(t)).In(nil)
+	t.Cleanup(func() { shared.Close() })
+	path := savedArchive(t, map[string]*tensor.Tensor{"ones": shared})
+	return map[string]func(*tensor.Scope) (io.Closer, func() *tensor.Tensor){
+		"factor": func(s *tensor.Scope) (io.Closer, func() *tensor.Tensor) {
+			f := tensor.BandedCholesky(ones(s).Reshape(1, -1), tensor.BandsByRow)
+			return f, func() *tensor.Tensor { return f.Solve(shared) }
+		},
+		"program": func(s *tensor.Scope) (io.Closer, func() *tensor.Tensor) {
+			p := tensor.Compile(s, "x * x", "x")
+			return p, func() *tensor.Tensor { return p.Run(tensor.Inputs{"x": shared}) }
+		},
+		"input of a program": func(s *tensor.Scope) (io.Closer, func() *tensor.Tensor) {
+			x := ones(s)
+			return x, func() *tensor.Tensor { return tensor.Evaluate("x * k", tensor.Inputs{"x": x, "k": 1}) }
+		},
+		"archive": func(s *tensor.Scope) (io.Closer, func() *tensor.Tensor) {
+			archive := tensor.OpenNpz(s, path)
+			return archive, func() *tensor.Tensor { return archive.Load("ones") }
+		},
+		"member of a list": func(s *tensor.Scope) (io.Closer, func() *tensor.Tensor) {
+			x := ones(s)
+			return x, func() *tensor.Tensor { return tensor.Concat(0, shared.Slice(0, 0, 0), x) }
+		},
+	}
+}
+
+func TestClosingAnyResourceDuringItsCallGivesTheRightAnswerOrErrClosed(t *testing.T) {
+	context := newContext(t, tensor.ContextOptions{CacheMebibytes: tensor.NoCache})
+	for name, use := range usesOfEachResource(t) {
+		t.Run(name, func(t *testing.T) {
+			for round := range 4 {
+				s := context.NewScope()
+				victim, call := use(s)
+				succeeds(t, s.Err())
+				time.AfterFunc(time.Duration(round+1)*time.Millisecond, func() { victim.Close() })
+				sum, err := tensor.Item[float64](call().Sum())
+				for ; err == nil; sum, err = tensor.Item[float64](call().Sum()) {
+					equal(t, sum, unmappedOnFree)
+				}
+				fails(t, err, tensor.ErrClosed)
+				s.Close()
+			}
+		})
+	}
+}
+
 func TestGoroutinesThatShareAnRngNeverDrawTheSameValues(t *testing.T) {
 	rng := tensor.NewRng(scope(t), 1)
 	var seen sync.Map
@@ -96,6 +147,13 @@ func TestCollectionsDuringCallsFreeNothingInUse(t *testing.T) {
 			equal(t, sum, unmappedOnFree)
 		}
 	})
+	context := newContext(t, tensor.ContextOptions{CacheMebibytes: tensor.NoCache})
+	for _, use := range usesOfEachResource(t) {
+		for range 2 {
+			_, call := use(context.NewScope())
+			holds[float64](t, call().Sum(), unmappedOnFree)
+		}
+	}
 }
 
 func growStack(depth int) byte {

@@ -2,7 +2,7 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// A Backend is an implementation of the operations. All give the same bits.
+// A Backend is an implementation of the operations.
 type Backend int32
 
 // The backends.

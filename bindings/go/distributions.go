@@ -74,3 +74,99 @@ func (r *Rng) IntegersInto(interval Interval, result *Tensor) error {
 			result.address())
 	})
 }
+
+// Exponential returns exponential values of [Float32] or [Float64], whose mean is scale.
+func (r *Rng) Exponential(dtype DType, scale float64, shape ...int) *Tensor {
+	return r.draw(dtype, shape, func(x *Tensor) error { return r.ExponentialInto(scale, x) })
+}
+
+// ExponentialInto fills result as [Rng.Exponential] does.
+func (r *Rng) ExponentialInto(scale float64, result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_exponential(context, r.address(), scale, result.address())
+	})
+}
+
+// Bernoulli returns ones of any dtype, each with the given probability, and otherwise zeros.
+func (r *Rng) Bernoulli(dtype DType, probability float64, shape ...int) *Tensor {
+	return r.draw(dtype, shape, func(x *Tensor) error { return r.BernoulliInto(probability, x) })
+}
+
+// BernoulliInto fills result as [Rng.Bernoulli] does.
+func (r *Rng) BernoulliInto(probability float64, result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_bernoulli(context, r.address(), probability, result.address())
+	})
+}
+
+// Gamma returns gamma values of [Float32] or [Float64], of shape parameter k and mean k * scale.
+func (r *Rng) Gamma(dtype DType, k, scale float64, shape ...int) *Tensor {
+	return r.draw(dtype, shape, func(x *Tensor) error { return r.GammaInto(k, scale, x) })
+}
+
+// GammaInto fills result as [Rng.Gamma] does.
+func (r *Rng) GammaInto(k, scale float64, result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_gamma(context, r.address(), k, scale, result.address())
+	})
+}
+
+// Beta returns beta values of [Float32] or [Float64], whose mean is a / (a + b).
+func (r *Rng) Beta(dtype DType, a, b float64, shape ...int) *Tensor {
+	return r.draw(dtype, shape, func(x *Tensor) error { return r.BetaInto(a, b, x) })
+}
+
+// BetaInto fills result as [Rng.Beta] does.
+func (r *Rng) BetaInto(a, b float64, result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_beta(context, r.address(), a, b, result.address())
+	})
+}
+
+// Poisson returns Poisson counts of an integer dtype, [Float32] or [Float64].
+func (r *Rng) Poisson(dtype DType, mean float64, shape ...int) *Tensor {
+	return r.draw(dtype, shape, func(x *Tensor) error { return r.PoissonInto(mean, x) })
+}
+
+// PoissonInto fills result as [Rng.Poisson] does.
+func (r *Rng) PoissonInto(mean float64, result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_poisson(context, r.address(), mean, result.address())
+	})
+}
+
+// Binomial returns counts of successes in trials, of an integer dtype, [Float32] or [Float64].
+func (r *Rng) Binomial(dtype DType, trials int, probability float64, shape ...int) *Tensor {
+	return r.draw(dtype, shape, func(x *Tensor) error { return r.BinomialInto(trials, probability, x) })
+}
+
+// BinomialInto fills result as [Rng.Binomial] does.
+func (r *Rng) BinomialInto(trials int, probability float64, result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_binomial(context, r.address(), int64(trials), probability, result.address())
+	})
+}
+
+// Categorical returns indices into the vector weights, each as likely as its share of their sum.
+func (r *Rng) Categorical(dtype DType, weights *Tensor, shape ...int) *Tensor {
+	return on(r.ref(), weights.ref()).filled(dtype, shape, func(x *Tensor) error { return r.CategoricalInto(weights, x) })
+}
+
+// CategoricalInto fills result as [Rng.Categorical] does.
+func (r *Rng) CategoricalInto(weights, result *Tensor) error {
+	return on(r.ref(), weights.ref(), result.ref()).perform(r.inTurn(func(context int64) int64 {
+		return native.Tsr_fill_categorical(context, r.address(), weights.address(), result.address())
+	}))
+}
+
+// Permutation returns the integers 0 to n - 1 in a random order, in each lane along the last axis.
+func (r *Rng) Permutation(dtype DType, shape ...int) *Tensor {
+	return r.draw(dtype, shape, r.PermutationInto)
+}
+
+// PermutationInto fills result as [Rng.Permutation] does.
+func (r *Rng) PermutationInto(result *Tensor) error {
+	return r.fill(result, func(context int64) int64 {
+		return native.Tsr_fill_permutation(context, r.address(), result.address())
+	})
+}

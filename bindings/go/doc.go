@@ -21,7 +21,12 @@
 // # Results in place
 //
 // A method whose name ends in Into writes to an existing tensor of exactly the result's shape, which
-// may overlap the operands, and allocates nothing.
+// may overlap the operands, instead of allocating one.
+//
+// # Names and options
+//
+// Names are NumPy 2's. Flags, such as [Descending] and [Adjoint], come last and may be left out. A
+// name that ends in With is the form that takes every option.
 //
 // # Goroutines
 //

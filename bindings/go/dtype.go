@@ -40,6 +40,10 @@ func (d DType) String() string {
 	return fmt.Sprintf("DType(%d)", int32(d))
 }
 
+// PromoteTypes returns the dtype in which tensors of these two combine, as in NumPy 2, or 0 if
+// either is unknown.
+func PromoteTypes(a, b DType) DType { return DType(native.Tsr_promote_types(int(a), int(b))) }
+
 // Float16Bits holds the bits of a [Float16] element. [Tensor.AsType] converts to and from numbers.
 type Float16Bits uint16
 

@@ -5,8 +5,8 @@ import (
 	"weak"
 )
 
-// A handle is what tensors, sparse tensors and generators have in common. It never changes. Its
-// methods accept nil.
+// A handle is what every closable object but a scope has in common. It never changes. Its methods
+// accept nil.
 type handle struct {
 	claim   *claim // nil if making the object failed
 	address int64
@@ -25,6 +25,17 @@ func (h *handle) own(s *Scope, c *claim) {
 		h.close()
 		*h = handle{failure: errScopeClosed}
 	}
+}
+
+// create runs a call that makes an object other than a tensor, for h to own. If that succeeds,
+// describe reads what it needs from the object and returns about how many bytes that holds.
+func (h *handle) create(s *Scope, o operands, f body, release func(int64), describe func(address int64) int) {
+	address, err := s.run(o, f)
+	if err != nil {
+		h.fail(s, err)
+		return
+	}
+	h.own(s, &claim{address: address, release: release, charge: newCharge(describe(address))})
 }
 
 // disarm cancels the cleanup of a handle that is being closed. Busy goroutines would otherwise queue

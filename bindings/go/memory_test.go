@@ -81,6 +81,12 @@ func TestAMillionTemporariesLeaveMemoryFlat(t *testing.T) {
 	succeeds(t, long.Err())
 }
 
+func TestDroppedFactorsAreCollected(t *testing.T) {
+	bands := tensor.Ones(nil, tensor.Float64, 1, mebibyte/2)
+	defer bands.Close()
+	growsAtMost(t, 400*mebibyte, 150, func() { succeeds(t, tensor.BandedCholesky(bands, tensor.BandsByRow).Err()) })
+}
+
 func TestTenGigabytesDroppedUnclosedStayUnderOne(t *testing.T) {
 	const length = 4 * mebibyte
 	// One write to each page makes it resident.
@@ -95,7 +101,7 @@ func TestTenGigabytesDroppedUnclosedStayUnderOne(t *testing.T) {
 		"tensors": func() { touch(tensor.Empty(nil, tensor.Uint8, length)) },
 		"views in an open scope": func() {
 			x := touch(tensor.Empty(long, tensor.Uint8, length))
-			x.Select(0, 0)
+			x.Flip().SlidingWindowView(2, 0).Select(0, 0)
 			x.Close()
 		},
 		"lent slices": func() { touch(tensor.Wrap(nil, make([]uint8, length))) },

@@ -67,11 +67,14 @@ func TestScalarsAreExactAndMayStandOnEitherSide(t *testing.T) {
 	holds[uint64](t, tensor.FromValue[uint64](s, 1).RSub(uint64(math.MaxUint64)), math.MaxUint64-1)
 	succeeds(t, tensor.BinaryInto(tensor.OpDivide, 8, x, x))
 	holds[float32](t, x, 4, 2)
+	holds(t, tensor.Binary(tensor.OpSubtract, 1, 0.25), 0.75)
+	succeeds(t, tensor.BinaryInto(tensor.OpSubtract, 5, 2, x.Select(0, 0)))
+	holds[float32](t, x, 3, 2)
 
 	fails(t, tensor.FromValue[int8](nil, 1).Add(300).Err(), tensor.ErrOutOfRange)
 	fails(t, matrix(nil).Add("1").Err(), tensor.ErrInvalidArgument)
 	fails(t, matrix(nil).AddInto([]int{1}, matrix(nil)), tensor.ErrInvalidArgument)
-	fails(t, tensor.Binary(tensor.OpAdd, 1, 2).Err(), tensor.ErrInvalidArgument)
+	fails(t, tensor.Binary(tensor.OpAdd, 1, "2").Err(), tensor.ErrInvalidArgument)
 }
 
 func TestNilAxesMeanAllAndEmptyAxesNone(t *testing.T) {
@@ -150,10 +153,10 @@ func TestBandedAndDenseSolvesAgreeInEachLayout(t *testing.T) {
 		rebuilt := tensor.Zeros(s, tensor.Float64, 3, 3).SetDiag(bands, -1, 0, layout)
 		holds(t, tensor.TriangularSolve(rebuilt, rhs, tensor.Lower), 1., 2, 3)
 		holds(t, tensor.BandedTriangularSolve(bands, layout, rhs, tensor.Lower), 1., 2, 3)
-		succeeds(t, tensor.BandedTriangularSolveInto(bands, layout, rhs, tensor.UnitDiagonal, result))
+		succeeds(t, tensor.BandedTriangularSolveInto(bands, layout, rhs, result, tensor.UnitDiagonal))
 		holds(t, result, 2., 7, 9)
 	}
-	succeeds(t, tensor.TriangularSolveInto(dense.Transpose(), rhs, tensor.Upper|tensor.Adjoint, result))
+	succeeds(t, tensor.TriangularSolveInto(dense.Transpose(), rhs, result, tensor.Upper, tensor.Adjoint))
 	holds(t, result, 1., 2, 3)
 	fails(t, tensor.TriangularSolve(dense.Mul(0), rhs, tensor.Lower).Err(), tensor.ErrSingular)
 }
@@ -207,12 +210,18 @@ func TestIntoCallsAllocateNothing(t *testing.T) {
 	defer s.Close()
 	x, sums, rng := matrix(s), tensor.Empty(s, tensor.Float64, 3), tensor.NewRng(s, 1)
 	scale, data := 1.5, make([]float64, 6)
+	square := tridiagonal(s)
+	factor, program, inputs := tensor.LU(square), tensor.Compile(s, "x * k", "x", "k"), tensor.Inputs{"x": x, "k": 2}
 	equal(t, testing.AllocsPerRun(10, func() {
 		scale++
 		x.AddInto(x, x)
 		x.MulInto(scale, x)
 		x.AbsInto(x)
 		x.SumInto(sums, 0)
+		x.ClipInto(scale, nil, x)
+		square.MatmulInto(sums, sums, tensor.Adjoint)
+		factor.SolveInto(sums, sums)
+		program.RunInto(inputs, x)
 		rng.NormalInto(0, 1, x)
 		tensor.CopyToSlice(x, data)
 	}), 0)

@@ -9,6 +9,9 @@ import (
 // An Rng is a Philox4x32-10 generator. A value depends only on seed, stream, distribution, dtype and
 // position, and a draw of n elements advances the position by n. Goroutines that share an Rng take
 // turns; for results that repeat, give each a stream of its own.
+//
+// Gamma, beta, Poisson and binomial values are fixed only for one version of Boost.Random and of the
+// C library.
 type Rng struct {
 	handle handle
 	turn   *sync.Mutex
@@ -20,14 +23,9 @@ func NewRng(s *Scope, seed uint64) *Rng { return NewRngStream(s, seed, 0) }
 // NewRngStream returns one of the independent streams of a seed, at position 0.
 func NewRngStream(s *Scope, seed, stream uint64) *Rng {
 	r := &Rng{turn: new(sync.Mutex)}
-	address, err := s.run(nil, func(context int64) int64 {
+	r.handle.create(s, nil, func(context int64) int64 {
 		return native.Tsr_rng_create(context, int64(seed), int64(stream))
-	})
-	if err != nil {
-		r.handle.fail(s, err)
-	} else {
-		r.handle.own(s, &claim{address: address, release: native.Tsr_rng_release})
-	}
+	}, native.Tsr_rng_release, func(int64) int { return 0 })
 	return r
 }
 
@@ -82,9 +80,13 @@ func (r *Rng) fill(result *Tensor, f body) error {
 	return on(r.ref(), result.ref()).perform(r.inTurn(f))
 }
 
-// draw returns a new tensor, once fill has filled it.
 func (r *Rng) draw(dtype DType, shape []int, fill func(result *Tensor) error) *Tensor {
-	result := on(r.ref()).tensor(func(context int64) int64 { return native.Tsr_empty(context, int(dtype), len(shape), shape) })
+	return on(r.ref()).filled(dtype, shape, fill)
+}
+
+// filled returns a new tensor, once fill has filled it.
+func (o operands) filled(dtype DType, shape []int, fill func(result *Tensor) error) *Tensor {
+	result := o.tensor(func(context int64) int64 { return native.Tsr_empty(context, int(dtype), len(shape), shape) })
 	if err := fill(result); err != nil {
 		result.Close()
 		return failedTensor(result.handle.scope, err)

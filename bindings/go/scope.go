@@ -5,7 +5,8 @@ import (
 	"sync/atomic"
 )
 
-// A Scope owns tensors, sparse tensors and generators, and frees them all when it is closed.
+// A Scope owns tensors, sparse tensors, generators, factors, programs and archives, and frees them
+// all when it is closed.
 //
 // Like a [bufio.Writer] it keeps its first error, after which every operation on what it owns does
 // nothing and reports that error. Give each piece of work that may fail a scope of its own.

@@ -96,21 +96,24 @@ func TestClosingAScopeOrItsTensorsReturnsTheirMemoryAtOnce(t *testing.T) {
 
 // Reflection reaches every method, so that a later one cannot be left out.
 func TestEveryMethodRefusesNilZeroClosedAndFailedHandles(t *testing.T) {
-	sparse := func(s *tensor.Scope) *tensor.Sparse {
-		return tensor.SparseFromCOO(tensor.Zeros(s, tensor.Int64, 1, 1), tensor.Zeros(s, tensor.Float64, 1), 1)
+	path := savedArchive(t, map[string]*tensor.Tensor{"": matrix(nil)})
+	oneOfEach := func(s *tensor.Scope) []any {
+		return []any{
+			matrix(s), tensor.SparseFromDense(matrix(s)), tensor.NewRng(s, 1), tensor.LU(tridiagonal(s)),
+			tensor.Compile(s, "1"), tensor.OpenNpz(s, path),
+		}
 	}
 	closed := scope(t)
-	unusable := []any{
-		matrix(closed), sparse(closed), tensor.NewRng(closed, 1),
-		(*tensor.Tensor)(nil), (*tensor.Sparse)(nil), (*tensor.Rng)(nil),
-		new(tensor.Tensor), new(tensor.Sparse), new(tensor.Rng),
-	}
+	unusable := oneOfEach(closed)
 	closed.Close()
-	unusable = append(unusable, matrix(closed), sparse(closed), tensor.NewRng(closed, 1))
+	for _, failed := range oneOfEach(closed) {
+		kind := reflect.TypeOf(failed)
+		unusable = append(unusable, failed, reflect.Zero(kind).Interface(), reflect.New(kind.Elem()).Interface())
+	}
 	for _, receiver := range unusable {
 		callEveryMethod(t, receiver, matrix(nil), true)
 		if argument, isTensor := receiver.(*tensor.Tensor); isTensor {
-			for _, usable := range []any{matrix(nil), sparse(nil), tensor.NewRng(nil, 1)} {
+			for _, usable := range oneOfEach(nil) {
 				callEveryMethod(t, usable, argument, false)
 			}
 		}

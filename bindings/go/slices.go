@@ -46,6 +46,28 @@ func Item[T Element](x *Tensor) (T, error) {
 	return item[0], err
 }
 
+// At returns one element, converted to T as by [Tensor.AsType]. It takes an index for each axis, and
+// a negative one counts from the end.
+func At[T Element](x *Tensor, index ...int) (T, error) {
+	var words [2]int
+	dtype := DTypeOf[T]()
+	err := on(x.ref()).perform(func(int64) int64 {
+		return native.Shim_get_element(x.address(), len(index), index, int(dtype), words[:])
+	})
+	if dtype == Bool {
+		words[0] = min(words[0], 1) // a Go bool must be 0 or 1
+	}
+	return *(*T)(unsafe.Pointer(&words)), err
+}
+
+// SetAt writes the element that [At] would read, as [Tensor.Fill] writes a number.
+func SetAt[T Element](x *Tensor, value T, index ...int) error {
+	number, _ := scalarOf(value)
+	return on(x.ref()).perform(func(int64) int64 {
+		return native.Shim_set_element(len(index), index, int(number.dtype), number.low, number.high, x.address())
+	})
+}
+
 // CopyToSlice copies all elements, in row-major order, to a slice of exactly that length.
 func CopyToSlice[T Element](x *Tensor, data []T) error {
 	return read(x, data, func(context int64) int64 {

@@ -2,74 +2,73 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// A BandLayout tells where short diagonals sit in packed diagonals, which are [..., K, N] with the
-// highest first.
-type BandLayout int32
-
-// The layouts. The Align names give the side for superdiagonals, then for subdiagonals.
-const (
-	BandsByRow    BandLayout = native.TSR_BANDS_BY_ROW    // column i holds row i, as in TensorFlow
-	BandsByColumn BandLayout = native.TSR_BANDS_BY_COLUMN // column j holds column j, as in LAPACK and SciPy
-
-	AlignLeftRight  BandLayout = native.TSR_ALIGN_LEFT_RIGHT // the same as BandsByRow
-	AlignRightLeft  BandLayout = native.TSR_ALIGN_RIGHT_LEFT // the same as BandsByColumn
-	AlignLeftLeft   BandLayout = native.TSR_ALIGN_LEFT_LEFT
-	AlignRightRight BandLayout = native.TSR_ALIGN_RIGHT_RIGHT
-)
-
-// SolveFlags describe a triangular system. Combine them with |.
-type SolveFlags uint32
-
-// The flags of a triangular solve.
-const (
-	Lower        SolveFlags = native.TSR_LOWER         // A is the lower triangle
-	Upper        SolveFlags = native.TSR_UPPER         // A is the upper triangle
-	Adjoint      SolveFlags = native.TSR_ADJOINT       // solve with A's conjugate transpose
-	UnitDiagonal SolveFlags = native.TSR_UNIT_DIAGONAL // take A's diagonal as ones
-)
-
-// SetDiag returns a copy of the matrices in x's last two axes, with diagonals low to high replaced.
-// Diagonal k lies k places above the main one. A single diagonal has no K axis.
-func (x *Tensor) SetDiag(diagonals *Tensor, low, high int, layout BandLayout) *Tensor {
-	return on(x.ref(), diagonals.ref()).tensor(func(context int64) int64 {
-		return native.Tsr_set_diag(context, x.address(), diagonals.address(), int64(low), int64(high), int(layout))
-	})
-}
-
-// DiagPart returns diagonals low to high, padded with zeros. A single diagonal has no K axis.
-func (x *Tensor) DiagPart(low, high int, layout BandLayout) *Tensor {
-	return on(x.ref()).tensor(func(context int64) int64 {
-		return native.Tsr_diag_part(context, x.address(), int64(low), int64(high), int(layout))
-	})
-}
-
 // TriangularSolve solves A x = rhs, where A is a triangle of matrix and rhs is [..., N, M] or a
-// vector. Leading axes broadcast. A zero pivot is [ErrSingular].
-func TriangularSolve(matrix, rhs *Tensor, flags SolveFlags) *Tensor {
+// vector. Leading axes broadcast. It takes every [MatrixFlag]. A zero pivot is [ErrSingular].
+func TriangularSolve(matrix, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(matrix.ref(), rhs.ref()).tensor(func(context int64) int64 {
-		return native.Tsr_triangular_solve(context, matrix.address(), rhs.address(), int(flags))
+		return native.Tsr_triangular_solve(context, matrix.address(), rhs.address(), combined(flags))
 	})
 }
 
 // TriangularSolveInto writes [TriangularSolve] to result.
-func TriangularSolveInto(matrix, rhs *Tensor, flags SolveFlags, result *Tensor) error {
+func TriangularSolveInto(matrix, rhs, result *Tensor, flags ...MatrixFlag) error {
 	return on(matrix.ref(), rhs.ref(), result.ref()).perform(func(context int64) int64 {
-		return native.Tsr_triangular_solve_into(context, matrix.address(), rhs.address(), int(flags), result.address())
+		return native.Tsr_triangular_solve_into(context, matrix.address(), rhs.address(), combined(flags), result.address())
 	})
 }
 
 // BandedTriangularSolve is [TriangularSolve] for a triangle given as its K diagonals nearest the
 // main one.
-func BandedTriangularSolve(bands *Tensor, layout BandLayout, rhs *Tensor, flags SolveFlags) *Tensor {
+func BandedTriangularSolve(bands *Tensor, layout BandLayout, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(bands.ref(), rhs.ref()).tensor(func(context int64) int64 {
-		return native.Tsr_banded_triangular_solve(context, bands.address(), int(layout), rhs.address(), int(flags))
+		return native.Tsr_banded_triangular_solve(context, bands.address(), int(layout), rhs.address(), combined(flags))
 	})
 }
 
 // BandedTriangularSolveInto writes [BandedTriangularSolve] to result.
-func BandedTriangularSolveInto(bands *Tensor, layout BandLayout, rhs *Tensor, flags SolveFlags, result *Tensor) error {
+func BandedTriangularSolveInto(bands *Tensor, layout BandLayout, rhs, result *Tensor, flags ...MatrixFlag) error {
 	return on(bands.ref(), rhs.ref(), result.ref()).perform(func(context int64) int64 {
 		return native.Tsr_banded_triangular_solve_into(context, bands.address(), int(layout), rhs.address(),
-			int(flags), result.address())
+			combined(flags), result.address())
+	})
+}
+
+// SolveBanded solves A x = rhs with partial pivoting, and takes [Adjoint]. To solve with A again,
+// use [BandedLU].
+func SolveBanded(bands *Tensor, layout BandLayout, below int, rhs *Tensor, flags ...MatrixFlag) *Tensor {
+	return on(bands.ref(), rhs.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_solve_banded(context, bands.address(), int(layout), int64(below), rhs.address(), combined(flags))
+	})
+}
+
+// SolveBandedInto writes [SolveBanded] to result.
+func SolveBandedInto(bands *Tensor, layout BandLayout, below int, rhs, result *Tensor, flags ...MatrixFlag) error {
+	return on(bands.ref(), rhs.ref(), result.ref()).perform(func(context int64) int64 {
+		return native.Tsr_solve_banded_into(context, bands.address(), int(layout), int64(below), rhs.address(),
+			combined(flags), result.address())
+	})
+}
+
+// SolveTridiagonal is [SolveBanded] for three diagonals: [..., N - 1], [..., N] and [..., N - 1].
+func SolveTridiagonal(lower, diagonal, upper, rhs *Tensor, flags ...MatrixFlag) *Tensor {
+	return on(lower.ref(), diagonal.ref(), upper.ref(), rhs.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_solve_tridiagonal(context, lower.address(), diagonal.address(), upper.address(),
+			rhs.address(), combined(flags))
+	})
+}
+
+// SolveTridiagonalInto writes [SolveTridiagonal] to result.
+func SolveTridiagonalInto(lower, diagonal, upper, rhs, result *Tensor, flags ...MatrixFlag) error {
+	return on(lower.ref(), diagonal.ref(), upper.ref(), rhs.ref(), result.ref()).perform(func(context int64) int64 {
+		return native.Tsr_solve_tridiagonal_into(context, lower.address(), diagonal.address(), upper.address(),
+			rhs.address(), combined(flags), result.address())
+	})
+}
+
+// Solve solves A x = rhs for dense matrices with partial pivoting, and takes [Adjoint]. To solve
+// with A again, use [LU].
+func Solve(matrix, rhs *Tensor, flags ...MatrixFlag) *Tensor {
+	return on(matrix.ref(), rhs.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_solve(context, matrix.address(), rhs.address(), combined(flags))
 	})
 }

@@ -27,6 +27,20 @@ func SparseFromCOO(indices, values *Tensor, shape ...int) *Sparse {
 	})
 }
 
+// SparseFromCSR copies a matrix from compressed rows: row i has the columns and values from position
+// offsets[i] to just before offsets[i + 1]. The first two are vectors of [Int64] or [Int32].
+func SparseFromCSR(offsets, columns, values *Tensor, columnCount int) *Sparse {
+	return on(offsets.ref(), columns.ref(), values.ref()).sparse(func(context int64) int64 {
+		return native.Tsr_sparse_from_csr(context, offsets.address(), columns.address(), values.address(),
+			int64(columnCount))
+	})
+}
+
+// SparseFromDense returns the non-zero elements of x, in row-major order.
+func SparseFromDense(x *Tensor) *Sparse {
+	return on(x.ref()).sparse(func(context int64) int64 { return native.Tsr_sparse_from_dense(context, x.address()) })
+}
+
 // DType returns the type of the values.
 func (x *Sparse) DType() DType { return x.facts().dtype }
 
@@ -75,25 +89,13 @@ func (x *Sparse) ToDense() *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 { return native.Tsr_sparse_to_dense(context, x.address()) })
 }
 
-// Apply returns op(value, dense element) for each stored entry; other cells stay unstored. Only the
-// dense side broadcasts.
-func (x *Sparse) Apply(op BinaryOp, dense *Tensor) *Sparse {
-	return on(x.ref(), dense.ref()).sparse(func(context int64) int64 {
-		return native.Tsr_sparse_dense_binary(context, int(op), x.address(), dense.address())
+// ToCSR returns the compressed rows of the coalesced matrix, with [Int64] offsets and columns.
+func (x *Sparse) ToCSR() (offsets, columns, values *Tensor) {
+	var made [3]int
+	results := on(x.ref()).tensors(made[:], func(context int64) int64 {
+		return native.Shim_sparse_to_csr(context, x.address(), made[:])
 	})
-}
-
-// Mul is [Sparse.Apply] with [OpMultiply].
-func (x *Sparse) Mul(dense *Tensor) *Sparse { return x.Apply(OpMultiply, dense) }
-
-// Div is [Sparse.Apply] with [OpDivide].
-func (x *Sparse) Div(dense *Tensor) *Sparse { return x.Apply(OpDivide, dense) }
-
-// PlusDense returns the ordinary sum, which is dense. Only the dense side broadcasts.
-func (x *Sparse) PlusDense(dense *Tensor) *Tensor {
-	return on(x.ref(), dense.ref()).tensor(func(context int64) int64 {
-		return native.Tsr_sparse_plus_dense(context, x.address(), dense.address())
-	})
+	return results[0], results[1], results[2]
 }
 
 func (x *Sparse) ref() *handle {
@@ -114,17 +116,15 @@ func (x *Sparse) facts() entries {
 
 // sparse runs a call that makes a sparse tensor.
 func (o operands) sparse(f body) *Sparse {
-	x, s := new(Sparse), o.scope()
-	address, err := s.run(o, f)
-	if err != nil {
-		x.handle.fail(s, err)
-		return x
-	}
+	x := new(Sparse)
+	x.handle.create(o.scope(), o, f, native.Tsr_sparse_release, x.describe)
+	return x
+}
+
+func (x *Sparse) describe(address int64) (bytes int) {
 	var facts [native.SHIM_MOST_FACTS]int
 	native.Shim_sparse_describe(address, facts[:])
 	x.dtype, x.count = DType(facts[native.SHIM_DTYPE]), facts[native.SHIM_SIZE]
 	x.shape = append([]int{}, facts[native.SHIM_SHAPE:][:facts[native.SHIM_RANK]]...)
-	bytes := x.count * (x.dtype.Size() + len(x.shape)*Int64.Size())
-	x.handle.own(s, &claim{address: address, release: native.Tsr_sparse_release, charge: newCharge(bytes)})
-	return x
+	return x.count * (x.dtype.Size() + len(x.shape)*Int64.Size())
 }

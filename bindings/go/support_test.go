@@ -2,6 +2,7 @@ package tensor_test
 
 import (
 	"errors"
+	"math/cmplx"
 	"slices"
 	"testing"
 
@@ -63,3 +64,17 @@ func fails(t *testing.T, err error, want tensor.Status) {
 }
 
 func errorOf[T any](_ T, err error) error { return err }
+
+func vector[T tensor.Element](s *tensor.Scope, values ...T) *tensor.Tensor {
+	return tensor.FromSlice(s, values)
+}
+
+// isNear compares in complex128, to which every dtype converts.
+func isNear(t *testing.T, x *tensor.Tensor, want ...complex128) {
+	t.Helper()
+	got, err := tensor.ToSlice[complex128](x.AsType(tensor.Complex128))
+	near := func(a, b complex128) bool { return a == b || cmplx.Abs(a-b) < 1e-12 }
+	if err != nil || !slices.EqualFunc(got, want, near) {
+		t.Errorf("got %v and error %v, want %v", got, err, want)
+	}
+}

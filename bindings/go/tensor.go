@@ -58,6 +58,17 @@ func (x *Tensor) facts() layout {
 	return x.layout
 }
 
+// distinctAlong counts the indices of the first count axes, taking an axis that is broadcast once.
+func (l layout) distinctAlong(count int) int {
+	distinct, strides := 1, l.axes[len(l.axes)/2:]
+	for axis, length := range l.axes[:count] {
+		if strides[axis] != 0 || length == 0 {
+			distinct *= length
+		}
+	}
+	return distinct
+}
+
 // DType returns the type of the elements.
 func (x *Tensor) DType() DType { return x.facts().dtype }
 

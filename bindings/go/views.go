@@ -16,8 +16,8 @@ const (
 // beyond the axis are clamped.
 func (x *Tensor) Slice(axis, start, stop int) *Tensor { return x.SliceStep(axis, start, stop, 1) }
 
-// SliceStep returns the view start:stop:step along one axis. SliceStep(axis, End, BeforeStart, -1)
-// reverses it.
+// SliceStep returns the view start:stop:step along one axis. With a negative step, End and
+// BeforeStart span the whole axis.
 func (x *Tensor) SliceStep(axis, start, stop, step int) *Tensor {
 	return on(x.ref()).view(func(int64) int64 {
 		return native.Tsr_slice(x.address(), axis, int64(start), int64(stop), int64(step))
@@ -70,6 +70,18 @@ func (x *Tensor) Squeeze(axes ...int) *Tensor {
 // ExpandDims returns a view with a new axis of length 1 at the given place.
 func (x *Tensor) ExpandDims(axis int) *Tensor {
 	return on(x.ref()).view(func(int64) int64 { return native.Tsr_unsqueeze(x.address(), axis) })
+}
+
+// Flip returns a view with the elements in reverse order along the given axes, or else all.
+func (x *Tensor) Flip(axes ...int) *Tensor {
+	count, list := axisList(axes)
+	return on(x.ref()).view(func(int64) int64 { return native.Tsr_flip(x.address(), count, list[:]) })
+}
+
+// SlidingWindowView returns a read-only view of every window of a length along an axis. That axis
+// counts the windows, and a new last axis runs through each.
+func (x *Tensor) SlidingWindowView(length, axis int) *Tensor {
+	return on(x.ref()).view(func(int64) int64 { return native.Tsr_sliding_window_view(x.address(), axis, int64(length)) })
 }
 
 // Real returns a view of the real parts; of a real tensor, all of it.

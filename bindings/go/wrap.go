@@ -52,13 +52,6 @@ func WrapWith[T Element](s *Scope, data []T, options WrapOptions) *Tensor {
 	return x
 }
 
-func flagIf(condition bool, flag int) int {
-	if condition {
-		return flag
-	}
-	return 0
-}
-
 // The slices that native code may still reach, by the number that it gives back when it is done.
 var loans struct {
 	sync.Mutex

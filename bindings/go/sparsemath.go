@@ -1,0 +1,69 @@
+package tensor
+
+import "libtensor/tensor/internal/native"
+
+// Apply returns op(value, dense element) for each stored entry; other cells stay unstored. Only the
+// dense side broadcasts.
+func (x *Sparse) Apply(op BinaryOp, dense Operand) *Sparse {
+	return taking(x.ref(), dense).sparse(func(context int64, at addresses) int64 {
+		return native.Tsr_sparse_dense_binary(context, int(op), at[0], at[1])
+	})
+}
+
+// Mul is [Sparse.Apply] with [OpMultiply].
+func (x *Sparse) Mul(dense Operand) *Sparse { return x.Apply(OpMultiply, dense) }
+
+// Div is [Sparse.Apply] with [OpDivide].
+func (x *Sparse) Div(dense Operand) *Sparse { return x.Apply(OpDivide, dense) }
+
+// PlusDense returns the ordinary sum, which is dense. Only the dense side broadcasts.
+func (x *Sparse) PlusDense(dense Operand) *Tensor {
+	return taking(x.ref(), dense).tensor(func(context int64, at addresses) int64 {
+		return native.Tsr_sparse_plus_dense(context, at[0], at[1])
+	})
+}
+
+// WithValues returns the same coordinates, which it shares, with a copy of other values, [count].
+func (x *Sparse) WithValues(values *Tensor) *Sparse {
+	return on(x.ref(), values.ref()).sparse(func(context int64) int64 {
+		return native.Tsr_sparse_with_values(context, x.address(), values.address())
+	})
+}
+
+// Coalesce returns the entries in row-major order, with repeats added up. Stored zeros stay.
+func (x *Sparse) Coalesce() *Sparse {
+	return on(x.ref()).sparse(func(context int64) int64 { return native.Tsr_sparse_coalesce(context, x.address()) })
+}
+
+// Transpose orders the axes as [Tensor.Transpose] does. The entries keep their order.
+func (x *Sparse) Transpose(axes ...int) *Sparse {
+	count, list := axisList(axes)
+	return on(x.ref()).sparse(func(context int64) int64 {
+		return native.Tsr_sparse_permute(context, x.address(), count, list[:])
+	})
+}
+
+// Sum returns the dense sums along the given axes, or else all.
+func (x *Sparse) Sum(axes ...int) *Tensor { return x.SumWith(ReduceOptions{Axes: axes}) }
+
+// SumWith is [Sparse.Sum] that can keep the reduced axes.
+func (x *Sparse) SumWith(options ReduceOptions) *Tensor {
+	count, axes, flags := options.forC()
+	return on(x.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_sparse_sum(context, x.address(), count, axes[:], flags)
+	})
+}
+
+// Matmul returns the matrix x times a dense [..., N, M] or a vector. [Adjoint] applies to x.
+func (x *Sparse) Matmul(dense *Tensor, flags ...MatrixFlag) *Tensor {
+	return on(x.ref(), dense.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_sparse_matmul(context, x.address(), dense.address(), combined(flags))
+	})
+}
+
+// MatmulInto writes [Sparse.Matmul] to result.
+func (x *Sparse) MatmulInto(dense, result *Tensor, flags ...MatrixFlag) error {
+	return on(x.ref(), dense.ref(), result.ref()).perform(func(context int64) int64 {
+		return native.Tsr_sparse_matmul_into(context, x.address(), dense.address(), combined(flags), result.address())
+	})
+}
