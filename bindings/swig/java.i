@@ -58,11 +58,21 @@ JAVA_TYPE(Pattern, Jni, Java)
 %enddef
 
 JAVA_ARRAY(const int64_t*, "jlongArray", "long[]", Long)
-JAVA_COUNTED_ARRAY((int32_t rank, const int64_t* shape), "jlongArray", "long[]", Long, 0)
 JAVA_COUNTED_ARRAY((int32_t axis_count, const int32_t* axes), "jintArray", "int[]", Int, TSR_ALL_AXES)
 JAVA_COUNTED_ARRAY((size_t count, tsr_tensor* const* tensors), "jlongArray", "long[]", Long, 0)
-%typemap(javain) (int32_t rank, const int64_t* shape)
-    "java.util.Objects.requireNonNull($javainput, \"shape\")"
+
+/* A list that must be there, though it may be empty. Handles are as wide as a long. */
+%define JAVA_LIST(Pattern, noun)
+JAVA_COUNTED_ARRAY(Pattern, "jlongArray", "long[]", Long, 0)
+%typemap(javain) Pattern %{java.util.Objects.requireNonNull($javainput, noun)%}
+%enddef
+
+JAVA_LIST((int32_t rank, const int64_t* shape), "shape")
+JAVA_LIST((int32_t index_count, const int64_t* index), "index")
+JAVA_LIST((int32_t repetition_count, const int64_t* repetitions), "repetitions")
+JAVA_LIST((int32_t width_count, const int64_t* widths), "widths")
+JAVA_LIST((int32_t tensor_count, const tsr_tensor* const* tensors), "tensors")
+JAVA_LIST((int32_t input_count, const tsr_tensor* const* inputs), "inputs")
 
 /* The caller receives as many facts as its array holds. */
 JAVA_TYPE(int64_t* facts, "jlongArray", "long[]")

@@ -1,6 +1,9 @@
 package libtensor;
 
-/** What computes an operation. Every choice gives the same bits. */
+/**
+ * What computes an operation. Elementwise results have the same bits with every choice; matrix
+ * products round differently.
+ */
 public enum Backend {
   /** oneDNN for large calls of the shapes that it runs well. */
   AUTOMATIC(Native.TSR_BACKEND_AUTOMATIC),

@@ -12,4 +12,12 @@ public enum BoundsOption {
   BoundsOption(int code) {
     this.code = code;
   }
+
+  static int flags(BoundsOption[] options) {
+    int flags = 0;
+    for (BoundsOption option : options) {
+      flags |= option.code;
+    }
+    return flags;
+  }
 }

@@ -1,7 +1,9 @@
 package libtensor;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
 
 /**
@@ -10,6 +12,9 @@ import java.util.function.ToLongFunction;
  */
 final class Call {
   private final List<Handle> used = new ArrayList<>(4);
+
+  /** The addresses of the numbers made for this call. */
+  private final List<Long> numbers = new ArrayList<>();
 
   private Call() {}
 
@@ -20,12 +25,22 @@ final class Call {
       return check(body.applyAsLong(call));
     } finally {
       call.used.forEach(Handle::close);
+      call.numbers.forEach(Native::tsr_release);
     }
   }
 
   /** Makes a call that gives a new tensor. */
   static Tensor tensor(ToLongFunction<Call> body) {
     return Tensor.adopt(run(body));
+  }
+
+  /**
+   * Makes a call that writes the addresses of several new tensors to the array that it is given.
+   */
+  static Tensor[] tensors(int count, ToLongBiFunction<Call, long[]> body) {
+    long[] addresses = new long[count];
+    run(c -> body.applyAsLong(c, addresses));
+    return Arrays.stream(addresses).mapToObj(Tensor::adopt).toArray(Tensor[]::new);
   }
 
   /** Makes a call that gives a view of the source's memory. */
@@ -55,6 +70,27 @@ final class Call {
     Handle handle = resource.use();
     used.add(handle);
     return handle.address;
+  }
+
+  /** The address of a tensor, or of a number that lasts as long as this call. */
+  long operand(Operand operand) {
+    if (operand instanceof Scalar scalar) {
+      long address =
+          check(Native.shim_number(context(), scalar.dtype.code, scalar.lowWord, scalar.highWord));
+      numbers.add(address);
+      return address;
+    }
+    return use((Tensor) operand);
+  }
+
+  /** The address of an operand that may be left out, as null. */
+  long optional(Operand operand) {
+    return operand == null ? 0 : operand(operand);
+  }
+
+  /** The addresses of several operands. */
+  long[] operands(List<? extends Operand> operands) {
+    return operands.stream().mapToLong(this::operand).toArray();
   }
 
   /** The address of the current context. */

@@ -1,6 +1,7 @@
 package libtensor;
 
 import java.util.Objects;
+import java.util.function.ToLongBiFunction;
 
 /**
  * The threads, backend and memory that operations use. Pass one to {@link Scope#open(Context)}. Any
@@ -48,25 +49,37 @@ public final class Context extends Resource {
 
   /** Returns the backend that would compute {@code op(a, b)} as a new tensor. */
   public Backend backendFor(BinaryOp op, Tensor a, Tensor b) {
-    return askBackend(op, a, b, null);
+    return ask(
+        (c, code) -> Native.shim_binary_backend(c.use(this), op.code, c.use(a), c.use(b), 0, code));
   }
 
   /** Returns the backend that would write {@code op(a, b)} to the result. */
   public Backend backendFor(BinaryOp op, Tensor a, Tensor b, Tensor result) {
-    return askBackend(op, a, b, Objects.requireNonNull(result, "result"));
+    return ask(
+        (c, code) ->
+            Native.shim_binary_backend(
+                c.use(this), op.code, c.use(a), c.use(b), c.use(result), code));
   }
 
-  private Backend askBackend(BinaryOp op, Tensor a, Tensor b, Tensor result) {
+  /** Returns the backend that would compute {@code a.matmul(b)} as a new tensor. */
+  public Backend backendForMatmul(Tensor a, Tensor b, MatrixOption... options) {
+    return ask(
+        (c, code) ->
+            Native.shim_matmul_backend(
+                c.use(this), c.use(a), c.use(b), MatrixOption.flags(options), 0, code));
+  }
+
+  /** Returns the backend that would write {@code a.matmul(b)} to the result. */
+  public Backend backendForMatmul(Tensor a, Tensor b, Tensor result, MatrixOption... options) {
+    return ask(
+        (c, code) ->
+            Native.shim_matmul_backend(
+                c.use(this), c.use(a), c.use(b), MatrixOption.flags(options), c.use(result), code));
+  }
+
+  private static Backend ask(ToLongBiFunction<Call, long[]> question) {
     long[] code = new long[1];
-    Call.run(
-        c ->
-            Native.shim_binary_backend(
-                c.use(this),
-                op.code,
-                c.use(a),
-                c.use(b),
-                result == null ? 0 : c.use(result),
-                code));
+    Call.run(c -> question.applyAsLong(c, code));
     return code[0] == Backend.ONEDNN.code ? Backend.ONEDNN : Backend.BUILT_IN;
   }
 

@@ -50,6 +50,11 @@ public enum DType {
     return BY_CODE[code - 1];
   }
 
+  /** Returns the dtype in which tensors of these two combine, as in NumPy 2. */
+  public static DType promoteTypes(DType a, DType b) {
+    return withCode(Native.tsr_promote_types(a.code, b.code));
+  }
+
   /** Returns the bytes in one element. */
   public int byteSize() {
     return byteSize;

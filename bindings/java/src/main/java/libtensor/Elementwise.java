@@ -1,6 +1,9 @@
 package libtensor;
 
-/** The elementwise calls. Those that write to a result cross once and allocate nothing. */
+/**
+ * The elementwise calls. Those that write a tensor's results to another cross once and allocate
+ * nothing.
+ */
 final class Elementwise {
   private Elementwise() {}
 
@@ -18,34 +21,29 @@ final class Elementwise {
   }
 
   static Tensor binary(BinaryOp op, Operand a, Operand b) {
-    if (b instanceof Scalar scalar) {
-      if (a instanceof Scalar first) {
-        try (Tensor x = first.toTensor()) {
-          return withScalar(op, x, scalar, 0);
-        }
-      }
-      return withScalar(op, (Tensor) a, scalar, 0);
+    if (a instanceof Tensor x && b instanceof Scalar scalar) {
+      return withScalar(op, x, scalar, 0);
     }
-    if (a instanceof Scalar scalar) {
-      return withScalar(op, (Tensor) b, scalar, Native.TSR_SCALAR_FIRST);
+    if (a instanceof Scalar scalar && b instanceof Tensor x) {
+      return withScalar(op, x, scalar, Native.TSR_SCALAR_FIRST);
     }
-    return Call.tensor(
-        c -> Native.tsr_binary(c.context(), op.code, c.use((Tensor) a), c.use((Tensor) b)));
+    return Call.tensor(c -> Native.tsr_binary(c.context(), op.code, c.operand(a), c.operand(b)));
   }
 
   static Tensor binaryInto(BinaryOp op, Operand a, Operand b, Tensor result) {
-    if (b instanceof Scalar scalar) {
-      if (a instanceof Scalar first) {
-        try (Tensor x = first.toTensor()) {
-          return withScalarInto(op, x, scalar, 0, result);
-        }
-      }
-      return withScalarInto(op, (Tensor) a, scalar, 0, result);
+    if (a instanceof Tensor x) {
+      return b instanceof Scalar scalar
+          ? withScalarInto(op, x, scalar, 0, result)
+          : tensorsInto(op, x, (Tensor) b, result);
     }
-    if (a instanceof Scalar scalar) {
-      return withScalarInto(op, (Tensor) b, scalar, Native.TSR_SCALAR_FIRST, result);
+    if (b instanceof Tensor x) {
+      return withScalarInto(op, x, (Scalar) a, Native.TSR_SCALAR_FIRST, result);
     }
-    return tensorsInto(op, (Tensor) a, (Tensor) b, result);
+    return Call.into(
+        result,
+        c ->
+            Native.tsr_binary_into(
+                c.context(), op.code, c.operand(a), c.operand(b), c.use(result)));
   }
 
   private static Tensor tensorsInto(BinaryOp op, Tensor a, Tensor b, Tensor result) {

@@ -29,6 +29,12 @@ final class Facts {
     return new Facts(words);
   }
 
+  static Facts ofFactor(long address) {
+    long[] words = new long[Native.SHIM_SHAPE + Native.TSR_MAX_RANK];
+    Native.shim_factor_describe(address, words);
+    return new Facts(words);
+  }
+
   long get(int fact) {
     return words[fact];
   }
@@ -47,6 +53,17 @@ final class Facts {
 
   long bytes() {
     return size() * dtype().byteSize();
+  }
+
+  /** The size of a tensor, counting each broadcast axis before {@code endAxis} as of length 1. */
+  long sizeWithoutRepeats(int endAxis) {
+    long[] shape = shape();
+    long[] strides = strides();
+    long size = size();
+    for (int axis = 0; axis < endAxis && size > 0; axis++) {
+      size /= strides[axis] == 0 ? shape[axis] : 1;
+    }
+    return size;
   }
 
   long[] shape() {

@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.lang.ref.Cleaner;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongConsumer;
 
 /**
  * A native object and a count of the calls that use it. It is freed once it has been disposed of
@@ -16,12 +17,15 @@ final class Handle implements AutoCloseable {
     TENSOR("tensor", Native::tsr_release),
     SPARSE("sparse tensor", Native::tsr_sparse_release),
     RNG("generator", Native::tsr_rng_release),
+    FACTOR("factor", Native::tsr_factor_release),
+    PROGRAM("program", Native::tsr_program_release),
+    ARCHIVE("archive", Native::tsr_npz_release),
     CONTEXT("context", Native::tsr_context_release);
 
     private final String noun;
-    private final java.util.function.LongConsumer release;
+    private final LongConsumer release;
 
-    Kind(String noun, java.util.function.LongConsumer release) {
+    Kind(String noun, LongConsumer release) {
       this.noun = noun;
       this.release = release;
     }

@@ -17,14 +17,16 @@ final class NestedArrays {
       level = level instanceof Object[] inner && inner.length > 0 ? inner[0] : null;
     }
     forEachRow(rows, shape, 0, 0, (row, first) -> {});
-    Tensor result = Tensor.empty(dtype, shape);
-    forEachRow(
-        rows,
+    return Tensor.filled(
+        dtype,
         shape,
-        0,
-        0,
-        (row, first) -> HostArrays.write(result, first, row, 0, Array.getLength(row)));
-    return result;
+        result ->
+            forEachRow(
+                rows,
+                shape,
+                0,
+                0,
+                (row, first) -> HostArrays.write(result, first, row, 0, Array.getLength(row))));
   }
 
   static <T> T toArray(TensorBase x, Class<T> type) {

@@ -12,4 +12,12 @@ public enum PrintOption {
   PrintOption(int code) {
     this.code = code;
   }
+
+  static int flags(PrintOption[] options) {
+    int flags = 0;
+    for (PrintOption option : options) {
+      flags |= option.code;
+    }
+    return flags;
+  }
 }

@@ -1,12 +1,12 @@
 package libtensor;
 
-import java.util.Arrays;
 import java.util.function.ToLongFunction;
 
 /**
  * A Philox4x32-10 generator. A value depends only on seed, stream, distribution, dtype and
  * position, and a fill of n elements advances the position by n. Threads that share a generator
- * take turns.
+ * take turns. Gamma, beta, Poisson and binomial values come from Boost.Random, and are fixed only
+ * for one version of Boost and of the C library.
  */
 public final class Rng extends Resource {
   private final Object turn = new Object();
@@ -98,10 +98,101 @@ public final class Rng extends Resource {
 
   /** Fills the result with uniform integers in [low, high), or as the options say. */
   public Tensor integersInto(long low, long high, Tensor result, BoundsOption... options) {
-    int flags = Arrays.stream(options).mapToInt(option -> option.code).reduce(0, (a, b) -> a | b);
+    int flags = BoundsOption.flags(options);
     return inTurn(
         result,
         c -> Native.tsr_fill_integers(c.context(), c.use(this), low, high, flags, c.use(result)));
+  }
+
+  /** Returns exponential values whose mean is {@code scale}, in float32 or float64. */
+  public Tensor exponential(double scale, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> exponentialInto(scale, result));
+  }
+
+  /** Fills the result as {@link #exponential} does. */
+  public Tensor exponentialInto(double scale, Tensor result) {
+    return inTurn(
+        result, c -> Native.tsr_fill_exponential(c.context(), c.use(this), scale, c.use(result)));
+  }
+
+  /** Returns ones, each with the given probability, and otherwise zeros, in any dtype. */
+  public Tensor bernoulli(double probability, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> bernoulliInto(probability, result));
+  }
+
+  /** Fills the result as {@link #bernoulli} does. */
+  public Tensor bernoulliInto(double probability, Tensor result) {
+    return inTurn(
+        result,
+        c -> Native.tsr_fill_bernoulli(c.context(), c.use(this), probability, c.use(result)));
+  }
+
+  /** Returns integer indices into a vector of weights, each as likely as its share of their sum. */
+  public Tensor categorical(Tensor weights, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> categoricalInto(weights, result));
+  }
+
+  /** Fills the result as {@link #categorical} does. */
+  public Tensor categoricalInto(Tensor weights, Tensor result) {
+    return inTurn(
+        result,
+        c -> Native.tsr_fill_categorical(c.context(), c.use(this), c.use(weights), c.use(result)));
+  }
+
+  /** Returns 0 to n - 1 in a random order, in each lane along the last axis, as integers. */
+  public Tensor permutation(DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> permutationInto(result));
+  }
+
+  /** Fills the result as {@link #permutation} does. */
+  public Tensor permutationInto(Tensor result) {
+    return inTurn(
+        result, c -> Native.tsr_fill_permutation(c.context(), c.use(this), c.use(result)));
+  }
+
+  /** Returns gamma values of shape parameter k, whose mean is k * scale, in float32 or float64. */
+  public Tensor gamma(double k, double scale, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> gammaInto(k, scale, result));
+  }
+
+  /** Fills the result as {@link #gamma} does. */
+  public Tensor gammaInto(double k, double scale, Tensor result) {
+    return inTurn(
+        result, c -> Native.tsr_fill_gamma(c.context(), c.use(this), k, scale, c.use(result)));
+  }
+
+  /** Returns beta values, whose mean is a / (a + b), in float32 or float64. */
+  public Tensor beta(double a, double b, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> betaInto(a, b, result));
+  }
+
+  /** Fills the result as {@link #beta} does. */
+  public Tensor betaInto(double a, double b, Tensor result) {
+    return inTurn(result, c -> Native.tsr_fill_beta(c.context(), c.use(this), a, b, c.use(result)));
+  }
+
+  /** Returns Poisson counts, as integers, float32 or float64. */
+  public Tensor poisson(double mean, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> poissonInto(mean, result));
+  }
+
+  /** Fills the result as {@link #poisson} does. */
+  public Tensor poissonInto(double mean, Tensor result) {
+    return inTurn(
+        result, c -> Native.tsr_fill_poisson(c.context(), c.use(this), mean, c.use(result)));
+  }
+
+  /** Returns counts of successes in so many trials, as integers, float32 or float64. */
+  public Tensor binomial(long trials, double probability, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> binomialInto(trials, probability, result));
+  }
+
+  /** Fills the result as {@link #binomial} does. */
+  public Tensor binomialInto(long trials, double probability, Tensor result) {
+    return inTurn(
+        result,
+        c ->
+            Native.tsr_fill_binomial(c.context(), c.use(this), trials, probability, c.use(result)));
   }
 
   private Tensor inTurn(Tensor result, ToLongFunction<Call> body) {

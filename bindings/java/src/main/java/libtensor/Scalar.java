@@ -44,6 +44,23 @@ public final class Scalar implements Operand {
     return new Scalar(DType.UINT64, bits, 0);
   }
 
+  /** The number in a box of one of Java's primitives or in a Complex, or else null. */
+  static Scalar unbox(Object value) {
+    if (value instanceof Double || value instanceof Float) {
+      return of(((Number) value).doubleValue());
+    }
+    if (value instanceof Long
+        || value instanceof Integer
+        || value instanceof Short
+        || value instanceof Byte) {
+      return of(((Number) value).longValue());
+    }
+    if (value instanceof Boolean truth) {
+      return of(truth.booleanValue());
+    }
+    return value instanceof Complex complex ? of(complex) : null;
+  }
+
   /** Returns a new tensor of rank 0, in bool or the widest dtype of this number's kind. */
   public Tensor toTensor() {
     long[] words = {lowWord, highWord};

@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * Closes every tensor, generator and context that its thread makes while it is the innermost open
- * scope. A scope belongs to the thread that opened it; what it holds may be used by any thread.
+ * Closes every tensor and other {@link Resource} that its thread makes while it is the innermost
+ * open scope. A scope belongs to the thread that opened it; what it holds may be used by any
+ * thread.
  *
  * <pre>{@code
  * try (Scope scope = Scope.open()) {

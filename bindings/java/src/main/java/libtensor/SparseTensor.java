@@ -1,6 +1,7 @@
 package libtensor;
 
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 
 /**
@@ -18,7 +19,7 @@ public final class SparseTensor extends Resource {
     this.facts = facts;
   }
 
-  private static SparseTensor make(ToLongFunction<Call> body) {
+  static SparseTensor make(ToLongFunction<Call> body) {
     long address = Call.run(body);
     return new SparseTensor(address, Facts.ofSparse(address));
   }
@@ -26,6 +27,23 @@ public final class SparseTensor extends Resource {
   /** Copies indices, [count, rank] of int64 or int32, and values, [count]. */
   public static SparseTensor fromCoo(Tensor indices, Tensor values, long... shape) {
     return make(c -> Native.tsr_sparse_from_coo(c.context(), c.use(indices), c.use(values), shape));
+  }
+
+  /** Returns the non-zero elements of a tensor, in row-major order. */
+  public static SparseTensor fromDense(Tensor x) {
+    return make(c -> Native.tsr_sparse_from_dense(c.context(), c.use(x)));
+  }
+
+  /**
+   * Copies compressed rows: row i has the columns and values from position {@code offsets[i]} to
+   * just before {@code offsets[i + 1]}. Offsets and columns are int64 or int32.
+   */
+  public static SparseTensor fromCsr(
+      Tensor offsets, Tensor columns, Tensor values, long columnCount) {
+    return make(
+        c ->
+            Native.tsr_sparse_from_csr(
+                c.context(), c.use(offsets), c.use(columns), c.use(values), columnCount));
   }
 
   /** Returns the type of the values. */
@@ -64,24 +82,90 @@ public final class SparseTensor extends Resource {
   }
 
   /** Returns {@code op(value, dense element)} for each stored entry; other cells stay unstored. */
-  public SparseTensor combine(BinaryOp op, Tensor dense) {
+  public SparseTensor combine(BinaryOp op, Operand dense) {
     return make(
-        c -> Native.tsr_sparse_dense_binary(c.context(), op.code, c.use(this), c.use(dense)));
+        c -> Native.tsr_sparse_dense_binary(c.context(), op.code, c.use(this), c.operand(dense)));
   }
 
   /** Multiplies each stored entry by its dense element. */
-  public SparseTensor mul(Tensor dense) {
+  public SparseTensor mul(Operand dense) {
     return combine(BinaryOp.MULTIPLY, dense);
   }
 
   /** Divides each stored entry by its dense element. */
-  public SparseTensor div(Tensor dense) {
+  public SparseTensor div(Operand dense) {
     return combine(BinaryOp.DIVIDE, dense);
   }
 
   /** Returns the ordinary sum with a dense tensor, which is dense. */
-  public Tensor plusDense(Tensor dense) {
-    return Call.tensor(c -> Native.tsr_sparse_plus_dense(c.context(), c.use(this), c.use(dense)));
+  public Tensor plusDense(Operand dense) {
+    return Call.tensor(
+        c -> Native.tsr_sparse_plus_dense(c.context(), c.use(this), c.operand(dense)));
+  }
+
+  /** Returns the compressed rows of the coalesced matrix. */
+  public Csr toCsr() {
+    Tensor[] made =
+        Call.tensors(3, (c, out) -> Native.shim_sparse_to_csr(c.context(), c.use(this), out));
+    return new Csr(made[0], made[1], made[2]);
+  }
+
+  /** Returns the same coordinates with a copy of other values, [count]. */
+  public SparseTensor withValues(Tensor values) {
+    return make(c -> Native.tsr_sparse_with_values(c.context(), c.use(this), c.use(values)));
+  }
+
+  /** Returns the entries in row-major order, with repeats added up. Stored zeros stay. */
+  public SparseTensor coalesce() {
+    return make(c -> Native.tsr_sparse_coalesce(c.context(), c.use(this)));
+  }
+
+  /** Returns the entries with the axes reversed. */
+  public SparseTensor transpose() {
+    return make(c -> Native.tsr_sparse_permute(c.context(), c.use(this), null));
+  }
+
+  /** Returns the entries with this tensor's axis {@code axes[i]} as axis i. */
+  public SparseTensor transpose(int... axes) {
+    return make(
+        c -> Native.tsr_sparse_permute(c.context(), c.use(this), Objects.requireNonNull(axes)));
+  }
+
+  /** Returns the sum of all entries. */
+  public Tensor sum() {
+    return sum(Axes.all());
+  }
+
+  /** Returns the dense sums over the given axes, which are dropped. */
+  public Tensor sum(int... axes) {
+    return sum(Axes.of(axes));
+  }
+
+  /** Returns the dense sums over the given axes. */
+  public Tensor sum(Axes axes) {
+    return Call.tensor(
+        c -> Native.tsr_sparse_sum(c.context(), c.use(this), axes.indices, axes.flags));
+  }
+
+  /** Returns this matrix times a dense [..., N, M] or a vector. */
+  public Tensor matmul(Tensor dense, MatrixOption... options) {
+    return Call.tensor(
+        c ->
+            Native.tsr_sparse_matmul(
+                c.context(), c.use(this), c.use(dense), MatrixOption.flags(options)));
+  }
+
+  /** Writes {@link #matmul} to the result. */
+  public Tensor matmulInto(Tensor dense, Tensor result, MatrixOption... options) {
+    return Call.into(
+        result,
+        c ->
+            Native.tsr_sparse_matmul_into(
+                c.context(),
+                c.use(this),
+                c.use(dense),
+                MatrixOption.flags(options),
+                c.use(result)));
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -15,7 +16,7 @@ import java.util.function.Consumer;
  * An n-dimensional array in native memory. Its dtype, shape and strides never change, and any
  * thread may use it. A view shares its source's memory and keeps that memory alive.
  */
-public final class Tensor extends TensorReductions implements Operand {
+public final class Tensor extends TensorSorting implements Operand {
   Tensor(long address, Facts facts, Footprint footprint) {
     super(address, facts, footprint);
   }
@@ -46,6 +47,70 @@ public final class Tensor extends TensorReductions implements Operand {
   /** Returns a tensor of zeros. */
   public static Tensor zeros(DType dtype, long... shape) {
     return Call.tensor(c -> Native.tsr_zeros(c.context(), dtype.code, shape));
+  }
+
+  /** Returns a tensor of ones. */
+  public static Tensor ones(DType dtype, long... shape) {
+    return Call.tensor(c -> Native.tsr_ones(c.context(), dtype.code, shape));
+  }
+
+  /**
+   * Returns a tensor filled with a value, which is broadcast, and converted as {@link #cast} would.
+   */
+  public static Tensor full(Operand value, DType dtype, long... shape) {
+    return Call.tensor(c -> Native.tsr_full(c.context(), dtype.code, shape, c.operand(value)));
+  }
+
+  /** Returns a tensor filled with a real number. */
+  public static Tensor full(double value, DType dtype, long... shape) {
+    return full(Scalar.of(value), dtype, shape);
+  }
+
+  /** Returns a tensor filled with an integer. */
+  public static Tensor full(long value, DType dtype, long... shape) {
+    return full(Scalar.of(value), dtype, shape);
+  }
+
+  /** Returns the int64 vector from 0 to just before {@code stop}. */
+  public static Tensor arange(long stop) {
+    return arange(0, stop, 1, DType.INT64);
+  }
+
+  /**
+   * Returns the vector of start + i * step, exactly, for as long as that lies before {@code stop}.
+   */
+  public static Tensor arange(long start, long stop, long step, DType dtype) {
+    return Call.tensor(c -> Native.tsr_arange_integers(c.context(), dtype.code, start, stop, step));
+  }
+
+  /** Returns the vector of start + i * step, for as long as that lies before {@code stop}. */
+  public static Tensor arange(double start, double stop, double step, DType dtype) {
+    return Call.tensor(c -> Native.tsr_arange(c.context(), dtype.code, start, stop, step));
+  }
+
+  /** Returns {@code count} evenly spaced values from {@code start} to {@code stop}. */
+  public static Tensor linspace(double start, double stop, long count, DType dtype) {
+    return linspace(start, stop, count, true, dtype);
+  }
+
+  /**
+   * Returns evenly spaced values, which without the endpoint end one step short of {@code stop}.
+   */
+  public static Tensor linspace(
+      double start, double stop, long count, boolean endpoint, DType dtype) {
+    int flags = endpoint ? 0 : Native.TSR_LINSPACE_NO_ENDPOINT;
+    return Call.tensor(
+        c -> Native.tsr_linspace(c.context(), dtype.code, start, stop, count, flags));
+  }
+
+  /** Returns the n by n identity matrix. */
+  public static Tensor eye(DType dtype, long n) {
+    return eye(dtype, n, n, 0);
+  }
+
+  /** Returns a matrix of zeros with ones on diagonal k, which lies k places above the main one. */
+  public static Tensor eye(DType dtype, long rows, long columns, long k) {
+    return Call.tensor(c -> Native.tsr_eye(c.context(), dtype.code, rows, columns, k));
   }
 
   /** Copies row-major values to a new bool tensor, which is a vector if no shape is given. */
@@ -149,6 +214,84 @@ public final class Tensor extends TensorReductions implements Operand {
   /** Shares a direct buffer as float64, like {@link #wrap(ByteBuffer, DType, long...)}. */
   public static Tensor wrap(DoubleBuffer buffer, long... shape) {
     return wrapTyped(buffer, buffer.order(), DType.FLOAT64, shape);
+  }
+
+  /** Joins tensors along an axis that they have. Their dtypes promote. */
+  public static Tensor concat(List<Tensor> tensors, int axis) {
+    return Call.tensor(c -> Native.tsr_concat(c.context(), c.operands(tensors), axis));
+  }
+
+  /** Joins tensors of one shape along a new axis at the given place. Numbers have rank 0. */
+  public static Tensor stack(List<? extends Operand> tensors, int axis) {
+    return Call.tensor(c -> Native.tsr_stack(c.context(), c.operands(tensors), axis));
+  }
+
+  /** Returns the elements of a where the bool condition holds, and of b elsewhere. */
+  public static Tensor where(Tensor condition, Operand a, Operand b) {
+    return Call.tensor(
+        c -> Native.tsr_where(c.context(), c.use(condition), c.operand(a), c.operand(b)));
+  }
+
+  /** Like {@link #where(Tensor, Operand, Operand)}, with a real number for a. */
+  public static Tensor where(Tensor condition, double a, Operand b) {
+    return where(condition, Scalar.of(a), b);
+  }
+
+  /** Like {@link #where(Tensor, Operand, Operand)}, with an integer for a. */
+  public static Tensor where(Tensor condition, long a, Operand b) {
+    return where(condition, Scalar.of(a), b);
+  }
+
+  /** Like {@link #where(Tensor, Operand, Operand)}, with a real number for b. */
+  public static Tensor where(Tensor condition, Operand a, double b) {
+    return where(condition, a, Scalar.of(b));
+  }
+
+  /** Like {@link #where(Tensor, Operand, Operand)}, with an integer for b. */
+  public static Tensor where(Tensor condition, Operand a, long b) {
+    return where(condition, a, Scalar.of(b));
+  }
+
+  /** Like {@link #where(Tensor, Operand, Operand)}, with a real number for each. */
+  public static Tensor where(Tensor condition, double a, double b) {
+    return where(condition, Scalar.of(a), Scalar.of(b));
+  }
+
+  /** Like {@link #where(Tensor, Operand, Operand)}, with an integer for each. */
+  public static Tensor where(Tensor condition, long a, long b) {
+    return where(condition, Scalar.of(a), Scalar.of(b));
+  }
+
+  /** Writes {@link #where(Tensor, Operand, Operand)} to the result. */
+  public static Tensor whereInto(Tensor condition, Operand a, Operand b, Tensor result) {
+    return Call.into(
+        result,
+        c ->
+            Native.tsr_where_into(
+                c.context(), c.use(condition), c.operand(a), c.operand(b), c.use(result)));
+  }
+
+  /**
+   * Returns the matrix product. The last two axes hold matrices, the axes before them broadcast,
+   * and an operand of rank 1 is a vector. {@link MatrixOption#ADJOINT} applies to this tensor.
+   */
+  public Tensor matmul(Tensor other, MatrixOption... options) {
+    return Call.tensor(
+        c ->
+            Native.tsr_matmul(c.context(), c.use(this), c.use(other), MatrixOption.flags(options)));
+  }
+
+  /** Writes {@link #matmul} to the result. */
+  public Tensor matmulInto(Tensor other, Tensor result, MatrixOption... options) {
+    return Call.into(
+        result,
+        c ->
+            Native.tsr_matmul_into(
+                c.context(),
+                c.use(this),
+                c.use(other),
+                MatrixOption.flags(options),
+                c.use(result)));
   }
 
   private static Tensor wrapTyped(Buffer buffer, ByteOrder order, DType dtype, long[] shape) {

@@ -5,7 +5,8 @@ import java.util.Arrays;
 /**
  * A tensor's description, copies and text. Each family of a tensor's methods has a class in the
  * chain from here to {@link Tensor}, which shows them all as its own. None is final, so that the
- * compiler gives Tensor the public bridges that reflection needs.
+ * compiler gives Tensor the public bridges that reflection needs. It gives none to static methods,
+ * so those belong in Tensor itself.
  */
 abstract class TensorBase extends Resource {
   final Facts facts;
@@ -91,7 +92,7 @@ abstract class TensorBase extends Resource {
 
   /** Returns the elements as NumPy prints them, with the given options. */
   public String format(PrintOption... options) {
-    int flags = Arrays.stream(options).mapToInt(option -> option.code).reduce(0, (a, b) -> a | b);
+    int flags = PrintOption.flags(options);
     long text = Call.run(c -> Native.tsr_to_string(c.context(), c.use(this), flags));
     try {
       return Native.tsr_string_text(text);

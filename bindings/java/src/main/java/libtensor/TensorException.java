@@ -116,7 +116,7 @@ public abstract class TensorException extends RuntimeException {
     }
   }
 
-  /** A file's content is not what it should be. */
+  /** A file's content, or a program's text, is not what it should be. */
   public static final class BadFormat extends TensorException {
     private static final long serialVersionUID = 1;
 

@@ -94,4 +94,22 @@ abstract class TensorViews extends TensorData {
   public Tensor expandDims(int axis) {
     return Call.view(this, c -> Native.tsr_unsqueeze(c.use(this), axis));
   }
+
+  /** Returns a view with the elements reversed along every axis. */
+  public Tensor flip() {
+    return Call.view(this, c -> Native.tsr_flip(c.use(this), null));
+  }
+
+  /** Returns a view with the elements reversed along the given axes. */
+  public Tensor flip(int... axes) {
+    return Call.view(this, c -> Native.tsr_flip(c.use(this), Objects.requireNonNull(axes)));
+  }
+
+  /**
+   * Returns a read-only view of every window of a length along an axis. That axis counts the
+   * windows, and a new last axis runs through each.
+   */
+  public Tensor slidingWindowView(int axis, long length) {
+    return Call.view(this, c -> Native.tsr_sliding_window_view(c.use(this), axis, length));
+  }
 }

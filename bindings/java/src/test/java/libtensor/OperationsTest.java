@@ -76,7 +76,7 @@ class OperationsTest extends Scoped {
           Linalg.bandedTriangularSolveInto(bands, layout, vector(2, 9), vector(0, 0)), 1, 2);
     }
     assertHolds(Linalg.diagPart(matrix, -1, 0, BandLayout.BY_ROW), 2, 4, 0, 1);
-    assertHolds(Linalg.triangularSolve(matrix, vector(4, 8), SolveOption.ADJOINT), 1, 2);
+    assertHolds(Linalg.triangularSolve(matrix, vector(4, 8), MatrixOption.ADJOINT), 1, 2);
     assertThrows(
         TensorException.Singular.class, () -> Linalg.triangularSolve(matrix.mul(0), vector(1, 1)));
   }
@@ -110,6 +110,10 @@ class OperationsTest extends Scoped {
     Tensor x = Tensor.zeros(FLOAT32, 64, 64);
     Context context = Context.builder().backend(Backend.ONEDNN).build();
     assertEquals(Backend.ONEDNN, context.backendFor(BinaryOp.ADD, x, x));
+    assertEquals(Backend.ONEDNN, context.backendForMatmul(x, x));
+    Context builtIn = Context.builder().backend(Backend.BUILT_IN).build();
+    assertEquals(Backend.BUILT_IN, builtIn.backendFor(BinaryOp.ADD, x, x, x));
+    assertEquals(Backend.BUILT_IN, builtIn.backendForMatmul(x, x, x.copy()));
   }
 
   @Test

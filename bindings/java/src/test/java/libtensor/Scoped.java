@@ -23,6 +23,19 @@ abstract class Scoped {
     return Tensor.of(values);
   }
 
+  /** A float64 matrix of two rows. */
+  static Tensor matrix(double... values) {
+    return Tensor.of(values, 2, values.length / 2);
+  }
+
+  static Tensor integers(long... values) {
+    return Tensor.of(values);
+  }
+
+  static void assertNear(Tensor x, double... expected) {
+    assertArrayEquals(expected, x.toDoubleArray(), 1e-12);
+  }
+
   static void assertHolds(Tensor x, double... expected) {
     assertArrayEquals(expected, x.toDoubleArray());
   }
