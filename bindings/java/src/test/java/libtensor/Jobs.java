@@ -1,8 +1,12 @@
 package libtensor;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 
 /** What the tests run in a fresh JVM. */
 @SuppressWarnings("try")
@@ -15,6 +19,7 @@ final class Jobs {
         switch (arguments[0]) {
           case "temporaries" -> growthOverTemporaries();
           case "dropped" -> peakWhileDropping();
+          case "archives" -> mostOpenFilesWhileDropping();
           default -> Scalar.of(1).add(2);
         });
   }
@@ -38,18 +43,38 @@ final class Jobs {
     }
   }
 
-  /** Drops 10 GB: half as tensors, and half as views of closed tensors. */
+  /** Drops 10 GB as tensors and as views of closed tensors, and then 1.2 GB as factors. */
   private static long peakWhileDropping() throws IOException {
     Tensor source = Tensor.of(new float[] {1}).broadcastTo(1_000_000);
-    for (int i = 0; i < 1250; i++) {
+    for (int i = 0; i < 1000; i++) {
       source.copy();
     }
-    for (int i = 0; i < 1250; i++) {
-      try (Tensor x = source.copy()) {
-        x.select(0, 0);
+    List<Consumer<Tensor>> views =
+        List.of(x -> x.select(0, 0), Tensor::flip, x -> x.slidingWindowView(0, 2));
+    for (Consumer<Tensor> view : views) {
+      for (int i = 0; i < 500; i++) {
+        try (Tensor x = source.copy()) {
+          view.accept(x);
+        }
       }
     }
+    Tensor bands = Tensor.ones(DType.COMPLEX128, 1, 250_000);
+    for (int i = 0; i < 300; i++) {
+      Linalg.bandedCholesky(bands, BandLayout.BY_ROW);
+    }
     return mebibytes("VmHWM");
+  }
+
+  private static long mostOpenFilesWhileDropping() {
+    Npz.save("empty.npz", Map.of());
+    long most = 0;
+    for (int i = 1; i <= 1500; i++) {
+      Npz.open("empty.npz");
+      if (i % 50 == 0) {
+        most = Math.max(most, new File("/proc/self/fd").list().length);
+      }
+    }
+    return most;
   }
 
   private static long mebibytes(String field) throws IOException {

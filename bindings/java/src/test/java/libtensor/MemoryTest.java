@@ -15,13 +15,19 @@ class MemoryTest {
     Path options =
         Files.writeString(folder.resolve("options"), "-Xms32m -Xmx32m -XX:+AlwaysPreTouch");
     long growth =
-        Long.parseLong(Programs.outputOf(Programs.startJob(folder, "temporaries", "@" + options)));
+        Long.parseLong(Jvms.outputOf(Jvms.startJob(folder, "temporaries", "@" + options)));
     assertTrue(growth < 32, growth + " MiB");
   }
 
   @Test
   void tenGigabytesDroppedStayUnderOne() throws Exception {
-    long peak = Long.parseLong(Programs.outputOf(Programs.startJob(folder, "dropped", "-Xmx2g")));
+    long peak = Long.parseLong(Jvms.outputOf(Jvms.startJob(folder, "dropped", "-Xmx2g")));
     assertTrue(peak < 950, peak + " MiB");
+  }
+
+  @Test
+  void droppedArchivesStayUnderTheUsualLimitOfOpenFiles() throws Exception {
+    long most = Long.parseLong(Jvms.outputOf(Jvms.startJob(folder, "archives", "-Xmx2g")));
+    assertTrue(most < 1024, most + " files");
   }
 }

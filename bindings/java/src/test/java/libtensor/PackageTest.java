@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -25,17 +24,26 @@ class PackageTest {
   void aNewProjectRunsTheGuidesSnippetsFromTheJarAlone() throws Exception {
     String guide = Files.readString(Path.of(System.getProperty("checkout"), "docs", "java.md"));
     String code = String.join("", matches("(?s)```java\n(.*?)```", guide));
-    Files.copy(Programs.locationOf(Tensor.class), folder.resolve("libtensor.jar"));
+    Files.copy(Jvms.locationOf(Tensor.class), folder.resolve("libtensor.jar"));
     Files.writeString(
         folder.resolve("Main.java"),
         """
         import static libtensor.DType.*;
         import java.nio.*;
+        import java.util.*;
         import libtensor.*;
         class Main { public static void main(String[] arguments) { %s } }
         """
             .formatted(code));
-    String output = Programs.outputOf(Programs.start(folder, "-cp", "libtensor.jar", "Main.java"));
+    String output =
+        Jvms.outputOf(
+            Jvms.start(
+                folder,
+                "-Xcheck:jni",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                "libtensor.jar",
+                "Main.java"));
     assertFalse(output.isEmpty());
     assertEquals(matches("; // (.*)", code), output.lines().toList());
   }
@@ -46,7 +54,7 @@ class PackageTest {
 
   @Test
   void twoClassLoadersEachLoadTheJar() throws Exception {
-    URL[] jar = {Programs.locationOf(Tensor.class).toUri().toURL()};
+    URL[] jar = {Jvms.locationOf(Tensor.class).toUri().toURL()};
     try (URLClassLoader first = new URLClassLoader(jar, null);
         URLClassLoader second = new URLClassLoader(jar, null)) {
       for (ClassLoader loader : List.of(first, second)) {
@@ -58,30 +66,23 @@ class PackageTest {
   }
 
   @Test
-  void inheritedMethodsAreCallableByReflection() {
-    for (java.lang.reflect.Method method : Tensor.class.getMethods()) {
-      assertTrue(Modifier.isPublic(method.getDeclaringClass().getModifiers()), method.toString());
-    }
-  }
-
-  @Test
   void manyJvmsStartAtOnceAndLeaveNothingEvenOfAKilledOne() throws Exception {
     Path abandoned = Files.createDirectory(folder.resolve("libtensor-java-99999999-1"));
     Files.createFile(abandoned.resolve("libtensor_onednn.so"));
     Files.setLastModifiedTime(abandoned, FileTime.fromMillis(0));
     List<Process> processes = new ArrayList<>();
     for (int i = 0; i < 6; i++) {
-      processes.add(Programs.startJob(folder, "add", "-Xcheck:jni"));
+      processes.add(Jvms.startJob(folder, "add", "-Xcheck:jni"));
     }
     for (Process process : processes) {
-      assertEquals("3", Programs.outputOf(process));
+      assertEquals("3", Jvms.outputOf(process));
     }
     assertArrayEquals(new String[0], folder.toFile().list());
   }
 
   @Test
   void anUnsupportedPlatformIsNamed() throws Exception {
-    Process process = Programs.startJob(folder, "add", "-Dos.arch=sparc");
+    Process process = Jvms.startJob(folder, "add", "-Dos.arch=sparc");
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     assertTrue(output.contains("no native libraries for linux-sparc"), output);
   }

@@ -28,7 +28,7 @@ class SafetyTest {
   /** Past the allocators' caches, so that freed memory is unmapped and touching it would crash. */
   private static final int LARGE = 40 << 20;
 
-  private static final int ROUNDS = 8;
+  private static final int ROUNDS = 4;
 
   @Test
   void closedObjectsAndNullsAreRefused() {

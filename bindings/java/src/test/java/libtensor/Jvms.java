@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs programs in JVMs of their own. */
-final class Programs {
-  private Programs() {}
+final class Jvms {
+  private Jvms() {}
 
   static Path locationOf(Class<?> type) throws Exception {
     return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
