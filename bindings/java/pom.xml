@@ -121,7 +121,7 @@
             </goals>
             <configuration>
               <excludedGroups>safety</excludedGroups>
-              <argLine>-Xcheck:jni</argLine>
+              <argLine>-Xcheck:jni -XX:TieredStopAtLevel=1</argLine>
             </configuration>
           </execution>
           <!-- Only compiled code lets the collector free an object that a method still uses. -->
@@ -153,6 +153,11 @@
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>
           <notimestamp>true</notimestamp>
+          <!-- It ends before the optimising compiler would pay off. -->
+          <additionalJOptions>
+            <option>-J-XX:TieredStopAtLevel=1</option>
+            <option>-J-XX:+UseSerialGC</option>
+          </additionalJOptions>
         </configuration>
       </plugin>
       <plugin>
