@@ -44,7 +44,8 @@ inline Dims applied_shape(const Batched& matrices, int64_t order, const char* na
   const Extents inner = operand.shape.last(std::min<size_t>(operand.rank(), 2));
   if (inner[0] != order) {
     fail(TSR_SHAPE_MISMATCH, "the matrix of ", matrices.name, " ", matrices.tensor.shape, " is ",
-         order, " x ", order, ", but ", name, " ", operand.shape, " has ", inner[0], " rows");
+         order, " x ", order, ", but ", name, " ", operand.shape, " has ", inner[0], " rows",
+         inner.back() == order ? "; a batch of vectors is [..., N, 1]" : "");
   }
   Dims shape = broadcast_batches(matrices, {name, operand, inner.size()});
   require_rank_fits(static_cast<int64_t>(shape.size()) + 2);

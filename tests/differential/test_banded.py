@@ -399,3 +399,24 @@ def test_a_zero_pivot_is_found_in_any_lane(dtype, system):
     with pytest.raises(Refused, match=rf"matrix \[{system}\] .* row 20 is 0"):
         lib.solve_banded_into(bands, BY_COLUMN, 1, result, 0, result)
     assert (result == 7).all()
+
+
+@pytest.mark.parametrize("dtype", BLAS_DTYPES, ids=str)
+@pytest.mark.parametrize(("batch", "half"), [((), 1), ((20,), 1), ((), 3), ((), 9)])
+def test_small_rows_under_small_pivots_are_still_eliminated(samples, dtype, batch, half):
+    dense = samples.array(dtype, (*batch, 12, 12)) + 100 * np.eye(12, dtype=dtype)
+    dense = np.triu(np.tril(dense, half), -half)
+    x = samples.array(dtype, (*batch, 12, 1))
+    # The product of a pivot and an element under it underflows, but their quotient does not.
+    limits = np.finfo(dtype)
+    scales = np.repeat([2.0 ** (limits.minexp * 0.3), 2.0 ** (limits.minexp * 0.85)], 6)[:, None]
+    matrix, rhs = (dense * scales).astype(dtype), (dense @ x * scales).astype(dtype)
+    bands = pack(matrix, BY_COLUMN, half, half)
+    assert_same(lib.solve(matrix, rhs, 0), x, atol=100 * limits.eps)
+    assert_same(lib.solve_banded(bands, BY_COLUMN, half, rhs, 0), x, atol=100 * limits.eps)
+    assert_same(lib.factor_solve(lib.banded_lu(bands, BY_COLUMN, half, 0), rhs, 0), x, atol=100 * limits.eps)
+
+
+def test_vectors_passed_as_rows_are_told_their_shape():
+    with pytest.raises(Refused, match=r"has 7 rows; a batch of vectors is \[..., N, 1\]"):
+        lib.solve_tridiagonal(np.ones(3), np.ones((7, 4)), np.ones(3), np.ones((7, 4)), 0)

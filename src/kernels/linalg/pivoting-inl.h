@@ -86,13 +86,26 @@ HWY_INLINE Complex<V> multiplier(Complex<V> a, V pivot) {
   return {hn::Div(a.re, pivot), hn::Div(a.im, pivot)};
 }
 
+// The power of two that brings a moderate size between 1 and 2.
+template <class V>
+HWY_INLINE V inverse_binade(V size) {
+  const hn::DFromV<V> d;
+  const hn::RebindToUnsigned<decltype(d)> bits;
+  const V exponent = hn::And(size, hn::Set(d, std::numeric_limits<hn::TFromV<V>>::infinity()));
+  const auto one = hn::BitCast(bits, hn::Set(d, 1));
+  return hn::BitCast(d, hn::Sub(hn::Add(one, one), hn::BitCast(bits, exponent)));
+}
+
+// Both are multiplied by a conjugate of about unit size. With the pivot's own, a small `a` would
+// underflow although its quotient does not.
 template <class V>
 HWY_INLINE Complex<V> multiplier(Complex<V> a, Complex<V> pivot) {
-  if (HWY_UNLIKELY(!all_moderate(larger_part(pivot), 1 / kSquareLimit<hn::TFromV<V>>))) {
+  const V size = larger_part(pivot);
+  if (HWY_UNLIKELY(!all_moderate(size, kSmallestInvertible<std::complex<hn::TFromV<V>>>))) {
     return quotient(a, pivot);
   }
-  return multiplier(complex_multiply(a, mirrored(pivot)),
-                    complex_multiply(pivot, mirrored(pivot)).re);
+  const Complex<V> turn = scaled(mirrored(pivot), inverse_binade(size));
+  return multiplier(complex_multiply(a, turn), complex_multiply(pivot, turn).re);
 }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
