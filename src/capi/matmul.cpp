@@ -22,7 +22,7 @@ tsr_error* tsr_matmul_into(tsr_context* context, const tsr_tensor* a, const tsr_
 tsr_error* tsr_matmul_backend(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b,
                               uint32_t flags, const tsr_tensor* result, tsr_backend* backend) {
   return perform([&] {
-    required(backend, "backend");
+    *required(backend, "backend") = 0;
     *backend =
         matmul_backend(unwrap(context), unwrap(a, "a"), unwrap(b, "b"), flags, object_of(result));
   });
