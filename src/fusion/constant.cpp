@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstring>
 
 namespace tensor::fusion {
@@ -30,28 +31,107 @@ Constant compute(Isa isa, const Term& term, std::span<const Constant> operands) 
   return answer.as(isa, map.recipe.rounds_to);
 }
 
-double as_double(Isa isa, const Constant& x) {
-  double value = 0;
-  std::memcpy(&value, x.as(isa, DType::float64).bytes.data(), sizeof(value));
+using Whole = __int128_t;
+
+// Leaves room for the rounding of an estimate below the end of Whole's range.
+constexpr double kLargestExact = 0x1p126;
+constexpr int kLastBit = 127;
+
+template <class T>
+T value_as(Isa isa, const Constant& x) {
+  T value{};
+  std::memcpy(&value, x.as(isa, dtype_of<T>()).bytes.data(), sizeof(value));
   return value;
 }
 
-// Python's integers never wrap and take negative powers. Where int64 cannot follow, float64 does.
-std::optional<Constant> beyond_integers(Isa isa, const Term& term,
-                                        std::span<const Constant> operands) {
-  const auto is_whole = [](const Constant& x) { return !is_inexact(x.dtype); };
-  if (!std::all_of(operands.begin(), operands.end(), is_whole)) return std::nullopt;
-  const double a = as_double(isa, operands.front());
-  const double b = as_double(isa, operands.back());
-  double answer = 0;
-  if (term.code == TSR_NEGATIVE) answer = -a;
-  if (term.code == TSR_ADD) answer = a + b;
-  if (term.code == TSR_SUBTRACT) answer = a - b;
-  if (term.code == TSR_MULTIPLY) answer = a * b;
-  if (term.code == TSR_POW) answer = std::pow(a, b);
-  if (term.code == TSR_BITWISE_LEFT_SHIFT) answer = a * std::exp2(b);
-  const bool is_beyond = std::abs(answer) >= 0x1p63 || (term.code == TSR_POW && b < 0);
-  return is_beyond ? std::optional(Constant(DType::float64, &answer, true)) : std::nullopt;
+Whole whole_of(Isa isa, const Constant& x) {
+  if (x.whole) return *x.whole;
+  return x.dtype == DType::uint64 ? Whole{value_as<uint64_t>(isa, x)} : value_as<int64_t>(isa, x);
+}
+
+Constant number_of(Whole value) {
+  if (INT64_MIN <= value && value <= UINT64_MAX) {
+    const auto bits = static_cast<uint64_t>(value);
+    return {value <= INT64_MAX ? DType::int64 : DType::uint64, &bits, true};
+  }
+  const auto rounded = static_cast<double>(value);
+  Constant number(DType::float64, &rounded, true);
+  number.whole = value;
+  return number;
+}
+
+// Roughly the answer of an operator whose answer can outgrow its operands.
+double estimate(int32_t op, double a, double b) {
+  if (op == TSR_ADD) return a + b;
+  if (op == TSR_SUBTRACT) return a - b;
+  if (op == TSR_MULTIPLY) return a * b;
+  if (op == TSR_POW) return std::pow(a, b);
+  return op == TSR_BITWISE_LEFT_SHIFT && a != 0 ? a * std::exp2(b) : 0;
+}
+
+// Unsigned, since the last square may wrap, though it is never used.
+Whole power_of(__uint128_t base, Whole exponent) {
+  __uint128_t power = 1;
+  for (; exponent > 0; exponent /= 2, base *= base) {
+    if (exponent % 2 == 1) power *= base;
+  }
+  return static_cast<Whole>(power);
+}
+
+Whole floor_quotient(Whole a, Whole b) {
+  return a / b - (a % b != 0 && (a < 0) != (b < 0) ? 1 : 0);
+}
+
+// For the operators that give integers. Zero divisors and odd shifts give what the kernels do.
+std::optional<Whole> exactly(int32_t op, Whole a, Whole b) {
+  const bool shifts_all = b < 0 || b > kLastBit;
+  switch (op) {
+    case TSR_POSITIVE:
+      return a;
+    case TSR_NEGATIVE:
+      return -a;
+    case TSR_BITWISE_INVERT:
+      return ~a;
+    case TSR_ADD:
+      return a + b;
+    case TSR_SUBTRACT:
+      return a - b;
+    case TSR_MULTIPLY:
+      return a * b;
+    case TSR_FLOOR_DIVIDE:
+      return b == 0 ? 0 : floor_quotient(a, b);
+    case TSR_REMAINDER:
+      return b == 0 ? 0 : a - floor_quotient(a, b) * b;
+    case TSR_POW:
+      return power_of(a, b);
+    case TSR_BITWISE_AND:
+      return a & b;
+    case TSR_BITWISE_OR:
+      return a | b;
+    case TSR_BITWISE_XOR:
+      return a ^ b;
+    case TSR_BITWISE_LEFT_SHIFT:
+      return shifts_all ? 0 : a << b;
+    case TSR_BITWISE_RIGHT_SHIFT:
+      return a >> (shifts_all ? kLastBit : b);
+    default:
+      return std::nullopt;
+  }
+}
+
+// Python's integers never wrap and take negative powers. Where Whole cannot follow, float64 does.
+std::optional<Constant> fold_integers(Isa isa, int32_t op, const Constant& a, const Constant& b) {
+  const auto is_whole = [](const Constant& x) { return x.whole || !is_inexact(x.dtype); };
+  if (!is_whole(a) || !is_whole(b) || (a.dtype == DType::boolean && b.dtype == DType::boolean)) {
+    return std::nullopt;
+  }
+  const auto last = value_as<double>(isa, b);
+  const double rough = estimate(op, value_as<double>(isa, a), last);
+  if (std::abs(rough) >= kLargestExact || (op == TSR_POW && last < 0)) {
+    return Constant(DType::float64, &rough, true);
+  }
+  const std::optional<Whole> answer = exactly(op, whole_of(isa, a), whole_of(isa, b));
+  return answer ? std::optional(number_of(*answer)) : std::nullopt;
 }
 
 }  // namespace
@@ -77,7 +157,10 @@ ResolvedMap resolve(Isa isa, const Term& term, std::span<const MapOperand> opera
     case Term::Kind::where:
       return resolve_where(isa, operands[0], operands[1], operands[2]);
     default:
-      return resolve_clip(isa, operands[0], operands[1], operands[2]);
+      return resolve_clip(
+          isa, operands[0],
+          (term.code & Term::kNoLow) != 0 ? std::nullopt : std::optional(operands[1]),
+          (term.code & Term::kNoHigh) != 0 ? std::nullopt : std::optional(operands.back()));
   }
 }
 
@@ -86,7 +169,9 @@ Constant fold(Isa isa, const Term& term, std::span<const Constant> operands) {
       term.is_operator &&
       std::all_of(operands.begin(), operands.end(), [](const Constant& x) { return x.is_number; });
   if (stays_number) {
-    if (const auto wide = beyond_integers(isa, term, operands)) return *wide;
+    if (const auto exact = fold_integers(isa, term.code, operands.front(), operands.back())) {
+      return *exact;
+    }
   }
   Constant answer = compute(isa, term, operands);
   answer.is_number = stays_number;

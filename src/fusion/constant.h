@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "base/isa.h"
@@ -22,6 +23,8 @@ struct Constant {
   alignas(double) std::array<std::byte, kLargestElement> bytes{};
   DType dtype = DType::boolean;
   bool is_number = false;
+  // The exact value of an integer that only float64 holds, which operators go on from.
+  std::optional<__int128_t> whole;
 };
 
 // The kernels for a unary, binary, where or clip term.

@@ -3,6 +3,7 @@
 #include <tensor.h>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -36,17 +37,23 @@ using NodeId = uint16_t;
 // What a node computes. Two nodes never have equal terms.
 struct Term {
   enum class Kind : uint8_t { input, number, unary, binary, where, clip, real, imag };
+  // The bounds of a clip that are None, and so no operands.
+  static constexpr int32_t kNoLow = 1;
+  static constexpr int32_t kNoHigh = 2;
 
   Kind kind;
   // An operator keeps numbers numbers, as in Python; a function makes them tensors, as in NumPy.
   bool is_operator = false;
-  int32_t code = 0;  // the input's index, the number's dtype, or the operation
+  int32_t code = 0;  // the input's index, the number's dtype, the operation, or clip's Nones
   std::array<NodeId, 3> operands{};
   std::array<uint64_t, 2> number{};
 
+  size_t nones() const {
+    return kind == Kind::clip ? std::popcount(static_cast<uint32_t>(code)) : 0;
+  }
   size_t arity() const {
     if (kind == Kind::input || kind == Kind::number) return 0;
-    if (kind == Kind::where || kind == Kind::clip) return 3;
+    if (kind == Kind::where || kind == Kind::clip) return 3 - nones();
     return kind == Kind::binary ? 2 : 1;
   }
 

@@ -96,6 +96,10 @@ Term number_in(Heap& heap, const Token& token) {
   uint64_t whole = 0;
   std::errc error = read_whole(digits, whole, base);
   if (error == std::errc()) {
+    // Octal in C, Java and Go, decimal in C#, and a mistake in Python.
+    if (base == 10 && whole != 0 && digits[0] == '0') {
+      fail_at(token.place, token, " starts with 0; drop that, or write 0o for octal");
+    }
     return {.kind = Term::Kind::number,
             .code = whole <= INT64_MAX ? TSR_INT64 : TSR_UINT64,
             .number = {whole}};

@@ -26,6 +26,8 @@ void check_names(Names names) {
   }
 }
 
+bool is_extreme(const Token& name) { return name.text == "max" || name.text == "min"; }
+
 // An operator or an open bracket that waits for its operands.
 struct Pending {
   enum class Role : uint8_t { operation, group, call, reduction };
@@ -64,20 +66,47 @@ class Parser {
       add(number_in(heap_, token), token.place);
       return true;
     }
-    if (token.kind == Token::Kind::name && !lexer_.take_if("(")) {
-      add(value_named(token), token.place);
-      return true;
-    }
-    if (token.kind == Token::Kind::name) {
-      open_call(token);
-    } else if (token.is("(")) {
+    if (token.kind == Token::Kind::name) return read_value_or_call(token);
+    if (token.is("(")) {
       push({Role::group, token});
     } else if (const auto prefix = prefix_operator(token.text)) {
       push({Role::operation, token, *prefix});
     } else {
-      fail_at(token.place, "expected a name, a number or \"(\", but found ", token);
+      fail_at(token.place, "expected a name, a number or \"(\", but found ", token,
+              advice_on(token.text));
     }
     return false;
+  }
+
+  // Returns whether it was a value. After "np." a name is never an input's.
+  bool read_value_or_call(Token name) {
+    const bool is_numpys = (name.text == "np" || name.text == "numpy") && lexer_.take_if(".");
+    if (is_numpys) name = lexer_.take();
+    if (lexer_.take_if("(")) {
+      open_call(name);
+      return false;
+    }
+    const auto input =
+        is_numpys ? names_.end() : std::find(names_.begin(), names_.end(), name.text);
+    if (input != names_.end()) {
+      add({.kind = Term::Kind::input, .code = static_cast<int32_t>(input - names_.begin())},
+          name.place);
+    } else if (const auto constant = constant_named(name.text)) {
+      add(*constant, name.place);
+    } else if (name.text != "None" || !omit_bound()) {
+      fail_at(name.place, "unknown name ", name, advice_on(name.text));
+    }
+    return true;
+  }
+
+  // Returns whether the None just read is the whole of one of clip's bounds.
+  bool omit_bound() {
+    if (pending_.empty() || (!lexer_.peek().is(",") && !lexer_.peek().is(")"))) return false;
+    Term& term = pending_.back().meaning.term;
+    const size_t before = operands_.size() - pending_.back().first_operand + term.nones();
+    if (term.kind != Term::Kind::clip || (before != 1 && before != 2)) return false;
+    term.code |= before == 1 ? Term::kNoLow : Term::kNoHigh;
+    return true;
   }
 
   // Returns whether an operand must follow.
@@ -89,7 +118,9 @@ class Parser {
         return true;
       }
       const bool ends = token.kind == Token::Kind::end;
-      if (!ends && !token.is(")") && !token.is(",")) refuse_as_operator(token);
+      if (!ends && !token.is(")") && !token.is(",")) {
+        fail_at(token.place, "expected an operator, but found ", token, advice_on(token.text));
+      }
       apply_above(Precedence::bracket);
       if (ends && pending_.empty()) return false;
       if (ends) fail_at(pending_.back().token.place, "this bracket is never closed");
@@ -102,22 +133,6 @@ class Parser {
       if (separates) read_reduction_options(pending_.back().token);
       close_bracket();
     }
-  }
-
-  [[noreturn]] static void refuse_as_operator(const Token& token) {
-    const bool is_logic =
-        token.text == "and" || token.text == "or" || token.is("&&") || token.is("||");
-    fail_at(token.place, "expected an operator, but found ", token,
-            is_logic ? "; use & or |, with brackets around comparisons" : "");
-  }
-
-  Term value_named(const Token& name) const {
-    const auto found = std::find(names_.begin(), names_.end(), name.text);
-    if (found != names_.end()) {
-      return {.kind = Term::Kind::input, .code = static_cast<int32_t>(found - names_.begin())};
-    }
-    if (const auto constant = constant_named(name.text)) return *constant;
-    fail_at(name.place, "unknown name ", name);
   }
 
   void open_call(const Token& name) {
@@ -135,9 +150,8 @@ class Parser {
   }
 
   [[noreturn]] static void refuse_inner_reduction(const Token& name) {
-    const bool is_extreme = name.text == "max" || name.text == "min";
     fail_at(name.place, name, " reduces, so it must be the outermost operation",
-            is_extreme ? "; maximum and minimum compare two values" : "");
+            is_extreme(name) ? "; maximum and minimum compare two values" : "");
   }
 
   void push_infix(const Token& token, const Operator& infix) {
@@ -156,8 +170,8 @@ class Parser {
   void close_bracket() {
     const Pending& open = pending_.back();
     if (open.role == Role::call) {
-      const size_t given = operands_.size() - open.first_operand;
-      const size_t wanted = open.meaning.term.arity();
+      const size_t given = operands_.size() - open.first_operand + open.meaning.term.nones();
+      const size_t wanted = open.meaning.term.arity() + open.meaning.term.nones();
       if (given != wanted) {
         fail_at(open.token.place, open.token, " takes ", wanted,
                 wanted == 1 ? " argument, not " : " arguments, not ", given);
@@ -173,6 +187,12 @@ class Parser {
 
   // What follows a reduction's first comma, up to and with its closing bracket.
   void read_reduction_options(const Token& function) {
+    // Most who write max(x, 0) mean the larger of the two, and would get a reduction in silence.
+    const std::string_view first = lexer_.peek().text;
+    if (is_extreme(function) && first != "axis" && first != "keepdims") {
+      fail_at(function.place, function,
+              " reduces, and needs axis= before its axis; maximum and minimum compare two values");
+    }
     bool has_axis = false;
     bool has_keepdims = false;
     do {

@@ -1,5 +1,6 @@
 #include "fusion/program.h"
 
+#include <algorithm>
 #include <array>
 
 #include "core/overlap.h"
@@ -108,7 +109,13 @@ Dims Program::common_shape(const Views& inputs) const {
       fail(error.status(), "input ", io::quote(names_[i]), ": ", error.what());
     }
   }
-  checked_byte_count(DType::uint8, shape);
+  int64_t elements = 1;
+  for (const int64_t length : shape) {
+    if (__builtin_mul_overflow(elements, std::max<int64_t>(length, 1), &elements)) {
+      fail(TSR_LIMIT_EXCEEDED, "the inputs broadcast to ", shape,
+           ", which is more than 2^63 elements");
+    }
+  }
   return shape;
 }
 

@@ -39,7 +39,10 @@ StepList::StepList(Context& context, const Expression& expression, std::span<con
         answer_ = add_operation(node, operands);
       }
     } catch (const Error& error) {
-      fail(error.status(), node.place, ": ", error.what());
+      const bool may_mean_power = node.is_operator && node.code == TSR_BITWISE_XOR &&
+                                  error.status() == TSR_UNSUPPORTED_DTYPE;
+      fail(error.status(), node.place, ": ", error.what(),
+           may_mean_power ? "; a power is written **" : "");
     }
     values.push_back(answer_);
   }

@@ -52,6 +52,7 @@ constexpr auto kSynonyms = std::to_array<Word>({
     {"arctan", TSR_ATAN},
     {"arctan2", TSR_ATAN2},
     {"arctanh", TSR_ATANH},
+    {"bitwise_not", TSR_BITWISE_INVERT},
     {"conjugate", TSR_CONJ},
     {"expit", TSR_SIGMOID},
     {"invert", TSR_BITWISE_INVERT},
@@ -59,6 +60,7 @@ constexpr auto kSynonyms = std::to_array<Word>({
     {"mod", TSR_REMAINDER},
     {"power", TSR_POW},
     {"right_shift", TSR_BITWISE_RIGHT_SHIFT},
+    {"true_divide", TSR_DIVIDE},
 });
 
 constexpr auto kReductions = std::to_array<Word>({
@@ -122,6 +124,15 @@ std::optional<Term> constant_named(std::string_view name) {
 std::optional<tsr_reduce_op> reduction_named(std::string_view name) {
   const Word* word = find(kReductions, name);
   return word != nullptr ? std::optional(word->code) : std::nullopt;
+}
+
+const char* advice_on(std::string_view text) {
+  if (text == "and" || text == "or" || text == "&&" || text == "||") {
+    return "; use & or |, with brackets around comparisons";
+  }
+  if (text == "not" || text == "!") return "; use ~ or logical_not";
+  if (text == "if" || text == "?") return "; use where(condition, a, b)";
+  return text == "." ? "; there are no methods, so write real(z) or sum(x)" : "";
 }
 
 }  // namespace tensor::fusion

@@ -34,4 +34,7 @@ std::optional<Term> function_named(std::string_view name);
 std::optional<Term> constant_named(std::string_view name);
 std::optional<tsr_reduce_op> reduction_named(std::string_view name);
 
+// For the end of an error: what to write instead of another language's word or symbol, or "".
+const char* advice_on(std::string_view text);
+
 }  // namespace tensor::fusion

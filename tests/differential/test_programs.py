@@ -121,7 +121,11 @@ def test_random_reductions_agree_with_their_steps(samples, name):
         "i + 300 * 1000",
         "x & y",
         "i ** (i - 30)",
-        "(max(x + y, 0))",
+        "(max(x + y, axis=0))",
+        "np.exp(-x) * numpy.pi + np.where(x < np.inf, np.e, y)",
+        "np.sum(true_divide(bitwise_not(i), 4), 0)",
+        "clip(x, 0, None) + clip(x, None, y) + clip(x, None, None) + clip(x, y, None) * clip(2, None, 1)",
+        "clip(i, None, 100000) - clip(i, 3, None)",
         "min(x * y, axis=(-1,), keepdims=True)",
         "sum(i, axis=())",
         "sum(i, axis=None)",
@@ -131,4 +135,57 @@ def test_random_reductions_agree_with_their_steps(samples, name):
 )
 def test_text_means_what_it_means_to_numpy(samples, source):
     inputs = {"x": samples.array("f4", (5, 7)), "y": samples.array("f4", (7,)), "i": samples.array("i2", (5, 7))}
-    assert_agree(lambda: run(source, **inputs), lambda: eval(source, vars(np).copy(), inputs), 1e-5, 1e-5)
+    assert_agree(
+        lambda: run(source, **inputs), lambda: eval(source, {**vars(np), "np": np, "numpy": np}, inputs), 1e-5, 1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "u & (1 << 64) - 1",
+        "u + (1 << 63)",
+        "u % (2 ** 64 - 59)",
+        "u ^ 0xFFFFFFFFFFFFFFFF >> 4",
+        "i == 2 ** 63 - 1",
+        "i - (9223372036854775807 + 0)",
+        "where(i > 0, i, -9223372036854775808)",
+        "i + 3 ** 70 // -7 ** 30 + -(10 ** 30) % 1001 + (~(1 << 100) >> 98) + (0 << 5000) + (-1) ** (2 ** 62 + 1)",
+        "i + 2 ** 63",
+    ],
+)
+def test_integer_constants_are_exact(source):
+    inputs = {"u": np.array([5, 2**64 - 1], "u8"), "i": np.array([-1, 2**63 - 2, 2**63 - 1])}
+    assert_agree(lambda: run(source, **inputs), lambda: eval(source, vars(np).copy(), inputs))
+
+
+def test_an_input_does_not_hide_what_numpy_qualifies():
+    assert run("np.e + e + np", e=1.0, np=2.0) == np.e + 1 + 2
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("max(x - 1, 0)", "column 1: .* needs axis= .* maximum and minimum"),
+        ("min(x, y)", "maximum and minimum"),
+        ("x + 010", "column 5: .* octal"),
+        ("np.x", 'column 4: unknown name "x"'),
+        ("np.", "unknown name"),
+        ("x.real", "write real"),
+        ("not x", "use ~"),
+        ("!x", "use ~"),
+        ("x if y else 0", "use where"),
+        ("x > 0 ? x : y", "use where"),
+        ("x^2", "a power is written"),
+        ("clip(None, 0, 1)", 'unknown name "None"'),
+        ("clip(x, -None, 1)", 'unknown name "None"'),
+        ("clip(x, None + 1, 1)", 'unknown name "None"'),
+        ("clip(x, None)", "takes 3 arguments, not 2"),
+        ("clip(x, None, 1, 2)", "takes 3 arguments, not 4"),
+        ("x + y", r"broadcast to \[1099511627776, 1099511627776\]"),
+    ],
+)
+def test_common_mistakes_say_what_to_write(source, words):
+    y = np.broadcast_to(1.0, (2**40, 1))
+    with pytest.raises(Refused, match=words):
+        run(source, x=y.T, y=y)
