@@ -62,7 +62,11 @@ struct Simd {
   }
 
   static HWY_INLINE void store(Vector values, T* to) {
-    if constexpr (kIsComplex<T>) {
+    if constexpr (kIsComplex<T> && kLanes == 1 && HWY_ARCH_ARM != 0) {
+      // GCC 12 can loop for ever on NEON's interleaved store of one lane.
+      hn::StoreU(values.re, d, reinterpret_cast<Lane*>(to));
+      hn::StoreU(values.im, d, reinterpret_cast<Lane*>(to) + 1);
+    } else if constexpr (kIsComplex<T>) {
       hn::StoreInterleaved2(values.re, values.im, d, reinterpret_cast<Lane*>(to));
     } else {
       hn::StoreU(values, d, reinterpret_cast<Lane*>(to));
