@@ -21,7 +21,7 @@ constexpr int64_t kFewestSteps = 64;
 constexpr int64_t kMostSteps = 512;
 
 bool suits_panels(const Bands& bands, Method method) {
-  if (bands.below < kernels::kPanelSteps) return false;
+  if (bands.below < kernels::kBandPanelSteps) return false;
   const int64_t columns = method == Method::lu ? bands.above + 1 : bands.below / 2 + 2;
   return columns >= ceil_divide(kFewestPanelUpdates, bands.below);
 }
@@ -45,7 +45,8 @@ Window::Window(Isa isa, DType dtype, const Bands& bands, Method method, int64_t 
   const int64_t fitting =
       std::clamp(kWindowBytes / (diagonals * lanes * size), kFewestSteps, kMostSteps);
   // A slide copies the lookahead, so it must not come more often than that is long.
-  steps_ = std::min(round_up(std::max(fitting, lookahead_), kernels::kMostPanelSteps), bands.order);
+  steps_ =
+      std::min(round_up(std::max(fitting, lookahead_), kernels::kMostBandPanelSteps), bands.order);
   columns_ = std::min(steps_ + lookahead_, bands.order);
   swaps_bytes_ = round_up(steps_ * lanes * size, kCacheLine);
 
@@ -57,7 +58,7 @@ Window::Window(Isa isa, DType dtype, const Bands& bands, Method method, int64_t 
     column_bytes_ = spread_over_sets(main_offset_ + (bands.below + all.margin) * size) + size;
     line_bytes_ = checked_multiply(columns_, column_bytes_);
     panel_bytes_ =
-        round_up(kernels::kMostPanelSteps * (bands.below + all.margin) * size, kCacheLine);
+        round_up(kernels::kMostBandPanelSteps * (bands.below + all.margin) * size, kCacheLine);
   } else {
     kernel_ = lanes == 1 ? kernels.narrow : kernels.group;
     lines_ = diagonals;

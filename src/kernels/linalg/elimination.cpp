@@ -152,11 +152,11 @@ void cholesky_by_panels(const BandWindow& given, FillIn& /*none*/) {
 template <class T>
 struct Find {
   // A complex step already does four times the work for each load, and has no registers to spare.
-  static constexpr int kDeepest = kIsComplex<T> ? kPanelSteps : kMostPanelSteps;
+  static constexpr int kDeepest = kIsComplex<T> ? kBandPanelSteps : kMostBandPanelSteps;
   static constexpr EliminationKernels kKernels{
-      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T, kPanelSteps>, lu_by_panels<T, kDeepest>,
-             lu_by_steps<Simd<T>, kGroupVectors>},
-      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T, kPanelSteps>,
+      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T, kBandPanelSteps>,
+             lu_by_panels<T, kDeepest>, lu_by_steps<Simd<T>, kGroupVectors>},
+      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T, kBandPanelSteps>,
                    cholesky_by_panels<T, kDeepest>, cholesky_by_steps<Simd<T>, kGroupVectors>},
       .margin = Simd<T>::kLanes + kDeepest,
       .group_size = Simd<T>::kLanes * kGroupVectors};

@@ -12,8 +12,8 @@
 namespace tensor::kernels {
 
 // The wide kernels take this many steps together, and the widest up to twice as many.
-inline constexpr int kPanelSteps = 4;
-inline constexpr int kMostPanelSteps = 2 * kPanelSteps;
+inline constexpr int kBandPanelSteps = 4;
+inline constexpr int kMostBandPanelSteps = 2 * kBandPanelSteps;
 
 // Columns from that of the next step on, as far as its `steps` can reach. Places outside the matrix
 // and its bands hold zeros. LU has room above for `below` more diagonals, and Cholesky has none
@@ -22,10 +22,10 @@ struct BandWindow {
   Tile diagonals;  // [i - j, j] is the matrix's [i, j]
   int64_t below;
   int64_t above;
-  int64_t steps;      // a multiple of kMostPanelSteps, unless they are the last
+  int64_t steps;      // a multiple of kMostBandPanelSteps, unless they are the last
   int64_t remaining;  // rows, from that of the next step on
   std::byte* swaps;   // for LU: how far down each step found its pivot, as an element
-  std::byte* panel;   // for the wide kernels: kMostPanelSteps aligned columns of scratch
+  std::byte* panel;   // for the wide kernels: kMostBandPanelSteps aligned columns of scratch
 };
 
 // What LU carries from one window to the next.
