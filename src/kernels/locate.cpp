@@ -179,7 +179,7 @@ void merge(const std::byte* best, Located other, int64_t width, Located kept) {
       if constexpr (kIsInexact<T>) is_nan |= __builtin_isnan(value) != 0;
     }
     const int64_t found = side.positions[i];
-    return equal | is_nan ? found : std::numeric_limits<int64_t>::max();
+    return (equal | is_nan) ? found : std::numeric_limits<int64_t>::max();
   };
 #pragma omp simd
   for (int64_t i = 0; i < width; ++i) {

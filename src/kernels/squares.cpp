@@ -230,7 +230,7 @@ bool adopt(const std::byte* squares, int64_t width, bool zeros_are_exact, std::b
   for (int64_t i = 0; i < width; ++i) {
     const Real sum = sum_of_parts<T>(reinterpret_cast<const Real*>(squares), i);
     const Real judged = sum == exact ? 1 : sum;
-    doubtful |= (judged < 1 / kLimit) | (judged > kLimit) ? 1 : 0;
+    doubtful |= ((judged < 1 / kLimit) | (judged > kLimit)) ? 1 : 0;
     scales[i] = sum == 0 ? 0 : 1;
     scales[width + i] = sum;
   }
