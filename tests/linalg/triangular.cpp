@@ -67,7 +67,8 @@ Test(triangular, any_shapes_strides_flags_and_alignments_match_plain_substitutio
     system.expect_solved_by(fresh);
     const Tensor given = samples.scattered(zeros(tsr_dtype_of(fresh), shape_of(fresh)));
     ok(system.solve_into(context, given));
-    expect_same(given, fresh);
+    // The result's strides have a say in the way of solving, and so in the last bits.
+    system.expect_solved_by(given);
   }
 }
 
