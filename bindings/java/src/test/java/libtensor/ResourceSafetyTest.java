@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Factors, programs, archives and lists of tensors are as safe as a tensor. */
 @Tag("safety")
 class ResourceSafetyTest {
-  private static final int ROUNDS = 4;
+  private static final int ROUNDS = 8;
 
   /** Large enough that a call is still under way when another thread acts. */
   private static final int LENGTH = 1 << 19;
@@ -97,7 +97,10 @@ class ResourceSafetyTest {
                 }
               }
             });
-    started.get(1, TimeUnit.MINUTES).close();
+    T inUse = started.get(1, TimeUnit.MINUTES);
+    // Closing at once would mostly land between two calls.
+    Thread.sleep(1);
+    inUse.close();
     assertInstanceOf(
         IllegalStateException.class,
         assertThrows(ExecutionException.class, worker::get).getCause());
