@@ -23,7 +23,24 @@ TENSOR_GUARDED(const Type*, Class, Of)
 TENSOR_RESOURCE(tsr_context, Context)
 TENSOR_RESOURCE(tsr_tensor, Tensor)
 TENSOR_RESOURCE(tsr_sparse, SparseTensor)
+TENSOR_RESOURCE(tsr_factor, Factor)
+TENSOR_RESOURCE(tsr_program, FusedProgram)
+TENSOR_RESOURCE(tsr_npz, NpzArchive)
 TENSOR_GUARDED(const tsr_tensor* result, Tensor, OfOptional)
+TENSOR_GUARDED(const tsr_tensor* weights, Tensor, OfOptional)
+
+/* Parameters of these names also take a number, which is a tsr_number for the length of the call. */
+%define TENSOR_OPERAND(name, Guard)
+%typemap(cstype) const tsr_tensor* name "Operand"
+%typemap(csin, pre="    using (var $csinput_use = OperandUse.Guard($csinput, nameof($csinput))) {",
+         terminator="    }") const tsr_tensor* name "$csinput_use.Handle"
+%enddef
+
+TENSOR_OPERAND(values, Of)
+TENSOR_OPERAND(repeats, Of)
+TENSOR_OPERAND(value, OfOptional)
+TENSOR_OPERAND(low, OfOptional)
+TENSOR_OPERAND(high, OfOptional)
 
 /* The library lets one thread at a time use a generator. */
 %typemap(cstype) tsr_rng*, const tsr_rng* "Rng"
@@ -69,11 +86,27 @@ typedef struct {
 %typemap(in) Parameters "$1 = $input.count; $2 = ($2_ltype)$input.items;"
 %enddef
 
-TENSOR_COUNTED((int32_t rank, const int64_t* shape))
-%typemap(cstype) (int32_t rank, const int64_t* shape) "global::System.ReadOnlySpan<long>"
+%define TENSOR_LONGS(Parameters)
+TENSOR_COUNTED(Parameters)
+%typemap(cstype) Parameters "global::System.ReadOnlySpan<long>"
 %typemap(csin, pre="    fixed (long* $csinput_items = &global::System.Runtime.InteropServices.MemoryMarshal.GetReference($csinput)) {",
-         terminator="    }") (int32_t rank, const int64_t* shape)
-    "new CountedArray($csinput_items, $csinput.Length)"
+         terminator="    }") Parameters "new CountedArray($csinput_items, $csinput.Length)"
+%enddef
+
+TENSOR_LONGS((int32_t rank, const int64_t* shape))
+TENSOR_LONGS((int32_t index_count, const int64_t* index))
+TENSOR_LONGS((int32_t repetition_count, const int64_t* repetitions))
+TENSOR_LONGS((int32_t width_count, const int64_t* widths))
+
+%define TENSOR_OPERANDS(Parameters)
+TENSOR_COUNTED(Parameters)
+%typemap(cstype) Parameters "global::System.ReadOnlySpan<Operand>"
+%typemap(csin, pre="    using (var $csinput_use = new OperandListUse($csinput)) fixed (long* $csinput_items = $csinput_use.Handles) {",
+         terminator="    }") Parameters "new CountedArray($csinput_items, $csinput.Length)"
+%enddef
+
+TENSOR_OPERANDS((int32_t tensor_count, const tsr_tensor* const* tensors))
+TENSOR_OPERANDS((int32_t input_count, const tsr_tensor* const* inputs))
 
 TENSOR_COUNTED((int32_t axis_count, const int32_t* axes))
 %typemap(cstype) (int32_t axis_count, const int32_t* axes) "Axes"

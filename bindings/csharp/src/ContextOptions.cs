@@ -22,7 +22,7 @@ public sealed class ContextOptions
     public ulong MemoryLimit { get; set; }
 }
 
-/// <summary>Whose kernels run an operation. All give the same bits.</summary>
+/// <summary>Whose kernels run an operation. All give the same bits, except that matrix products round differently.</summary>
 public enum Backend
 {
     /// <summary>oneDNN for large calls of the shapes that it runs well.</summary>

@@ -60,4 +60,7 @@ public static class DTypeExtensions
 
     /// <summary>NumPy's name, such as "float32", or "" for an unknown dtype.</summary>
     public static string Name(this DType dtype) => tsr_dtype_name(dtype);
+
+    /// <summary>The dtype in which tensors of these two combine, as in NumPy 2, or 0 if either is unknown.</summary>
+    public static DType PromoteTypes(this DType dtype, DType other) => tsr_promote_types(dtype, other);
 }

@@ -1,7 +1,7 @@
 namespace LibTensor;
 
 /// <summary>
-/// Diagonals and solvers. The last two axes hold matrices, and the axes before them broadcast.
+/// Products, norms, diagonals and solvers. The last two axes hold matrices, and the axes before them broadcast.
 /// Diagonal k lies k places above the main one.
 /// </summary>
 public static partial class Linalg
@@ -40,6 +40,8 @@ public static partial class Linalg
             ?? new(tsr_banded_triangular_solve(Context.Current, bands, layout, rhs, flags));
     }
 
+    internal static int AdjointFlag(bool adjoint) => Argument.Flag(adjoint, TSR_ADJOINT);
+
     private static int TriangleFlags(bool upper, bool adjoint, bool unitDiagonal) =>
-        Argument.Flag(upper, TSR_UPPER) | Argument.Flag(adjoint, TSR_ADJOINT) | Argument.Flag(unitDiagonal, TSR_UNIT_DIAGONAL);
+        Argument.Flag(upper, TSR_UPPER) | AdjointFlag(adjoint) | Argument.Flag(unitDiagonal, TSR_UNIT_DIAGONAL);
 }

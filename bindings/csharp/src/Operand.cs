@@ -22,6 +22,8 @@ public readonly struct Operand
 
     internal bool IsNumber => DType != 0;
 
+    internal bool IsNull => !IsNumber && Tensor is null;
+
     /// <summary>A tensor as an operand.</summary>
     public static implicit operator Operand(Tensor tensor) => new(tensor);
 
@@ -60,4 +62,11 @@ public readonly struct Operand
     /// <summary>A number as an operand.</summary>
     public static implicit operator Operand(Half value) => (double)value;
 #endif
+
+    /// <summary>A snapshot of a list of tensors.</summary>
+    internal static Operand[] Each(IEnumerable<Tensor> tensors, string name) =>
+        [.. Argument.NotNull(tensors, name).Select(tensor => new Operand(Argument.NotNull(tensor, name)))];
+
+    /// <summary>This operand, unless it stands for a null tensor.</summary>
+    internal Operand Required(string name) => IsNull ? throw new ArgumentNullException(name) : this;
 }

@@ -50,6 +50,16 @@ public sealed partial class SparseTensor : Resource
     public static SparseTensor FromCoo(Tensor indices, Tensor values, ReadOnlySpan<long> shape) =>
         new(tsr_sparse_from_coo(Context.Current, indices, values, shape));
 
+    /// <summary>The non-zero elements of a tensor, in row-major order.</summary>
+    public static SparseTensor FromDense(Tensor x) => new(tsr_sparse_from_dense(Context.Current, x));
+
+    /// <summary>A matrix whose row i has the columns and values from position offsets[i] to just before offsets[i + 1].</summary>
+    public static SparseTensor FromCsr(Tensor offsets, Tensor columns, Tensor values, long columnCount) =>
+        new(tsr_sparse_from_csr(Context.Current, offsets, columns, values, columnCount));
+
+    /// <summary>Reads a Matrix Market file, gzipped or not, in either format and with any symmetry filled in.</summary>
+    public static SparseTensor LoadMtx(string path) => new(tsr_load_mtx(Context.Current, path));
+
     /// <summary>op(value, dense element) for each stored entry, in the same order. Other cells stay unstored.</summary>
     public static SparseTensor Combine(BinaryOp op, SparseTensor sparse, Tensor dense) =>
         new(tsr_sparse_dense_binary(Context.Current, op, sparse, dense));
@@ -62,6 +72,35 @@ public sealed partial class SparseTensor : Resource
 
     /// <summary>The dense form, with zeros wherever nothing is stored.</summary>
     public Tensor ToDense() => new(tsr_sparse_to_dense(Context.Current, this));
+
+    /// <summary>The compressed rows of the coalesced matrix, with int64 offsets and columns.</summary>
+    public unsafe (Tensor Offsets, Tensor Columns, Tensor Values) ToCsr()
+    {
+        long* made = stackalloc long[3];
+        shim_sparse_to_csr(Context.Current, this, made);
+        return (new(made[0]), new(made[1]), new(made[2]));
+    }
+
+    /// <summary>The same coordinates with a copy of other values, [count].</summary>
+    public SparseTensor WithValues(Tensor values) => new(tsr_sparse_with_values(Context.Current, this, values));
+
+    /// <summary>The entries in row-major order, with repeats added up. Stored zeros stay.</summary>
+    public SparseTensor Coalesce() => new(tsr_sparse_coalesce(Context.Current, this));
+
+    /// <summary>A sparse tensor whose axis i is axis <c>axes[i]</c> of this one. By default the axes are reversed.</summary>
+    public SparseTensor Transpose(Axes axes = default) => new(tsr_sparse_permute(Context.Current, this, axes));
+
+    /// <summary>The dense sums over the given axes; by default, over all.</summary>
+    public Tensor Sum(Axes axis = default, bool keepDims = false) =>
+        new(tsr_sparse_sum(Context.Current, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
+
+    /// <summary>Writes a matrix in Matrix Market's coordinate format.</summary>
+    /// <param name="path">The file, which stays whole if the save fails.</param>
+    /// <param name="symmetry">A symmetry that the matrix has, so that one triangle is written.</param>
+    /// <param name="pattern">Whether to write the coordinates without their values.</param>
+    /// <param name="compress">Whether to gzip the file.</param>
+    public void SaveMtx(string path, MtxSymmetry symmetry = MtxSymmetry.General, bool pattern = false, bool compress = false) =>
+        tsr_save_mtx(Context.Current, path, this, (int)symmetry | Argument.Flag(pattern, TSR_MTX_PATTERN) | Argument.Flag(compress, TSR_COMPRESS));
 
     /// <summary>The dtype, the shape and the number of stored entries.</summary>
     public override string ToString() => $"sparse {Tensor.Describe(DType, Shape)}, {Count} stored";

@@ -11,7 +11,7 @@ public sealed partial class Tensor
     /// <summary>A writable, row-major copy.</summary>
     public Tensor Copy() => new(tsr_copy(Context.Current, this));
 
-    /// <summary>Copies to a tensor of the same shape, casting within a kind or to a higher one.</summary>
+    /// <summary>Copies to a tensor that this broadcasts to, casting within a kind or to a higher one.</summary>
     public void CopyTo(Tensor destination) => tsr_copy_into(Context.Current, this, destination);
 
     /// <summary>
@@ -20,8 +20,37 @@ public sealed partial class Tensor
     /// </summary>
     public Tensor AsType(DType dtype) => new(tsr_cast(Context.Current, this, dtype));
 
-    /// <summary>Copies to a tensor of the same shape and any dtype, casting as <see cref="AsType"/> does.</summary>
+    /// <summary>Copies to a tensor of any dtype that this broadcasts to, casting as <see cref="AsType"/> does.</summary>
     public void CastTo(Tensor destination) => tsr_cast_into(Context.Current, this, destination);
+
+    /// <summary>Overwrites every element with a number or a broadcast tensor, cast within a kind or to a higher one.</summary>
+    public void Fill(Operand value)
+    {
+        using var context = Use.Of(Context.Current, "context");
+        using var source = OperandUse.Of(value, nameof(value));
+        using var result = Use.Of(this, "this");
+        Errors.Check(Unguarded.tsr_copy_into(context.Handle, source.Handle, result.Handle));
+    }
+
+    /// <summary>One element, cast to T as by <see cref="AsType"/>. A negative index counts from the end.</summary>
+    public unsafe T GetElement<T>(ReadOnlySpan<long> index)
+        where T : unmanaged
+    {
+        long* words = stackalloc long[2];
+        shim_get_element(this, index, Element<T>.DType, words);
+        return *(T*)words;
+    }
+
+    /// <summary>Overwrites one element, as <see cref="Fill"/> would with a number. A negative index counts from the end.</summary>
+    public unsafe void SetElement<T>(ReadOnlySpan<long> index, T value)
+        where T : unmanaged
+    {
+        // First, since a T that has no dtype may not fit the words.
+        DType dtype = Element<T>.DType;
+        long* words = stackalloc long[2] { 0, 0 };
+        *(T*)words = value;
+        shim_set_element(index, dtype, words[0], words[1], this);
+    }
 
     /// <summary>The only element. T must match the dtype.</summary>
     public T ToScalar<T>()

@@ -4,7 +4,7 @@ public sealed partial class Tensor
 {
     /// <summary>
     /// A view, by NumPy's basic indexing: <c>x[0]</c>, <c>x[.., 1..]</c>, <c>x[^1, Subscript.NewAxis]</c>.
-    /// Assigning broadcasts the value and copies it into that view.
+    /// Assigning broadcasts the value and copies it into that view; for a number, write <c>x[0].Fill(1)</c>.
     /// </summary>
     public Tensor this[params Subscript[] subscripts]
     {
@@ -30,10 +30,32 @@ public sealed partial class Tensor
         set
         {
             using Tensor view = this[subscripts];
-            using Tensor source = Argument.NotNull(value, nameof(value)).BroadcastTo(view.Shape);
-            source.CopyTo(view);
+            view.Fill(value);
         }
     }
+
+    /// <summary>
+    /// A copy of what a bool mask selects, as in <c>x[x &gt; 0]</c>, or of the slices at integer indices
+    /// along the first axis. Assigning writes to those places of this tensor.
+    /// </summary>
+    public Tensor this[Tensor selector]
+    {
+        get => IsMask(selector) ? MaskSelect(selector) : Take(selector, axis: 0);
+
+        set
+        {
+            if (IsMask(selector))
+            {
+                MaskAssign(selector, value);
+            }
+            else
+            {
+                Scatter(selector, value, axis: 0);
+            }
+        }
+    }
+
+    private static bool IsMask(Tensor selector) => Argument.NotNull(selector, nameof(selector)).DType == DType.Bool;
 
     private Tensor Apply(Subscript subscript, int axis) => subscript.Kind switch
     {

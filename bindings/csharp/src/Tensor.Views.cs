@@ -35,6 +35,12 @@ public sealed partial class Tensor
     public Tensor Slice(int axis, long? start = null, long? stop = null, long step = 1) =>
         Apply(Subscript.Slice(start, stop, step), axis);
 
+    /// <summary>A view with the order of the elements reversed along the given axes; by default, along all.</summary>
+    public Tensor Flip(Axes axis = default) => new(tsr_flip(this, axis), this);
+
+    /// <summary>A read-only view of every window along an axis. That axis counts the windows, and a new last one runs through each.</summary>
+    public Tensor SlidingWindowView(long length, int axis = -1) => new(tsr_sliding_window_view(this, axis, length), this);
+
     /// <summary>A view of the real parts; of a real tensor, all of it.</summary>
     public Tensor Real() => new(tsr_real(this), this);
 

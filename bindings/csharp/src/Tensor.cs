@@ -10,6 +10,10 @@ namespace LibTensor;
 /// An operation returns a new tensor unless it is given <c>into</c>: a tensor of exactly the
 /// result's shape, which it writes to and returns. That may overlap the operands in any way, and the
 /// result is cast to its dtype within a kind or to a higher one.
+/// <para>
+/// Operators work element by element, except that <c>==</c> and <c>!=</c> compare references. For
+/// elements, use <see cref="Equal(Operand, Operand)"/> and <see cref="NotEqual(Operand, Operand)"/>.
+/// </para>
 /// </remarks>
 [DebuggerDisplay("{Summary,nq}")]
 public sealed partial class Tensor : Resource

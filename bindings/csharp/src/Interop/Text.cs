@@ -13,6 +13,9 @@ internal static class Text
             ? throw new ArgumentException("The text holds a zero character.", name)
             : Strict.GetBytes(text + '\0');
 
+    /// <summary>Names as the shims take them: a uint8 vector of their UTF-8, each ended by a zero byte.</summary>
+    public static Tensor Pack(IEnumerable<string> texts, string name) => Tensor.From(texts.SelectMany(text => Encode(text, name)).ToArray());
+
     public static string Decode(IntPtr text) => Marshal.PtrToStringUTF8(text)!;
 
     /// <summary>Reads a tsr_string and frees it.</summary>

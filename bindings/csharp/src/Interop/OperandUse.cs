@@ -1,0 +1,36 @@
+namespace LibTensor.Interop;
+
+/// <summary>An operand's handle for one call: a tensor that is held in use, or a number that is freed afterwards.</summary>
+internal readonly struct OperandUse : IDisposable
+{
+    private readonly Tensor? tensor;
+
+    private OperandUse(Tensor? tensor, long handle) => (this.tensor, Handle) = (tensor, handle);
+
+    public long Handle { get; }
+
+    public static OperandUse Of(in Operand operand, string name)
+    {
+        if (operand.IsNumber)
+        {
+            return new(null, shim_number(Context.Current, operand.DType, operand.Low, operand.High));
+        }
+        Tensor tensor = Argument.NotNull(operand.Tensor, name);
+        tensor.BeginUse();
+        return new(tensor, tensor.Handle);
+    }
+
+    public static OperandUse OfOptional(in Operand operand, string name) => operand.IsNull ? default : Of(operand, name);
+
+    public void Dispose()
+    {
+        if (tensor is not null)
+        {
+            tensor.EndUse();
+        }
+        else if (Handle != 0)
+        {
+            Unguarded.tsr_release(Handle);
+        }
+    }
+}

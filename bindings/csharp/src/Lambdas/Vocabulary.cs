@@ -1,0 +1,68 @@
+using System.Linq.Expressions;
+using System.Reflection;
+
+namespace LibTensor.Lambdas;
+
+/// <summary>What a program's text calls the operators and methods of C#.</summary>
+internal static class Vocabulary
+{
+    private static readonly Dictionary<string, string> TensorFunctions = ByMethodName(
+        "negative positive abs sign square sqrt reciprocal conj angle real imag ceil floor trunc round exp expm1 log log1p " +
+        "log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf sigmoid isfinite isinf isnan signbit " +
+        "logical_not bitwise_invert add subtract multiply divide floor_divide remainder pow maximum minimum atan2 hypot " +
+        "logaddexp copysign nextafter equal not_equal less less_equal greater greater_equal logical_and logical_or " +
+        "logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift where clip");
+
+    private static readonly Dictionary<string, string> Reductions = ByMethodName("sum prod mean max min any all count_nonzero");
+
+    public static string? Symbol(ExpressionType type) => type switch
+    {
+        ExpressionType.Add => "+",
+        ExpressionType.Subtract => "-",
+        ExpressionType.Multiply => "*",
+        ExpressionType.Divide => "/",
+        ExpressionType.Modulo => "%",
+        ExpressionType.And => "&",
+        ExpressionType.Or => "|",
+        ExpressionType.ExclusiveOr => "^",
+        ExpressionType.LeftShift => "<<",
+        ExpressionType.RightShift => ">>",
+        ExpressionType.Equal => "==",
+        ExpressionType.NotEqual => "!=",
+        ExpressionType.LessThan => "<",
+        ExpressionType.LessThanOrEqual => "<=",
+        ExpressionType.GreaterThan => ">",
+        ExpressionType.GreaterThanOrEqual => ">=",
+        _ => null,
+    };
+
+    public static string? Reduction(MethodInfo method) =>
+        method.DeclaringType == typeof(Tensor) ? Reductions.GetValueOrDefault(method.Name) : null;
+
+    public static string? Function(MethodInfo method) =>
+        method.DeclaringType == typeof(Tensor) ? TensorFunctions.GetValueOrDefault(method.Name)
+        : IsMath(method) ? MathFunction(method.Name, method.GetParameters().Length)
+        : null;
+
+    public static bool IsMath(MethodInfo method) => method.IsStatic && method.DeclaringType is Type type
+        && (type == typeof(Math) || type == typeof(MathF) || type == typeof(double) || type == typeof(float));
+
+    private static string? MathFunction(string name, int arity) => (name, arity) switch
+    {
+        ("Abs" or "Sign" or "Sqrt" or "Floor" or "Round" or "Exp" or "Log" or "Log2" or "Log10", 1) => TensorFunctions[name],
+        ("Sin" or "Cos" or "Tan" or "Asin" or "Acos" or "Atan", 1) => TensorFunctions[name],
+        ("Sinh" or "Cosh" or "Tanh" or "Asinh" or "Acosh" or "Atanh" or "IsNaN" or "IsFinite", 1) => TensorFunctions[name],
+        ("Pow" or "Atan2" or "CopySign" or "Hypot", 2) => TensorFunctions[name],
+        ("Ceiling", 1) => "ceil",
+        ("Truncate", 1) => "trunc",
+        ("IsInfinity", 1) => "isinf",
+        ("IsNegative", 1) => "signbit",
+        ("Max", 2) => "maximum",
+        ("Min", 2) => "minimum",
+        ("Clamp", 3) => "clip",
+        _ => null,
+    };
+
+    private static Dictionary<string, string> ByMethodName(string names) =>
+        names.Split(' ').ToDictionary(name => name.Replace("_", ""), StringComparer.OrdinalIgnoreCase);
+}

@@ -1,0 +1,32 @@
+namespace LibTensor;
+
+/// <summary>An open NumPy .npz archive, whose arrays are read one at a time. Any thread may use it.</summary>
+public sealed class NpzArchive : Resource
+{
+    // Its file descriptor is scarcer than its memory. Counting it as this much lets the collector close
+    // dropped archives before descriptors run out.
+    private const long NominalBytes = 4 << 20;
+
+    private NpzArchive(long handle)
+        : base(handle)
+    {
+        string[] names = new string[tsr_npz_count(this)];
+        for (int i = 0; i < names.Length; i++)
+        {
+            names[i] = tsr_npz_name(this, i);
+        }
+        Names = Array.AsReadOnly(names);
+        Enlist(Footprint.Of(NominalBytes));
+    }
+
+    /// <summary>The names of the arrays, without ".npy".</summary>
+    public IReadOnlyList<string> Names { get; }
+
+    /// <summary>Opens an archive and lists its arrays.</summary>
+    public static NpzArchive Open(string path) => new(tsr_npz_open(Context.Current, path));
+
+    /// <summary>Reads an array to a new tensor, which may outlive the archive.</summary>
+    public Tensor Load(string name) => new(tsr_npz_load(Context.Current, this, name));
+
+    private protected override void ReleaseHandle() => Unguarded.tsr_npz_release(Handle);
+}
