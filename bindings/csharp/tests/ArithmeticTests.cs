@@ -22,7 +22,8 @@ internal static class ArithmeticTests
         Holds(Tensor.From([2.0]) * new Complex(1, 3), [new Complex(2, 6)]);
         Holds(Tensor.From([2f]) * new Complex64(1, 3), [new Complex64(2, 6)]);
         Throws<OutOfRangeException>(() => _ = Tensor.From([1L]) + ulong.MaxValue);
-        Throws<InvalidArgumentException>(() => Tensor.Add(1, 2));
+        Holds(Tensor.Subtract(1, 2), [-1L]);
+        Holds(Tensor.Divide(1, 2, into: Tensor.FromScalar(0f)), [0.5f]);
     }
 
     public static void UnaryOperationsReachTheirKernels()
@@ -45,6 +46,40 @@ internal static class ArithmeticTests
         Throws<OutOfRangeException>(() => x.Sum(2));
     }
 
+    public static void TruthsCountsAndPositionsReduce()
+    {
+        Tensor x = Tensor.From([0, 5, 2, 7, 1, 3], [2, 3]);
+        Holds(x.Any(1), [true, true]);
+        Holds(x.All(1), [false, true]);
+        Holds<long>(x.CountNonzero(), [5]);
+        Holds<long>(x.ArgMax(), [3]);
+        Holds<long>(x.ArgMin(axis: 1), [0, 1]);
+    }
+
+    public static void StatisticsTakeTheirOptions()
+    {
+        Tensor x = Tensor.From([1, 3, 3]);
+        Near(x.Var(), [8.0 / 9]);
+        Near(x.Std(correction: 1), [Math.Sqrt(4.0 / 3)]);
+        Same([1], x.Var(0, keepDims: true).Shape);
+        Holds<long>(x.CumulativeSum(includeInitial: true), [0, 1, 4, 7]);
+        Holds<long>(x.CumulativeProd(), [1, 3, 9]);
+        Holds(x.Diff(n: 2), [-2]);
+        Holds<long>(x.BinCount(minLength: 5), [0, 1, 0, 2, 0]);
+        Holds<double>(x.BinCount(weights: x), [0, 1, 0, 6]);
+    }
+
+    public static void FourierTransformsTakeTheirOptions()
+    {
+        Tensor x = Tensor.From([1.0, 2, 3, 4]);
+        Near(x.Fft().ViewAsReal(), [10, 0, -2, 2, -2, 0, -2, -2]);
+        Near(x.Fft().Ifft().Real(), [1, 2, 3, 4]);
+        Near(x.Rfft(norm: FftNorm.Ortho).ViewAsReal(), [5, 0, -1, 1, -1, 0]);
+        Near(x.Reshape([2, 2]).Fft(axis: 0, norm: FftNorm.Forward).Real(), [2, 3, -1, -1]);
+        Near(x.Rfft(n: 3).Irfft(n: 3, into: x[1..]), [1, 2, 3]);
+        Near(x, [1, 1, 2, 3]);
+    }
+
     public static void IntoWritesToItsTensorAndReturnsIt()
     {
         Tensor x = Tensor.From([1.0, 4.0]), result = Tensor.Zeros(DType.Float64, [2]);
@@ -63,6 +98,7 @@ internal static class ArithmeticTests
     public static void IntoAllocatesNothing()
     {
         Tensor x = Counting(16), result = Counting(16), total = Tensor.FromScalar(0L);
+        var program = FusedProgram.Compile("a * x", "a", "x");
         long allocated = 0;
         for (int round = 0; round < 2; round++)
         {
@@ -71,6 +107,8 @@ internal static class ArithmeticTests
             Tensor.Multiply(2, x, into: result);
             x.Abs(into: result);
             x.Sum(axis: 0, into: total);
+            x.Clip(0, 9, into: result);
+            program.Run([("x", x), ("a", 2)], into: result);
         }
         Equal(allocated, GC.GetAllocatedBytesForCurrentThread());
     }

@@ -25,6 +25,16 @@ internal static class Expect
     public static void Holds<T>(Tensor x, ReadOnlySpan<T> expected)
         where T : unmanaged => Same(expected, x.ToArray<T>());
 
+    public static void Near(Tensor x, double[] expected, string label = "")
+    {
+        double[] got = x.AsType(DType.Float64).ToArray<double>();
+        True(
+            got.Length == expected.Length && got.Zip(expected).All(pair => Math.Abs(pair.First - pair.Second) < 1e-12),
+            $"{label} expected [{string.Join(", ", expected)}], got [{string.Join(", ", got)}]");
+    }
+
+    public static void Mentions(string part, Exception error) => True(error.Message.Contains(part), $"\"{part}\" is in \"{error.Message}\"");
+
     public static TError Throws<TError>(Action action)
         where TError : Exception
     {

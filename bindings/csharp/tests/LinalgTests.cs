@@ -32,4 +32,67 @@ internal static class LinalgTests
         Holds<double>(Linalg.DiagPart(Matrix, -1, 1, BandLayout.RightRight), [0, 3, 2, 4, 0, 1]);
         Holds<double>(Linalg.SetDiag(Matrix, Tensor.From([9.0, 8, 7, 6], [2, 2]), 0, 1, BandLayout.ByRow), [7, 9, 1, 6]);
     }
+
+    public static void ProductsAndNormsTakeTheirOptions()
+    {
+        Tensor x = Tensor.From([3.0, -4.0]);
+        Near(Linalg.VectorNorm(x), [5]);
+        Near(Linalg.VectorNorm(Matrix, axis: 0, order: 1), [3, 7]);
+        Near(Tensor.Stack(Enum.GetValues<MatrixNormOrder>().Select(order => Linalg.MatrixNorm(Matrix, order))), [Math.Sqrt(30), 7, 5]);
+        Same([1, 1], Linalg.MatrixNorm(Matrix, keepDims: true).Shape);
+        Near(Linalg.Matmul(Matrix, x), [-6, -13]);
+        Near(Linalg.Matmul(Matrix, x, adjoint: true, into: x), [2, -7]);
+        Equal(Backend.BuiltIn, Linalg.BackendForMatmul(Matrix, Matrix));
+    }
+
+    public static void DenseSystemsAreSolvedAndInverted()
+    {
+        Near(Linalg.Solve(Matrix, Tensor.From([8.0, 9.0])), [1, 2]);
+        Near(Linalg.Solve(Matrix, Tensor.From([4.0, 11.0]), adjoint: true), [1, 2]);
+        Near(Linalg.Inv(Matrix), [0.8, -0.6, -0.2, 0.4]);
+        Near(Linalg.Det(Matrix), [5]);
+        var (sign, logAbsDet) = Linalg.Slogdet(Matrix.Flip(0));
+        Near(Tensor.Stack([sign, logAbsDet]), [-1, Math.Log(5)]);
+        Throws<SingularMatrixException>(() => Linalg.Inv(Matrix * 0));
+    }
+
+    public static void BandsConvertMultiplyAndSolve()
+    {
+        Tensor bands = Linalg.BandedFromDense(Matrix, BandLayout.ByColumn, below: 1, above: 1), x = Tensor.From([1.0, 2.0]);
+        Near(bands, [0, 3, 2, 4, 1, 0]);
+        Near(Linalg.BandedFromDense(Matrix, BandLayout.ByColumn, below: 1, above: 0), [2, 4, 1, 0]);
+        Near(Linalg.BandedToDense(bands, BandLayout.ByColumn, below: 1), [2, 3, 1, 4]);
+        Tensor rhs = Linalg.BandedMatmul(bands, BandLayout.ByColumn, 1, x);
+        Near(rhs, [8, 9]);
+        Near(Linalg.SolveBanded(bands, BandLayout.ByColumn, 1, rhs), [1, 2]);
+        Near(Linalg.BandedLu(bands, BandLayout.ByColumn, 1).Solve(rhs), [1, 2]);
+        Near(Linalg.SolveTridiagonal(bands[2, ..1], bands[1], bands[0, 1..], rhs), [1, 2]);
+
+        Near(Linalg.BandedMatmul(bands, BandLayout.ByColumn, 1, x, adjoint: true, into: rhs), [4, 11]);
+        Near(Linalg.SolveBanded(bands, BandLayout.ByColumn, 1, rhs, adjoint: true, into: x * 0), [1, 2]);
+        Near(Linalg.SolveTridiagonal(bands[2, ..1], bands[1], bands[0, 1..], rhs, adjoint: true, into: rhs), [1, 2]);
+    }
+
+    public static void AFactorTellsAllAboutItsMatrix()
+    {
+        Factor lu = Linalg.Lu(Matrix.Flip(0));
+        Equal("factor of float64 [2, 2]", lu.ToString());
+        Equal(2, lu.Rank);
+        Near(lu.Lower(), [1, 0, 0.5, 1]);
+        Near(lu.Upper(), [2, 3, 0, 2.5]);
+        Holds<long>(lu.Pivots(), [1, 1]);
+        Near(lu.Inv(), [-0.6, 0.8, 0.4, -0.2]);
+        Near(Tensor.Stack([lu.Det(), lu.Slogdet().Sign, lu.Slogdet().LogAbsDet]), [-5, -1, Math.Log(5)]);
+        Near(Linalg.Lu(Tensor.From([1.0, 0, 0, 4], [2, 2])).Rcond(), [0.25]);
+        Near(lu.Solve(Tensor.From([5.0, 10.0]), adjoint: true, into: Tensor.Zeros(DType.Float64, [2])), [1, 2]);
+    }
+
+    public static void CholeskyReadsOneTriangle()
+    {
+        Tensor matrix = Tensor.From([4.0, 2, 99, 10], [2, 2]);
+        Near(Linalg.Cholesky(matrix, upper: true).Lower(), [2, 0, 1, 3]);
+        Throws<NotPositiveDefiniteException>(() => Linalg.Cholesky(matrix));
+        Near(Linalg.BandedCholesky(Tensor.From([4.0, 10, 2, 0], [2, 2]), BandLayout.ByColumn).Det(), [36]);
+        Near(Linalg.BandedCholesky(Tensor.From([0.0, 2, 4, 10], [2, 2]), BandLayout.ByColumn, upper: true).Det(), [36]);
+    }
 }

@@ -54,8 +54,32 @@ internal static class MemoryTests
         StaysUnderAGigabyte(500, () =>
         {
             using Tensor whole = x + 1;
-            _ = whole[..1];
+            using Tensor flipped = whole.Flip();
+            _ = flipped.SlidingWindowView(2);
         });
+    }
+
+    [Unscoped]
+    public static void DroppedFactorsCountForTheirMemory()
+    {
+        using var scope = Scope.Open();
+        Tensor diagonal = Tensor.Ones(DType.Complex128, [1, Million / 2]);
+        StaysUnderAGigabyte(150, () => scope.Detach(Linalg.BandedCholesky(diagonal, BandLayout.ByRow)));
+    }
+
+    public static void NumbersAreFreedAfterEachCallEvenIfItFails()
+    {
+        using var scope = Scope.Open(new Context(new ContextOptions { MemoryLimit = 1 << 15 }));
+        Tensor x = Counting(2), gone = Counting(2);
+        var program = FusedProgram.Compile("a + x", "a", "x");
+        gone.Dispose();
+        for (int i = 0; i < 1000; i++)
+        {
+            x.Fill(i);
+            program.Run([("a", 1), ("x", x.Clip(0, i, into: x))], into: x);
+            Throws<ObjectDisposedException>(() => program.Run(("a", 1), ("x", gone)));
+        }
+        Holds(x, [1000, 1000]);
     }
 
     public static void ALoopThatFreesItsTensorsStartsNoCollections()

@@ -27,6 +27,31 @@ internal static class RandomTests
         Throws<UnsupportedDTypeException>(() => rng.Normal(DType.Int32, [1]));
     }
 
+    public static void EachFurtherDistributionHasItsMeanAndVariance()
+    {
+        var rng = new Rng(1);
+        long[] shape = [20_000];
+        (Tensor Draws, double Mean, double Variance)[] cases =
+        [
+            (rng.Exponential(DType.Float64, shape, scale: 2), 2, 4),
+            (rng.Bernoulli(DType.Bool, shape, 0.25), 0.25, 0.1875),
+            (rng.Categorical(DType.Int32, shape, Tensor.From([1.0, 0, 3])), 1.5, 0.75),
+            (rng.Gamma(DType.Float64, shape, k: 2, scale: 3), 6, 18),
+            (rng.Beta(DType.Float64, shape, a: 1, b: 3), 0.25, 0.0375),
+            (rng.Poisson(DType.Int64, shape, mean: 4), 4, 4),
+            (rng.Binomial(DType.Int64, shape, trials: 10, probability: 0.2), 2, 1.6),
+        ];
+        foreach (var (draws, mean, variance) in cases)
+        {
+            True(Math.Abs((draws.Mean().ToDouble() / mean) - 1) < 0.05, $"the mean is {mean}");
+            True(Math.Abs((draws.Var().ToDouble() / variance) - 1) < 0.1, $"the variance is {variance}");
+        }
+        Tensor order = rng.Permutation(DType.Int32, [50]);
+        Holds<int>(order.Sort(), Counting(50).ToArray<int>());
+        Holds(Tensor.NotEqual(order, Counting(50)).Any(), [true]);
+        Throws<InvalidArgumentException>(() => rng.Bernoulli(DType.Bool, [1], 2));
+    }
+
     public static void ThreadsThatShareAGeneratorGetEachValueOnce()
     {
         const int Draws = 400, Size = 2000;

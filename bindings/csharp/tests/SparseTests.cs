@@ -21,6 +21,32 @@ internal static class SparseTests
         Holds<double>(row + Sample, [2, 12, 8, 4]);
     }
 
+    public static void DenseAndCompressedFormsConvert()
+    {
+        var (offsets, columns, values) = Sample.ToCsr();
+        Holds<long>(offsets, [0, 1, 2]);
+        Holds<long>(columns, [1, 0]);
+        Holds<double>(values, [8, 6]);
+        Holds<double>(SparseTensor.FromCsr(offsets, columns, values, columnCount: 3).ToDense(), [0, 8, 0, 6, 0, 0]);
+        Holds<long>(SparseTensor.FromDense(Sample.ToDense()).Indices(), [0, 1, 1, 0]);
+    }
+
+    public static void EntriesAreReplacedOrderedAndSummed()
+    {
+        Holds(Sample.WithValues(Tensor.From([1, 2])).ToDense(), [0, 2, 1, 0]);
+        Holds<double>(Sample.Coalesce().Values(), [8, 6]);
+        Holds<double>(Sample.Transpose().ToDense(), [0, 6, 8, 0]);
+        Holds<double>(Sample.Sum(axis: 0), [6, 8]);
+        Same([1, 1], Sample.Sum(keepDims: true).Shape);
+    }
+
+    public static void ASparseMatrixMultipliesADenseOne()
+    {
+        Tensor x = Tensor.From([1.0, 2.0]);
+        Holds<double>(Linalg.Matmul(Sample, x), [16, 6]);
+        Holds<double>(Linalg.Matmul(Sample, x, adjoint: true, into: x), [12, 8]);
+    }
+
     public static void ValuesOutliveTheirSparseTensor()
     {
         SparseTensor sparse = Sample;

@@ -50,6 +50,17 @@ internal static class ViewTests
         Throws<TensorException>(() => x.Reshape(new long[1000]));
     }
 
+    public static void FlipsAndWindowsShareMemoryAndOutliveTheirSource()
+    {
+        Tensor x = Counting(2, 3), flipped = x.Flip(), mirrored = x.Flip(1), windows = x.SlidingWindowView(2);
+        x[0].Fill(9);
+        x.Dispose();
+        Holds(flipped, [5, 4, 3, 9, 9, 9]);
+        Holds(mirrored, [9, 9, 9, 5, 4, 3]);
+        Holds(windows[1], [3, 4, 4, 5]);
+        Throws<NotWritableException>(() => windows.Fill(0));
+    }
+
     public static void ComplexViewsShareMemory()
     {
         double[] parts = [1, 2, 3, 4];
