@@ -85,11 +85,8 @@ internal static class LambdaTests
         try
         {
             var random = new Random(1);
-            double[] reals =
-            [
-                0.1, -0.0, 1e21, 1e15, double.Epsilon, double.MinValue, double.NegativeInfinity, double.NaN, Math.Pow(2, -25),
-                .. Enumerable.Range(0, 100).Select(_ => BitConverter.Int64BitsToDouble(random.NextInt64())),
-            ];
+            double[] edges = [0.1, -0.0, 1e21, 1e15, double.Epsilon, double.MinValue, double.NegativeInfinity, double.NaN, Math.Pow(2, -25)];
+            double[] reals = [.. edges, .. Enumerable.Range(0, 100).Select(_ => BitConverter.Int64BitsToDouble(random.NextInt64()))];
             Array.ForEach(reals, real => KeepsBits(real, (bool _0, double inf) => _0 ? real : inf));
             Array.ForEach([long.MinValue, -long.MaxValue, -(1L << 62), -3, long.MaxValue], whole => KeepsBits(whole, (bool _0, long inf) => _0 ? whole : inf));
             KeepsBits(ulong.MaxValue, (bool _0, ulong inf) => _0 ? ulong.MaxValue : inf);
