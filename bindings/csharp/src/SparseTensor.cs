@@ -46,15 +46,15 @@ public sealed partial class SparseTensor : Resource
     /// <summary>Each stored value divided by the dense element at its place.</summary>
     public static SparseTensor operator /(SparseTensor sparse, Tensor dense) => Combine(BinaryOp.Divide, sparse, dense);
 
-    /// <summary>Copies indices, [count, rank] of int64 or int32, and values, [count].</summary>
-    public static SparseTensor FromCoo(Tensor indices, Tensor values, ReadOnlySpan<long> shape) =>
+    /// <summary>Copies indices, [count, rank] of int64 or int32, and values: [count], or one number for all.</summary>
+    public static SparseTensor FromCoo(Tensor indices, Operand values, ReadOnlySpan<long> shape) =>
         new(tsr_sparse_from_coo(Context.Current, indices, values, shape));
 
     /// <summary>The non-zero elements of a tensor, in row-major order.</summary>
     public static SparseTensor FromDense(Tensor x) => new(tsr_sparse_from_dense(Context.Current, x));
 
     /// <summary>A matrix whose row i has the columns and values from position offsets[i] to just before offsets[i + 1].</summary>
-    public static SparseTensor FromCsr(Tensor offsets, Tensor columns, Tensor values, long columnCount) =>
+    public static SparseTensor FromCsr(Tensor offsets, Tensor columns, Operand values, long columnCount) =>
         new(tsr_sparse_from_csr(Context.Current, offsets, columns, values, columnCount));
 
     /// <summary>Reads a Matrix Market file, gzipped or not, in either format and with any symmetry filled in.</summary>
@@ -81,8 +81,8 @@ public sealed partial class SparseTensor : Resource
         return (new(made[0]), new(made[1]), new(made[2]));
     }
 
-    /// <summary>The same coordinates with a copy of other values, [count].</summary>
-    public SparseTensor WithValues(Tensor values) => new(tsr_sparse_with_values(Context.Current, this, values));
+    /// <summary>The same coordinates with a copy of other values: [count], or one number for all.</summary>
+    public SparseTensor WithValues(Operand values) => new(tsr_sparse_with_values(Context.Current, this, values));
 
     /// <summary>The entries in row-major order, with repeats added up. Stored zeros stay.</summary>
     public SparseTensor Coalesce() => new(tsr_sparse_coalesce(Context.Current, this));

@@ -34,6 +34,8 @@ internal static class SparseTests
     public static void EntriesAreReplacedOrderedAndSummed()
     {
         Holds(Sample.WithValues(Tensor.From([1, 2])).ToDense(), [0, 2, 1, 0]);
+        Holds<double>(Sample.WithValues(1).ToDense(), [0, 1, 1, 0]);
+        Holds<double>(SparseTensor.FromCoo(Sample.Indices(), 0.5, [2, 2]).Values(), [0.5, 0.5]);
         Holds<double>(Sample.Coalesce().Values(), [8, 6]);
         Holds<double>(Sample.Transpose().ToDense(), [0, 6, 8, 0]);
         Holds<double>(Sample.Sum(axis: 0), [6, 8]);
