@@ -15,10 +15,13 @@ Isa detect_isa() {
   const bool avx2 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA) &&
                     CPU_FEATURE_ACTIVE(F16C) && CPU_FEATURE_ACTIVE(BMI1) &&
                     CPU_FEATURE_ACTIVE(BMI2);
+#if !defined(TENSOR_WITHOUT_AVX512)
   const bool avx512 = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
                       CPU_FEATURE_ACTIVE(AVX512CD) && CPU_FEATURE_ACTIVE(AVX512BW) &&
                       CPU_FEATURE_ACTIVE(AVX512VL);
-  if (avx2) return avx512 ? Isa::avx512 : Isa::avx2;
+  if (avx2 && avx512) return Isa::avx512;
+#endif
+  if (avx2) return Isa::avx2;
 #endif
   return Isa::baseline;
 }

@@ -80,6 +80,14 @@ bool broadcasts_to(Extents shape, Extents target) {
                     [](int64_t length, int64_t wanted) { return length == wanted || length == 1; });
 }
 
+Layout stored_part(const View& x) {
+  Layout stored(x);
+  for (size_t axis = 0; axis < x.rank(); ++axis) {
+    if (x.strides[axis] == 0 && x.shape[axis] > 1) stored.shape[axis] = 1;
+  }
+  return stored;
+}
+
 Layout broadcast_layout(const View& x, Extents shape) {
   Layout layout(x.data, x.dtype);
   for (size_t axis = 0; axis < shape.size(); ++axis) {

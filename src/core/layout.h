@@ -109,6 +109,9 @@ inline int64_t broadcast_stride(const View& x, size_t axis, size_t rank) {
   return axis < missing || x.shape[axis - missing] == 1 ? 0 : x.strides[axis - missing];
 }
 
+// x with length 1 along the axes on which it is broadcast.
+Layout stored_part(const View& x);
+
 // x with zero strides along the axes that broadcasting it to `shape` adds or stretches.
 Layout broadcast_layout(const View& x, Extents shape);
 

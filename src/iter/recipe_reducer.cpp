@@ -13,7 +13,6 @@ ReducerTraits traits_of(const ReduceRecipe& recipe, const TileStep* step) {
   if (step != nullptr) {
     traits.takes = step->traits().takes;
     traits.extra_nanoseconds = step->traits().nanoseconds_per_element;
-    traits.has_virtual_input = step->traits().has_virtual_input;
   }
   traits.folds = traits.takes == recipe.accumulates;
   return traits;
@@ -22,8 +21,7 @@ ReducerTraits traits_of(const ReduceRecipe& recipe, const TileStep* step) {
 ReduceTile rows_of(const ReduceTile& tile, int64_t first, int64_t count) {
   ReduceTile part = tile;
   part.size.rows = count;
-  if (tile.values.first != nullptr) part.values.first = tile.values[first];
-  part.offset += first * tile.row_step;
+  part.values.first = tile.values[first];
   part.first_row += first;
   return part;
 }
@@ -32,7 +30,6 @@ ReduceTile rows_of(const ReduceTile& tile, int64_t first, int64_t count) {
 ReduceTile regrouped(ReduceTile tile, int64_t group) {
   tile.size = {tile.size.rows / group, tile.size.columns * group};
   tile.values.step *= group;
-  tile.row_step *= group;
   return tile;
 }
 

@@ -25,9 +25,6 @@ class TileStep {
     DType takes;  // what the input is cast to
     double nanoseconds_per_element = 0;
     size_t workspace_bytes = 0;
-    // A virtual input has a shape and strides but is never read: the step goes by a tile's offset
-    // and steps. If its dtype is the recipe's, the answer has the bits that a real one would give.
-    bool has_virtual_input = false;
   };
 
   const Traits& traits() const { return traits_; }

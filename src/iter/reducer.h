@@ -15,11 +15,7 @@ namespace tensor {
 // A rectangle of a reduction's input.
 struct ReduceTile {
   TileSize size;
-  Starts values;  // its rows as contiguous runs, unless the input is virtual
-  // Where it lies, in bytes from the input's element [0, ..., 0].
-  int64_t offset;
-  int64_t row_step;
-  int64_t column_step;
+  Starts values;          // its rows as contiguous runs, unless the input is virtual
   int64_t first_row = 0;  // within its leaf
 };
 
@@ -27,6 +23,9 @@ struct ReduceTile {
 // sweep is along, and otherwise a column.
 struct Leaf : ReduceTile {
   Sweep sweep;
+  // Where it lies, in bytes from the input's element [0, ..., 0].
+  int64_t offset;
+  int64_t column_step;
   // Each result's first element and the step to its next, in row-major order over the reduced axes.
   // They are set for reducers that need positions, and then the step is not negative.
   int64_t position;
@@ -52,7 +51,7 @@ struct ReducerTraits {
   double extra_nanoseconds = 0;  // for each element, beyond reading it
   bool folds = false;            // whether it can take Sweep::folded
   bool needs_positions = false;
-  bool has_virtual_input = false;
+  bool has_virtual_input = false;  // whether it computes each leaf from its offset, and reads none
 };
 
 // A partial sums up some elements for each of `width` results, in a layout of the reducer's own.

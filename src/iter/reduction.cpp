@@ -238,11 +238,12 @@ class ReducePlan {
     const Starts values = traits_.has_virtual_input
                               ? Starts{}
                               : inlet_.fetch(input_ + offset, size, inlet_buffers(scratch));
-    return {
-        {size, values, offset, input_tile_.rows.steps[kInput], input_tile_.columns.steps[kInput]},
-        order_.sweep,
-        start_[kPosition] + cursor.offset(kPosition) + first * reduced_.steps[kPosition],
-        reduced_.steps[kPosition]};
+    return {{size, values},
+            order_.sweep,
+            offset,
+            input_tile_.columns.steps[kInput],
+            start_[kPosition] + cursor.offset(kPosition) + first * reduced_.steps[kPosition],
+            reduced_.steps[kPosition]};
   }
 
   void deliver(const Panel& panel, std::byte* scratch) const {

@@ -14,7 +14,12 @@
 // One portable target for every compiler. It has one lane, and GCC 12 miscompiles the other one.
 #define HWY_BROKEN_EMU128 1
 
-#if defined(__x86_64__)
+#if defined(__x86_64__) && defined(TENSOR_WITHOUT_AVX512)
+#define HWY_BASELINE_TARGETS HWY_SCALAR
+#define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_AVX2))
+#define TENSOR_DISPATCH(isa, ...) \
+  ((isa) == ::tensor::Isa::avx2 ? &N_AVX2::__VA_ARGS__ : &N_SCALAR::__VA_ARGS__)
+#elif defined(__x86_64__)
 #define HWY_BASELINE_TARGETS HWY_SCALAR
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_AVX2 | HWY_AVX3))
 #define TENSOR_DISPATCH(isa, ...)                        \

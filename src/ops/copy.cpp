@@ -44,10 +44,7 @@ Ref<Tensor> reshape(Context& context, const Tensor& x, Extents shape, uint32_t f
 }
 
 Ref<Tensor> snapshot(Context& context, const View& x, DType dtype) {
-  Layout stored(x);
-  for (size_t axis = 0; axis < x.rank(); ++axis) {
-    if (x.strides[axis] == 0) stored.shape[axis] = std::min<int64_t>(x.shape[axis], 1);
-  }
+  const Layout stored = stored_part(x);
   Ref<Tensor> values = cast(context, stored, dtype);
   return same_extents(stored.shape, x.shape) ? values
                                              : values->view(broadcast_layout(*values, x.shape));

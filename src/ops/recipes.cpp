@@ -57,10 +57,7 @@ DType answer_dtype(Typing typing, DType operands) {
 
 void require_no_negative_exponent(Isa isa, const View& exponents) {
   if (kind_of(exponents.dtype) != Kind::signed_integer) return;
-  Layout stored(exponents);
-  for (size_t axis = 0; axis < exponents.rank(); ++axis) {
-    if (stored.strides[axis] == 0) stored.shape[axis] = std::min<int64_t>(stored.shape[axis], 1);
-  }
+  const Layout stored = stored_part(exponents);
   constexpr int64_t kBlock = 256;
   std::array<int64_t, kBlock> packed;
   std::array<int64_t, kBlock> wide;

@@ -111,14 +111,6 @@ Layout part_of(const View& x, size_t axis, Range range) {
   return part;
 }
 
-Layout stored_part(const View& x) {
-  Layout stored(x);
-  for (size_t axis = 0; axis < x.rank(); ++axis) {
-    if (x.strides[axis] == 0 && x.shape[axis] > 1) stored.shape[axis] = 1;
-  }
-  return stored;
-}
-
 Assigned::Assigned(Context& context, const Tensor& values, Extents shape, const View& result)
     : settled_(context.isa(), values, checked_assignment(values, shape, result.dtype)),
       snapshot_(settled_->dtype != result.dtype || may_overlap(*settled_, result)

@@ -39,9 +39,6 @@ void move_elements_here(Isa isa, Move move, const Indexing& indexing);
 // x within a range of indices along an axis.
 Layout part_of(const View& x, size_t axis, Range range);
 
-// x with length 1 along the axes on which it is broadcast.
-Layout stored_part(const View& x);
-
 // Values as they are written to `result`: of its dtype, broadcast to `shape`, and apart from it.
 class Assigned {
  public:
