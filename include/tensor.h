@@ -476,7 +476,7 @@ tsr_error* tsr_binary_scalar_into(tsr_context* context, tsr_binary_op op, const 
 tsr_error* tsr_binary_backend(tsr_context* context, tsr_binary_op op, const tsr_tensor* a,
                               const tsr_tensor* b, const tsr_tensor* result, tsr_backend* backend);
 
-/** The elements of `a` where the bool `condition` holds, and of `b` elsewhere. */
+/** The elements of `a` where `condition` is true or non-zero, and of `b` elsewhere. */
 tsr_error* tsr_where(tsr_context* context, const tsr_tensor* condition, const tsr_tensor* a,
                      const tsr_tensor* b, tsr_tensor** out);
 

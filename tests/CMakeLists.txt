@@ -53,7 +53,9 @@ if(TARGET demo)
   add_test(NAME demo COMMAND demo $<TARGET_FILE:tensor>)
 endif()
 
+if(TENSOR_SANITIZERS)
+  set(sanitizer_flag -fsanitize=${TENSOR_SANITIZERS})
+endif()
 add_test(NAME the_manuals_first_program_runs
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/capi/first_program.sh" "${PROJECT_SOURCE_DIR}/docs/c.md"
-                 "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pkgconfig" "${CMAKE_C_COMPILER}"
-                 "$<$<BOOL:${TENSOR_SANITIZERS}>:-fsanitize=${TENSOR_SANITIZERS}>" COMMAND_EXPAND_LISTS)
+                 "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pkgconfig" "${CMAKE_C_COMPILER}" ${sanitizer_flag})
