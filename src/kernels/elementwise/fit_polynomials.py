@@ -4,7 +4,14 @@ Each fit is a weighted least-squares one, reweighted by Lawson's method until it
 Coefficients are then rounded one at a time, and those still free make up for each rounding.
 """
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 import mpmath as mp
+
+Real: TypeAlias = mp.mpf
+Function: TypeAlias = Callable[[Real], Real]
+Interval: TypeAlias = tuple[Real, Real]
 
 mp.mp.dps = 90
 NODES = 160
@@ -18,11 +25,11 @@ SINE_REACH = {"float": (mp.pi / 4 * 1.06) ** 2, "double": (mp.pi / 4 * 1.01) ** 
 ERF_REACH = {"float": 3, "double": 5}
 
 
-def of_root(function):
+def of_root(function: Function) -> Function:
     return lambda z: function(mp.sqrt(z))
 
 
-def fits(real):
+def fits(real: str) -> list[tuple[str, str, Interval, tuple[int, int], Function, Function]]:
     """Name, meaning, interval, terms for float and double, function, and what an error in it costs."""
     return [
         ("kExp", "e^r = 1 + r + r^2 P(r), |r| <= ln(2) / 2", (-EXP_REACH, EXP_REACH), (5, 10),
@@ -44,16 +51,16 @@ def fits(real):
     ]  # fmt: skip
 
 
-def solve(powers, targets, weights, first, terms):
+def solve(powers: list[list[Real]], targets: list[Real], weights: list[Real], first: int, terms: int) -> list[Real]:
     """The coefficients from `first` on that best give the targets."""
     moments = [mp.fdot(weights, power) for power in powers]
-    weighted = [weight * target for weight, target in zip(weights, targets)]
+    weighted = [weight * target for weight, target in zip(weights, targets, strict=True)]
     free = range(first, terms)
     matrix = mp.matrix([[moments[i + j] for j in free] for i in free])
     return list(mp.lu_solve(matrix, [mp.fdot(weighted, powers[i]) for i in free]))
 
 
-def fit(interval, terms, function, cost, digits):
+def fit(interval: Interval, terms: int, function: Function, cost: Function, digits: int) -> tuple[list[Real], Real]:
     low, high = interval
     nodes = [low + (high - low) * (1 + mp.cospi(mp.mpf(2 * i + 1) / (2 * NODES))) / 2 for i in range(NODES)]
     powers = [[x**k for x in nodes] for k in range(2 * terms - 1)]
@@ -61,7 +68,10 @@ def fit(interval, terms, function, cost, digits):
     weights = [c**2 for c in costs]
     for _ in range(REWEIGHTINGS):
         highest_first = solve(powers, targets, weights, 0, terms)[::-1]
-        weights = [w * c * abs(mp.polyval(highest_first, x) - y) for w, c, x, y in zip(weights, costs, nodes, targets)]
+        weights = [
+            w * c * abs(mp.polyval(highest_first, x) - y)
+            for w, c, x, y in zip(weights, costs, nodes, targets, strict=True)
+        ]
         total = sum(weights)
         weights = [w / total for w in weights]
     rounded = []
@@ -69,17 +79,17 @@ def fit(interval, terms, function, cost, digits):
         exact = solve(powers, targets, weights, k, terms)[0]
         with mp.workprec(digits):
             rounded.append(+exact)
-        targets = [y - rounded[-1] * power for y, power in zip(targets, powers[k])]
-    return rounded, max(c * abs(y) for c, y in zip(costs, targets))
+        targets = [y - rounded[-1] * power for y, power in zip(targets, powers[k], strict=True)]
+    return rounded, max(c * abs(y) for c, y in zip(costs, targets, strict=True))
 
 
-def literal(value, suffix):
+def literal(value: Real, suffix: str) -> str:
     mantissa, exponent = float(value).hex().split("p")
     return f"{mantissa.rstrip('0').rstrip('.')}p{exponent}{suffix}"
 
 
 print("#pragma once\n\n// Written by fit_polynomials.py. Coefficients go from the lowest power up.\n//")
-for name, meaning, *_ in fits("float"):
+for name, meaning, *_details in fits("float"):
     print(f"//   {name:9} {meaning}")
 print("\n#include <array>\n\nnamespace tensor::kernels {\n\ntemplate <class Real>\nstruct Fits;")
 for column, (real, (digits, suffix)) in enumerate(TYPES.items()):
