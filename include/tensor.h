@@ -181,7 +181,8 @@ tsr_error* tsr_ones(tsr_context* context, tsr_dtype dtype, int32_t rank, const i
 
 /** A read-only tensor of rank 0 that holds one value of `dtype` and promotes like a Python number:
  * it has a kind but no width. A float64 number leaves a float32 tensor float32, and an integer that
- * does not fit an integer tensor is TSR_OUT_OF_RANGE. Its views and copies are ordinary tensors. */
+ * does not fit an integer tensor is TSR_OUT_OF_RANGE. With no tensor beside it, it takes the widest
+ * dtype of its kind. Its views and copies are ordinary tensors. */
 tsr_error* tsr_number(tsr_context* context, tsr_dtype dtype, const void* value, tsr_tensor** out);
 
 /** A tensor filled with `value`, which is broadcast and cast as by tsr_cast_into. */
@@ -535,9 +536,9 @@ tsr_error* tsr_vector_norm(tsr_context* context, const tsr_tensor* x, int32_t ax
 
 typedef int32_t tsr_norm;
 enum {
-  TSR_NORM_FROBENIUS = 1,
-  TSR_NORM_ONE = 2,     /* the largest sum of magnitudes down a column */
-  TSR_NORM_INFINITY = 3 /* the largest along a row */
+  TSR_NORM_FROBENIUS = 301,
+  TSR_NORM_ONE = 302,     /* the largest sum of magnitudes down a column */
+  TSR_NORM_INFINITY = 303 /* the largest along a row */
 };
 
 /** A norm of each matrix in the last two axes, which TSR_KEEP_DIMS leaves with length 1. */
@@ -660,7 +661,7 @@ tsr_error* tsr_sort(tsr_context* context, const tsr_tensor* x, int32_t axis, uin
 tsr_error* tsr_argsort(tsr_context* context, const tsr_tensor* x, int32_t axis, uint32_t flags,
                        tsr_tensor** out);
 
-enum { TSR_SMALLEST = 1 };
+enum { TSR_SMALLEST = 2 };
 
 /** The k largest elements along an axis, or with TSR_SMALLEST the k smallest, and their indices:
  * the first k of the descending or ascending sort, so NaN is chosen last. */

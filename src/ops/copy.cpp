@@ -15,14 +15,23 @@ Ref<Tensor> cast(Context& context, const View& x, DType dtype) {
 
 Ref<Tensor> copy(Context& context, const View& x) { return cast(context, x, x.dtype); }
 
-void cast_into(Context& context, const Tensor& x, Tensor& result) {
-  if (!broadcasts_to(x.shape, result.shape)) {
-    fail(TSR_SHAPE_MISMATCH, "values of shape ", x.shape, " do not broadcast to shape ",
-         result.shape);
+View assignable_to(View values, Extents shape) {
+  const Extents given = values.shape;
+  while (values.rank() > shape.size() && values.shape[0] == 1) {
+    values.shape = values.shape.subspan(1);
+    values.strides = values.strides.subspan(1);
   }
+  if (!broadcasts_to(values.shape, shape)) {
+    fail(TSR_SHAPE_MISMATCH, "values of shape ", given, " do not broadcast to shape ", shape);
+  }
+  return values;
+}
+
+void cast_into(Context& context, const Tensor& x, Tensor& result) {
+  const Settled settled(context.isa(), x, result.dtype);
+  const View source = assignable_to(*settled, result.shape);
   result.require_writable();
-  const Settled source(context.isa(), x, result.dtype);
-  transfer(context, *SafeOperand(context, *source, result, SafeOperand::InPlace::safe), result);
+  transfer(context, *SafeOperand(context, source, result, SafeOperand::InPlace::safe), result);
 }
 
 void copy_into(Context& context, const Tensor& x, Tensor& result) {

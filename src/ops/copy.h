@@ -14,6 +14,10 @@ namespace tensor {
 Ref<Tensor> cast(Context& context, const View& x, DType dtype);
 Ref<Tensor> copy(Context& context, const View& x);
 
+// Values as they are assigned to `shape`, which they must broadcast to. As in NumPy, they may have
+// further leading axes of length 1, which this drops.
+View assignable_to(View values, Extents shape);
+
 // Both broadcast x, which may be a number.
 void cast_into(Context& context, const Tensor& x, Tensor& result);
 void copy_into(Context& context, const Tensor& x, Tensor& result);

@@ -25,7 +25,7 @@ def test_copy_into_broadcasts_and_casts_as_copyto_does(samples, dtype):
     for _ in range(3 * ROUNDS):
         shape = samples.shape()
         array = samples.array(samples.pick(DTYPES), samples.broadcastable_to(shape), special=True)
-        source = samples.pick([array, array, True, 3, -3, 300, 2.5, 1j])
+        source = samples.pick([array, array[None, None], True, 3, -3, 300, 2.5, 1j])
         ours, theirs = samples.array(dtype, shape), np.empty(shape, dtype)
         assert_agree(lambda: lib.copy_into(source, ours) or ours, lambda: np.copyto(theirs, source) or theirs)
 

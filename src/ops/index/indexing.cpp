@@ -41,10 +41,7 @@ Sharing choose_sharing(const View& written, Extents shape, int threads) {
 DType checked_assignment(const Tensor& values, Extents shape, DType dtype) {
   require_assignable(values, dtype);
   checked_byte_count(dtype, shape);
-  if (!broadcasts_to(values.shape, shape)) {
-    fail(TSR_SHAPE_MISMATCH, "values of shape ", values.shape,
-         " do not broadcast to the selected shape ", shape);
-  }
+  assignable_to(values, shape);
   return dtype;
 }
 
@@ -116,6 +113,6 @@ Assigned::Assigned(Context& context, const Tensor& values, Extents shape, const 
       snapshot_(settled_->dtype != result.dtype || may_overlap(*settled_, result)
                     ? snapshot(context, *settled_, result.dtype)
                     : Ref<Tensor>()),
-      layout_(broadcast_layout(snapshot_ ? *snapshot_ : *settled_, shape)) {}
+      layout_(broadcast_layout(assignable_to(snapshot_ ? *snapshot_ : *settled_, shape), shape)) {}
 
 }  // namespace tensor
