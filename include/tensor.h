@@ -1044,7 +1044,8 @@ tsr_error* tsr_fft_into(tsr_context* context, tsr_fft_kind kind, const tsr_tenso
  * threads may run it. */
 
 /** Compiles a NumPy-style expression, such as "mean(maximum(s * exp(z) - k, 0))". `names` lists the
- * inputs in the order in which they are passed. A mistake is TSR_BAD_FORMAT, with its column. */
+ * inputs in the order in which they are passed. A mistake is TSR_BAD_FORMAT, with its column, and
+ * text too long or too deeply nested is TSR_LIMIT_EXCEEDED. */
 tsr_error* tsr_program_compile(tsr_context* context, const char* source, int32_t name_count,
                                const char* const* names, tsr_program** out);
 

@@ -24,6 +24,14 @@ list(FILTER front_end INCLUDE REGEX "/src/(capi|core|iter|ops)/[^/]*$")
 set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 
+# Watching the scope of every inlined vector would make the kernels several times slower to compile.
+if(TENSOR_SANITIZERS MATCHES address)
+  set(kernels ${sources})
+  list(FILTER kernels INCLUDE REGEX "/src/kernels/")
+  set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
+    "-fno-sanitize-address-use-after-scope;-fno-sanitize=null,object-size,pointer-overflow")
+endif()
+
 # The entries of tsr_get_api's table, in the header's order.
 include(ApiTable)
 tensor_table_entries(entries)

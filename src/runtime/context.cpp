@@ -69,7 +69,8 @@ HeapOptions heap_options(const tsr_context_options& options) {
   HeapOptions heap{.limit = options.memory_limit,
                    .allocate = options.allocate,
                    .deallocate = options.deallocate,
-                   .state = options.allocator_state};
+                   .state = options.allocator_state,
+                   .workers = static_cast<size_t>(options.threads - 1)};
   if (options.cache_mebibytes != 0) {
     heap.cache_bytes = static_cast<size_t>(std::max(options.cache_mebibytes, 0)) << 20;
   }
@@ -82,8 +83,7 @@ HeapOptions heap_options(const tsr_context_options& options) {
 Context::Context(Heap& heap, const tsr_context_options& options, Isa isa_limit)
     : heap_(&heap),
       isa_limit_(isa_limit),
-      threads_(options.threads == TSR_ALL_CORES ? std::min(available_cores(), kMostThreads)
-                                                : std::max(options.threads, 1)),
+      threads_(options.threads),
       backend_(options.backend),
       host_parallel_for_(options.parallel_for),
       host_parallel_state_(options.parallel_state) {
@@ -94,8 +94,10 @@ Context::Context(Heap& heap, const tsr_context_options& options, Isa isa_limit)
 Context::~Context() { heap_->retire(); }
 
 Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_limit) {
-  const tsr_context_options known = read_options(options);
+  tsr_context_options known = read_options(options);
   check_options(known);
+  known.threads = known.threads == TSR_ALL_CORES ? std::min(available_cores(), kMostThreads)
+                                                 : std::max(known.threads, 1);
   const Ref<Heap> heap = Heap::create(heap_options(known));
   return create(*heap, *heap, known, isa_limit);
 }

@@ -16,6 +16,9 @@ constexpr size_t kLargestRequest = size_t{1} << 60;
 // Scratch is meant to be cache-sized. The rare larger block is not worth holding on to.
 constexpr size_t kLargestSpare = size_t{4} << 20;
 
+// One block holds the shares of all threads.
+constexpr size_t kSpareForEachWorker = size_t{1} << 20;
+
 void* allocate_raw(const HeapOptions& options, size_t bytes) {
   return options.allocate != nullptr ? options.allocate(options.state, bytes) : std::malloc(bytes);
 }
@@ -109,7 +112,7 @@ Heap::Spare* Heap::borrow(size_t bytes) {
 }
 
 void Heap::give_back(Spare* spare) {
-  if (spare->bytes <= kLargestSpare) {
+  if (spare->bytes <= kLargestSpare + options_.workers * kSpareForEachWorker) {
     for (auto& slot : spares_) {
       Spare* empty = nullptr;
       if (slot.compare_exchange_strong(empty, spare)) return;

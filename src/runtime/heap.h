@@ -20,6 +20,7 @@ struct HeapOptions {
   tsr_allocate allocate = nullptr;
   tsr_deallocate deallocate = nullptr;
   void* state = nullptr;
+  size_t workers = 0;  // besides the calling thread
 };
 
 // Where all of a context's memory comes from. It is counted separately from the context, because

@@ -128,6 +128,18 @@ Test(program, a_warmed_up_run_into_allocates_nothing) {
   }
 }
 
+Test(program, the_scratch_of_many_threads_is_kept_too) {
+  CountingAllocator allocator;
+  const Context context = allocator.context({.threads = 32});
+  const Tensor column = counting({4096, 1});
+  const Tensor row = counting({4096});
+  const Program program = compiled("sum(x * y, axis=0)");
+  const Tensor result = zeros(TSR_FLOAT32, {4096});
+  const auto again = [&] { ok(run_into(program, {column, row}, result, context)); };
+  cr_assert_gt(allocator.peak_bytes_in(again), 4 << 20);
+  cr_assert_eq(allocator.allocations_in(again), 0);
+}
+
 Test(program, reducing_ten_to_the_eight_elements_takes_under_a_megabyte) {
   const Tensor column = counting({10'000, 1});
   const Tensor row = counting({10'000});
