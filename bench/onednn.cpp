@@ -13,7 +13,7 @@ namespace {
 
 using namespace bench;
 
-enum class Second { same, one_element, row, column, per_channel };
+enum class Second : uint8_t { same, one_element, row, column, per_channel };
 
 constexpr int64_t kImages = 4;
 

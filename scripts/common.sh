@@ -56,7 +56,7 @@ build_libraries() {
   build release libraries
 }
 
-build_everything() {
+build_tests() {
   need_packages "${LIBRARY_PACKAGES[@]}" "${DEVELOP_PACKAGES[@]}"
-  build develop
+  build develop libraries demo tests/all
 }

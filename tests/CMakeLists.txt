@@ -4,6 +4,9 @@ pkg_check_modules(Criterion REQUIRED IMPORTED_TARGET criterion)
 # Tests check values, not speed, and compile much faster like this.
 add_compile_options(-O1)
 
+# GCC 12's std::stable_sort calls a function that it deprecates, and Clang blames the caller.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+
 # Programs are compiled as the support library is, so that they can share its precompiled headers.
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 

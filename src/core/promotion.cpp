@@ -28,7 +28,7 @@ constexpr DType smallest_holder(DType a, DType b) {
 }
 
 constexpr auto kPromotions = [] {
-  std::array<std::array<DType, kDTypes.size()>, kDTypes.size()> table{};
+  std::array<std::array<DType, kDTypes.size()>, kDTypes.size()> table;
   for (size_t a = 0; a < kDTypes.size(); ++a) {
     for (size_t b = 0; b < kDTypes.size(); ++b)
       table[a][b] = smallest_holder(dtype_at(a), dtype_at(b));

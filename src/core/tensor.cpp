@@ -136,10 +136,10 @@ void Tensor::destroy() const {  // NOLINT(misc-no-recursion): a root has no root
   if (deleter_ != nullptr) deleter_(memory_);
   if (memory_bytes_ != 0) heap->deallocate(memory_, memory_bytes_);
   heap->deallocate(const_cast<Tensor*>(this), handle_bytes_);
-  if (root != nullptr) {
-    root->release();
-  } else {
+  if (root == nullptr) {
     heap->release();
+  } else if (root->references_.decrement()) {
+    root->destroy();
   }
 }
 

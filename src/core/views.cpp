@@ -103,7 +103,7 @@ Ref<Tensor> select(const Tensor& x, int64_t axis, int64_t index) {
 }
 
 Ref<Tensor> permute(const Tensor& x, AxisList axes) {
-  if (checked_axes(axes, x.rank()).count() != x.rank()) {
+  if (axes && checked_axes(axes, x.rank()).count() != x.rank()) {
     fail(TSR_INVALID_ARGUMENT, "names ", axes->size(), " axes, but the shape is ", x.shape);
   }
   Layout permuted(x.data, x.dtype);

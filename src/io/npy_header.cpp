@@ -63,7 +63,7 @@ class Scanner {
     skip_spaces();
     int64_t value = 0;
     const auto parsed = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
-    const std::string_view digits(rest_.data(), parsed.ptr);
+    const std::string_view digits = rest_.substr(0, parsed.ptr - rest_.data());
     if (digits.empty()) fail_expecting("the length of an axis");
     if (digits[0] == '-') fail(TSR_BAD_FORMAT, "the shape has a negative length, ", quote(digits));
     if (parsed.ec != std::errc()) {

@@ -41,7 +41,7 @@ void copy_bytes(const std::byte* from, std::byte* to, int64_t count) {
   const uintptr_t shift =
       (reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from)) % kPage;
   int64_t done = 0;
-  if (HWY_TARGET != HWY_SCALAR && shift != 0 && shift < kSlowShifts) {
+  if (shift != 0 && shift < kSlowShifts && kLanes > 1) {
     for (; done + 2 * kLanes <= count; done += 2 * kLanes) {
       const auto* source = reinterpret_cast<const uint8_t*>(from + done);
       auto* target = reinterpret_cast<uint8_t*>(to + done);

@@ -40,7 +40,7 @@ Tiling::Tiling(tsr_binary_op op, const View& a, const View& b, const View& resul
   if (columns_.length == 1) columns_.steps = {kWidth, kWidth, kWidth};
   if (!planes_.loops().empty()) {
     // oneDNN clears the gaps in a result, and has no negative strides.
-    const Steps& steps = planes_.loops().front().steps;
+    const Steps steps = planes_.loops().front().steps;
     const bool has_gaps = steps[kResult] != columns_.length * kWidth;
     const auto [lesser, greater] = std::minmax(steps[kA], steps[kB]);
     if (!has_gaps && lesser >= 0 && greater > 0) rows_ = planes_.take(0);

@@ -40,7 +40,7 @@ class Tiling {
   Binary whole_tile() const { return binary_at(0, 0); }
 
  private:
-  enum Operand { kResult, kA, kB };
+  enum Operand : uint8_t { kResult, kA, kB };
 
   Binary binary_at(int64_t row, int64_t column) const;
 

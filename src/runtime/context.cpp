@@ -22,6 +22,7 @@ constexpr int64_t kPiecesPerWorker = 8;
 
 // Unloading frees what the default context kept. The objects stay usable, because other threads may
 // still be calling while the process exits.
+// NOLINTBEGIN(bugprone-throwing-static-initialization): constinit runs no code
 constinit Heap default_heap;
 union DefaultContext {
   constexpr DefaultContext() : context(default_heap) {}
@@ -29,6 +30,7 @@ union DefaultContext {
   Context context;
 };
 constinit DefaultContext the_default;
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 tsr_context_options read_options(const tsr_context_options* given) {
   tsr_context_options options{};

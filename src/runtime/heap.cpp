@@ -99,8 +99,8 @@ bool Heap::reserve(size_t bytes) {
 
 Heap::Spare* Heap::borrow(size_t bytes) {
   // Last back, first out: a call that holds several blocks finds each again at its next run.
-  for (auto next = spares_.rbegin(); next != spares_.rend(); ++next) {
-    auto& slot = *next;
+  for (size_t index = spares_.size(); index-- > 0;) {
+    auto& slot = spares_[index];
     Spare* spare =
         slot.load(std::memory_order_relaxed) != nullptr ? slot.exchange(nullptr) : nullptr;
     if (spare == nullptr) continue;

@@ -108,7 +108,7 @@ void* PageCache::take(size_t bytes) {
 }
 
 bool PageCache::try_to_keep(uintptr_t entry, size_t bytes) {
-  if ((kept_bytes_ += bytes) <= capacity_) {
+  if (kept_bytes_.fetch_add(bytes) + bytes <= capacity_) {
     for (auto& slot : slots_) {
       uintptr_t empty = 0;
       if (slot.compare_exchange_strong(empty, entry)) return true;

@@ -7,7 +7,7 @@ list(APPEND expected get_api)
 list(TRANSFORM expected PREPEND tsr_)
 list(SORT expected)
 
-execute_process(COMMAND "${NM}" --dynamic --defined-only --just-symbols "${LIBRARY}"
+execute_process(COMMAND "${NM}" --dynamic --defined-only --format=just-symbols "${LIBRARY}"
                 OUTPUT_VARIABLE exported COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "[^\n]+" exported "${exported}")
 list(SORT exported)

@@ -35,7 +35,8 @@ void expect_path_refused(const std::string& path, tsr_status status, std::string
   const auto call = [&] { error = attempt(tsr_load_npy, context, path.c_str()); };
   cr_assert_eq(allocator.allocations_in(call), 0);
   const std::string_view message = tsr_error_message(error);
-  cr_assert(message.starts_with("load_npy: \"" + path + "\": "), "%s", message.data());
+  cr_assert(message.starts_with("load_npy: \"" + path + "\": "), "%s",
+            std::string(message).c_str());
   refused(error, status, words);
 }
 

@@ -27,8 +27,8 @@ struct Sizes {
   int64_t bands;  // ignored for a dense matrix
   int64_t order;
   int64_t columns;
-  Shape matrix_batch = {};
-  Shape rhs_batch = {};
+  Shape matrix_batch;
+  Shape rhs_batch;
 };
 
 struct System {

@@ -8,7 +8,9 @@ using namespace test;
 
 namespace {
 
-const std::vector<tsr_binary_op> kOperations{TSR_ADD, TSR_SUBTRACT, TSR_MULTIPLY, TSR_DIVIDE};
+std::vector<tsr_binary_op> operations() {
+  return {TSR_ADD, TSR_SUBTRACT, TSR_MULTIPLY, TSR_DIVIDE};
+}
 
 // Runs a call, and returns whether oneDNN logged any of it. The query must have said so, and the
 // bits must be the built-in kernels'.
@@ -112,7 +114,7 @@ Test(backend, every_pair_of_special_values_gives_the_same_bits) {
 
   Witness witness;
   const Context forced = context_on(TSR_BACKEND_ONEDNN);
-  for (const tsr_binary_op op : kOperations) {
+  for (const tsr_binary_op op : operations()) {
     cr_assert(witness.runs_in_onednn(forced, op, rows, columns));
     cr_assert(witness.runs_in_onednn(forced, op, rows, column));
     cr_assert(witness.runs_in_onednn(forced, op, columns, row));
@@ -132,7 +134,7 @@ Test(backend, when_forced_it_takes_every_tail_length_in_place_too) {
     const Tensor a = samples.awkward_values(TSR_FLOAT32, {3, length});
     for (const Shape& shape : {Shape{3, length}, Shape{length}, Shape{3, 1}, Shape{}}) {
       const Tensor b = samples.awkward_values(TSR_FLOAT32, shape);
-      const tsr_binary_op op = samples.pick(kOperations);
+      const tsr_binary_op op = samples.pick(operations());
       const Tensor first = make(tsr_copy, nullptr, a);
       const Tensor second = make(tsr_copy, nullptr, a);
       cr_assert(witness.runs_in_onednn(forced, op, a, b));
@@ -159,7 +161,7 @@ Test(backend, any_shapes_and_strides_give_the_same_bits) {
     const Tensor b = operand(samples.broadcastable_to(shape));
     const Tensor result = operand(shape);
     if (samples.one_in(4)) a = result;
-    taken += witness.runs_in_onednn(forced, samples.pick(kOperations), a, b, result) ? 1 : 0;
+    taken += witness.runs_in_onednn(forced, samples.pick(operations()), a, b, result) ? 1 : 0;
   }
   cr_assert(taken > kRounds / 2, "%d", taken);
 }

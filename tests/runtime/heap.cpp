@@ -47,6 +47,7 @@ Test(heap, the_cache_stays_within_its_bound) {
   const Context context = context_with({.cache_mebibytes = 8});
   std::vector<Tensor> tensors(6);
   std::vector<void*> blocks;
+  blocks.reserve(tensors.size());
   for (Tensor& x : tensors)
     blocks.push_back(tsr_data(x = zeros(TSR_UINT8, {4 * kMebibyte}, context)));
   tensors.clear();

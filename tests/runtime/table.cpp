@@ -43,7 +43,7 @@ Test(table, what_is_kept_stays_within_the_cache_size) {
   const Context context = allocator.context({.cache_mebibytes = 10});
   for (uint64_t key = 0; key < 8; ++key) {
     use(context, key, 3 * kMebibyte);
-    cr_expect_leq(allocator.live_bytes, 10 * kMebibyte);
+    cr_expect_leq(static_cast<size_t>(allocator.live_bytes), 10 * kMebibyte);
   }
   for (int round = 0; round < 2; ++round) cr_expect_not(use(context, 8, 11 * kMebibyte));
   for (uint64_t key = 5; key < 8; ++key) cr_expect(use(context, key, 3 * kMebibyte));

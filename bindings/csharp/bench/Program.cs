@@ -9,11 +9,15 @@ const double RoundSeconds = 0.1;
 
 using var rng = new Rng(1);
 using Tensor a = Uniform(16), b = Uniform(16), sum = Uniform(16);
-using Tensor largeA = Uniform(1 << 20), largeB = Uniform(1 << 20), largeSum = Uniform(1 << 20);
 
 Console.WriteLine($"{"call, float32",-36}{"C, ns",12}{"C#, ns",12}{"more, ns",12}{"ratio",8}{"bytes",8}");
 Compare("add_into/16", "", () => Tensor.Add(a, b, into: sum));
-Compare("add_into/1048576", "", () => Tensor.Add(largeA, largeB, into: largeSum));
+using (Scope.Open())
+{
+    // Where pages lie changes the time by several percent, and C gets new ones in each round.
+    Tensor[] large = Operands();
+    Compare("add_into/1048576", "", () => Tensor.Add(large[0], large[1], into: large[2]), () => large = Operands());
+}
 Compare("add/16", ", disposed", () => (a + b).Dispose());
 using (Scope.Open())
 {
@@ -27,7 +31,9 @@ using (Scope.Open())
 
 Tensor Uniform(long size) => rng.Uniform(DType.Float32, [size]);
 
-void Compare(string name, string variant, Action call)
+Tensor[] Operands() => [Uniform(1 << 20), Uniform(1 << 20), Uniform(1 << 20)];
+
+void Compare(string name, string variant, Action call, Action? beforeRound = null)
 {
     // Enough time for the last tier of the compiler to take over.
     int count = (int)(RoundSeconds * 1e9 / Measure(call, 100, 0.5).Nanoseconds) / 10;
@@ -35,6 +41,7 @@ void Compare(string name, string variant, Action call)
     for (int round = 0; round < Rounds; round++)
     {
         inC = Math.Min(inC, MeasureInC(name));
+        beforeRound?.Invoke();
         (double nanoseconds, bytes) = Measure(call, Math.Max(count, 1), RoundSeconds);
         inCSharp = Math.Min(inCSharp, nanoseconds);
     }

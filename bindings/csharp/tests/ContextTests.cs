@@ -1,3 +1,5 @@
+using System.Runtime.InteropServices;
+
 namespace LibTensor.Tests;
 
 internal static class ContextTests
@@ -24,8 +26,10 @@ internal static class ContextTests
         foreach (Backend backend in new[] { Backend.BuiltIn, Backend.OneDnn })
         {
             using var scope = Scope.Open(new Context(new ContextOptions { Backend = backend }));
-            Equal(backend, Tensor.BackendFor(BinaryOp.Add, x, x));
-            Equal(backend, Tensor.BackendFor(BinaryOp.Add, x, x, into: x.Copy()));
+            // The oneDNN module is built for x86-64 alone.
+            Backend used = RuntimeInformation.ProcessArchitecture == Architecture.X64 ? backend : Backend.BuiltIn;
+            Equal(used, Tensor.BackendFor(BinaryOp.Add, x, x));
+            Equal(used, Tensor.BackendFor(BinaryOp.Add, x, x, into: x.Copy()));
         }
     }
 

@@ -13,6 +13,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 @SuppressWarnings("try")
 class OperationsTest extends Scoped {
@@ -106,6 +107,7 @@ class OperationsTest extends Scoped {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
   void theJarsOneDnnModuleLoadsOnDemand() {
     Tensor x = Tensor.zeros(FLOAT32, 64, 64);
     Context context = Context.builder().backend(Backend.ONEDNN).build();
