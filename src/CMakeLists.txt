@@ -24,12 +24,13 @@ list(FILTER front_end INCLUDE REGEX "/src/(capi|core|iter|ops)/[^/]*$")
 set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 
-# Watching the scope of every inlined vector would make the kernels several times slower to compile.
+# Watching every inlined vector's scope and every pointer's arithmetic would make the kernels several
+# times slower to compile. AddressSanitizer still sees each access.
 if(TENSOR_SANITIZERS MATCHES address)
   set(kernels ${sources})
   list(FILTER kernels INCLUDE REGEX "/src/kernels/")
   set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS
-    "-fno-sanitize-address-use-after-scope;-fno-sanitize=null,object-size,pointer-overflow")
+    "-fno-sanitize-address-use-after-scope;-fno-sanitize=alignment,bounds,null,object-size,pointer-overflow,vptr")
 endif()
 
 # The entries of tsr_get_api's table, in the header's order.

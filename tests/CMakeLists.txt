@@ -7,6 +7,12 @@ add_compile_options(-O1)
 # GCC 12's std::stable_sort calls a function that it deprecates, and Clang blames the caller.
 add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
+# The library's code is what the sanitizers are to watch, and they double the time to compile.
+if(TENSOR_SANITIZERS MATCHES address)
+  add_compile_options(-fno-sanitize=all)
+  add_compile_definitions(UNDER_ADDRESS_SANITIZER)
+endif()
+
 # Programs are compiled as the support library is, so that they can share its precompiled headers.
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 

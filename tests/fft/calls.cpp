@@ -149,7 +149,7 @@ Test(fft, threads_share_a_context_while_plans_are_evicted_and_trimmed_and_the_pr
     });
   }
   // AddressSanitizer's own malloc may be caught locked by a fork.
-#ifndef __SANITIZE_ADDRESS__
+#ifndef UNDER_ADDRESS_SANITIZER
   for (size_t index = 0; index < 5; ++index) {
     const pid_t child = fork();
     if (child == 0) {

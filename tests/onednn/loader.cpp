@@ -106,7 +106,7 @@ int64_t code_mappings() {
 }
 
 // Under AddressSanitizer a round is far slower, and one is enough to show a leak.
-#ifdef __SANITIZE_ADDRESS__
+#ifdef UNDER_ADDRESS_SANITIZER
 constexpr int kLoadRounds = 20;
 #else
 constexpr int kLoadRounds = 1000;
