@@ -4,8 +4,8 @@ using System.Text.Json;
 using LibTensor;
 
 // The two languages take turns and each keeps its best round, so that a noisy moment favours neither.
-const int Rounds = 7;
-const double RoundSeconds = 0.1;
+const int Rounds = 41;
+const double RoundSeconds = 0.02;
 
 using var rng = new Rng(1);
 using Tensor a = Uniform(16), b = Uniform(16), sum = Uniform(16);

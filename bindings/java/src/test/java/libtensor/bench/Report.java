@@ -15,7 +15,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Times each call from Java and from C, in alternating processes, and prints the medians. */
 final class Report {
-  private static final int ROUNDS = 5;
+  private static final int ROUNDS = 11;
   private static final TimeValue ITERATION = TimeValue.milliseconds(200);
 
   private Report() {}
