@@ -104,7 +104,7 @@ Bands Bands::tridiagonal(const View& lower, const View& main, const View& upper)
 
 Dims Bands::distinct_batch() const {
   Dims shape;
-  for (const Part& part : parts) shape = broadcast_shapes(shape, distinct_shape(part.batch));
+  for (const Part& part : parts) shape = broadcast_shapes(shape, stored_part(part.batch).shape);
   return shape;
 }
 

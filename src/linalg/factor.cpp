@@ -10,7 +10,7 @@ namespace tensor {
 Factor::Factor(const View& matrices, DType dtype)
     : dtype_(dtype),
       shape_(matrices.shape),
-      held_(linalg::distinct_shape(linalg::batch_axes(matrices, 2))) {
+      held_(stored_part(linalg::batch_axes(matrices, 2)).shape) {
   shape_[held_.size()] = order();
 }
 

@@ -61,7 +61,7 @@ void require_no_zero(Isa isa, const Triangles& triangles, const Fault& fault) {
   const int64_t step = first.by_diagonals().column_step;
   const int64_t rows = step == 0 ? 1 : first.order;
   const auto has_zero = quick_check(isa, batch.dtype, step, rows);
-  const Dims distinct = distinct_shape(batch);
+  const Dims distinct = stored_part(batch).shape;
   const std::array<const View*, 1> operands{&batch};
   const LoopNest loops(distinct, operands);
   Cursor cursor(loops, 0);

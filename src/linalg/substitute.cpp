@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <numeric>
 
 #include "base/arithmetic.h"
 #include "iter/loop_nest.h"
 #include "linalg/matrices.h"
+#include "linalg/parts.h"
 #include "linalg/swap_sweep.h"
 #include "linalg/sweeps.h"
 #include "runtime/scratch.h"
@@ -73,25 +73,6 @@ Batch plan_batch(const Triangles& triangles, const View& rhs, const View& soluti
   return batch;
 }
 
-Steps offsets_of(const Cursor& cursor) {
-  return {cursor.offset(0), cursor.offset(1), cursor.offset(2)};
-}
-
-// Calls body(offsets, part, worker) for each of `parts` parts at each position of the loops.
-template <class Body>
-void for_each_part(Context& context, Split split, const LoopNest& loops, int64_t parts,
-                   const Body& body) {
-  context.parallel_for(split, [&](Range items, int worker) {
-    Cursor cursor(loops, items.begin / parts);
-    for (int64_t left = items.size(), part = items.begin % parts; left > 0; --left) {
-      body(offsets_of(cursor), part, worker);
-      if (++part < parts) continue;
-      part = 0;
-      cursor.advance();
-    }
-  });
-}
-
 // Where a solve finds its working memory.
 struct Memory {
   enum class Source : uint8_t { heap, given, none };
@@ -121,35 +102,28 @@ void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch,
   System largest = batch.first;
   int64_t panels = 1;
   if (workers > 1) {
-    const int64_t wanted = systems < 4 * workers ? workers / std::gcd(systems, workers) : 1;
-    largest.columns = std::min(ceil_divide(grains, wanted) * grain, largest.columns);
+    largest.columns = part_length(batch.first.columns, parts_wanted(systems, workers), grain);
     panels = ceil_divide(batch.first.columns, largest.columns);
   }
   const Sweep sweep(tools, largest);
   memory.lend(
       context.heap(), sweep.scratch_bytes(), workers, [&](std::byte* scratch, size_t share) {
-        for_each_part(
-            context, {systems * panels, workers}, batch.loops, panels,
-            [&](const Steps& offsets, int64_t panel, int worker) {
-              const System whole = batch.system_at(offsets);
-              const int64_t first = panel * largest.columns;
-              sweep.solve({whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
+        share_parts(context, workers, batch.loops, panels,
+                    [&](const Steps& offsets, int64_t panel, int worker) {
+                      const System whole = batch.system_at(offsets);
+                      const int64_t first = panel * largest.columns;
+                      sweep.solve(
+                          {whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
                            std::min(largest.columns, whole.columns - first)},
                           scratch + worker * share);
-            });
+                    });
       });
-}
-
-size_t longest_loop(const LoopNest& nest) {
-  const std::span<const Loop> loops = nest.loops();
-  const auto shorter = [](const Loop& a, const Loop& b) { return a.length < b.length; };
-  return std::max_element(loops.begin(), loops.end(), shorter) - loops.begin();
 }
 
 template <class Sweep>
 void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory& memory) {
   const double nanoseconds = batch.nanoseconds(tools.size()) / 2;
-  const Loop systems = batch.loops.take(longest_loop(batch.loops));
+  const Loop systems = take_longest(batch.loops);
   const System& first = batch.first;
   batch.loops.add_outermost(
       {first.columns, {0, first.rhs.column_step, first.solution.column_step}});
@@ -158,23 +132,18 @@ void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory
   const int64_t groups = ceil_divide(systems.length, size);
   const Split split = context.split(batch.loops.iterations() * groups, nanoseconds);
   const Sweep sweep(tools, first.lower);
-  memory.lend(
-      context.heap(), sweep.scratch_bytes(), split.workers, [&](std::byte* scratch, size_t share) {
-        for_each_part(context, split, batch.loops, groups,
-                      [&](Steps offsets, int64_t group, int worker) {
-                        for (size_t operand = 0; operand < offsets.size(); ++operand) {
-                          offsets[operand] += group * size * systems.steps[operand];
-                        }
-                        sweep.solve(batch.system_at(offsets),
-                                    {std::min(size, systems.length - group * size), systems.steps},
-                                    scratch + worker * share);
-                      });
-      });
+  memory.lend(context.heap(), sweep.scratch_bytes(), split.workers,
+              [&](std::byte* scratch, size_t share) {
+                share_groups(context, split.workers, batch.loops, systems, size,
+                             [&](const Steps& offsets, int64_t count, int worker) {
+                               sweep.solve(batch.system_at(offsets), {count, systems.steps},
+                                           scratch + worker * share);
+                             });
+              });
 }
 
 bool suits_groups(const Toolkit& tools, const Batch& batch) {
-  const std::span<const Loop> loops = batch.loops.loops();
-  if (loops.empty() || 2 * loops[longest_loop(batch.loops)].length < tools.kernels.group_size) {
+  if (batch.loops.loops().empty() || 2 * longest_length(batch.loops) < tools.kernels.group_size) {
     return false;
   }
   const Triangle& lower = batch.first.lower;

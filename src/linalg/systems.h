@@ -28,15 +28,6 @@ void visit_computed(DType dtype, const Visitor& visitor) {
   visitor(std::complex<double>{});
 }
 
-// The shape of `batch`, with 1 along the axes where it only repeats itself.
-inline Dims distinct_shape(const View& batch) {
-  Dims shape(batch.shape);
-  for (size_t axis = 0; axis < batch.rank(); ++axis) {
-    if (batch.strides[axis] == 0) shape[axis] = std::min<int64_t>(shape[axis], 1);
-  }
-  return shape;
-}
-
 // The shape of the result when square matrices are applied to `operand`: [..., N, M] or a vector.
 inline Dims applied_shape(const Batched& matrices, int64_t order, const char* name,
                           const View& operand) {
