@@ -1,7 +1,8 @@
 /* libtensor: the whole public API, in C99.
  *
  * - A call that can fail returns an error that the caller releases, or NULL on success. On failure,
- *   out-parameters are set to NULL and no argument's data has changed.
+ *   out-parameters are set to NULL and no argument's data has changed, except that a cancelled call
+ *   leaves unspecified values in the tensor or buffer that it was writing to.
  * - Arguments are borrowed. A handle returned through `out` is the caller's to release. Releasing
  *   NULL does nothing, and accessors of NULL give 0, NULL or "".
  * - A NULL context means the default one, which uses the calling thread alone.
@@ -101,6 +102,11 @@ typedef void (*tsr_task)(void* argument, int32_t index);
  * returns when all have finished. Tasks never wait for each other. */
 typedef void (*tsr_parallel_for)(void* state, int32_t count, tsr_task task, void* argument);
 
+/** Told about every 10 ms how far a long call has got, on the thread that made the call. `fraction`
+ * is an estimate from 0 to 1 that never falls. Return 0 to go on; anything else makes that call
+ * fail with TSR_CANCELLED. Calls shorter than 10 ms never report. */
+typedef int32_t (*tsr_progress)(void* state, double fraction);
+
 /** Zero selects each option's default. Options are only ever appended; non-zero bytes past those
  * that the loaded library knows are refused. */
 typedef struct tsr_context_options {
@@ -114,6 +120,8 @@ typedef struct tsr_context_options {
   void* allocator_state;
   tsr_parallel_for parallel_for; /* replaces the library's workers; `threads` bounds its count */
   void* parallel_state;
+  tsr_progress progress; /* follows and cancels long calls */
+  void* progress_state;
 } tsr_context_options;
 
 /** Creates a context, which any number of threads may share. NULL options select all defaults.

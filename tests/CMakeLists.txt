@@ -37,9 +37,11 @@ foreach(folder base runtime core kernels iter ops random linalg sparse fft fusio
   tensor_add_suite(${folder} tensor_objects)
 endforeach()
 
-if(TARGET tensor_onednn)
-  include(onednn/suite.cmake)
-endif()
+# Folders that need more than one program.
+file(GLOB suites CONFIGURE_DEPENDS */suite.cmake)
+foreach(suite IN LISTS suites)
+  include("${suite}")
+endforeach()
 
 add_test(NAME api_table_is_current
          COMMAND "${CMAKE_COMMAND}" -D CHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/ApiTable.cmake")

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/error.h"
@@ -65,8 +66,33 @@ auto& unwrap(Handle* handle, const char* name) {
   return *object_of(required(handle, name));
 }
 
-inline Context& unwrap(tsr_context* context) {
-  return context != nullptr ? *object_of(context) : Context::default_context();
+// The context of one call, until the end of the expression that makes the call.
+class CallContext {
+ public:
+  explicit CallContext(Context& shared) : context_(&shared) {
+    if (shared.host_progress() != nullptr) [[unlikely]] {
+      context_ = &watched_.emplace(shared).context;
+    }
+  }
+
+  operator Context&() const { return *context_; }
+  Heap& heap() const { return context_->heap(); }
+
+ private:
+  struct Watched {
+    explicit Watched(const Context& shared)
+        : progress(shared.host_progress(), shared.host_progress_state()),
+          context(shared, progress) {}
+    Progress progress;
+    Context context;
+  };
+
+  Context* context_;
+  std::optional<Watched> watched_;
+};
+
+inline CallContext unwrap(tsr_context* context) {
+  return CallContext(context != nullptr ? *object_of(context) : Context::default_context());
 }
 
 template <class Handle>

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstring>
+#include <exception>
 #include <span>
 
 #include "base/error.h"
@@ -19,6 +20,11 @@ constexpr size_t kLargestOptions = 4096;
 
 // Enough pieces for a late or interrupted worker not to hold the others up.
 constexpr int64_t kPiecesPerWorker = 8;
+
+// A watched loop runs in slices of about this long, between which the calling thread reports. They
+// start at one item a worker, and each is at most kMostSliceGrowth times the one before.
+constexpr double kNanosecondsPerSlice = 3e6;
+constexpr double kMostSliceGrowth = 16;
 
 // Unloading frees what the default context kept. The objects stay usable, because other threads may
 // still be calling while the process exits.
@@ -88,12 +94,26 @@ Context::Context(Heap& heap, const tsr_context_options& options, Isa isa_limit)
       threads_(options.threads),
       backend_(options.backend),
       host_parallel_for_(options.parallel_for),
-      host_parallel_state_(options.parallel_state) {
+      host_parallel_state_(options.parallel_state),
+      host_progress_(options.progress),
+      host_progress_state_(options.progress_state) {
   if (threads_ > 1 && host_parallel_for_ == nullptr)
     pool_ = ThreadPool::create(heap, heap, threads_);
 }
 
-Context::~Context() { heap_->retire(); }
+Context::Context(const Context& shared, Progress& progress)
+    : heap_(shared.heap_),
+      isa_limit_(shared.isa_limit_),
+      threads_(shared.threads_),
+      backend_(shared.backend_),
+      host_parallel_for_(shared.host_parallel_for_),
+      host_parallel_state_(shared.host_parallel_state_),
+      progress_(&progress),
+      pool_(shared.pool_) {}
+
+Context::~Context() {
+  if (!is_watched()) heap_->retire();
+}
 
 Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_limit) {
   tsr_context_options known = read_options(options);
@@ -106,23 +126,51 @@ Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_l
 
 Context& Context::default_context() { return the_default.context; }
 
-void Context::share(Split split, const void* body, ErasedBody call) {
-  const int64_t piece = ceil_divide(split.count, split.workers * kPiecesPerWorker);
-  std::atomic<int64_t> next = 0;
-  auto drain = [&](int worker) {
+void Context::run(Split split, const void* body, ErasedBody call) {
+  if (!is_watched()) return share({0, split.count}, split.workers, body, call);
+  int64_t rounds = 1;
+  for (Range slice{0, 0}; slice.end < split.count;) {
+    slice = {slice.end, std::min(slice.end + rounds * split.workers, split.count)};
+    const int64_t started = Progress::nanoseconds_now();
+    const Stage stage(*this, slice, split.count);
+    if (split.workers > 1) {
+      share(slice, split.workers, body, call);
+    } else {
+      call(body, slice, 0);
+    }
+    const auto took = static_cast<double>(Progress::nanoseconds_now() - started + 1);
+    const double growth = std::min(kNanosecondsPerSlice / took, kMostSliceGrowth);
+    rounds = std::max<int64_t>(1, static_cast<int64_t>(static_cast<double>(rounds) * growth));
+    progress_->reach(1);
+  }
+}
+
+void Context::share(Range items, int workers, const void* body, ErasedBody call) {
+  const int64_t piece = ceil_divide(items.size(), workers * kPiecesPerWorker);
+  std::atomic<int64_t> next = items.begin;
+  // No exception may unwind through a worker or the host's scheduler.
+  std::atomic<bool> failed = false;
+  std::exception_ptr failure;
+  auto drain = [&](int worker) noexcept {
     const DefaultFloatMode mode;
-    for (int64_t begin = 0; (begin = next.fetch_add(piece)) < split.count;) {
-      call(body, {begin, std::min(begin + piece, split.count)}, worker);
+    try {
+      for (int64_t begin = 0; (begin = next.fetch_add(piece)) < items.end;) {
+        call(body, {begin, std::min(begin + piece, items.end)}, worker);
+      }
+    } catch (...) {
+      next = items.end;
+      if (!failed.exchange(true)) failure = std::current_exception();
     }
   };
   const tsr_task task = [](void* argument, int32_t worker) {
     (*static_cast<decltype(drain)*>(argument))(worker);
   };
   if (pool_) {
-    pool_->run(split.workers, task, &drain);
+    pool_->run(workers, task, &drain);
   } else {
-    host_parallel_for_(host_parallel_state_, split.workers, task, &drain);
+    host_parallel_for_(host_parallel_state_, workers, task, &drain);
   }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace tensor

@@ -11,6 +11,7 @@
 #include "base/ref.h"
 #include "runtime/heap.h"
 #include "runtime/owned.h"
+#include "runtime/progress.h"
 #include "runtime/thread_pool.h"
 
 namespace tensor {
@@ -26,6 +27,8 @@ class Context : public HeapObject<Context> {
  public:
   constexpr explicit Context(Heap& heap) : heap_(&heap) {}
   Context(Heap& heap, const tsr_context_options& options, Isa isa_limit);
+  // `shared` as one call sees it, which reports to `progress`.
+  Context(const Context& shared, Progress& progress);
   ~Context();
 
   // `isa_limit` lets tests run the kernels of every instruction set that the CPU has.
@@ -36,6 +39,17 @@ class Context : public HeapObject<Context> {
   Isa isa() const { return std::min(isa_limit_, best_isa()); }
   int threads() const { return threads_; }
   tsr_backend backend() const { return backend_; }
+  tsr_progress host_progress() const { return host_progress_; }
+  void* host_progress_state() const { return host_progress_state_; }
+
+  // Whether the host follows this call, so that long work must pass checkpoints.
+  bool is_watched() const { return progress_ != nullptr; }
+
+  // Reports that `done` of the running stage's `total` is, and throws if the host cancels. Work
+  // that is not a parallel_for of short items calls this every 0.05 to 5 ms, from any thread.
+  void checkpoint(int64_t done, int64_t total) const {
+    if (is_watched()) progress_->reach(static_cast<double>(done) / static_cast<double>(total));
+  }
 
   // `nanoseconds` is a rough guess at what all `count` items take on one core.
   Split split(int64_t count, double nanoseconds) const {
@@ -45,11 +59,11 @@ class Context : public HeapObject<Context> {
   }
 
   // Calls body(Range items, int worker) until all items are covered. How they are grouped varies
-  // from run to run, so it must not affect results. The body must not throw.
+  // from run to run, so it must not affect results. The body throws only from checkpoints.
   template <class Body>
   void parallel_for(Split split, const Body& body) {
-    if (split.workers > 1) {
-      share(split, &body, [](const void* erased, Range items, int worker) noexcept {
+    if (split.workers > 1 || is_watched()) {
+      run(split, &body, [](const void* erased, Range items, int worker) {
         (*static_cast<const Body*>(erased))(items, worker);
       });
     } else if (split.count > 0) {
@@ -58,11 +72,14 @@ class Context : public HeapObject<Context> {
   }
 
  private:
+  friend class Stage;
+
   // Waking a worker costs the caller a few microseconds, and it arrives some tens later.
   static constexpr double kNanosecondsPerWorker = 15'000;
 
-  using ErasedBody = void (*)(const void* body, Range items, int worker) noexcept;
-  void share(Split split, const void* body, ErasedBody call);
+  using ErasedBody = void (*)(const void* body, Range items, int worker);
+  void run(Split split, const void* body, ErasedBody call);
+  void share(Range items, int workers, const void* body, ErasedBody call);
 
   Heap* heap_;
   Isa isa_limit_ = Isa::avx512;
@@ -70,7 +87,31 @@ class Context : public HeapObject<Context> {
   tsr_backend backend_ = TSR_BACKEND_AUTOMATIC;
   tsr_parallel_for host_parallel_for_ = nullptr;
   void* host_parallel_state_ = nullptr;
+  tsr_progress host_progress_ = nullptr;
+  void* host_progress_state_ = nullptr;
+  Progress* progress_ = nullptr;
   Ref<ThreadPool> pool_;
+};
+
+// While it lives, loops and checkpoints stand for only part of the enclosing stage's progress.
+class Stage {
+ public:
+  Stage(const Context& context, double from, double to) : progress_(context.progress_) {
+    if (progress_ != nullptr) outer_ = progress_->enter(from, to);
+  }
+  // The part that `items` are of `count` equal ones.
+  Stage(const Context& context, Range items, int64_t count)
+      : Stage(context, static_cast<double>(items.begin) / static_cast<double>(count),
+              static_cast<double>(items.end) / static_cast<double>(count)) {}
+  ~Stage() {
+    if (progress_ != nullptr) progress_->leave(outer_);
+  }
+  Stage(const Stage&) = delete;
+  Stage& operator=(const Stage&) = delete;
+
+ private:
+  Progress* progress_;
+  Progress::Span outer_;
 };
 
 }  // namespace tensor

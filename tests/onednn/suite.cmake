@@ -1,3 +1,7 @@
+if(NOT TARGET tensor_onednn)
+  return()
+endif()
+
 # The shared library, because only that has a folder in which to find its module.
 tensor_add_suite(onednn tensor ${CMAKE_DL_LIBS})
 target_compile_definitions(test_onednn PRIVATE LIBRARY_FILE="$<TARGET_FILE:tensor>"
