@@ -44,6 +44,7 @@ TENSOR_HANDLE(tsr_factor)
 TENSOR_HANDLE(tsr_program)
 TENSOR_HANDLE(tsr_npz)
 TENSOR_HANDLE(tsr_string)
+TENSOR_HANDLE(shim_monitor)
 TENSOR_HANDLE(struct DLManagedTensor)
 TENSOR_HANDLE(struct DLManagedTensorVersioned)
 

@@ -3599,6 +3599,72 @@ long long _wrap_shim_context_create_libtensor(intgo _swig_go_0, intgo _swig_go_1
   return _swig_go_result;
 }
 
+void _wrap_shim_monitor_release_libtensor(long long _swig_go_0) {
+  shim_monitor *arg1 = (shim_monitor *) 0 ;
+
+  arg1 = (shim_monitor *)(intptr_t)_swig_go_0;
+
+  shim_monitor_release(arg1);
+
+}
+
+long long _wrap_shim_monitor_create_libtensor(intgo _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
+  int32_t arg1 ;
+  tsr_backend arg2 ;
+  int32_t arg3 ;
+  uint64_t arg4 ;
+  shim_monitor **arg5 = (shim_monitor **) 0 ;
+  shim_monitor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = _swig_go_0 > INT32_MAX ? INT32_MAX : _swig_go_0 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (uint64_t)_swig_go_3;
+
+  result = (tsr_error *)shim_monitor_create(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_monitor_context_libtensor(long long _swig_go_0) {
+  shim_monitor *arg1 = (shim_monitor *) 0 ;
+  int64_t result;
+  long long _swig_go_result;
+
+  arg1 = (shim_monitor *)(intptr_t)_swig_go_0;
+
+  result = shim_monitor_context((struct shim_monitor const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+void _wrap_shim_monitor_set_cancelled_libtensor(long long _swig_go_0, intgo _swig_go_1) {
+  shim_monitor *arg1 = (shim_monitor *) 0 ;
+  int32_t arg2 ;
+
+  arg1 = (shim_monitor *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+
+  shim_monitor_set_cancelled(arg1,arg2);
+
+}
+
+double _wrap_shim_monitor_fraction_libtensor(long long _swig_go_0) {
+  shim_monitor *arg1 = (shim_monitor *) 0 ;
+  double result;
+  double _swig_go_result;
+
+  arg1 = (shim_monitor *)(intptr_t)_swig_go_0;
+
+  result = (double)shim_monitor_fraction((struct shim_monitor const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
 void _wrap_shim_describe_libtensor(long long _swig_go_0, int64_t *_swig_go_1) {
   tsr_tensor *arg1 = (tsr_tensor *) 0 ;
   int64_t *arg2 = (int64_t *) 0 ;

@@ -560,6 +560,21 @@ extern long long _wrap_tsr_to_dlpack_versioned_libtensor(long long arg1);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
+#cgo noescape _wrap_shim_monitor_release_libtensor
+#cgo nocallback _wrap_shim_monitor_release_libtensor
+extern void _wrap_shim_monitor_release_libtensor(long long arg1);
+#cgo noescape _wrap_shim_monitor_create_libtensor
+#cgo nocallback _wrap_shim_monitor_create_libtensor
+extern long long _wrap_shim_monitor_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
+#cgo noescape _wrap_shim_monitor_context_libtensor
+#cgo nocallback _wrap_shim_monitor_context_libtensor
+extern long long _wrap_shim_monitor_context_libtensor(long long arg1);
+#cgo noescape _wrap_shim_monitor_set_cancelled_libtensor
+#cgo nocallback _wrap_shim_monitor_set_cancelled_libtensor
+extern void _wrap_shim_monitor_set_cancelled_libtensor(long long arg1, swig_intgo arg2);
+#cgo noescape _wrap_shim_monitor_fraction_libtensor
+#cgo nocallback _wrap_shim_monitor_fraction_libtensor
+extern double _wrap_shim_monitor_fraction_libtensor(long long arg1);
 #cgo noescape _wrap_shim_describe_libtensor
 #cgo nocallback _wrap_shim_describe_libtensor
 extern void _wrap_shim_describe_libtensor(long long arg1, swig_voidp arg2);
@@ -2378,6 +2393,41 @@ func Shim_context_create(arg1 int, arg2 int, arg3 int, arg4 int64) (_swig_ret in
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	swig_r = (int64)(C._wrap_shim_context_create_libtensor(C.swig_intgo(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Shim_monitor_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_shim_monitor_release_libtensor(C.longlong(_swig_i_0))
+}
+
+func Shim_monitor_create(arg1 int, arg2 int, arg3 int, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_shim_monitor_create_libtensor(C.swig_intgo(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Shim_monitor_context(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_shim_monitor_context_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Shim_monitor_set_cancelled(arg1 int64, arg2 int) {
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	C._wrap_shim_monitor_set_cancelled_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1))
+}
+
+func Shim_monitor_fraction(arg1 int64) (_swig_ret float64) {
+	var swig_r float64
+	_swig_i_0 := arg1
+	swig_r = (float64)(C._wrap_shim_monitor_fraction_libtensor(C.longlong(_swig_i_0)))
 	return swig_r
 }
 

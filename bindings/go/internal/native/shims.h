@@ -17,6 +17,67 @@ static inline tsr_error* shim_context_create(int32_t threads, tsr_backend backen
   return tsr_context_create(&options, out);
 }
 
+/* A monitor is a context whose long calls any thread can follow and cancel. They report to these
+ * two words, so that C never calls into a runtime. The monitor owns its context, which therefore
+ * cannot outlive them: hold the monitor in use during a call, as any other handle. */
+typedef struct shim_monitor shim_monitor;
+
+#ifndef SWIG
+struct shim_monitor {
+  int32_t cancelled;
+  double fraction;
+  tsr_context* context;
+  tsr_tensor* storage; /* holds this struct, so that running out of memory is an ordinary error */
+};
+
+static inline int32_t shim_report(void* state, double fraction) {
+  shim_monitor* monitor = (shim_monitor*)state;
+  __atomic_store(&monitor->fraction, &fraction, __ATOMIC_RELAXED);
+  return __atomic_load_n(&monitor->cancelled, __ATOMIC_RELAXED);
+}
+#endif
+
+static inline void shim_monitor_release(shim_monitor* monitor) {
+  tsr_context_release(monitor->context);
+  tsr_release(monitor->storage);
+}
+
+static inline tsr_error* shim_monitor_create(int32_t threads, tsr_backend backend,
+                                             int32_t cache_mebibytes, uint64_t memory_limit,
+                                             shim_monitor** out) {
+  const int64_t bytes = sizeof(shim_monitor);
+  tsr_tensor* storage = NULL;
+  tsr_error* error = tsr_zeros(NULL, TSR_UINT8, 1, &bytes, &storage);
+  if (error != NULL) return error;
+  shim_monitor* monitor = (shim_monitor*)tsr_data(storage);
+  monitor->storage = storage;
+  const tsr_context_options options = {
+      sizeof(options),          threads,      backend,
+      cache_mebibytes,          memory_limit, .progress = shim_report,
+      .progress_state = monitor};
+  error = tsr_context_create(&options, &monitor->context);
+  if (error != NULL) tsr_release(storage);
+  *out = error == NULL ? monitor : NULL;
+  return error;
+}
+
+/* The handle to pass as a call's context. It is the monitor's to release. */
+static inline int64_t shim_monitor_context(const shim_monitor* monitor) {
+  return (intptr_t)monitor->context;
+}
+
+/* While this is not 0, each call fails at its next report. */
+static inline void shim_monitor_set_cancelled(shim_monitor* monitor, int32_t cancelled) {
+  __atomic_store_n(&monitor->cancelled, cancelled, __ATOMIC_RELAXED);
+}
+
+/* What the latest report said, or 0 before the first. */
+static inline double shim_monitor_fraction(const shim_monitor* monitor) {
+  double fraction = 0;
+  __atomic_load(&monitor->fraction, &fraction, __ATOMIC_RELAXED);
+  return fraction;
+}
+
 /* Where shim_describe puts each fact. The shape starts at SHIM_SHAPE, and the strides follow it. */
 enum {
   SHIM_DTYPE,
