@@ -67,8 +67,9 @@ void write_members(Context& context, std::span<const char* const> names, Tensors
       deflater->finish();
       archive.end_member(summed.crc());
     } else {
-      write_npy(context, *tensors[i], archive);
-      archive.end_member(0);
+      Checksummed summed(archive);
+      write_npy(context, *tensors[i], summed);
+      archive.end_member(summed.crc());
     }
   }
 }

@@ -1,11 +1,10 @@
 #include "io/zip_writer.h"
 
-#include <minizip/zip.h>
-
 #include <algorithm>
-#include <cstring>
-#include <string_view>
+#include <cstddef>
 
+#include "base/error.h"
+#include "base/small_vector.h"
 #include "io/npy.h"
 #include "io/zip_records.h"
 
@@ -13,124 +12,153 @@ namespace tensor::io {
 namespace {
 
 // A member must be declared ZIP64 before it is deflated, which can make it slightly larger.
-constexpr int64_t kLargestPlainMember = 0xF0000000;
+constexpr uint64_t kLargestPlainMember = 0xF0000000;
 
-constexpr uLong kMadeOnUnix = 3 << 8 | zip::kZip64Version;
-constexpr uLong kFirstDayOf1980 = 0x00210000;  // the earliest date there is, which NumPy uses too
-constexpr uLong kOrdinaryFile = uLong{S_IFREG | 0644} << 16;
+constexpr uint16_t kPlainVersion = 20;  // 2.0, which brought deflate
+constexpr uint16_t kMadeOnUnix = 3 << 8 | zip::kZip64Version;
+constexpr uint32_t kFirstDayOf1980 = 0x00210000;  // the earliest date there is, as NumPy's is
+constexpr uint32_t kOrdinaryFile = uint32_t{S_IFREG | 0644} << 16;
 
-ZipWriter& writer_at(void* address) { return *static_cast<ZipWriter*>(address); }
+template <class Record>
+void add(HeapVector<std::byte>& bytes, const Record* records, size_t count = 1) {
+  const auto* first = reinterpret_cast<const std::byte*>(records);
+  bytes.insert(bytes.end(), first, first + count * sizeof(Record));
+}
+
+template <class Field>
+Field saturated(uint64_t value) {
+  return static_cast<Field>(std::min<uint64_t>(value, static_cast<Field>(-1)));
+}
+
+// The values that a record's 32-bit fields pass on to its extra field, in the order of the format.
+class WideFields {
+ public:
+  uint32_t narrow(uint64_t value, bool is_wide) {
+    if (is_wide) values_.push_back(value);
+    return is_wide ? zip::kSaturated : static_cast<uint32_t>(value);
+  }
+  uint32_t narrow(uint64_t value) { return narrow(value, value >= zip::kSaturated); }
+
+  // Adds the record, its name and the extra field.
+  template <class Record>
+  void add_record(HeapVector<std::byte>& bytes, Record record, std::string_view name) const {
+    const zip::ExtraField extra{zip::ExtraField::kZip64,
+                                static_cast<uint16_t>(values_.size() * sizeof(uint64_t))};
+    record.signature = Record::kSignature;
+    record.version_needed = values_.empty() ? kPlainVersion : zip::kZip64Version;
+    record.time = kFirstDayOf1980;
+    record.name_length = static_cast<uint16_t>(name.size());
+    record.extra_length = values_.empty() ? 0 : sizeof(extra) + extra.length;
+    add(bytes, &record);
+    add(bytes, name.data(), name.size());
+    if (values_.empty()) return;
+    add(bytes, &extra);
+    add(bytes, values_.data(), values_.size());
+  }
+
+ private:
+  SmallVector<uint64_t, 3> values_;
+};
 
 }  // namespace
 
 ZipWriter::ZipWriter(Heap& heap, OutputFile& file)
-    : file_(file), pending_(HeapAllocator<std::byte>(heap)) {
+    : file_(file),
+      pending_(HeapAllocator<std::byte>(heap)),
+      header_(HeapAllocator<std::byte>(heap)),
+      directory_(HeapAllocator<std::byte>(heap)) {
   if (!file.is_seekable()) fail(TSR_IO_FAILED, "an archive cannot go to a pipe or a terminal");
-  zlib_filefunc64_def calls{};
-  calls.opaque = this;
-  calls.zopen64_file = [](void* self, const void*, int) { return self; };
-  calls.zclose_file = calls.zerror_file = [](void*, void*) { return 0; };
-  calls.ztell64_file = [](void* self, void*) -> ZPOS64_T { return writer_at(self).position_; };
-  calls.zseek64_file = [](void* self, void*, ZPOS64_T offset, int origin) -> long {
-    writer_at(self).position_ = static_cast<int64_t>(offset);
-    return origin == ZLIB_FILEFUNC_SEEK_SET ? 0 : -1;
-  };
-  // Failures are kept from minizip, which leaks memory after some of them.
-  calls.zwrite_file = [](void* self, void*, const void* bytes, uLong count) {
-    ZipWriter& writer = writer_at(self);
-    if (writer.abandoned_) return count;
-    writer.error_.attempt([&] { writer.put({static_cast<const std::byte*>(bytes), count}); });
-    return count;
-  };
-  archive_ = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &calls);
-  if (archive_ == nullptr) throw std::bad_alloc();
 }
 
-ZipWriter::~ZipWriter() {
-  abandoned_ = true;
-  if (archive_ != nullptr) zipClose(archive_, nullptr);
+void ZipWriter::start_member(std::string_view name, int64_t size, bool deflated) {
+  const bool is_ascii = std::none_of(name.begin(), name.end(), [](char c) { return c & 0x80; });
+  member_ = {.name = name,
+             .size = static_cast<uint64_t>(size),
+             .method = deflated ? zip::kDeflated : zip::kStored,
+             .flags = is_ascii ? uint16_t{0} : zip::kUtf8Flag,
+             .header_offset = position()};
+  add_local_header(pending_);
+  member_.data_offset = position();
 }
 
-void ZipWriter::start_member(const char* name, int64_t size, bool deflated) {
-  const zip_fileinfo facts{.dosDate = kFirstDayOf1980, .external_fa = kOrdinaryFile};
-  const std::string_view text = name;
-  const bool is_ascii = std::none_of(text.begin(), text.end(), [](char c) { return c & 0x80; });
-  // In raw mode minizip compresses nothing, so zlib's memory can come from the heap.
-  check(zipOpenNewFileInZip4_64(archive_, name, &facts, nullptr, 0, nullptr, 0, nullptr,
-                                deflated ? zip::kDeflated : zip::kStored, Z_DEFAULT_COMPRESSION,
-                                /*raw=*/deflated, 0, 0, 0, nullptr, 0, kMadeOnUnix,
-                                is_ascii ? 0 : zip::kUtf8Flag, size > kLargestPlainMember));
-  member_size_ = size;
+// Small pieces are gathered, so that a small member costs no system call of its own.
+void ZipWriter::write(std::span<const std::byte> bytes) {
+  if (std::ssize(pending_) + std::ssize(bytes) < kPieceBytes) {
+    return add(pending_, bytes.data(), bytes.size());
+  }
+  flush();
+  file_.write(bytes);
+  flushed_ += bytes.size();
+}
+
+// The local header is written again, now that all is known. No flush falls inside it.
+void ZipWriter::end_member(uint32_t crc) {
+  member_.crc = crc;
+  member_.compressed_size = position() - member_.data_offset;
+  header_.clear();
+  add_local_header(header_);
+  if (member_.header_offset < flushed_) {
+    file_.overwrite(static_cast<int64_t>(member_.header_offset), header_);
+  } else {
+    std::ranges::copy(header_, &pending_[member_.header_offset - flushed_]);
+  }
+  add_directory_entry();
   ++member_count_;
 }
 
-void ZipWriter::write(std::span<const std::byte> bytes) {
-  while (!bytes.empty()) {
-    const size_t count = std::min<size_t>(bytes.size(), kPieceBytes);
-    check(zipWriteInFileInZip(archive_, bytes.data(), count));
-    if (std::ssize(pending_) >= kPieceBytes) flush();
-    bytes = bytes.subspan(count);
-  }
-}
-
-void ZipWriter::end_member(uint32_t crc) {
-  check(zipCloseFileInZipRaw64(archive_, member_size_, crc));
-}
-
 void ZipWriter::finish() {
-  check(zipClose(std::exchange(archive_, nullptr), nullptr));
-  if (member_count_ > UINT16_MAX) add_zip64_end();
+  const uint64_t offset = position();
+  const uint64_t size = directory_.size();
+  write(directory_);
+  if (member_count_ > UINT16_MAX || std::max(offset, size) >= zip::kSaturated) {
+    const zip::End64 end64{
+        .signature = zip::End64::kSignature,
+        .bytes_after_this_field = sizeof(zip::End64) - offsetof(zip::End64, version_made_by),
+        .version_made_by = zip::kZip64Version,
+        .version_needed = zip::kZip64Version,
+        .count_on_disk = member_count_,
+        .count = member_count_,
+        .directory_size = size,
+        .directory_offset = offset};
+    const zip::End64Locator locator{zip::End64Locator::kSignature, 0, position(), 1};
+    add(pending_, &end64);
+    add(pending_, &locator);
+  }
+  const zip::End end{.signature = zip::End::kSignature,
+                     .count_on_disk = saturated<uint16_t>(member_count_),
+                     .count = saturated<uint16_t>(member_count_),
+                     .directory_size = saturated<uint32_t>(size),
+                     .directory_offset = saturated<uint32_t>(offset)};
+  add(pending_, &end);
   flush();
 }
 
-void ZipWriter::check(int status) const {
-  error_.rethrow();
-  if (status == ZIP_INTERNALERROR) throw std::bad_alloc();
-  if (status != ZIP_OK) fail(TSR_INTERNAL, "minizip failed with status ", status);
+void ZipWriter::add_local_header(Bytes& bytes) const {
+  const bool is_wide = member_.size > kLargestPlainMember;
+  WideFields wide;
+  zip::LocalHeader header{.flags = member_.flags, .method = member_.method, .crc = member_.crc};
+  header.size = wide.narrow(member_.size, is_wide);
+  header.compressed_size = wide.narrow(member_.compressed_size, is_wide);
+  wide.add_record(bytes, header, member_.name);
 }
 
-// minizip either appends or fills in a header, and no flush falls inside a header.
-void ZipWriter::put(std::span<const std::byte> bytes) {
-  const int64_t at = position_ - flushed_;
-  if (at < 0) {
-    file_.overwrite(position_, bytes);
-  } else {
-    pending_.resize(std::max(pending_.size(), at + bytes.size()));
-    std::copy(bytes.begin(), bytes.end(), pending_.begin() + at);
-  }
-  position_ += std::ssize(bytes);
+void ZipWriter::add_directory_entry() {
+  WideFields wide;
+  zip::DirectoryEntry entry{.version_made_by = kMadeOnUnix,
+                            .flags = member_.flags,
+                            .method = member_.method,
+                            .crc = member_.crc,
+                            .external_attributes = kOrdinaryFile};
+  entry.size = wide.narrow(member_.size);
+  entry.compressed_size = wide.narrow(member_.compressed_size);
+  entry.header_offset = wide.narrow(member_.header_offset);
+  wide.add_record(directory_, entry, member_.name);
 }
 
 void ZipWriter::flush() {
   file_.write(pending_);
-  flushed_ += std::ssize(pending_);
+  flushed_ += pending_.size();
   pending_.clear();
-}
-
-// minizip 1.1 writes the records that hold a large count only if the archive is large too.
-void ZipWriter::add_zip64_end() {
-  struct [[gnu::packed]] {
-    zip::End64 end64;
-    zip::End64Locator locator;
-    zip::End end;
-  } tail{};
-  std::memcpy(&tail, &pending_[pending_.size() - sizeof(tail)], sizeof(tail));
-  if (tail.end64.signature == zip::End64::kSignature &&
-      tail.locator.signature == zip::End64Locator::kSignature) {
-    return;
-  }
-  position_ -= sizeof(zip::End);
-  tail.end64 = {
-      .signature = zip::End64::kSignature,
-      .bytes_after_this_field = sizeof(zip::End64) - offsetof(zip::End64, version_made_by),
-      .version_made_by = zip::kZip64Version,
-      .version_needed = zip::kZip64Version,
-      .count_on_disk = member_count_,
-      .count = member_count_,
-      .directory_size = static_cast<uint64_t>(position_) - tail.end.directory_offset,
-      .directory_offset = tail.end.directory_offset};
-  tail.locator = {zip::End64Locator::kSignature, 0, static_cast<uint64_t>(position_), 1};
-  put(std::as_bytes(std::span(&tail, 1)));
 }
 
 }  // namespace tensor::io

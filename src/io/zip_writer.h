@@ -2,48 +2,55 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
-#include "io/held_error.h"
 #include "io/output_file.h"
 #include "io/stream.h"
 #include "runtime/owned.h"
 
 namespace tensor::io {
 
-// Writes a zip archive through minizip. Its bytes depend on nothing but the members.
+// Writes a zip archive whose bytes depend on nothing but the members. minizip would do it with
+// malloc, behind the host's allocator and limit, and with 64 kB of stack.
 class ZipWriter final : public Sink {
  public:
   ZipWriter(Heap& heap, OutputFile& file);
-  ~ZipWriter();
-  ZipWriter(const ZipWriter&) = delete;
-  ZipWriter& operator=(const ZipWriter&) = delete;
 
-  // `name` is UTF-8, and `size` counts bytes before compression.
-  void start_member(const char* name, int64_t size, bool deflated);
+  // `name` is UTF-8 and lives until the member ends. `size` counts bytes before compression.
+  void start_member(std::string_view name, int64_t size, bool deflated);
 
   // Takes bytes as they are to be stored, so those of a deflated member are already deflated.
   void write(std::span<const std::byte> bytes) override;
 
-  // `crc` is needed only for a deflated member.
+  // `crc` is of the bytes before compression.
   void end_member(uint32_t crc);
 
   void finish();
 
  private:
-  void check(int status) const;
-  void put(std::span<const std::byte> bytes);
+  using Bytes = HeapVector<std::byte>;
+
+  struct Member {
+    std::string_view name;
+    uint64_t size;
+    uint16_t method, flags;
+    uint64_t header_offset, data_offset;
+    uint64_t compressed_size;
+    uint32_t crc;
+  };
+
+  void add_local_header(Bytes& bytes) const;
+  void add_directory_entry();
+  uint64_t position() const { return flushed_ + pending_.size(); }
   void flush();
-  void add_zip64_end();
 
   OutputFile& file_;
-  HeapVector<std::byte> pending_;  // the bytes after the first `flushed_`
-  int64_t flushed_ = 0;
-  int64_t position_ = 0;
+  Bytes pending_;  // the bytes after the first `flushed_`
+  Bytes header_;
+  Bytes directory_;
+  uint64_t flushed_ = 0;
   uint64_t member_count_ = 0;
-  int64_t member_size_ = 0;
-  bool abandoned_ = false;
-  HeldError error_;
-  void* archive_ = nullptr;
+  Member member_{};
 };
 
 }  // namespace tensor::io
