@@ -1,8 +1,6 @@
-// Broadcasts, casts and reductions of about 2^20 elements, beside the plain loops of the same size.
+// Broadcasts, casts and reductions of about 2^20 elements, on one thread and on two.
 #include <benchmark/benchmark.h>
 
-#include <algorithm>
-#include <numeric>
 #include <vector>
 
 #include "support.h"
@@ -23,27 +21,6 @@ bench::Owned<tsr_context> context_for(const benchmark::State& state) {
 void by_threads(benchmark::internal::Benchmark* benchmark) {
   benchmark->ArgName("threads")->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMicrosecond);
 }
-
-void plain_add(benchmark::State& state) {
-  const auto a = bench::uniform<float>({kSize});
-  const auto b = bench::uniform<float>({kSize});
-  const auto sum = bench::uniform<float>({kSize});
-  const float* left = bench::elements<float>(a);
-  for ([[maybe_unused]] auto _ : state) {
-    std::transform(left, left + kSize, bench::elements<float>(b), bench::elements<float>(sum),
-                   std::plus<>());
-    benchmark::ClobberMemory();
-  }
-}
-BENCHMARK(plain_add)->Unit(benchmark::kMicrosecond);
-
-void plain_sum(benchmark::State& state) {
-  const auto x = bench::uniform<float>({kSize});
-  const float* values = bench::elements<float>(x);
-  for ([[maybe_unused]] auto _ : state)
-    benchmark::DoNotOptimize(std::reduce(values, values + kSize));
-}
-BENCHMARK(plain_sum)->Unit(benchmark::kMicrosecond);
 
 // Both on the same memory, because where the pages fall matters more than the difference.
 void add_one_value(benchmark::State& state, bool as_tensor) {

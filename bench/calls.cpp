@@ -1,22 +1,11 @@
-// What one small call costs, beside a malloc and free.
+// What one small call costs. Each binding's `run bench` sets its own calls beside these.
 #include <benchmark/benchmark.h>
-
-#include <cstdlib>
 
 #include "support.h"
 
 namespace {
 
 using bench::check;
-
-void malloc_and_free(benchmark::State& state) {
-  for ([[maybe_unused]] auto _ : state) {
-    void* block = std::malloc(128);
-    benchmark::DoNotOptimize(block);
-    std::free(block);
-  }
-}
-BENCHMARK(malloc_and_free);
 
 void add(benchmark::State& state) {
   const auto a = bench::uniform<float>({state.range()});

@@ -1,11 +1,9 @@
-// Sparse with dense on [8, 4, N], beside a plain loop over the same coordinates, and then
-// products and conversions of a square matrix.
+// Sparse with dense on [8, 4, N], and then products and conversions of a square matrix.
 
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
 #include <array>
-#include <functional>
 
 #include "support.h"
 
@@ -55,32 +53,11 @@ struct Problem {
   Tensor dense;
 };
 
-void library(benchmark::State& state, tsr_binary_op op, Side side = Side::full) {
+void with_dense(benchmark::State& state, tsr_binary_op op, Side side = Side::full) {
   const Problem problem(state, side);
   const auto sparse = problem.sparse();
   for ([[maybe_unused]] auto _ : state) {
     make<tsr_sparse>(tsr_sparse_dense_binary, nullptr, op, sparse.get(), problem.dense.get());
-  }
-  state.SetItemsProcessed(state.iterations() * problem.count);
-}
-
-// It allocates its result, as the library must.
-template <class Operation>
-void plain_loop(benchmark::State& state, Operation operation, Side side = Side::full) {
-  const Problem problem(state, side);
-  const int64_t* strides = tsr_strides(problem.dense.get());
-  const float* dense = elements<float>(problem.dense);
-  const float* values = elements<float>(problem.values);
-  const int64_t* indices = elements<int64_t>(problem.indices);
-  for ([[maybe_unused]] auto _ : state) {
-    const Tensor result = make(tsr_empty, nullptr, TSR_FLOAT32, 1, &problem.count);
-    auto* answers = elements<float>(result);
-    for (int64_t i = 0; i < problem.count; ++i) {
-      const int64_t* at = indices + 3 * i;
-      answers[i] =
-          operation(values[i], dense[at[0] * strides[0] + at[1] * strides[1] + at[2] * strides[2]]);
-    }
-    benchmark::ClobberMemory();
   }
   state.SetItemsProcessed(state.iterations() * problem.count);
 }
@@ -152,22 +129,14 @@ void many_entries(benchmark::internal::Benchmark* run) {
   run->Unit(benchmark::kMicrosecond);
 }
 
-BENCHMARK_CAPTURE(library, multiply, TSR_MULTIPLY)->Apply(few_entries);
-BENCHMARK_CAPTURE(plain_loop, multiply, std::multiplies())->Apply(few_entries);
-BENCHMARK_CAPTURE(library, divide, TSR_DIVIDE)->Apply(few_entries);
-BENCHMARK_CAPTURE(plain_loop, divide, std::divides())->Apply(few_entries);
-BENCHMARK_CAPTURE(library, add, TSR_ADD)->Apply(few_entries);
-BENCHMARK_CAPTURE(plain_loop, add, std::plus())->Apply(few_entries);
+BENCHMARK_CAPTURE(with_dense, multiply, TSR_MULTIPLY)->Apply(few_entries);
+BENCHMARK_CAPTURE(with_dense, divide, TSR_DIVIDE)->Apply(few_entries);
+BENCHMARK_CAPTURE(with_dense, add, TSR_ADD)->Apply(few_entries);
 
-BENCHMARK_CAPTURE(library, by_full, TSR_MULTIPLY)->Apply(many_entries);
-BENCHMARK_CAPTURE(plain_loop, by_full, std::multiplies())->Apply(many_entries);
-BENCHMARK_CAPTURE(library, by_row, TSR_MULTIPLY, Side::row)->Apply(many_entries);
-BENCHMARK_CAPTURE(plain_loop, by_row, std::multiplies(), Side::row)->Apply(many_entries);
-BENCHMARK_CAPTURE(library, by_column, TSR_MULTIPLY, Side::column)->Apply(many_entries);
-BENCHMARK_CAPTURE(plain_loop, by_column, std::multiplies(), Side::column)->Apply(many_entries);
-BENCHMARK_CAPTURE(library, by_transposed, TSR_MULTIPLY, Side::transposed)->Apply(many_entries);
-BENCHMARK_CAPTURE(plain_loop, by_transposed, std::multiplies(), Side::transposed)
-    ->Apply(many_entries);
+BENCHMARK_CAPTURE(with_dense, by_full, TSR_MULTIPLY)->Apply(many_entries);
+BENCHMARK_CAPTURE(with_dense, by_row, TSR_MULTIPLY, Side::row)->Apply(many_entries);
+BENCHMARK_CAPTURE(with_dense, by_column, TSR_MULTIPLY, Side::column)->Apply(many_entries);
+BENCHMARK_CAPTURE(with_dense, by_transposed, TSR_MULTIPLY, Side::transposed)->Apply(many_entries);
 
 BENCHMARK(from_coo)->Apply(many_entries);
 BENCHMARK(to_dense)->Apply(many_entries);

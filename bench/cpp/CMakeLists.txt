@@ -1,0 +1,39 @@
+# A project of its own, so that no peer is ever part of the library's build. scripts/bench runs it.
+cmake_minimum_required(VERSION 3.22)
+project(libtensor_comparison LANGUAGES C CXX)
+
+set(PEERS "" CACHE PATH "The prefix that holds libtorch and OpenBLAS")
+cmake_path(SET checkout NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
+list(APPEND CMAKE_MODULE_PATH "${checkout}/cmake")
+
+find_package(benchmark REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(Eigen3 3.4 REQUIRED)
+find_package(OneDnn REQUIRED)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(NDEBUG)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -O1)
+include_directories("${checkout}/include")
+
+# Peers that are compiled here get every advantage short of changing their answers.
+set_source_files_properties(eigen.cpp generators.cpp ceilings.cpp PROPERTIES COMPILE_OPTIONS
+  "-O3;-march=native;-ffp-contract=fast;-fno-math-errno;$<$<CXX_COMPILER_ID:GNU>:-fopenmp>")
+# By a flag, because the prefix's other headers must not hide the system's in any other file.
+set_source_files_properties(libtorch.cpp PROPERTIES COMPILE_OPTIONS "-O2;-isystem;${PEERS}/include")
+
+add_library(measuring OBJECT ceilings.cpp timing.cpp)
+target_link_libraries(measuring PUBLIC "${checkout}/build/release/lib/libtensor.so"
+                                       benchmark::benchmark -fopenmp)
+
+add_executable(sweep sweep.cpp series.cpp)
+target_link_libraries(sweep PRIVATE measuring)
+
+add_executable(compare compare.cpp array_rows.cpp call_rows.cpp solver_rows.cpp
+                       eigen.cpp generators.cpp lapack.cpp libtorch.cpp onednn.cpp)
+# The prefix's C++ runtime is newer than the system's, and its libraries need it.
+target_link_directories(compare PRIVATE "${PEERS}/lib")
+target_link_libraries(compare PRIVATE measuring OneDnn::library Boost::boost Eigen3::Eigen
+                                      torch_cpu c10 -l:libopenblas.so.0)

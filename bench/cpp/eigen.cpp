@@ -1,0 +1,98 @@
+// Shapes are given at run time, as they are to every other contender. Formulas are compiled.
+#include <benchmark/benchmark.h>
+
+#include <Eigen/Core>
+
+#include "peers.h"
+
+namespace bench::eigen {
+namespace {
+
+constexpr const char* kName = "Eigen";
+
+template <class T = float>
+auto flat(const Array& x) {
+  return Eigen::Map<Eigen::ArrayX<T>>(elements<T>(x), size_of(x));
+}
+
+// Eigen prefers columns, so it sees the transpose of every matrix.
+template <class T = float>
+auto columns(const Array& x) {
+  return Eigen::Map<Eigen::ArrayXX<T>>(elements<T>(x), length(x, 1), length(x, 0));
+}
+
+}  // namespace
+
+std::string version() {
+  return std::to_string(EIGEN_WORLD_VERSION) + "." + std::to_string(EIGEN_MAJOR_VERSION) + "." +
+         std::to_string(EIGEN_MINOR_VERSION);
+}
+
+Peer add(const Array& a, const Array& b, const Array& result) {
+  if (size_of(b) == 1) return {kName, [=] { flat(result) = flat(a) + *elements<float>(b); }};
+  if (size_of(a) < size_of(result)) {
+    return {kName, [=] {
+              auto out = columns(result);
+              const auto row = flat(b);
+              const float* column = elements<float>(a);
+              for (int64_t i = 0; i < out.cols(); ++i) out.col(i) = row + column[i];
+            }};
+  }
+  if (length(b, 0) == 1) return {kName, [=] { columns(result) = columns(a).colwise() + flat(b); }};
+  if (length(b, 1) == 1) {
+    return {kName, [=] {
+              auto out = columns(result);
+              const auto in = columns(a);
+              const float* column = elements<float>(b);
+              for (int64_t i = 0; i < out.cols(); ++i) out.col(i) = in.col(i) + column[i];
+            }};
+  }
+  if (tsr_is_contiguous(b.get()) != 0) return {kName, [=] { flat(result) = flat(a) + flat(b); }};
+  return {kName, [=, stored = transposed(b)] {
+            columns(result) = columns(a) + columns(stored).transpose();
+          }};
+}
+
+Peer add_allocating(const Array& a, const Array& b, const Array& result) {
+  const auto sum = [x = flat(a), y = flat(b), a, b] {
+    Eigen::ArrayXf answer = x + y;
+    benchmark::DoNotOptimize(answer.data());
+    return answer;
+  };
+  return {kName, sum, [=] { flat(result) = sum(); }};
+}
+
+Peer sum(const Array& x, int32_t axis, const Array& result) {
+  if (axis == 1) return {kName, [=] { flat(result) = columns(x).colwise().sum().transpose(); }};
+  return {kName, [=] { flat(result) = columns(x).rowwise().sum(); }};
+}
+
+Peer function(tsr_unary_op op, const Array& x, const Array& result) {
+  return with_real_type(x, [&]<class T>(T) -> Peer {
+    if (op == TSR_EXP) return {kName, [=] { flat<T>(result) = flat<T>(x).exp(); }};
+    if (op == TSR_LOG) return {kName, [=] { flat<T>(result) = flat<T>(x).log(); }};
+    return {kName, [=] { flat<T>(result) = flat<T>(x).sin(); }};
+  });
+}
+
+Peer formula(Formula formula, const Array& x, const Array& y, const Array& z, const Array& result) {
+  return {kName, [=] {
+            const auto a = flat(x), b = flat(y), c = flat(z);
+            if (formula == Formula::arithmetic) {
+              flat(result) = a * b + c * (a - b);
+            } else {
+              flat(result) = (-a * a).exp() * b.sqrt() + c;
+            }
+          }};
+}
+
+Peer matmul(const Array& a, const Array& b, const Array& result) {
+  return with_real_type(a, [&]<class T>(T) -> Peer {
+    return {kName, [=] {
+              columns<T>(result).matrix().noalias() =
+                  columns<T>(b).matrix() * columns<T>(a).matrix();
+            }};
+  });
+}
+
+}  // namespace bench::eigen

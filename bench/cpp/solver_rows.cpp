@@ -1,0 +1,123 @@
+// Banded systems of order N, with K diagonals or a half-width, and M right-hand sides.
+#include "peers.h"
+
+namespace bench {
+namespace {
+
+constexpr tsr_align kLayout = TSR_BANDS_BY_COLUMN;
+
+std::string sides(int64_t order, int64_t columns) {
+  return " N=" + std::to_string(order) + " M=" + std::to_string(columns);
+}
+
+Race triangular_solve(tsr_dtype dtype, int64_t count, int64_t order, int64_t columns) {
+  const Array bands = dominant_bands(dtype, count, order, 0);
+  const Array rhs = drawn(dtype, {order, columns}, 1), result = empty(dtype, {order, columns});
+  return {result,
+          {[=](tsr_context* context) {
+            check(tsr_banded_triangular_solve_into(context, bands.get(), kLayout, rhs.get(),
+                                                   TSR_LOWER, result.get()));
+          }},
+          {lapack::banded_triangular_solve(bands, rhs, result)}};
+}
+
+Race lu_solve(int64_t half, int64_t order, int64_t columns) {
+  const Array bands = dominant_bands(TSR_FLOAT64, 2 * half + 1, order, half);
+  const Array rhs = drawn(TSR_FLOAT64, {order, columns}, 1);
+  const Array result = empty(TSR_FLOAT64, {order, columns});
+  const std::shared_ptr lu =
+      make<tsr_factor>(tsr_banded_lu, nullptr, bands.get(), kLayout, half, 0);
+  return {result,
+          {[=](tsr_context* context) {
+            check(tsr_factor_solve_into(context, lu.get(), rhs.get(), 0, result.get()));
+          }},
+          {lapack::banded_lu_solve(bands, rhs, result)}};
+}
+
+template <class Factor>
+Race factoring(const Array& bands, const Factor& factor, decltype(lapack::banded_lu) peer) {
+  const Array rhs = drawn(TSR_FLOAT64, {length(bands, 1), 1}, 1);
+  const Array result = empty(TSR_FLOAT64, shape_of(rhs));
+  const auto deliver = [=](tsr_context* context) {
+    check(tsr_factor_solve_into(context, factor(context).get(), rhs.get(), 0, result.get()));
+  };
+  return {result, {factor, deliver}, {peer(bands, rhs, result)}};
+}
+
+Race lu(int64_t half, int64_t order) {
+  const Array bands = dominant_bands(TSR_FLOAT64, 2 * half + 1, order, half);
+  const auto factor = [=](tsr_context* context) {
+    return make<tsr_factor>(tsr_banded_lu, context, bands.get(), kLayout, half, 0);
+  };
+  return factoring(bands, factor, lapack::banded_lu);
+}
+
+Race cholesky(int64_t half, int64_t order) {
+  const Array whole = dominant_bands(TSR_FLOAT64, 2 * half + 1, order, half);
+  const Array lower = make(tsr_slice, whole.get(), 0, half, 2 * half + 1, 1);
+  const auto factor = [=](tsr_context* context) {
+    return make<tsr_factor>(tsr_banded_cholesky, context, lower.get(), kLayout, TSR_LOWER);
+  };
+  return factoring(lower, factor, lapack::banded_cholesky);
+}
+
+Race tridiagonal_solves(int64_t systems, int64_t order) {
+  const Shape shape{3, systems, order};
+  const Array flat = dominant_bands(TSR_FLOAT64, 3, systems * order, 1);
+  const Array bands = make(tsr_reshape, nullptr, flat.get(), 3, shape.data(), 0U);
+  const auto diagonal = [&](int64_t row, int64_t start, int64_t stop) -> Array {
+    return make(tsr_slice, make(tsr_select, bands.get(), 0, row).get(), 1, start, stop, 1);
+  };
+  const Array rhs = drawn(TSR_FLOAT64, {systems, order}, 1);
+  const Array result = empty(TSR_FLOAT64, {systems, order});
+  const Array in = make(tsr_unsqueeze, rhs.get(), 2), out = make(tsr_unsqueeze, result.get(), 2);
+  return {result,
+          {[in, out, upper = diagonal(0, 1, order), main = diagonal(1, 0, order),
+            lower = diagonal(2, 0, order - 1)](tsr_context* context) {
+            check(tsr_solve_tridiagonal_into(context, lower.get(), main.get(), upper.get(),
+                                             in.get(), 0, out.get()));
+          }},
+          {lapack::tridiagonal_solves(bands, rhs, result)}};
+}
+
+void add_triangular_rows(Rows& rows, tsr_dtype dtype) {
+  const auto add = [&](const char* work, int64_t count, int64_t order, int64_t columns) {
+    rows.push_back({work,
+                    tsr_dtype_name(dtype) + (" K=" + std::to_string(count)) + sides(order, columns),
+                    [=] { return triangular_solve(dtype, count, order, columns); }});
+  };
+  for (const int64_t count : {2, 16}) add("banded triangular solve", count, 65536, 1);
+  for (const int64_t count : {4, 16}) add("banded triangular solve", count, 512, 512);
+  for (const int64_t count : {2, 64}) add("banded triangular solve", count, 2048, 2048);
+
+  for (const int64_t count : {2, 4, 8, 16}) {
+    for (const int64_t order : {32, 128, 512}) {
+      add("banded grid", count, order, 1);
+      add("banded grid", count, order, order);
+    }
+  }
+  for (const int64_t count : {2, 4, 8, 16, 32, 64}) add("banded grid", count, 2048, 2048);
+}
+
+}  // namespace
+
+void add_solver_rows(Rows& rows) {
+  add_triangular_rows(rows, TSR_FLOAT32);
+  add_triangular_rows(rows, TSR_FLOAT64);
+
+  const auto width = [](int64_t half) { return "half-width " + std::to_string(half); };
+  for (const Shape& each : {Shape{1, 65536, 1}, {2, 1024, 1024}, {16, 4096, 16}}) {
+    rows.push_back({"banded LU solve", width(each[0]) + sides(each[1], each[2]),
+                    [=] { return lu_solve(each[0], each[1], each[2]); }});
+  }
+  constexpr int64_t kOrder = 4096;
+  for (const int64_t half : {2, 16, 64, 128, 256}) {
+    const std::string name = width(half) + " N=" + std::to_string(kOrder);
+    rows.push_back({"banded LU factoring", name, [=] { return lu(half, kOrder); }});
+    rows.push_back({"banded Cholesky factoring", name, [=] { return cholesky(half, kOrder); }});
+  }
+  rows.push_back(
+      {"tridiagonal batch", "10000 systems N=64", [] { return tridiagonal_solves(10'000, 64); }});
+}
+
+}  // namespace bench

@@ -1,0 +1,80 @@
+#include "timing.h"
+
+#include <benchmark/benchmark.h>
+#include <regex.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+// A shorter call is first made untimed, so that it does not pay for what the last one left in the
+// cache. A longer one outgrows the cache or hardly notices it.
+constexpr double kLongCallSeconds = 0.01;
+
+// Longer than scripts/bench lets idle OpenMP workers spin, so that they take no core from the next.
+constexpr useconds_t kSettlingMicroseconds = 1500;
+
+// Google Benchmark's loop and clock, for one turn.
+class Stopwatch : benchmark::BenchmarkReporter {
+ public:
+  double seconds_each(const Call& call, int64_t repeats) {
+    const auto loop = [&](benchmark::State& state) {
+      for ([[maybe_unused]] auto _ : state) call();
+    };
+    benchmark::ClearRegisteredBenchmarks();
+    benchmark::RegisterBenchmark("turn", loop)->Iterations(repeats)->UseRealTime();
+    benchmark::RunSpecifiedBenchmarks(this, "all");
+    return seconds_ / static_cast<double>(repeats);
+  }
+
+ private:
+  bool ReportContext(const Context&) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    seconds_ = runs[0].real_accumulated_time;
+  }
+
+  double seconds_ = 0;
+};
+
+}  // namespace
+
+Options::Options(int count, char** arguments) {
+  if (count != 4) throw std::invalid_argument("the arguments are THREADS ROUNDS PATTERN");
+  threads = std::stoi(arguments[1]);
+  rounds = std::stoi(arguments[2]);
+  pattern = arguments[3];
+}
+
+bool Options::selects(const std::string& name) const {
+  regex_t compiled;
+  if (regcomp(&compiled, pattern.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
+    throw std::invalid_argument(pattern + " is not a regular expression");
+  }
+  const bool found = regexec(&compiled, name.c_str(), 0, nullptr, 0) == 0;
+  regfree(&compiled);
+  return found;
+}
+
+std::vector<double> best_seconds(const std::vector<Call>& calls, const Options& options,
+                                 double turn_seconds) {
+  Stopwatch stopwatch;
+  std::vector<double> best;
+  best.reserve(calls.size());
+  for (const Call& call : calls) best.push_back(stopwatch.seconds_each(call, 1));
+
+  for (int round = 0; round < options.rounds; ++round) {
+    for (size_t i = 0; i < calls.size(); ++i) {
+      if (options.threads > 1) usleep(kSettlingMicroseconds);
+      if (best[i] < kLongCallSeconds) calls[i]();
+      const auto repeats = static_cast<int64_t>(std::ceil(turn_seconds / best[i]));
+      best[i] = std::min(best[i], stopwatch.seconds_each(calls[i], repeats));
+    }
+  }
+  return best;
+}
+
+}  // namespace bench

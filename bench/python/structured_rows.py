@@ -1,0 +1,98 @@
+"""Jobs on banded and sparse operands. Each peer gets them in the form that it likes, and all make a new result."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+import numpy as np
+import scipy.linalg
+import scipy.sparse
+import tensorflow as tf
+import torch
+
+from ours import Ours
+from race import Array, Contender, Race, Row, drawn
+
+
+def dominant_bands(dtype: str, count: int, order: int, main: int) -> Array:
+    bands = drawn(dtype, [count, order])
+    bands[main] += count + 1
+    return bands
+
+
+def solution(returned: tuple[Array, int]) -> Array:
+    return returned[0]
+
+
+def triangular_solve(ours: Ours, dtype: str, count: int, order: int, columns: int) -> Race:
+    by_row, rhs = dominant_bands(dtype, count, order, 0), drawn(dtype, [order, columns], 1)
+    by_column = np.array([np.roll(diagonal, -depth) for depth, diagonal in enumerate(by_row)], order="F")
+    tbtrs = scipy.linalg.get_lapack_funcs("tbtrs", [rhs])
+    matrix, sides = tf.constant(by_row), tf.constant(rhs)
+    peers = {
+        "SciPy": Contender(partial(tbtrs, by_column, np.asfortranarray(rhs), "L"), solution),
+        "TensorFlow": Contender(partial(tf.raw_ops.BandedTriangularSolve, matrix=matrix, rhs=sides)),
+    }
+    return Race(ours.allocating("banded_triangular_solve", by_row, "BANDS_BY_ROW", rhs, "LOWER"), peers)
+
+
+def lu_solve(ours: Ours, half: int, order: int, columns: int) -> Race:
+    bands, rhs = dominant_bands("float64", 2 * half + 1, order, half), drawn("float64", [order, columns], 1)
+    factors, pivots, _status = scipy.linalg.lapack.dgbtrf(np.pad(bands, [(half, 0), (0, 0)]), half, half)
+    gbtrs = partial(scipy.linalg.lapack.dgbtrs, factors, half, half, np.asfortranarray(rhs), pivots)
+    factor = ours.lib.banded_lu(bands, ours.lib.BANDS_BY_COLUMN, half, 0)
+    return Race(ours.allocating("factor_solve", factor, rhs, 0), {"SciPy": Contender(gbtrs, solution)})
+
+
+def scattered_indices(shape: list[int], count: int) -> Array:
+    """[rank, count], in order and without repeats: each entry lies at random in its own stretch of the array."""
+    stretch = math.prod(shape) // count
+    offsets = np.arange(count) * stretch + np.random.default_rng(0).integers(stretch, size=count)
+    return np.array(np.unravel_index(offsets, shape))
+
+
+def sparse_multiply(ours: Ours, shape: list[int], count: int) -> Race:
+    indices, values, dense = scattered_indices(shape, count), drawn("float32", [count]), drawn("float32", shape, 1)
+    entries, coordinates = indices.T.copy(), tuple(indices)
+    for_torch = torch.sparse_coo_tensor(indices, values, shape, check_invariants=True).coalesce()
+    for_tensorflow, dense_constant = tf.SparseTensor(entries, values, shape), tf.constant(dense)
+    peers = {
+        "NumPy": Contender(lambda: dense[coordinates] * values),
+        "PyTorch": Contender(partial(for_torch.mul, torch.from_numpy(dense)), lambda x: np.asarray(x.values())),
+        "TensorFlow": Contender(lambda: (for_tensorflow * dense_constant).values),
+    }
+    sparse = ours.lib.sparse_from_coo(entries, values, shape)
+    return Race(ours.allocating("sparse_dense_binary", "MULTIPLY", sparse, dense, sparse=True), peers)
+
+
+def sparse_matmul(ours: Ours, side: int, count: int, columns: int) -> Race:
+    shape = [side, side]
+    indices, values = scattered_indices(shape, count), drawn("float32", [count])
+    dense = drawn("float32", [side, columns], 1)
+    for_scipy = scipy.sparse.csr_array((values, tuple(indices.astype("int32"))), shape)
+    for_tensorflow = tf.SparseTensor(indices.T, values, shape)
+    peers = {
+        "SciPy": Contender(partial(for_scipy.dot, dense)),
+        "TensorFlow": Contender(partial(tf.sparse.sparse_dense_matmul, for_tensorflow, tf.constant(dense))),
+    }
+    return Race(ours.allocating("sparse_matmul", ours.lib.sparse_from_coo(indices.T, values, shape), dense, 0), peers)
+
+
+def rows(ours: Ours) -> Iterator[Row]:
+    large = [(2, 65536, 1), (16, 65536, 1), (4, 512, 512), (16, 512, 512), (2, 2048, 2048), (64, 2048, 2048)]
+    grid = [(k, n, m) for k, n in product((2, 4, 8, 16), (32, 128, 512)) for m in (1, n)]
+    grid += [(k, 2048, 2048) for k in (2, 4, 8, 16, 32, 64)]
+    for dtype in ("float32", "float64"):
+        for work, systems in (("banded triangular solve", large), ("banded grid", grid)):
+            for k, n, m in systems:
+                yield Row(work, f"{dtype} K={k} N={n} M={m}", partial(triangular_solve, ours, dtype, k, n, m))
+    for half, n, m in ((1, 65536, 1), (2, 1024, 1024), (16, 4096, 16)):
+        yield Row("banded LU solve", f"half-width {half} N={n} M={m}", partial(lu_solve, ours, half, n, m))
+
+    shape, side, count = [8, 4, 2**18], 2**14, 2**19
+    for entries in (2**15, 2**20):
+        yield Row("sparse with dense", f"{entries} of {shape}", partial(sparse_multiply, ours, shape, entries))
+    for columns in (1, 32):
+        name = f"{count} of {[side, side]} @ {[side, columns]}"
+        yield Row("sparse matmul", name, partial(sparse_matmul, ours, side, count, columns))

@@ -1,0 +1,143 @@
+"""The report's sections, as Markdown whose columns also line up on a terminal."""
+
+from collections.abc import Callable, Sequence
+from statistics import geometric_mean
+
+from goals import GOALS, GRID, GRID_GOAL, RACES, Case, merge
+from results import Parts, Row
+
+BINDINGS = {"java": "Java", "go": "Go"}
+
+
+def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Leaves out empty columns."""
+    columns = []
+    for title, *cells in zip(head, *rows, strict=True):
+        if any(cells):
+            width = max(map(len, [title, *cells]))
+            columns.append([cell.ljust(width) for cell in (title, "-" * width, *cells)])
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns, strict=True))
+
+
+def without_repeats(rows: list[list[str]]) -> list[list[str]]:
+    """Names each work only in its first row."""
+    return [["" if i and row[0] == rows[i - 1][0] else row[0], *row[1:]] for i, row in enumerate(rows)]
+
+
+def duration(seconds: float) -> str:
+    for unit, scale in (("ns", 1e9), ("µs", 1e6), ("ms", 1e3)):
+        if seconds * scale < 999.5:
+            return f"{seconds * scale:.3g} {unit}"
+    return f"{seconds:.3g} s"
+
+
+def multiple(ratio: float) -> str:
+    """A loss is in bold."""
+    text = f"{ratio:.2f}" if ratio < 5 else f"{ratio:.1f}" if ratio < 20 else f"{ratio:.0f}"
+    return f"**{text}**" if float(text) < 1 else text
+
+
+def against_fastest(row: Row | None) -> str:
+    return f"{multiple(row.ratio())} {row.fastest_peer}" if row else ""
+
+
+def verdict(case: Case) -> str:
+    goal = GOALS[case.work]
+    if goal is None:
+        return ""
+    outcome = "met" if case.meets(goal) else "missed"
+    if goal.peer is None:
+        return f"{goal.ratio:g}{f', {goal.share:.0%}' if goal.share else ''}: {outcome}"
+    hidden = any(row.fastest_peer != goal.peer for row in case.rows.values())
+    return f"{goal.ratio:g} × {goal.peer}: {outcome}" + (f" ({multiple(case.ratio(goal.peer))})" if hidden else "")
+
+
+def peers(parts: Parts) -> str:
+    cases = [case for work, cases in merge(parts).items() if work != GRID for case in cases]
+    races = [name for name in RACES if name in parts]
+    rows = []
+    for case in cases:
+        first = next(iter(case.rows.values()))
+        limit = f"{first.limit[1]:.0%} of {first.limit[0]}" if first.limit else ""
+        ratios = [against_fastest(case.rows.get(name)) for name in races]
+        rows.append([case.work, f"`{case.name}`", duration(first.ours), *ratios, limit, verdict(case)])
+    head = ["work", "case", "libtensor", *(f"in {RACES[name]}" for name in races), "limit", "goal"]
+    judged = [case.meets(goal) for case in cases if (goal := GOALS[case.work])]
+    tally = f"\n\n{sum(judged)} of {len(judged)} cases meet their goal." if judged else ""
+    return table(head, without_repeats(rows)) + tally
+
+
+def grid(parts: Parts) -> str:
+    """Cases are named "DTYPE K=k N=n M=m". Each cell has every part's ratio."""
+    cases = merge(parts).get(GRID)
+    if not cases:
+        return ""
+    cells: dict[str, dict[str, str]] = {}
+    for case in cases:
+        dtype, diagonals, order, columns = case.name.split()
+        ratios = " / ".join(multiple(row.ratio()) for row in case.rows.values())
+        cells.setdefault(f"{dtype} {order} {columns}", {})[diagonals] = ratios
+    counts = sorted({name for row in cells.values() for name in row}, key=lambda name: int(name.removeprefix("K=")))
+    rows = [[system, *(row.get(count, "") for count in counts)] for system, row in cells.items()]
+
+    def summary(label: str, ratios: list[float]) -> str:
+        return f"- {label}: geometric mean {multiple(geometric_mean(ratios))}, least cell {multiple(min(ratios))}."
+
+    races = [name for name in RACES if name in cases[0].rows]
+    lines = [summary(f"In {RACES[name]}", [row.ratio() for row in parts[name].of(GRID)]) for name in races]
+    judged = [case.ratio() for case in cases]
+    if len(races) > 1:
+        lines.append(summary("Together", judged))
+    met = geometric_mean(judged) >= GRID_GOAL.ratio and min(judged) >= 1
+    lines.append(f"- The goal, a mean of {GRID_GOAL.ratio:g} and no cell below 1, is {'met' if met else 'missed'}.")
+    return "\n".join([table([" / ".join(RACES[name] for name in races), *counts], rows), "", *lines])
+
+
+def scaling(parts: Parts) -> str:
+    """A line a work, since most of its cases scale alike."""
+    if "scaling" not in parts:
+        return ""
+    rows = []
+    for work in GOALS:
+        if cases := sorted(parts["scaling"].of(work), key=Row.ratio):
+            ends = [f"{multiple(row.ratio())} `{row.case}`" for row in (cases[0], cases[-1])]
+            rows.append([work, ends[0], ends[1] if len(cases) > 1 else ""])
+    return table([f"{parts['scaling'].facts['threads']} threads over one", "least gain", "most gain"], rows)
+
+
+def bindings(parts: Parts) -> str:
+    present = [name for name in BINDINGS if name in parts]
+    rows = []
+    for key in dict.fromkeys(key for name in present for key in parts[name].rows):
+        rows.append([key[0], f"`{key[1]}`"])
+        for name in present:
+            row = parts[name].rows.get(key)
+            rows[-1] += [duration(row.ours) if row else "", against_fastest(row)]
+    head = [title for name in present for title in (f"from {BINDINGS[name]}", "ratio")]
+    return table(["work", "case", *head], without_repeats(rows))
+
+
+def setting(parts: Parts) -> str:
+    """Parts that were run apart may differ, and then every value is given."""
+
+    def fact(name: str) -> str:
+        measured = [part for key, part in parts.items() if name != "threads" or key != "scaling" or len(parts) == 1]
+        return " or ".join(dict.fromkeys(part.facts[name] for part in measured))
+
+    lines = [
+        f"- Processor: {fact('processor')}. Threads: {fact('threads')}. Rounds: {fact('rounds')}.",
+        f"- Compiler: {fact('compiler')}.",
+    ]
+    for name, language in (RACES | BINDINGS).items():
+        if name in parts:
+            lines.append(f"- {language}: {', '.join(map(' '.join, parts[name].versions.items()))}.")
+    return "\n".join(lines)
+
+
+SECTIONS: dict[str, Callable[[Parts], str]] = {
+    "peers": peers,
+    "grid": grid,
+    "scaling": scaling,
+    "bindings": bindings,
+    "setting": setting,
+}
