@@ -80,7 +80,7 @@ class CallContext {
 
  private:
   struct Watched {
-    explicit Watched(const Context& shared)
+    explicit Watched(Context& shared)
         : progress(shared.host_progress(), shared.host_progress_state()),
           context(shared, progress) {}
     Progress progress;

@@ -32,9 +32,9 @@ tsr_error* tsr_load_npz_entry(tsr_context* context, const char* path, const char
                               tsr_tensor** out) {
   const CancellationHeld held;  // closing the archive is a cancellation point too
   return produce(out, [&] {
-    Heap& heap = unwrap(context).heap();
     required(name, "name");
-    return NpzArchive::open(heap, required(path, "path"))->load(heap, name);
+    return NpzArchive::open(unwrap(context).heap(), required(path, "path"))
+        ->load(unwrap(context), name);
   });
 }
 
@@ -54,7 +54,7 @@ const char* tsr_npz_name(const tsr_npz* archive, int64_t index) {
 tsr_error* tsr_npz_load(tsr_context* context, const tsr_npz* archive, const char* name,
                         tsr_tensor** out) {
   return produce(out, [&] {
-    return unwrap(archive, "archive").load(unwrap(context).heap(), required(name, "name"));
+    return unwrap(archive, "archive").load(unwrap(context), required(name, "name"));
   });
 }
 

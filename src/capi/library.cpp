@@ -21,6 +21,14 @@ tsr_error* tsr_context_create(const tsr_context_options* options, tsr_context** 
   return produce_handle(out, [&] { return Context::from_options(options); });
 }
 
+tsr_error* tsr_context_watch(tsr_context* context, tsr_progress progress, void* state,
+                             tsr_context** out) {
+  return produce_handle(out, [&] {
+    Context& origin = context != nullptr ? *object_of(context) : Context::default_context();
+    return Context::create(origin.heap(), origin, required(progress, "progress"), state);
+  });
+}
+
 void tsr_context_release(tsr_context* context) { release(context); }
 
 int32_t tsr_context_threads(const tsr_context* context) {

@@ -101,35 +101,37 @@ void LongTransform::run_complex(const Crew& crew, std::byte* from, std::byte* to
   std::byte* spectrum = spare + bytes_of(period);
   multiply(crew, from, padded, points, plan_.chirp_, sense.direction);
   std::memset(padded + points * size_, 0, (period - points) * size_);
-  matrix_.run(crew, padded, spectrum, {sense.direction, 1});
+  crew.in_stage(0, 0.5, [&] { matrix_.run(crew, padded, spectrum, {sense.direction, 1}); });
   multiply(crew, spectrum, spectrum, period, plan_.response_, opposite(sense.direction));
-  matrix_.run(crew, spectrum, padded, {opposite(sense.direction), sense.scale});
+  crew.in_stage(0.5, 1, [&] {
+    matrix_.run(crew, spectrum, padded, {opposite(sense.direction), sense.scale});
+  });
   multiply(crew, padded, to, problem_.frequencies(), plan_.chirp_, sense.direction);
 }
 
 void LongTransform::multiply(const Crew& crew, const std::byte* from, std::byte* to, int64_t count,
                              const std::byte* table, Direction direction) const {
-  crew.for_each(count, [&](Range indices, std::byte* /*scratch*/) {
+  crew.pass_over(count, [&](Range indices, std::byte* /*scratch*/) {
     kernels_.multiply(from, to, indices, table, direction);
   });
 }
 
 void LongTransform::untangle(const Crew& crew, const std::byte* from, std::byte* to,
                              Direction direction) const {
-  crew.for_each(problem_.points() / 2 + 1, [&](Range indices, std::byte* /*scratch*/) {
+  crew.pass_over(problem_.points() / 2 + 1, [&](Range indices, std::byte* /*scratch*/) {
     kernels_.untangle(from, to, indices, problem_.points(), plan_.untangling_, direction);
   });
 }
 
 void LongTransform::unfold(const Crew& crew, const std::byte* from, std::byte* to) const {
-  crew.for_each(problem_.frequencies(), [&](Range indices, std::byte* /*scratch*/) {
+  crew.pass_over(problem_.frequencies(), [&](Range indices, std::byte* /*scratch*/) {
     kernels_.unfold(from, to, indices, problem_.length);
   });
 }
 
 void move_signal(const Crew& crew, const linalg::Mover& mover, const kernels::Tile& from,
                  const kernels::Tile& to, int64_t count) {
-  crew.for_each(count, [&](Range part, std::byte* /*scratch*/) {
+  crew.pass_over(count, [&](Range part, std::byte* /*scratch*/) {
     mover.row(from.corner(0, part.begin), to.corner(0, part.begin), part.size());
   });
 }

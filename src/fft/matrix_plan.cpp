@@ -51,15 +51,19 @@ MatrixTransform::MatrixTransform(Isa isa, const MatrixPlan& plan)
 
 void MatrixTransform::run(const Crew& crew, std::byte* from, std::byte* to, Sense sense) const {
   const kernels::fft::Turns turns{plan_.turns_by_lane_, plan_.turns_by_strip_, sense.direction};
-  crew.for_each(first_.panels(), [&](Range panels, std::byte* scratch) {
-    for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
-      first_.run(from, to, panel, {sense.direction, 1}, scratch, &turns);
-    }
+  crew.in_stage(0, 0.5, [&] {
+    crew.for_each(first_.panels(), [&](Range panels, std::byte* scratch) {
+      for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
+        first_.run(from, to, panel, {sense.direction, 1}, scratch, &turns);
+      }
+    });
   });
-  crew.for_each(second_.panels(), [&](Range panels, std::byte* scratch) {
-    for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
-      second_.run(to, to, panel, sense, scratch);
-    }
+  crew.in_stage(0.5, 1, [&] {
+    crew.for_each(second_.panels(), [&](Range panels, std::byte* scratch) {
+      for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
+        second_.run(to, to, panel, sense, scratch);
+      }
+    });
   });
 }
 
@@ -73,7 +77,7 @@ void MatrixTransform::run_halved(const Crew& crew, std::byte* from, std::byte* t
   const int64_t last_row = plan_.width() / 2;
   const kernels::Tile left{spare, middle_.signal_step, middle_.sample_step};
   const kernels::Tile spectrum{to, plan_.height() * left.column_step, left.column_step};
-  crew.for_each(last_row + 1, [&](Range rows, std::byte* /*scratch*/) {
+  crew.pass_over(last_row + 1, [&](Range rows, std::byte* /*scratch*/) {
     for (int64_t row = rows.begin; row < rows.end; ++row) {
       std::memcpy(spectrum.at(row, 0), left.at(row, 0), left.row_step);
       if (row == last_row) break;

@@ -40,7 +40,12 @@ class TableWriter {
   std::byte* complex_table(int64_t count, const Entry& entry) {
     const int64_t size = size_of(precision_);
     std::byte* table = reserve(2 * count * size);
-    for (int64_t k = 0; !measures() && k < count; ++k) put(entry(k), table + 2 * k * size, size);
+    if (measures()) return table;
+    context_.parallel_for(context_.split(count, kNanosecondsPerEntry * count),
+                          [&](Range some, int) {
+                            for (int64_t k = some.begin; k < some.end; ++k)
+                              put(entry(k), table + 2 * k * size, size);
+                          });
     return table;
   }
 
@@ -48,6 +53,9 @@ class TableWriter {
   void put(std::complex<double> value, std::byte* to, int64_t imaginary) const;
 
  private:
+  // A sine, a cosine and a few divisions.
+  static constexpr double kNanosecondsPerEntry = 30;
+
   Context& context_;
   DType precision_;
   std::byte* block_;

@@ -81,7 +81,7 @@ void read_swapped(Source& source, std::span<std::byte> bytes, int64_t width) {
 
 }  // namespace
 
-Ref<Tensor> read_npy(Heap& heap, Source& source) {
+Ref<Tensor> read_npy(const Context& context, Source& source) {
   NpyHeader header = read_header(source);
   const DType dtype = header.type.dtype;
   const int64_t byte_count = checked_byte_count(dtype, header.shape);
@@ -92,13 +92,12 @@ Ref<Tensor> read_npy(Heap& heap, Source& source) {
 
   // Column-major elements are the row-major elements of the transpose.
   if (header.fortran_order) std::reverse(header.shape.begin(), header.shape.end());
-  Ref<Tensor> stored = Tensor::empty(heap, dtype, header.shape);
+  Ref<Tensor> stored = Tensor::empty(context.heap(), dtype, header.shape);
   const std::span bytes(stored->data, static_cast<size_t>(byte_count));
-  if (header.type.big_endian) {
-    read_swapped(source, bytes, size_of(component_of(dtype)));
-  } else {
-    source.read(bytes);
-  }
+  move_watched(context, bytes, [&](std::span<std::byte> piece) {
+    if (header.type.big_endian) return read_swapped(source, piece, size_of(component_of(dtype)));
+    source.read(piece);
+  });
   return header.fortran_order ? permute(*stored, std::nullopt) : stored;
 }
 
@@ -107,7 +106,7 @@ Ref<Tensor> load_npy(Context& context, const char* path) {
   return naming_path(path, [&] {
     const InputFile file(path);
     FilePart whole(file);
-    return read_npy(context.heap(), whole);
+    return read_npy(context, whole);
   });
 }
 

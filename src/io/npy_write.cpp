@@ -57,6 +57,7 @@ void write_in_pieces(Context& context, const View& x, Sink& sink) {
   const Scratch piece(context.heap(), piece_size * x.element_size());
   for (Range positions{0, 0}; positions.end < size;) {
     positions = {positions.end, positions.end + std::min(piece_size, size - positions.end)};
+    context.checkpoint(positions.begin, size);
     pack_elements(context.isa(), x, positions, piece.of());
     sink.write({piece.of(), static_cast<size_t>(positions.size() * x.element_size())});
   }
@@ -72,7 +73,8 @@ void write_npy(Context& context, const View& x, Sink& sink) {
   const ShapeText header = header_for(x);
   sink.write(std::as_bytes(std::span<const char>(std::string_view(header))));
   if (x.is_contiguous()) {
-    sink.write({x.data, static_cast<size_t>(x.size() * x.element_size())});
+    move_watched(context, std::span(x.data, x.size() * x.element_size()),
+                 [&](std::span<const std::byte> piece) { sink.write(piece); });
   } else {
     write_in_pieces(context, x, sink);
   }

@@ -25,7 +25,7 @@ class NpzArchive : public HeapObject<NpzArchive> {
   int64_t count() const { return std::ssize(arrays_); }
   const char* name(int64_t index) const { return entries_[arrays_[index]].member.name.c_str(); }
 
-  Ref<Tensor> load(Heap& heap, std::string_view name) const;
+  Ref<Tensor> load(const Context& context, std::string_view name) const;
 
  private:
   struct Entry {

@@ -95,10 +95,10 @@ class MemberSource final : public Source {
   uLong crc_ = 0;
 };
 
-Ref<Tensor> read_member(Heap& heap, const InputFile& file, const ZipMember& member) {
+Ref<Tensor> read_member(const Context& context, const InputFile& file, const ZipMember& member) {
   require_supported(member);
-  MemberSource source(heap, file, member);
-  Ref<Tensor> array = read_npy(heap, source);
+  MemberSource source(context.heap(), file, member);
+  Ref<Tensor> array = read_npy(context, source);
   source.verify();
   return array;
 }
@@ -143,13 +143,13 @@ Ref<NpzArchive> NpzArchive::open(Heap& heap, const char* path) {
   return io::naming_path(path, [&] { return create(heap, heap, path); });
 }
 
-Ref<Tensor> NpzArchive::load(Heap& heap, std::string_view name) const {
+Ref<Tensor> NpzArchive::load(const Context& context, std::string_view name) const {
   const CancellationHeld held;
   return io::naming_path(path_.c_str(), [&] {
     const Entry& entry = entry_named(name);
     return io::naming_path(entry.member.name.c_str(), [&] {
       if (entry.is_repeated) fail(TSR_BAD_FORMAT, "the archive has several members of this name");
-      return io::read_member(heap, file_, entry.member);
+      return io::read_member(context, file_, entry.member);
     });
   });
 }

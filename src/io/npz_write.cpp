@@ -54,13 +54,16 @@ class Checksummed final : public Sink {
 };
 
 void write_members(Context& context, std::span<const char* const> names, Tensors tensors,
-                   bool deflated, ZipWriter& archive) {
+                   int64_t bytes, bool deflated, ZipWriter& archive) {
   std::optional<Deflater> deflater;
   if (deflated) deflater.emplace(context.heap(), archive, Wrapper::none);
   HeapString name{HeapAllocator<char>(context.heap())};
+  Range member{0, 0};
   for (size_t i = 0; i < names.size(); ++i) {
+    member = {member.end, member.end + npy_size(*tensors[i])};
+    const Stage stage(context, member, bytes);
     name.assign(names[i]).append(kNpySuffix);
-    archive.start_member(name.c_str(), npy_size(*tensors[i]), deflated);
+    archive.start_member(name.c_str(), member.size(), deflated);
     if (deflater) {
       Checksummed summed(*deflater);
       write_npy(context, *tensors[i], summed);
@@ -95,7 +98,7 @@ void save_npz(Context& context, const char* path, std::span<const char* const> n
     OutputFile file(context.heap(), path);
     file.require_room(deflated ? bytes / kLargestDeflateRatio : bytes);
     ZipWriter archive(context.heap(), file);
-    write_members(context, names, tensors, deflated, archive);
+    write_members(context, names, tensors, bytes, deflated, archive);
     archive.finish();
     file.commit();
   });

@@ -69,9 +69,11 @@ void multiply_tiles(Context& context, const Product& first, const Products& prod
   workers = static_cast<int>(std::min<int64_t>(workers, tiles * products.loops.iterations()));
   const Method method(context.isa(), products.computed, tile);
   const Scratch scratch(context.heap(), method.scratch_bytes(), workers);
+  const Context* watcher = context.is_watched() ? &context : nullptr;
   share_parts(context, workers, products.loops, tiles,
               [&](const Steps& offsets, int64_t index, int worker) {
                 Product product = moved(first, offsets);
+                product.watcher = watcher;
                 if (tiles > 1) {
                   product =
                       product.part(part_of(first.shape.rows, tile.rows, index / across),
@@ -223,9 +225,9 @@ bool suits_onednn(Context& context, const Products& products) {
 void multiply_in_onednn(Context& context, const Products& products) {
   multiply_tiles<PackedProduct>(context, products.first, products,
                                 onednn::tile_of(products.first.shape),
-                                workers_for(context, products), [](const Product& tile) {
+                                workers_for(context, products), [&](const Product& tile) {
                                   const std::optional<onednn::Product> described = describe(tile);
-                                  return described && onednn::try_product(*described);
+                                  return described && onednn::try_product(context, *described);
                                 });
 }
 

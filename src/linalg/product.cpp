@@ -25,6 +25,12 @@ int64_t parts_of(DType dtype) { return is_complex(dtype) ? 2 : 1; }
 
 }  // namespace
 
+void Product::report(Range across, Range deep, int64_t rows) const {
+  const Stage columns(*watcher, across, shape.columns);
+  const Stage terms(*watcher, deep, shape.depth);
+  watcher->checkpoint(rows, shape.rows);
+}
+
 PackedProduct::PackedProduct(Isa isa, DType dtype, const ProductShape& largest)
     : kernels_(kernels::product_kernels(isa, dtype)),
       size_(size_of(dtype)),
@@ -71,6 +77,8 @@ void PackedProduct::run(const Product& product, std::byte* scratch) const {
                      product.update_at(k)},
                     stage);
         }
+        product.checkpoint({column, column + block.columns}, {k, k + block.depth},
+                           row + block.rows);
       }
     }
   }
@@ -126,6 +134,7 @@ void DotProduct::run(const Product& product, std::byte* scratch) const {
                      product.result.corner(row, 0),
                      {height, columns, terms},
                      product.update_at(k)});
+      product.checkpoint({0, columns}, {k, k + terms}, row + height);
     }
   }
 }
@@ -154,6 +163,7 @@ void RowProduct::run(const Product& product, std::byte* scratch) const {
                        product.result.corner(row, column),
                        {height, width, terms},
                        product.update_at(k)});
+        product.checkpoint({column, column + width}, {k, k + terms}, row + height);
       }
     }
   }

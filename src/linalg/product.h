@@ -14,6 +14,7 @@
 #include "core/dtype.h"
 #include "kernels/linalg/product.h"
 #include "linalg/mover.h"
+#include "runtime/context.h"
 
 namespace tensor::linalg {
 
@@ -59,6 +60,15 @@ struct Product {
   Update update;
   // Elements further below the diagonal than this are not wanted, and may end up holding anything.
   int64_t reach = std::numeric_limits<int64_t>::max() / 2;
+  // If set, it gets a checkpoint after each block.
+  const Context* watcher = nullptr;
+
+  // Reports the terms of all columns before `across`, and of those in it, the terms before `deep`
+  // and those in it for `rows`.
+  void checkpoint(Range across, Range deep, int64_t rows) const {
+    if (watcher != nullptr) report(across, deep, rows);
+  }
+  void report(Range across, Range deep, int64_t rows) const;
 
   Product part(Range rows, Range columns) const {
     return {left.corner(rows.begin, 0),
@@ -66,7 +76,8 @@ struct Product {
             result.corner(rows.begin, columns.begin),
             {rows.size(), columns.size(), shape.depth},
             update,
-            reach + columns.begin - rows.begin};
+            reach + columns.begin - rows.begin,
+            watcher};
   }
 
   Product transposed() const {

@@ -65,8 +65,9 @@ kernels::ProductShape tile_of(const kernels::ProductShape& shape) {
   return {evenly(shape.rows), evenly(shape.columns), shape.depth};
 }
 
-bool try_product(const Product& product) {
+bool try_product(const Context& context, const Product& product) {
   for (int64_t k = 0; k < product.depth; k += kDeepestVisit) {
+    context.checkpoint(k, product.depth);
     Product slice = product;
     slice.left.start += product.left.transposed ? k * product.left.pitch : k;
     slice.right.start += product.right.transposed ? k : k * product.right.pitch;

@@ -24,6 +24,6 @@ bool prepare_products();
 kernels::ProductShape tile_of(const kernels::ProductShape& shape);
 
 // After false, the result holds anything.
-bool try_product(const Product& product);
+bool try_product(const Context& context, const Product& product);
 
 }  // namespace tensor::onednn

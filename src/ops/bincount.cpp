@@ -53,6 +53,7 @@ T extreme_of(Context& context, tsr_binary_op op, const View& x) {
 
 // Seen as unsigned, negative values are the largest, so one pass finds either.
 int64_t bins_for(Context& context, const View& x) {
+  const Stage light_pass(context, 0, 0);
   if (x.size() == 0) return 0;
   View bits = x;
   uint64_t most = std::numeric_limits<uint64_t>::max();
@@ -79,6 +80,7 @@ void count_values(Context& context, const View& x, int64_t bins, int64_t* counts
 
   const Chunks<int64_t> values(context, x);
   for (int64_t first = 0; first < size; first += kChunk) {
+    context.checkpoint(first, size);
     const int64_t count = std::min(kChunk, size - first);
     const int64_t* chunk = values.at(first, count);
     int64_t i = 0;
@@ -95,6 +97,7 @@ void add_weights(Context& context, const View& x, const View& weights, double* s
   const Chunks<int64_t> values(context, x);
   const Chunks<double> terms(context, weights);
   for (int64_t first = 0; first < x.shape[0]; first += kChunk) {
+    context.checkpoint(first, x.shape[0]);
     const int64_t count = std::min(kChunk, x.shape[0] - first);
     const int64_t* bins = values.at(first, count);
     const double* chunk = terms.at(first, count);

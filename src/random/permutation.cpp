@@ -1,7 +1,9 @@
 // The inside-out shuffle of Fisher and Yates. Element i of a lane is first filled with a uniform
 // index of at most i, as any fill would be, and then the lane is shuffled where it lies.
 
+#include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "random/fills.h"
 #include "random/indices.h"
@@ -10,6 +12,7 @@ namespace tensor {
 namespace {
 
 constexpr double kNanosecondsPerSwap = 1.5;
+constexpr int64_t kSwapsPerCheckpoint = 1 << 16;
 
 // In elements: more than the cache misses that a core can have in flight.
 constexpr int64_t kPrefetchDistance = 32;
@@ -42,10 +45,10 @@ class PartnerSampler final : public IndexSampler {
 
 // Indices are never negative, so both signs share a loop.
 template <class Index>
-void shuffle(std::byte* start, int64_t length, int64_t stride) {
+void shuffle(std::byte* start, Range steps, int64_t length, int64_t stride) {
   auto* lane = reinterpret_cast<Index*>(start);
   const auto at = [&](auto index) -> Index& { return lane[static_cast<int64_t>(index) * stride]; };
-  for (int64_t i = 0; i < length; ++i) {
+  for (int64_t i = steps.begin; i < steps.end; ++i) {
     if (i + kPrefetchDistance < length) __builtin_prefetch(&at(at(i + kPrefetchDistance)));
     Index& partner = at(at(i));
     at(i) = partner;
@@ -68,7 +71,11 @@ void shuffle_lanes(Context& context, const View& x) {
       for (size_t axis = x.rank() - 1; axis-- > 0; rest /= x.shape[axis]) {
         offset += rest % x.shape[axis] * x.strides[axis];
       }
-      shuffle_lane(x.data + offset * size, length, x.strides.back());
+      for (Range steps{0, 0}; steps.end < length;) {
+        if (steps.end > 0) context.checkpoint(steps.end, length);
+        steps = {steps.end, std::min(steps.end + kSwapsPerCheckpoint, length)};
+        shuffle_lane(x.data + offset * size, steps, length, x.strides.back());
+      }
     }
   });
 }
@@ -80,8 +87,15 @@ void fill_permutation(Context& context, Rng& rng, Tensor& result) {
     fail(TSR_SHAPE_MISMATCH, "result has rank 0, so it has no axis to permute");
   const int64_t length = result.shape.back();
   require_holds_indices(result.dtype, length);
+  const uint64_t start = rng.position();
+  std::optional<Stage> half(std::in_place, context, 0, 0.5);
   fill_tiles(context, rng, PartnerSampler(context.isa(), rng, result.dtype, length), result);
-  if (result.size() > 0) shuffle_lanes(context, result);
+  if (result.size() == 0) return;
+  // A cancelled shuffle must leave the generator where it was.
+  rng.seek(start);
+  half.emplace(context, 0.5, 1);
+  shuffle_lanes(context, result);
+  rng.seek(start + result.size());
 }
 
 }  // namespace tensor

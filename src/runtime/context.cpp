@@ -94,25 +94,30 @@ Context::Context(Heap& heap, const tsr_context_options& options, Isa isa_limit)
       threads_(options.threads),
       backend_(options.backend),
       host_parallel_for_(options.parallel_for),
-      host_parallel_state_(options.parallel_state),
-      host_progress_(options.progress),
-      host_progress_state_(options.progress_state) {
+      host_parallel_state_(options.parallel_state) {
   if (threads_ > 1 && host_parallel_for_ == nullptr)
     pool_ = ThreadPool::create(heap, heap, threads_);
 }
 
-Context::Context(const Context& shared, Progress& progress)
-    : heap_(shared.heap_),
-      isa_limit_(shared.isa_limit_),
-      threads_(shared.threads_),
-      backend_(shared.backend_),
-      host_parallel_for_(shared.host_parallel_for_),
-      host_parallel_state_(shared.host_parallel_state_),
-      progress_(&progress),
-      pool_(shared.pool_) {}
+Context::Context(Context& origin, tsr_progress report, void* state)
+    : heap_(origin.heap_),
+      isa_limit_(origin.isa_limit_),
+      threads_(origin.threads_),
+      backend_(origin.backend_),
+      host_parallel_for_(origin.host_parallel_for_),
+      host_parallel_state_(origin.host_parallel_state_),
+      host_progress_(report),
+      host_progress_state_(state),
+      pool_(origin.pool_),
+      owner_(origin.owner_ ? origin.owner_ : Ref<Context>::share(origin)) {}
 
+Context::Context(Context& origin, Progress& progress) : Context(origin, nullptr, nullptr) {
+  progress_ = &progress;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): an owner has no owner
 Context::~Context() {
-  if (!is_watched()) heap_->retire();
+  if (!owner_) heap_->retire();
 }
 
 Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_limit) {

@@ -27,8 +27,10 @@ class Context : public HeapObject<Context> {
  public:
   constexpr explicit Context(Heap& heap) : heap_(&heap) {}
   Context(Heap& heap, const tsr_context_options& options, Isa isa_limit);
-  // `shared` as one call sees it, which reports to `progress`.
-  Context(const Context& shared, Progress& progress);
+  // Shares all that `origin` has, but its calls report to `report`.
+  Context(Context& origin, tsr_progress report, void* state);
+  // `origin` as one call sees it.
+  Context(Context& origin, Progress& progress);
   ~Context();
 
   // `isa_limit` lets tests run the kernels of every instruction set that the CPU has.
@@ -91,6 +93,7 @@ class Context : public HeapObject<Context> {
   void* host_progress_state_ = nullptr;
   Progress* progress_ = nullptr;
   Ref<ThreadPool> pool_;
+  Ref<Context> owner_;  // of the heap, if that is another context
 };
 
 // While it lives, loops and checkpoints stand for only part of the enclosing stage's progress.

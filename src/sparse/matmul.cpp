@@ -111,6 +111,7 @@ void multiply(Context& context, const Sparse& sparse, size_t row_axis, const Vie
     const int64_t first = std::min(next, width - 2);
     const int64_t count = std::min(block, width - first);
     const Layout part = some_columns(copied.view(), 0, count);
+    const Stage stage(context, {first, first + count}, width);
     transfer(context, some_columns(terms, first, count), part);
     multiply_rows(context, rows, part, some_columns(result, first, count));
   }

@@ -38,13 +38,14 @@ struct Field {
 
 class RadixSort {
  public:
-  RadixSort(Heap& heap, const Pattern& pattern)
-      : pattern_(pattern),
+  RadixSort(const Context& context, const Pattern& pattern)
+      : context_(context),
+        pattern_(pattern),
         entry_bits_(std::max(bits_to_number(pattern.count()), 1)),
         digit_bits_(std::clamp(entry_bits_, kNarrowestDigit, kWidestDigit)),
-        items_(Tensor::empty(heap, DType::int64, Dims{pattern.count()})),
-        spare_(Tensor::empty(heap, DType::int64, items_->shape)),
-        counters_(heap, sizeof(int64_t) << digit_bits_),
+        items_(Tensor::empty(context.heap(), DType::int64, Dims{pattern.count()})),
+        spare_(Tensor::empty(context.heap(), DType::int64, items_->shape)),
+        counters_(context.heap(), sizeof(int64_t) << digit_bits_),
         used_bits_(entry_bits_) {}
 
   Ref<Tensor> run() {
@@ -80,7 +81,10 @@ class RadixSort {
     }
     const int key_bits = used_bits_ - entry_bits_;
     const int width = ceil_divide(key_bits, ceil_divide(key_bits, digit_bits_));
-    for (int shift = entry_bits_; shift < used_bits_; shift += width) sort_by_digit(shift, width);
+    for (int shift = entry_bits_; shift < used_bits_; shift += width) {
+      context_.checkpoint(shift - entry_bits_, key_bits);
+      sort_by_digit(shift, width);
+    }
     for (uint64_t& item : items()) item &= ones(entry_bits_);
     fields_ = {};
     used_bits_ = entry_bits_;
@@ -99,6 +103,7 @@ class RadixSort {
     std::swap(items_, spare_);
   }
 
+  const Context& context_;
   const Pattern& pattern_;
   int entry_bits_;
   int digit_bits_;
@@ -111,9 +116,9 @@ class RadixSort {
 
 }  // namespace
 
-Ref<Tensor> row_major_order(Heap& heap, const Pattern& pattern) {
-  if (pattern.count() == 0) return Tensor::empty(heap, DType::int64, Dims{0});
-  return RadixSort(heap, pattern).run();
+Ref<Tensor> row_major_order(const Context& context, const Pattern& pattern) {
+  if (pattern.count() == 0) return Tensor::empty(context.heap(), DType::int64, Dims{0});
+  return RadixSort(context, pattern).run();
 }
 
 }  // namespace tensor

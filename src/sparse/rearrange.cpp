@@ -52,7 +52,7 @@ Ref<Sparse> coalesce(Context& context, const Sparse& sparse) {
   const Pattern& pattern = sparse.pattern();
   if (pattern.is_coalesced()) return Sparse::create(heap, pattern, sparse.share_values());
 
-  const Ref<Tensor> order = row_major_order(heap, pattern);
+  const Ref<Tensor> order = row_major_order(context, pattern);
   const Ref<Tensor> cell_of_entry = Tensor::empty(heap, DType::int64, order->shape);
   const int64_t cells = number_cells(pattern, order->as<int64_t>(), cell_of_entry->as<int64_t>());
 

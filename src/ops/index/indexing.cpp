@@ -87,7 +87,9 @@ void move_elements(Context& context, Move move, const Indexing& indexing) {
       context.split(sharing.pieces,
                     static_cast<double>(plain.size() * plain.element_size()) * kNanosecondsPerByte +
                         static_cast<double>(View(indexing.indices).size()) * kNanosecondsPerIndex);
-  if (split.workers == 1) return move_elements_here(context.isa(), move, indexing);
+  if (split.workers == 1 && !context.is_watched()) {
+    return move_elements_here(context.isa(), move, indexing);
+  }
 
   context.parallel_for(split, [&](Range pieces, int /*worker*/) {
     const Range range{pieces.begin * sharing.grain,

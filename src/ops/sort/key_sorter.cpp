@@ -18,6 +18,9 @@ constexpr int64_t kLargeSample = 63;
 constexpr int kPiecesPerWorker = 4;
 constexpr int kMostPieces = 128;
 
+// A watched sort of this many keys is cut into pieces even for one thread, so that it can report.
+constexpr int64_t kLongWatchedSort = 1 << 19;
+
 template <class Key>
 Key median_of(Key a, Key b, Key c) {
   return std::max(std::min(a, b), std::min(std::max(a, b), c));
@@ -87,8 +90,13 @@ void KeySorter<Key>::sort_piece(const Piece& piece) const {
 template <class Key>
 void KeySorter<Key>::sort_together(Context& context, const Piece& all, int workers) const {
   std::array<Piece, kMostPieces> pieces{all};
+  const int wanted =
+      context.is_watched() ? kMostPieces : std::min(workers * kPiecesPerWorker, kMostPieces);
+  const int64_t levels = std::bit_width(static_cast<uint64_t>(all.count));
   int count = 1;
-  for (; count < std::min(workers * kPiecesPerWorker, kMostPieces); count *= 2) {
+  int64_t level = 0;
+  for (; count < wanted; count *= 2, ++level) {
+    const Stage stage(context, {level, level + 1}, levels);
     context.parallel_for({count, std::min(workers, count)}, [&](Range range, int /*worker*/) {
       for (int64_t i = range.begin; i < range.end; ++i) {
         if (!needs_splitting(pieces[i])) continue;
@@ -98,6 +106,7 @@ void KeySorter<Key>::sort_together(Context& context, const Piece& all, int worke
       }
     });
   }
+  const Stage rest(context, {level, levels}, levels);
   context.parallel_for({count, std::min(workers, count)}, [&](Range range, int /*worker*/) {
     for (int64_t i = range.begin; i < range.end; ++i) sort_piece(pieces[i]);
   });
@@ -113,7 +122,8 @@ void KeySorter<Key>::sort(Key* keys, int64_t count, Context* threads) const {
   if (std::is_sorted(keys, keys + count, std::greater())) return std::reverse(keys, keys + count);
   const double nanoseconds = static_cast<double>(count) * kNanosecondsPerKey;
   const int workers = threads != nullptr ? threads->split(count, nanoseconds).workers : 1;
-  if (workers > 1) return sort_together(*threads, whole(keys, count), workers);
+  const bool reports = threads != nullptr && threads->is_watched() && count >= kLongWatchedSort;
+  if (workers > 1 || reports) return sort_together(*threads, whole(keys, count), workers);
   sort_piece(whole(keys, count));
 }
 

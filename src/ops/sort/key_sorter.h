@@ -10,8 +10,8 @@
 namespace tensor {
 
 // Sorts int32_t or int64_t keys in place: a quicksort whose partitions and leaves are vector
-// kernels. Equal keys are alike in every bit, so it needs no stability. It neither allocates nor
-// throws.
+// kernels. Equal keys are alike in every bit, so it needs no stability. It does not allocate, and
+// throws only if its call is cancelled.
 template <class Key>
 class KeySorter {
  public:

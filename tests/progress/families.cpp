@@ -1,0 +1,137 @@
+// Each family of operations, on one problem that is too large to be done in one step.
+
+#include <algorithm>
+#include <functional>
+
+#include "io/files.h"
+#include "progress/watcher.h"
+#include "support/counting_allocator.h"
+#include "support/samples.h"
+
+using namespace test;
+
+namespace {
+
+using Call = std::function<tsr_error*(tsr_context*, tsr_tensor**)>;
+
+// A host's progress bar should neither start late, nor leap, nor wait long at its end.
+void expect_steady(const std::vector<double>& fractions, const char* name) {
+  cr_assert_geq(fractions.size(), 4, "%s made %zu reports", name, fractions.size());
+  double before = 0;
+  for (const double fraction : fractions) {
+    cr_assert(fraction >= before && fraction <= std::min(before + 0.4, 1.0),
+              "%s went from %g to %g", name, before, fraction);
+    before = fraction;
+  }
+  cr_expect_geq(before, 0.6, "%s ended at %g", name, before);
+  cr_expect_lt(fractions[fractions.size() / 2 - 1], 1, "%s was soon at its end", name);
+}
+
+void check(const char* name, const Call& call) {
+  const Tensor expected = make(call, nullptr);
+  for (const int threads : {1, 3}) {
+    CountingAllocator allocator;
+    Watcher watcher(allocator.context({.threads = threads, .cache_mebibytes = TSR_NO_CACHE}));
+    expect_same(make(call, watcher), expected, name);
+    if (threads == 1) expect_steady(watcher.fractions, name);
+    // Only the calling thread reports, so with workers the number of reports varies.
+    const int64_t last = threads == 1 ? count(watcher.fractions) - 1 : 0;
+    for (const int64_t report : {last / 2, last}) {
+      watcher.cancel_at(report);
+      refused(attempt(call, watcher), TSR_CANCELLED, "cancelled");
+      cr_expect_eq(count(watcher.fractions), report + 1, "%s reported after it was cancelled",
+                   name);
+    }
+  }
+}
+
+// A C function whose first parameter is the context and whose last is `out`.
+template <class Function, class... Arguments>
+Call calling(Function function, Arguments... arguments) {
+  return
+      [=](tsr_context* context, tsr_tensor** out) { return function(context, arguments..., out); };
+}
+
+Tensor reals(const Shape& shape) { return Samples(1).values(TSR_FLOAT32, shape); }
+
+Tensor indices_below(int64_t limit, const Shape& shape) {
+  Tensor x = zeros(TSR_INT64, shape);
+  const auto rng = make<tsr_rng>(tsr_rng_create, nullptr, uint64_t{1}, uint64_t{0});
+  ok(tsr_fill_integers(nullptr, rng, 0, limit, 0, x));
+  return x;
+}
+
+}  // namespace
+
+Test(progress, of_elementwise_calls_and_copies) {
+  const Tensor x = reals({500, 600});
+  check("exp", calling(tsr_unary, TSR_EXP, x));
+  check("add", calling(tsr_binary, TSR_ADD, x, x));
+  check("add a row", calling(tsr_binary, TSR_ADD, x, reals({600})));
+  check("cast", calling(tsr_cast, x, TSR_FLOAT64));
+  check("transpose", calling(tsr_copy, make(tsr_permute, x, TSR_ALL_AXES, nullptr)));
+}
+
+Test(progress, of_reductions_and_programs) {
+  const Tensor x = reals({2000, 2000});
+  static constexpr std::array<int32_t, 2> kAxes{0, 1};
+  check("sum", calling(tsr_reduce, TSR_SUM, x, TSR_ALL_AXES, nullptr, 0U));
+  check("sum of columns", calling(tsr_reduce, TSR_SUM, x, 1, &kAxes[0], 0U));
+  check("sum of rows", calling(tsr_reduce, TSR_SUM, x, 1, &kAxes[1], 0U));
+  check("running sum", calling(tsr_cumulative_sum, reals({1 << 21}), 0, 0U));
+  check("bincount", calling(tsr_bincount, indices_below(50, {100'000}), nullptr, int64_t{0}));
+  const char* name = "x";
+  const tsr_tensor* input = x;
+  for (const char* source : {"x * x + 1", "sum(x * x)"}) {
+    const auto program = make<tsr_program>(tsr_program_compile, nullptr, source, 1, &name);
+    check(source, calling(tsr_program_run, program, 1, &input));
+  }
+}
+
+Test(progress, of_sorts_and_indexing) {
+  const Tensor x = reals({1 << 19});
+  check("sort", calling(tsr_sort, x, 0, 0U));
+  check("argsort", calling(tsr_argsort, x, 0, 0U));
+  check("sort rows", calling(tsr_sort, reals({100, 500}), 1, 0U));
+  check("take", calling(tsr_take, reals({100, 300}), indices_below(100, {200}), 0));
+}
+
+Test(progress, of_products) {
+  check("square", calling(tsr_matmul, reals({600, 600}), reals({600, 100}), 0U));
+  check("by a vector", calling(tsr_matmul, reals({600, 600}), reals({600}), 0U));
+  check("of a vector", calling(tsr_matmul, reals({600}), reals({600, 600}), 0U));
+  const Shape shape{300, 300};
+  const auto sparse =
+      make<tsr_sparse>(tsr_sparse_from_coo, nullptr, indices_below(300, {20'000, 2}),
+                       reals({20'000}), 2, shape.data());
+  check("sparse", calling(tsr_sparse_matmul, sparse, reals({300, 32}), 0U));
+}
+
+Test(progress, of_fourier_transforms) {
+  for (const Shape& shape : {Shape{1 << 16}, Shape{20'011}, Shape{400, 256}}) {
+    const Tensor x = Samples(1).values(TSR_COMPLEX64, shape);
+    const Call transform = calling(tsr_fft, TSR_FFT, x, int64_t{-1}, -1, 0U);
+    const Tensor expected = make(transform, nullptr);
+    // Cancelled while it makes its plan, it must not keep half of one.
+    Watcher watcher(context_with({}));
+    watcher.cancel_at(0);
+    refused(attempt(transform, watcher), TSR_CANCELLED);
+    watcher.never_cancel();
+    expect_same(make(transform, watcher), expected);
+    check("fft", transform);
+  }
+}
+
+Test(progress, of_loading_files) {
+  const Folder folder;
+  const std::string path = folder / "file";
+  const Tensor x = reals({600, 600});
+  ok(tsr_save_npy(nullptr, path.c_str(), x));
+  check("npy", calling(tsr_load_npy, path.c_str()));
+  const char* name = "x";
+  const tsr_tensor* member = x;
+  ok(tsr_save_npz(nullptr, path.c_str(), 1, &name, 1, &member, 0));
+  check("npz", calling(tsr_load_npz_entry, path.c_str(), name));
+  ok(tsr_save_mtx_dense(nullptr, path.c_str(), x, 0));
+  check("mtx", calling(tsr_load_mtx_dense, path.c_str()));
+}
