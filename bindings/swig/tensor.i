@@ -55,6 +55,7 @@ TENSOR_HANDLE(struct DLManagedTensorVersioned)
 %ignore tsr_get_api;
 %ignore tsr_context_options;
 %ignore tsr_context_create;
+%ignore tsr_context_watch;
 %ignore tsr_description;
 %ignore tsr_describe;
 %ignore tsr_wrap;

@@ -3608,25 +3608,19 @@ void _wrap_shim_monitor_release_libtensor(long long _swig_go_0) {
 
 }
 
-long long _wrap_shim_monitor_create_libtensor(intgo _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
-  int32_t arg1 ;
-  tsr_backend arg2 ;
-  int32_t arg3 ;
-  uint64_t arg4 ;
-  shim_monitor **arg5 = (shim_monitor **) 0 ;
-  shim_monitor *made5 = NULL ;
+long long _wrap_shim_monitor_create_libtensor(long long _swig_go_0) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  shim_monitor **arg2 = (shim_monitor **) 0 ;
+  shim_monitor *made2 = NULL ;
   tsr_error *result = 0 ;
   long long _swig_go_result;
 
-  arg5 = &made5;
-  arg1 = _swig_go_0 > INT32_MAX ? INT32_MAX : _swig_go_0 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
-  arg4 = (uint64_t)_swig_go_3;
+  arg2 = &made2;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
 
-  result = (tsr_error *)shim_monitor_create(arg1,arg2,arg3,arg4,arg5);
+  result = (tsr_error *)shim_monitor_create(arg1,arg2);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
   return _swig_go_result;
 }
 

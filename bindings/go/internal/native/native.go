@@ -565,7 +565,7 @@ extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo
 extern void _wrap_shim_monitor_release_libtensor(long long arg1);
 #cgo noescape _wrap_shim_monitor_create_libtensor
 #cgo nocallback _wrap_shim_monitor_create_libtensor
-extern long long _wrap_shim_monitor_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
+extern long long _wrap_shim_monitor_create_libtensor(long long arg1);
 #cgo noescape _wrap_shim_monitor_context_libtensor
 #cgo nocallback _wrap_shim_monitor_context_libtensor
 extern long long _wrap_shim_monitor_context_libtensor(long long arg1);
@@ -2401,13 +2401,10 @@ func Shim_monitor_release(arg1 int64) {
 	C._wrap_shim_monitor_release_libtensor(C.longlong(_swig_i_0))
 }
 
-func Shim_monitor_create(arg1 int, arg2 int, arg3 int, arg4 int64) (_swig_ret int64) {
+func Shim_monitor_create(arg1 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r = (int64)(C._wrap_shim_monitor_create_libtensor(C.swig_intgo(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3)))
+	swig_r = (int64)(C._wrap_shim_monitor_create_libtensor(C.longlong(_swig_i_0)))
 	return swig_r
 }
 

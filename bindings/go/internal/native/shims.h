@@ -17,9 +17,9 @@ static inline tsr_error* shim_context_create(int32_t threads, tsr_backend backen
   return tsr_context_create(&options, out);
 }
 
-/* A monitor is a context whose long calls any thread can follow and cancel. They report to these
- * two words, so that C never calls into a runtime. The monitor owns its context, which therefore
- * cannot outlive them: hold the monitor in use during a call, as any other handle. */
+/* A monitor lets any thread follow and cancel long calls. They report to two atomic words, so that
+ * C never calls into a runtime. It owns the watching context, which therefore cannot outlive those
+ * words: hold the monitor in use during a call, as any other handle. */
 typedef struct shim_monitor shim_monitor;
 
 #ifndef SWIG
@@ -42,20 +42,14 @@ static inline void shim_monitor_release(shim_monitor* monitor) {
   tsr_release(monitor->storage);
 }
 
-static inline tsr_error* shim_monitor_create(int32_t threads, tsr_backend backend,
-                                             int32_t cache_mebibytes, uint64_t memory_limit,
-                                             shim_monitor** out) {
+static inline tsr_error* shim_monitor_create(tsr_context* context, shim_monitor** out) {
   const int64_t bytes = sizeof(shim_monitor);
   tsr_tensor* storage = NULL;
   tsr_error* error = tsr_zeros(NULL, TSR_UINT8, 1, &bytes, &storage);
   if (error != NULL) return error;
   shim_monitor* monitor = (shim_monitor*)tsr_data(storage);
   monitor->storage = storage;
-  const tsr_context_options options = {
-      sizeof(options),          threads,      backend,
-      cache_mebibytes,          memory_limit, .progress = shim_report,
-      .progress_state = monitor};
-  error = tsr_context_create(&options, &monitor->context);
+  error = tsr_context_watch(context, shim_report, monitor, &monitor->context);
   if (error != NULL) tsr_release(storage);
   *out = error == NULL ? monitor : NULL;
   return error;
