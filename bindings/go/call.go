@@ -53,7 +53,11 @@ func (o operands) done() {
 // run makes a call in scope s, and returns the address of the handle that it made, if any.
 func (s *Scope) run(o operands, f body) (address int64, err error) {
 	if err = o.acquire(s); err == nil {
-		address, err = s.Context().run(f)
+		if s != nil && s.watch != nil {
+			address, err = s.watch.run(s.context, f)
+		} else {
+			address, err = s.Context().run(f)
+		}
 		o.done()
 	}
 	if err != nil {

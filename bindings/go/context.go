@@ -51,8 +51,9 @@ func (c *Context) Threads() (threads int) {
 // Trim frees the blocks that the context keeps for reuse.
 func (c *Context) Trim() { c.visit(native.Tsr_context_trim) }
 
-// Close stops the workers once the calls in progress return, and always returns nil. Further
-// operations in the context's scopes fail, but [Tensor.In] can still take tensors out of them.
+// Close stops the workers, once the calls in progress return and any scopes from
+// [Context.NewScopeWithContext] are closed. It always returns nil. Further operations in the
+// context's scopes fail, but [Tensor.In] can still take tensors out of them.
 func (c *Context) Close() error {
 	if c == nil {
 		return nil

@@ -10,18 +10,30 @@
 // Tensors live in native memory. Constructors take the [Scope] that owns the result, and closing
 // the scope frees all that it owns. The result of an operation belongs to the newest scope among
 // its operands, and [Tensor.In] brings a tensor into another scope. A nil scope is no scope: close
-// such tensors yourself. The garbage collector frees whatever is dropped unclosed.
+// such tensors yourself. A [Sparse], [Rng], [Factor], [Program] or [Npz] has the same Close, In
+// and Err as a tensor.
+//
+// The garbage collector frees whatever is dropped unclosed, in a scope or not. It cannot see native
+// memory, so the package calls runtime.GC when that has doubled and grown by at least 128 MiB and
+// half of Go's heap. A context's MemoryLimit counts dropped tensors until they are collected.
 //
 // # Errors
 //
 // Operations chain, so they return no error. One that fails gives a tensor that holds the error and
 // passes it on to everything computed from it, and the scope keeps its first error and does no more
-// work. The error comes out of [ToSlice], [Item], [Tensor.Err] and [Scope.Err].
+// work. The error comes out of [ToSlice], [Item], [Tensor.Err] and [Scope.Err]. Test for
+// a [Status] with errors.Is, or get the [Error] with errors.As.
+//
+// # Cancelling
+//
+// The operations of a scope from [NewScopeWithContext] stop when its context.Context is done, and
+// [Scope.Progress] follows the long ones.
 //
 // # Results in place
 //
 // A method whose name ends in Into writes to an existing tensor of exactly the result's shape, which
-// may overlap the operands, instead of allocating one.
+// may overlap the operands, instead of allocating one. There is no slice onto native memory, because
+// it could outlive its tensor: to get a result without a copy, [Wrap] a slice and write into that.
 //
 // # Names and options
 //

@@ -1,6 +1,7 @@
 package tensor
 
 import (
+	"errors"
 	"fmt"
 
 	"libtensor/tensor/internal/native"
@@ -56,6 +57,7 @@ func (s Status) Error() string {
 type Error struct {
 	Status  Status
 	Message string // what was wrong, with the shapes or values involved
+	cause   error
 }
 
 // Error returns the message, after the package's name.
@@ -63,6 +65,9 @@ func (e *Error) Error() string { return "tensor: " + e.Message }
 
 // Unwrap returns the status.
 func (e *Error) Unwrap() error { return e.Status }
+
+// Is lets an [ErrCancelled] also match the error and the cause of the context.Context behind it.
+func (e *Error) Is(target error) bool { return errors.Is(e.cause, target) }
 
 var (
 	errNil           = errorf(ErrInvalidArgument, "an operand is nil or was not made by this package")
@@ -72,7 +77,7 @@ var (
 )
 
 func errorf(status Status, format string, arguments ...any) error {
-	return &Error{status, fmt.Sprintf(format, arguments...)}
+	return &Error{Status: status, Message: fmt.Sprintf(format, arguments...)}
 }
 
 // A native call that fails returns its error's address with this bit set.
@@ -85,5 +90,5 @@ func decode(returned int64) (int64, error) {
 	}
 	address := returned &^ errorBit
 	defer native.Tsr_error_release(address)
-	return 0, &Error{Status(native.Tsr_error_status(address)), native.Tsr_error_message(address)}
+	return 0, &Error{Status: Status(native.Tsr_error_status(address)), Message: native.Tsr_error_message(address)}
 }

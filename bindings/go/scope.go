@@ -14,6 +14,7 @@ import (
 // A nil *Scope is no scope: it owns nothing, keeps no error and uses the default context.
 type Scope struct {
 	context *Context
+	watch   *watch // nil unless the scope can be cancelled
 	number  uint64 // higher for newer scopes
 	failure atomic.Pointer[error]
 	closed  atomic.Bool
@@ -59,6 +60,7 @@ func (s *Scope) Close() error {
 	s.claims = nil
 	s.mutex.Unlock()
 	closeAll(claims)
+	s.watch.close()
 	return s.Err()
 }
 

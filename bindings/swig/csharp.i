@@ -20,7 +20,6 @@ TENSOR_GUARDED(Type*, Class, Of)
 TENSOR_GUARDED(const Type*, Class, Of)
 %enddef
 
-TENSOR_RESOURCE(tsr_context, Context)
 TENSOR_RESOURCE(tsr_tensor, Tensor)
 TENSOR_RESOURCE(tsr_sparse, SparseTensor)
 TENSOR_RESOURCE(tsr_factor, Factor)
@@ -28,6 +27,9 @@ TENSOR_RESOURCE(tsr_program, FusedProgram)
 TENSOR_RESOURCE(tsr_npz, NpzArchive)
 TENSOR_GUARDED(const tsr_tensor* result, Tensor, OfOptional)
 TENSOR_GUARDED(const tsr_tensor* weights, Tensor, OfOptional)
+
+/* A call takes its context from a scope, which may be watching it. */
+TENSOR_GUARDED(tsr_context*, Scope, OfContext)
 
 /* Parameters of these names also take a number, which is a tsr_number for the length of the call. */
 %define TENSOR_OPERAND(name, Guard)

@@ -2,7 +2,8 @@ namespace LibTensor;
 
 /// <summary>
 /// The threads, backend and memory that operations use. Pass one to <see cref="Scope.Open(Context)"/>.
-/// Any number of threads may share a context, and tensors may outlive it.
+/// Any number of threads may share a context, and tensors may outlive it. Results have the same bits in
+/// any context, except that oneDNN rounds matrix products differently.
 /// </summary>
 public sealed class Context : Resource
 {
@@ -22,10 +23,21 @@ public sealed class Context : Resource
     public static Context Current => Scope.Current?.Context ?? Default;
 
     /// <summary>The most threads that one call uses.</summary>
-    public int Threads => tsr_context_threads(this);
+    public int Threads
+    {
+        get
+        {
+            using var use = Use.Of(this, "this");
+            return Unguarded.tsr_context_threads(use.Handle);
+        }
+    }
 
     /// <summary>Frees the blocks of memory that the context keeps for reuse.</summary>
-    public void Trim() => tsr_context_trim(this);
+    public void Trim()
+    {
+        using var use = Use.Of(this, "this");
+        Unguarded.tsr_context_trim(use.Handle);
+    }
 
     private protected override void ReleaseHandle() => Unguarded.tsr_context_release(Handle);
 

@@ -1,6 +1,10 @@
 namespace LibTensor;
 
 /// <summary>An operation failed and changed no argument. The message shows the shapes or values involved.</summary>
+/// <remarks>
+/// A null argument throws <see cref="ArgumentNullException"/> instead, and a path or name with a zero character
+/// or half a surrogate pair an <see cref="ArgumentException"/>.
+/// </remarks>
 public class TensorException(string message) : Exception(message);
 
 /// <summary>An argument has a value that the operation cannot take.</summary>
@@ -39,5 +43,5 @@ public sealed class LimitExceededException(string message) : TensorException(mes
 /// <summary>The library met a fault of its own.</summary>
 public sealed class InternalErrorException(string message) : TensorException(message);
 
-/// <summary>The operation was canceled.</summary>
-public sealed class TensorCanceledException(string message) : TensorException(message);
+/// <summary>The scope's token was canceled. A tensor or span that the operation was writing to holds unspecified values.</summary>
+public sealed class TensorCanceledException(string message, CancellationToken token = default) : OperationCanceledException(message, token);

@@ -43,11 +43,22 @@ public sealed class FusedProgram : Resource
     /// <c>(double x) =&gt; x &gt; 0 ? x : Math.Exp(x) - 1</c> or <c>(Tensor x) =&gt; x.Exp().Sum()</c>.
     /// </summary>
     /// <remarks>
-    /// Operators, the conditional operator, methods of <see cref="Math"/> and <see cref="MathF"/>, elementwise
-    /// methods of <see cref="Tensor"/> and one outermost reduction translate. Whatever depends on no parameter,
-    /// such as a captured variable, is evaluated now, once. Dtypes come from the inputs of each run.
+    /// A parameter is a Tensor, a Complex, a bool, or of a built-in integer or floating type. The types choose what
+    /// the operators mean; dtypes come from the inputs of each run. These translate:
+    /// <list type="bullet">
+    /// <item>Operators on tensors, as outside a lambda. <c>&amp;&amp;</c> and <c>||</c> work element by element.</item>
+    /// <item>Operators on numbers, as in C#: integer <c>/</c> truncates and <c>%</c> has the sign of the dividend.
+    /// But integer division by 0 gives 0, and a shift's count is not masked.</item>
+    /// <item><c>c ? a : b</c>, which computes both sides.</item>
+    /// <item>The methods of Math, MathF, double and float that have an elementwise operation of their meaning.</item>
+    /// <item>The elementwise methods of Tensor, with Where, Clip, Real and Imag.</item>
+    /// <item>An outermost Sum, Prod, Mean, Max, Min, Any, All or CountNonzero. C# allows no named arguments here:
+    /// write <c>x.Sum(0, true)</c>.</item>
+    /// <item>Conversions to int, long or double that widen, and from integers to float, which give int64 or float64.</item>
+    /// <item>Whatever uses no parameter, such as a captured variable: a number of exactly that value, read now, once.</item>
+    /// </list>
     /// </remarks>
-    /// <exception cref="NotSupportedException">The lambda holds anything else, which the message names.</exception>
+    /// <exception cref="NotSupportedException">The message names something else, such as a captured tensor or a narrowing cast.</exception>
     public static FusedProgram Compile(LambdaExpression lambda)
     {
         var translator = new Translator(Argument.NotNull(lambda, nameof(lambda)));
@@ -83,8 +94,8 @@ public sealed class FusedProgram : Resource
             Span<Operand> ordered = pooled.AsSpan(0, count);
             PutInOrder(inputs, ordered[..names.Length]);
             constants.CopyTo(ordered[names.Length..]);
-            return into?.Written(tsr_program_run_into(Context.Current, this, ordered, into))
-                ?? new(tsr_program_run(Context.Current, this, ordered));
+            return into?.Written(tsr_program_run_into(Scope.Current, this, ordered, into))
+                ?? new(tsr_program_run(Scope.Current, this, ordered));
         }
         finally
         {
@@ -100,7 +111,7 @@ public sealed class FusedProgram : Resource
     private static long Create(string source, IEnumerable<string> names)
     {
         using Tensor packed = Text.Pack(names, nameof(names));
-        return shim_program_compile(Context.Current, source, packed);
+        return shim_program_compile(Scope.Current, source, packed);
     }
 
     private void PutInOrder(ReadOnlySpan<(string Name, Operand Value)> inputs, Span<Operand> ordered)

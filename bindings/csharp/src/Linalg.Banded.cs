@@ -5,11 +5,11 @@ public static partial class Linalg
 {
     /// <summary>The bands of square matrices, so many below and above the main diagonal, padded with zeros.</summary>
     public static Tensor BandedFromDense(Tensor matrix, BandLayout layout, long below, long above) =>
-        new(tsr_banded_from_dense(Context.Current, matrix, layout, below, above));
+        new(tsr_banded_from_dense(Scope.Current, matrix, layout, below, above));
 
     /// <summary>The [..., N, N] matrices that bands describe, of which <paramref name="below"/> lie under the main diagonal.</summary>
     public static Tensor BandedToDense(Tensor bands, BandLayout layout, long below) =>
-        new(tsr_banded_to_dense(Context.Current, bands, layout, below));
+        new(tsr_banded_to_dense(Scope.Current, bands, layout, below));
 
     /// <summary>A times x, where A is banded.</summary>
     /// <param name="bands">The packed diagonals of A, [..., K, N].</param>
@@ -19,8 +19,8 @@ public static partial class Linalg
     /// <param name="adjoint">Whether to use A's conjugate transpose.</param>
     /// <param name="into">A tensor to write the result to and return.</param>
     public static Tensor BandedMatmul(Tensor bands, BandLayout layout, long below, Tensor x, bool adjoint = false, Tensor? into = null) =>
-        into?.Written(tsr_banded_matmul_into(Context.Current, bands, layout, below, x, AdjointFlag(adjoint), into))
-            ?? new(tsr_banded_matmul(Context.Current, bands, layout, below, x, AdjointFlag(adjoint)));
+        into?.Written(tsr_banded_matmul_into(Scope.Current, bands, layout, below, x, AdjointFlag(adjoint), into))
+            ?? new(tsr_banded_matmul(Scope.Current, bands, layout, below, x, AdjointFlag(adjoint)));
 
     /// <summary>
     /// Solves A x = rhs with partial pivoting, for an A given as to <see cref="BandedMatmul"/>. To solve
@@ -28,22 +28,22 @@ public static partial class Linalg
     /// </summary>
     /// <exception cref="SingularMatrixException">A matrix is singular.</exception>
     public static Tensor SolveBanded(Tensor bands, BandLayout layout, long below, Tensor rhs, bool adjoint = false, Tensor? into = null) =>
-        into?.Written(tsr_solve_banded_into(Context.Current, bands, layout, below, rhs, AdjointFlag(adjoint), into))
-            ?? new(tsr_solve_banded(Context.Current, bands, layout, below, rhs, AdjointFlag(adjoint)));
+        into?.Written(tsr_solve_banded_into(Scope.Current, bands, layout, below, rhs, AdjointFlag(adjoint), into))
+            ?? new(tsr_solve_banded(Scope.Current, bands, layout, below, rhs, AdjointFlag(adjoint)));
 
     /// <summary>As <see cref="SolveBanded"/>, for three diagonals: [..., N - 1], [..., N] and [..., N - 1].</summary>
     /// <exception cref="SingularMatrixException">A matrix is singular.</exception>
     public static Tensor SolveTridiagonal(Tensor lower, Tensor diagonal, Tensor upper, Tensor rhs, bool adjoint = false, Tensor? into = null) =>
-        into?.Written(tsr_solve_tridiagonal_into(Context.Current, lower, diagonal, upper, rhs, AdjointFlag(adjoint), into))
-            ?? new(tsr_solve_tridiagonal(Context.Current, lower, diagonal, upper, rhs, AdjointFlag(adjoint)));
+        into?.Written(tsr_solve_tridiagonal_into(Scope.Current, lower, diagonal, upper, rhs, AdjointFlag(adjoint), into))
+            ?? new(tsr_solve_tridiagonal(Scope.Current, lower, diagonal, upper, rhs, AdjointFlag(adjoint)));
 
     /// <summary>The LU factors, with partial pivoting, of bands of which <paramref name="below"/> lie under the main diagonal.</summary>
     /// <exception cref="SingularMatrixException">A matrix is singular.</exception>
     public static Factor BandedLu(Tensor bands, BandLayout layout, long below) =>
-        new(tsr_banded_lu(Context.Current, bands, layout, below, 0), bands, fillRows: below);
+        new(tsr_banded_lu(Scope.Current, bands, layout, below, 0), bands, fillRows: below);
 
     /// <summary>The Cholesky factors of Hermitian matrices, given the bands of their lower or upper triangle.</summary>
     /// <exception cref="NotPositiveDefiniteException">A matrix is not positive definite.</exception>
     public static Factor BandedCholesky(Tensor bands, BandLayout layout, bool upper = false) =>
-        new(tsr_banded_cholesky(Context.Current, bands, layout, Argument.Flag(upper, TSR_UPPER)), bands);
+        new(tsr_banded_cholesky(Scope.Current, bands, layout, Argument.Flag(upper, TSR_UPPER)), bands);
 }

@@ -8,11 +8,11 @@ public static partial class Linalg
 {
     /// <summary>A copy of a matrix with diagonals kLow to kHigh replaced. A single diagonal has no K axis.</summary>
     public static Tensor SetDiag(Tensor matrix, Tensor diagonals, long kLow, long kHigh, BandLayout layout) =>
-        new(tsr_set_diag(Context.Current, matrix, diagonals, kLow, kHigh, layout));
+        new(tsr_set_diag(Scope.Current, matrix, diagonals, kLow, kHigh, layout));
 
     /// <summary>Diagonals kLow to kHigh of a matrix, padded with zeros. A single diagonal has no K axis.</summary>
     public static Tensor DiagPart(Tensor matrix, long kLow, long kHigh, BandLayout layout) =>
-        new(tsr_diag_part(Context.Current, matrix, kLow, kHigh, layout));
+        new(tsr_diag_part(Scope.Current, matrix, kLow, kHigh, layout));
 
     /// <summary>Solves A x = rhs, where A is one triangle of a matrix.</summary>
     /// <param name="matrix">The matrices, [..., N, N].</param>
@@ -26,8 +26,8 @@ public static partial class Linalg
         Tensor matrix, Tensor rhs, bool upper = false, bool adjoint = false, bool unitDiagonal = false, Tensor? into = null)
     {
         int flags = TriangleFlags(upper, adjoint, unitDiagonal);
-        return into?.Written(tsr_triangular_solve_into(Context.Current, matrix, rhs, flags, into))
-            ?? new(tsr_triangular_solve(Context.Current, matrix, rhs, flags));
+        return into?.Written(tsr_triangular_solve_into(Scope.Current, matrix, rhs, flags, into))
+            ?? new(tsr_triangular_solve(Scope.Current, matrix, rhs, flags));
     }
 
     /// <summary>As <see cref="SolveTriangular"/>, for a triangle given as its K diagonals nearest the main one.</summary>
@@ -36,8 +36,8 @@ public static partial class Linalg
         Tensor bands, BandLayout layout, Tensor rhs, bool upper = false, bool adjoint = false, bool unitDiagonal = false, Tensor? into = null)
     {
         int flags = TriangleFlags(upper, adjoint, unitDiagonal);
-        return into?.Written(tsr_banded_triangular_solve_into(Context.Current, bands, layout, rhs, flags, into))
-            ?? new(tsr_banded_triangular_solve(Context.Current, bands, layout, rhs, flags));
+        return into?.Written(tsr_banded_triangular_solve_into(Scope.Current, bands, layout, rhs, flags, into))
+            ?? new(tsr_banded_triangular_solve(Scope.Current, bands, layout, rhs, flags));
     }
 
     internal static int AdjointFlag(bool adjoint) => Argument.Flag(adjoint, TSR_ADJOINT);

@@ -23,10 +23,10 @@ public sealed class NpzArchive : Resource
     public IReadOnlyList<string> Names { get; }
 
     /// <summary>Opens an archive and lists its arrays.</summary>
-    public static NpzArchive Open(string path) => new(tsr_npz_open(Context.Current, path));
+    public static NpzArchive Open(string path) => new(tsr_npz_open(Scope.Current, path));
 
     /// <summary>Reads an array to a new tensor, which may outlive the archive.</summary>
-    public Tensor Load(string name) => new(tsr_npz_load(Context.Current, this, name));
+    public Tensor Load(string name) => new(tsr_npz_load(Scope.Current, this, name));
 
     private protected override void ReleaseHandle() => Unguarded.tsr_npz_release(Handle);
 }

@@ -55,16 +55,26 @@ public abstract class Resource : IDisposable
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal void BeginUse()
     {
+        if (!TryBeginUse())
+        {
+            ThrowDisposed();
+        }
+    }
+
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    internal bool TryBeginUse()
+    {
         int seen;
         do
         {
             seen = state;
             if ((seen & Disposed) != 0)
             {
-                ThrowDisposed();
+                return false;
             }
         }
         while (Interlocked.CompareExchange(ref state, seen + OneUse, seen) != seen);
+        return true;
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -8,7 +8,7 @@ public sealed partial class Rng
 
     /// <summary>Fills a float32 or float64 tensor with normal values.</summary>
     public void FillNormal(Tensor result, double mean = 0, double stddev = 1) =>
-        tsr_fill_normal(Context.Current, this, mean, stddev, result);
+        tsr_fill_normal(Scope.Current, this, mean, stddev, result);
 
     /// <summary>A new tensor filled as by <see cref="FillTruncatedNormal"/>.</summary>
     public Tensor TruncatedNormal(DType dtype, ReadOnlySpan<long> shape, double low, double high, double mean = 0, double stddev = 1) =>
@@ -19,7 +19,7 @@ public sealed partial class Rng
     /// bounds are values, not counts of standard deviations, and may be infinite.
     /// </summary>
     public void FillTruncatedNormal(Tensor result, double low, double high, double mean = 0, double stddev = 1) =>
-        tsr_fill_truncated_normal(Context.Current, this, mean, stddev, low, high, result);
+        tsr_fill_truncated_normal(Scope.Current, this, mean, stddev, low, high, result);
 
     /// <summary>A new float32 or float64 tensor of uniform values in [low, high).</summary>
     public Tensor Uniform(DType dtype, ReadOnlySpan<long> shape, double low = 0, double high = 1) =>
@@ -27,7 +27,7 @@ public sealed partial class Rng
 
     /// <summary>Fills a float32 or float64 tensor with uniform values in [low, high).</summary>
     public void FillUniform(Tensor result, double low = 0, double high = 1) =>
-        tsr_fill_uniform(Context.Current, this, low, high, result);
+        tsr_fill_uniform(Scope.Current, this, low, high, result);
 
     /// <summary>A new tensor of uniform integers in [low, high) or, with <paramref name="endpoint"/>, [low, high].</summary>
     public Tensor Integers(DType dtype, ReadOnlySpan<long> shape, long low, long high, bool endpoint = false) =>
@@ -39,11 +39,11 @@ public sealed partial class Rng
 
     /// <summary>Fills a tensor with uniform integers in [low, high) or, with <paramref name="endpoint"/>, [low, high].</summary>
     public void FillIntegers(Tensor result, long low, long high, bool endpoint = false) =>
-        tsr_fill_integers(Context.Current, this, low, high, Argument.Flag(endpoint, TSR_INCLUSIVE), result);
+        tsr_fill_integers(Scope.Current, this, low, high, Argument.Flag(endpoint, TSR_INCLUSIVE), result);
 
     /// <inheritdoc cref="FillIntegers(Tensor, long, long, bool)"/>
     public void FillIntegers(Tensor result, ulong low, ulong high, bool endpoint = false) =>
-        tsr_fill_integers(Context.Current, this, (long)low, (long)high, Argument.Flag(endpoint, TSR_INCLUSIVE) | TSR_UNSIGNED_BOUNDS, result);
+        tsr_fill_integers(Scope.Current, this, (long)low, (long)high, Argument.Flag(endpoint, TSR_INCLUSIVE) | TSR_UNSIGNED_BOUNDS, result);
 
     /// <summary>A new tensor filled as by <see cref="FillExponential"/>.</summary>
     public Tensor Exponential(DType dtype, ReadOnlySpan<long> shape, double scale = 1) =>
@@ -51,7 +51,7 @@ public sealed partial class Rng
 
     /// <summary>Fills a float32 or float64 tensor with exponential values whose mean is <paramref name="scale"/>.</summary>
     public void FillExponential(Tensor result, double scale = 1) =>
-        tsr_fill_exponential(Context.Current, this, scale, result);
+        tsr_fill_exponential(Scope.Current, this, scale, result);
 
     /// <summary>A new tensor filled as by <see cref="FillBernoulli"/>.</summary>
     public Tensor Bernoulli(DType dtype, ReadOnlySpan<long> shape, double probability) =>
@@ -59,7 +59,7 @@ public sealed partial class Rng
 
     /// <summary>Fills a tensor of any dtype with ones, each with the given probability, and otherwise zeros.</summary>
     public void FillBernoulli(Tensor result, double probability) =>
-        tsr_fill_bernoulli(Context.Current, this, probability, result);
+        tsr_fill_bernoulli(Scope.Current, this, probability, result);
 
     /// <summary>A new tensor filled as by <see cref="FillCategorical"/>.</summary>
     public Tensor Categorical(DType dtype, ReadOnlySpan<long> shape, Tensor weights) =>
@@ -67,7 +67,7 @@ public sealed partial class Rng
 
     /// <summary>Fills an integer tensor with indices into a vector of weights, each as likely as its share of their sum.</summary>
     public void FillCategorical(Tensor result, Tensor weights) =>
-        tsr_fill_categorical(Context.Current, this, Argument.NotNull(weights, nameof(weights)), result);
+        tsr_fill_categorical(Scope.Current, this, Argument.NotNull(weights, nameof(weights)), result);
 
     /// <summary>A new tensor filled as by <see cref="FillPermutation"/>.</summary>
     public Tensor Permutation(DType dtype, ReadOnlySpan<long> shape) =>
@@ -75,7 +75,7 @@ public sealed partial class Rng
 
     /// <summary>Fills an integer tensor with 0 to n - 1, in a random order, in each lane along the last axis.</summary>
     public void FillPermutation(Tensor result) =>
-        tsr_fill_permutation(Context.Current, this, result);
+        tsr_fill_permutation(Scope.Current, this, result);
 
     /// <summary>A new tensor filled as by <see cref="FillGamma"/>.</summary>
     public Tensor Gamma(DType dtype, ReadOnlySpan<long> shape, double k, double scale = 1) =>
@@ -84,7 +84,7 @@ public sealed partial class Rng
     /// <summary>Fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k * scale.</summary>
     /// <remarks>The values are fixed only for one version of Boost and of the C library.</remarks>
     public void FillGamma(Tensor result, double k, double scale = 1) =>
-        tsr_fill_gamma(Context.Current, this, k, scale, result);
+        tsr_fill_gamma(Scope.Current, this, k, scale, result);
 
     /// <summary>A new tensor filled as by <see cref="FillBeta"/>.</summary>
     public Tensor Beta(DType dtype, ReadOnlySpan<long> shape, double a, double b) =>
@@ -93,7 +93,7 @@ public sealed partial class Rng
     /// <summary>Fills a float32 or float64 tensor with beta values, whose mean is a / (a + b).</summary>
     /// <remarks>The values are fixed only for one version of Boost and of the C library.</remarks>
     public void FillBeta(Tensor result, double a, double b) =>
-        tsr_fill_beta(Context.Current, this, a, b, result);
+        tsr_fill_beta(Scope.Current, this, a, b, result);
 
     /// <summary>A new tensor filled as by <see cref="FillPoisson"/>.</summary>
     public Tensor Poisson(DType dtype, ReadOnlySpan<long> shape, double mean) =>
@@ -102,7 +102,7 @@ public sealed partial class Rng
     /// <summary>Fills an integer, float32 or float64 tensor with Poisson counts.</summary>
     /// <remarks>The values are fixed only for one version of Boost and of the C library.</remarks>
     public void FillPoisson(Tensor result, double mean) =>
-        tsr_fill_poisson(Context.Current, this, mean, result);
+        tsr_fill_poisson(Scope.Current, this, mean, result);
 
     /// <summary>A new tensor filled as by <see cref="FillBinomial"/>.</summary>
     public Tensor Binomial(DType dtype, ReadOnlySpan<long> shape, long trials, double probability) =>
@@ -111,5 +111,5 @@ public sealed partial class Rng
     /// <summary>Fills an integer, float32 or float64 tensor with counts of successes in <paramref name="trials"/>.</summary>
     /// <remarks>The values are fixed only for one version of Boost and of the C library.</remarks>
     public void FillBinomial(Tensor result, long trials, double probability) =>
-        tsr_fill_binomial(Context.Current, this, trials, probability, result);
+        tsr_fill_binomial(Scope.Current, this, trials, probability, result);
 }

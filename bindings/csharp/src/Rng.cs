@@ -8,7 +8,7 @@ public sealed partial class Rng : Resource
 {
     /// <summary>A generator at position 0. The streams of one seed are independent.</summary>
     public Rng(ulong seed, ulong stream = 0)
-        : base(tsr_rng_create(Context.Current, (long)seed, (long)stream)) => Enlist();
+        : base(tsr_rng_create(Scope.Current, (long)seed, (long)stream)) => Enlist();
 
     /// <summary>The position of the next value. Setting it takes constant time.</summary>
     public ulong Position

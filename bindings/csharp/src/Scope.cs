@@ -19,23 +19,56 @@ public sealed class Scope : IDisposable
     private volatile bool closed;
     private Resource? newest;
 
-    private Scope(Context context)
+    private Scope(Scope? outer, Context context, Watch? watch)
     {
+        this.outer = outer;
         Context = context;
-        outer = Current;
+        Watch = watch;
+        watch?.Join();
         Innermost.Value = this;
     }
 
     /// <summary>The context that operations in this scope use.</summary>
     public Context Context { get; }
 
+    /// <summary>
+    /// How far the latest long operation has got, from 0 to 1, in a scope that was opened with a token or in one
+    /// that <see cref="Open()"/> opened inside it. An operation reports about every 10 ms, but not when it ends.
+    /// This is 0 before the first report, once those scopes are disposed, and in all others. Any thread may read it.
+    /// </summary>
+    public double Progress => Watch?.Fraction ?? 0;
+
     internal static Scope? Current => NearestOpen(Innermost.Value);
 
-    /// <summary>Opens a scope with the same context as the one around it.</summary>
-    public static Scope Open() => new(Context.Current);
+    /// <summary>Null unless this scope, or one around it, was opened with a token.</summary>
+    internal Watch? Watch { get; }
 
-    /// <summary>Opens a scope whose operations use a context, which the scope does not own.</summary>
-    public static Scope Open(Context context) => new(Argument.NotNull(context, nameof(context)));
+    /// <summary>Opens a scope with the same context and token as the one around it.</summary>
+    public static Scope Open()
+    {
+        Scope? outer = Current;
+        return new(outer, outer?.Context ?? Context.Default, outer?.Watch);
+    }
+
+    /// <summary>Opens a scope whose operations use a context, which the scope does not own. It keeps the token of the one around it.</summary>
+    public static Scope Open(Context context)
+    {
+        Scope? outer = Current;
+        return outer?.Watch is Watch watch ? Open(context, watch.Token) : new(outer, Argument.NotNull(context, nameof(context)), null);
+    }
+
+    /// <summary>Opens a scope whose operations can be canceled and followed, with the context of the one around it.</summary>
+    /// <inheritdoc cref="Open(Context, CancellationToken)" path="/remarks"/>
+    public static Scope Open(CancellationToken cancellationToken) => Open(Context.Current, cancellationToken);
+
+    /// <summary>Opens a scope whose operations use a context, and can be canceled and followed.</summary>
+    /// <remarks>
+    /// Once the token is canceled, a running operation stops at its next report of <see cref="Progress"/>, and no other that
+    /// computes or copies starts. They throw <see cref="TensorCanceledException"/>, an <see cref="OperationCanceledException"/>.
+    /// The token replaces that of any scope around, so <see cref="CancellationToken.None"/> lets clean-up run.
+    /// </remarks>
+    public static Scope Open(Context context, CancellationToken cancellationToken) =>
+        new(Current, context, Watch.Over(context, cancellationToken));
 
     /// <summary>
     /// Lets a resource outlive this scope by handing it to the scope around this one or, if there is
@@ -68,8 +101,10 @@ public sealed class Scope : IDisposable
     public void Dispose()
     {
         Resource? owned;
+        bool wasOpen;
         lock (gate)
         {
+            wasOpen = !closed;
             closed = true;
             owned = newest;
             newest = null;
@@ -81,6 +116,10 @@ public sealed class Scope : IDisposable
             Innermost.Value = outer;
         }
         DisposeAll(owned);
+        if (wasOpen)
+        {
+            Watch?.Leave();
+        }
     }
 
     /// <summary>Gives a resource to the first open scope from `scope` outwards, if there is one.</summary>

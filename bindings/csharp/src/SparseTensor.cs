@@ -32,7 +32,7 @@ public sealed partial class SparseTensor : Resource
     public long Count { get; }
 
     /// <summary>The ordinary sum, which is dense.</summary>
-    public static Tensor operator +(SparseTensor sparse, Tensor dense) => new(tsr_sparse_plus_dense(Context.Current, sparse, dense));
+    public static Tensor operator +(SparseTensor sparse, Tensor dense) => new(tsr_sparse_plus_dense(Scope.Current, sparse, dense));
 
     /// <summary>The ordinary sum, which is dense.</summary>
     public static Tensor operator +(Tensor dense, SparseTensor sparse) => sparse + dense;
@@ -48,21 +48,21 @@ public sealed partial class SparseTensor : Resource
 
     /// <summary>Copies indices, [count, rank] of int64 or int32, and values: [count], or one number for all.</summary>
     public static SparseTensor FromCoo(Tensor indices, Operand values, ReadOnlySpan<long> shape) =>
-        new(tsr_sparse_from_coo(Context.Current, indices, values, shape));
+        new(tsr_sparse_from_coo(Scope.Current, indices, values, shape));
 
     /// <summary>The non-zero elements of a tensor, in row-major order.</summary>
-    public static SparseTensor FromDense(Tensor x) => new(tsr_sparse_from_dense(Context.Current, x));
+    public static SparseTensor FromDense(Tensor x) => new(tsr_sparse_from_dense(Scope.Current, x));
 
     /// <summary>A matrix whose row i has the columns and values from position offsets[i] to just before offsets[i + 1].</summary>
     public static SparseTensor FromCsr(Tensor offsets, Tensor columns, Operand values, long columnCount) =>
-        new(tsr_sparse_from_csr(Context.Current, offsets, columns, values, columnCount));
+        new(tsr_sparse_from_csr(Scope.Current, offsets, columns, values, columnCount));
 
     /// <summary>Reads a Matrix Market file, gzipped or not, in either format and with any symmetry filled in.</summary>
-    public static SparseTensor LoadMtx(string path) => new(tsr_load_mtx(Context.Current, path));
+    public static SparseTensor LoadMtx(string path) => new(tsr_load_mtx(Scope.Current, path));
 
     /// <summary>op(value, dense element) for each stored entry, in the same order. Other cells stay unstored.</summary>
     public static SparseTensor Combine(BinaryOp op, SparseTensor sparse, Tensor dense) =>
-        new(tsr_sparse_dense_binary(Context.Current, op, sparse, dense));
+        new(tsr_sparse_dense_binary(Scope.Current, op, sparse, dense));
 
     /// <summary>A read-only view of the coordinates, as int64 [count, rank].</summary>
     public Tensor Indices() => new(tsr_sparse_indices(this), this);
@@ -71,28 +71,28 @@ public sealed partial class SparseTensor : Resource
     public Tensor Values() => new(tsr_sparse_values(this), this);
 
     /// <summary>The dense form, with zeros wherever nothing is stored.</summary>
-    public Tensor ToDense() => new(tsr_sparse_to_dense(Context.Current, this));
+    public Tensor ToDense() => new(tsr_sparse_to_dense(Scope.Current, this));
 
     /// <summary>The compressed rows of the coalesced matrix, with int64 offsets and columns.</summary>
     public unsafe (Tensor Offsets, Tensor Columns, Tensor Values) ToCsr()
     {
         long* made = stackalloc long[3];
-        shim_sparse_to_csr(Context.Current, this, made);
+        shim_sparse_to_csr(Scope.Current, this, made);
         return (new(made[0]), new(made[1]), new(made[2]));
     }
 
     /// <summary>The same coordinates with a copy of other values: [count], or one number for all.</summary>
-    public SparseTensor WithValues(Operand values) => new(tsr_sparse_with_values(Context.Current, this, values));
+    public SparseTensor WithValues(Operand values) => new(tsr_sparse_with_values(Scope.Current, this, values));
 
     /// <summary>The entries in row-major order, with repeats added up. Stored zeros stay.</summary>
-    public SparseTensor Coalesce() => new(tsr_sparse_coalesce(Context.Current, this));
+    public SparseTensor Coalesce() => new(tsr_sparse_coalesce(Scope.Current, this));
 
     /// <summary>A sparse tensor whose axis i is axis <c>axes[i]</c> of this one. By default the axes are reversed.</summary>
-    public SparseTensor Transpose(Axes axes = default) => new(tsr_sparse_permute(Context.Current, this, axes));
+    public SparseTensor Transpose(Axes axes = default) => new(tsr_sparse_permute(Scope.Current, this, axes));
 
     /// <summary>The dense sums over the given axes; by default, over all.</summary>
     public Tensor Sum(Axes axis = default, bool keepDims = false) =>
-        new(tsr_sparse_sum(Context.Current, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
+        new(tsr_sparse_sum(Scope.Current, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
     /// <summary>Writes a matrix in Matrix Market's coordinate format.</summary>
     /// <param name="path">The file, which stays whole if the save fails.</param>
@@ -100,7 +100,7 @@ public sealed partial class SparseTensor : Resource
     /// <param name="pattern">Whether to write the coordinates without their values.</param>
     /// <param name="compress">Whether to gzip the file.</param>
     public void SaveMtx(string path, MtxSymmetry symmetry = MtxSymmetry.General, bool pattern = false, bool compress = false) =>
-        tsr_save_mtx(Context.Current, path, this, (int)symmetry | Argument.Flag(pattern, TSR_MTX_PATTERN) | Argument.Flag(compress, TSR_COMPRESS));
+        tsr_save_mtx(Scope.Current, path, this, (int)symmetry | Argument.Flag(pattern, TSR_MTX_PATTERN) | Argument.Flag(compress, TSR_COMPRESS));
 
     /// <summary>The dtype, the shape and the number of stored entries.</summary>
     public override string ToString() => $"sparse {Tensor.Describe(DType, Shape)}, {Count} stored";

@@ -176,26 +176,26 @@ public sealed partial class Tensor
     public static unsafe Backend BackendFor(BinaryOp op, Tensor a, Tensor b, Tensor? into = null)
     {
         long backend;
-        shim_binary_backend(Context.Current, op, a, b, into, &backend);
+        shim_binary_backend(Scope.Current, op, a, b, into, &backend);
         return (Backend)backend;
     }
 
     private static Tensor Binary(BinaryOp op, in Operand a, in Operand b, Tensor? into) => (a.IsNumber, b.IsNumber) switch
     {
-        (false, false) => into?.Written(tsr_binary_into(Context.Current, op, a.Tensor, b.Tensor, into))
-            ?? new(tsr_binary(Context.Current, op, a.Tensor, b.Tensor)),
+        (false, false) => into?.Written(tsr_binary_into(Scope.Current, op, a.Tensor, b.Tensor, into))
+            ?? new(tsr_binary(Scope.Current, op, a.Tensor, b.Tensor)),
         (false, true) => WithNumber(op, a.Tensor, b, 0, into),
         (true, false) => WithNumber(op, b.Tensor, a, TSR_SCALAR_FIRST, into),
         _ => OfNumbers(op, a, b, into),
     };
 
     private static Tensor WithNumber(BinaryOp op, Tensor? x, in Operand number, int flags, Tensor? into) =>
-        into?.Written(shim_binary_scalar_into(Context.Current, op, x, number.DType, number.Low, number.High, flags, into))
-            ?? new(shim_binary_scalar(Context.Current, op, x, number.DType, number.Low, number.High, flags));
+        into?.Written(shim_binary_scalar_into(Scope.Current, op, x, number.DType, number.Low, number.High, flags, into))
+            ?? new(shim_binary_scalar(Scope.Current, op, x, number.DType, number.Low, number.High, flags));
 
     private static Tensor OfNumbers(BinaryOp op, in Operand a, in Operand b, Tensor? into)
     {
-        using var context = Use.Of(Context.Current, "context");
+        using var context = Use.OfContext(Scope.Current, "context");
         using var first = OperandUse.Of(a, nameof(a));
         using var second = OperandUse.Of(b, nameof(b));
         using var result = Use.OfOptional(into, nameof(into));

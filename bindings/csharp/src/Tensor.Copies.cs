@@ -9,24 +9,24 @@ public sealed partial class Tensor
     private const int LongestArray = 0x7FFFFFC7;
 
     /// <summary>A writable, row-major copy.</summary>
-    public Tensor Copy() => new(tsr_copy(Context.Current, this));
+    public Tensor Copy() => new(tsr_copy(Scope.Current, this));
 
     /// <summary>Copies to a tensor that this broadcasts to, casting within a kind or to a higher one.</summary>
-    public void CopyTo(Tensor destination) => tsr_copy_into(Context.Current, this, destination);
+    public void CopyTo(Tensor destination) => tsr_copy_into(Scope.Current, this, destination);
 
     /// <summary>
     /// A copy in any dtype. Integers wrap. Floats go to integers towards zero and saturate, with NaN
     /// as 0. Complex numbers lose their imaginary part, except to bool.
     /// </summary>
-    public Tensor AsType(DType dtype) => new(tsr_cast(Context.Current, this, dtype));
+    public Tensor AsType(DType dtype) => new(tsr_cast(Scope.Current, this, dtype));
 
     /// <summary>Copies to a tensor of any dtype that this broadcasts to, casting as <see cref="AsType"/> does.</summary>
-    public void CastTo(Tensor destination) => tsr_cast_into(Context.Current, this, destination);
+    public void CastTo(Tensor destination) => tsr_cast_into(Scope.Current, this, destination);
 
     /// <summary>Overwrites every element with a number or a broadcast tensor, cast within a kind or to a higher one.</summary>
     public void Fill(Operand value)
     {
-        using var context = Use.Of(Context.Current, "context");
+        using var context = Use.OfContext(Scope.Current, "context");
         using var source = OperandUse.Of(value, nameof(value));
         using var result = Use.Of(this, "this");
         Errors.Check(Unguarded.tsr_copy_into(context.Handle, source.Handle, result.Handle));
@@ -99,7 +99,7 @@ public sealed partial class Tensor
     {
         fixed (T* data = &MemoryMarshal.GetReference(destination))
         {
-            tsr_to_buffer(Context.Current, this, data, Element<T>.Bytes(destination.Length));
+            tsr_to_buffer(Scope.Current, this, data, Element<T>.Bytes(destination.Length));
         }
     }
 
@@ -110,7 +110,7 @@ public sealed partial class Tensor
         Element<T>.Require(DType);
         fixed (T* data = &MemoryMarshal.GetReference(destination))
         {
-            tsr_read_elements(Context.Current, this, first, data, Element<T>.Bytes(destination.Length));
+            tsr_read_elements(Scope.Current, this, first, data, Element<T>.Bytes(destination.Length));
         }
     }
 
@@ -121,7 +121,7 @@ public sealed partial class Tensor
         Element<T>.Require(DType);
         fixed (T* data = &MemoryMarshal.GetReference(values))
         {
-            tsr_write_elements(Context.Current, data, Element<T>.Bytes(values.Length), first, this);
+            tsr_write_elements(Scope.Current, data, Element<T>.Bytes(values.Length), first, this);
         }
     }
 

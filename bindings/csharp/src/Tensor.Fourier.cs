@@ -28,7 +28,7 @@ public sealed partial class Tensor
     private Tensor Transform(int kind, long? n, int axis, FftNorm norm, Tensor? into)
     {
         const long DefaultLength = -1;
-        return into?.Written(tsr_fft_into(Context.Current, kind, this, n ?? DefaultLength, axis, (int)norm, into))
-            ?? new(tsr_fft(Context.Current, kind, this, n ?? DefaultLength, axis, (int)norm));
+        return into?.Written(tsr_fft_into(Scope.Current, kind, this, n ?? DefaultLength, axis, (int)norm, into))
+            ?? new(tsr_fft(Scope.Current, kind, this, n ?? DefaultLength, axis, (int)norm));
     }
 }

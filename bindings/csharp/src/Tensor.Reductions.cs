@@ -121,7 +121,7 @@ public sealed partial class Tensor
     private Tensor Reduce(int op, Axes axes, bool keepDims, Tensor? into)
     {
         int flags = Argument.Flag(keepDims, TSR_KEEP_DIMS);
-        return into?.Written(tsr_reduce_into(Context.Current, op, this, axes, flags, into))
-            ?? new(tsr_reduce(Context.Current, op, this, axes, flags));
+        return into?.Written(tsr_reduce_into(Scope.Current, op, this, axes, flags, into))
+            ?? new(tsr_reduce(Scope.Current, op, this, axes, flags));
     }
 }

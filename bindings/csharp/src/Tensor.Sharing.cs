@@ -12,7 +12,7 @@ public delegate void ReadOnlyElementsAction<T>(ReadOnlySpan<T> elements);
 // Memory shared without a copy, in both directions.
 public sealed partial class Tensor
 {
-    /// <summary>Shares memory, which stays pinned until the tensor and all its views are freed.</summary>
+    /// <summary>Shares memory, which stays pinned until the tensor and all its views are freed. Do not return it to a pool before then.</summary>
     /// <param name="memory">The memory, inside which every element must lie.</param>
     /// <param name="shape">The length of each axis.</param>
     /// <param name="strides">The step along each axis, in elements; row-major if empty.</param>
@@ -71,7 +71,7 @@ public sealed partial class Tensor
         {
             fixed (long* steps = &MemoryMarshal.GetReference(strides))
             {
-                handle = shim_lend(Context.Current, dtype, shape, strides.IsEmpty ? null : steps, pin.Pointer,
+                handle = shim_lend(Scope.Current, dtype, shape, strides.IsEmpty ? null : steps, pin.Pointer,
                     Element<T>.Bytes(memory.Length), Element<T>.Bytes(offset), flags, loan);
             }
         }

@@ -239,5 +239,5 @@ public sealed partial class Tensor
     public Tensor BitwiseInvert() => BitwiseInvert(null);
 
     private Tensor Unary(int op, Tensor? into) =>
-        into?.Written(tsr_unary_into(Context.Current, op, this, into)) ?? new(tsr_unary(Context.Current, op, this));
+        into?.Written(tsr_unary_into(Scope.Current, op, this, into)) ?? new(tsr_unary(Scope.Current, op, this));
 }

@@ -14,7 +14,7 @@ public sealed partial class Tensor
     /// <param name="shape">The new shape, in which one length may be -1.</param>
     /// <param name="allowCopy">Whether to copy, or else to throw, when no view can be made.</param>
     public Tensor Reshape(ReadOnlySpan<long> shape, bool allowCopy = true) =>
-        new(tsr_reshape(Context.Current, this, shape, Argument.Flag(!allowCopy, TSR_NO_COPY)), this, mayBeCopy: true);
+        new(tsr_reshape(Scope.Current, this, shape, Argument.Flag(!allowCopy, TSR_NO_COPY)), this, mayBeCopy: true);
 
     /// <summary>A view whose axis i is axis <c>axes[i]</c> of this one. By default the axes are reversed.</summary>
     public Tensor Transpose(Axes axes = default) => new(tsr_permute(this, axes), this);

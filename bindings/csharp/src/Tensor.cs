@@ -13,6 +13,11 @@ namespace LibTensor;
 /// <para>
 /// Operators work element by element, except that <c>==</c> and <c>!=</c> compare references. For
 /// elements, use <see cref="Equal(Operand, Operand)"/> and <see cref="NotEqual(Operand, Operand)"/>.
+/// A tensor of one element can be the condition of an <c>if</c>; any other throws.
+/// </para>
+/// <para>
+/// A dtype with no .NET type crosses by a cast, or through FromBits, WrapBits and CopyBitsTo.
+/// Writing elements while another thread uses them gives unspecified values.
 /// </para>
 /// </remarks>
 [DebuggerDisplay("{Summary,nq}")]
@@ -65,13 +70,14 @@ public sealed partial class Tensor : Resource
     private string Summary => Describe(DType, Shape) + (IsDisposed ? ", disposed" : "");
 
     /// <summary>The elements as NumPy's <c>str</c> shows them or, once disposed, the dtype and shape.</summary>
-    public override string ToString() => IsDisposed ? Summary : Format();
+    // In no scope, so that a log or a debugger can show a tensor after cancellation.
+    public override string ToString() => IsDisposed ? Summary : Text.Take(tsr_to_string(null, this, 0));
 
     /// <summary>The elements as NumPy shows them.</summary>
     /// <param name="repr">Whether to follow NumPy's <c>repr</c> in place of its <c>str</c>.</param>
     /// <param name="all">Whether to show every element, even of more than 1000.</param>
     public string Format(bool repr = false, bool all = false) =>
-        Text.Take(tsr_to_string(Context.Current, this, Argument.Flag(repr, TSR_PRINT_REPR) | Argument.Flag(all, TSR_PRINT_ALL)));
+        Text.Take(tsr_to_string(Scope.Current, this, Argument.Flag(repr, TSR_PRINT_REPR) | Argument.Flag(all, TSR_PRINT_ALL)));
 
     internal static string Describe(DType dtype, ReadOnlySpan<long> shape) =>
         $"{dtype.Name()} [{string.Join(", ", shape.ToArray())}]";

@@ -8,7 +8,7 @@ internal static class Errors
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static long Check(long returned) => (returned & 1) == 0 ? returned : throw Take(returned - 1);
 
-    private static TensorException Take(long error)
+    private static Exception Take(long error)
     {
         int status = tsr_error_status(error);
         string message = tsr_error_message(error);
@@ -27,7 +27,7 @@ internal static class Errors
             TSR_BAD_FORMAT => new BadFormatException(message),
             TSR_LIMIT_EXCEEDED => new LimitExceededException(message),
             TSR_INTERNAL => new InternalErrorException(message),
-            TSR_CANCELLED => new TensorCanceledException(message),
+            TSR_CANCELLED => new TensorCanceledException(message, Scope.Current?.Watch?.Token ?? default),
             _ => new TensorException(message),
         };
     }

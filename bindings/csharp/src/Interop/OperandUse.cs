@@ -13,7 +13,7 @@ internal readonly struct OperandUse : IDisposable
     {
         if (operand.IsNumber)
         {
-            return new(null, shim_number(Context.Current, operand.DType, operand.Low, operand.High));
+            return new(null, shim_number(Scope.Current, operand.DType, operand.Low, operand.High));
         }
         Tensor tensor = Argument.NotNull(operand.Tensor, name);
         tensor.BeginUse();

@@ -8,18 +8,28 @@ internal readonly ref struct Use
     private readonly Resource? resource;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Use(Resource used)
-    {
-        used.BeginUse();
-        resource = used;
-    }
+    private Use(Resource begun) => resource = begun;
 
     public long Handle => resource?.Handle ?? 0;
 
     // The default context has no handle. Not counting its uses keeps threads off a shared cache line.
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public static Use Of(Resource? resource, string name) =>
-        Argument.NotNull(resource, name).Handle == 0 ? default : new Use(resource!);
+    public static Use Of(Resource? resource, string name)
+    {
+        if (Argument.NotNull(resource, name).Handle == 0)
+        {
+            return default;
+        }
+        resource!.BeginUse();
+        return new(resource);
+    }
+
+    /// <summary>The context for a call in a scope or, with null, in none.</summary>
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    public static Use OfContext(Scope? scope, string name) =>
+        scope is null ? default
+        : scope.Watch is Watch watch && watch.TryBeginCall(scope.Context) ? new(watch)
+        : Of(scope.Context, name);
 
     public static Use OfOptional(Resource? resource, string name) => resource is null ? default : Of(resource, name);
 
