@@ -32,6 +32,10 @@ const (
 // Size returns the bytes in one element, or 0 for an unknown dtype.
 func (d DType) Size() int { return int(native.Tsr_dtype_size(int(d))) }
 
+// IsComplex reports whether the dtype is [Complex64] or [Complex128], whose imaginary parts
+// [Tensor.AsType] drops on the way to a real dtype.
+func (d DType) IsComplex() bool { return d == Complex64 || d == Complex128 }
+
 // String returns NumPy's name for the dtype, such as "float32".
 func (d DType) String() string {
 	if name := native.Tsr_dtype_name(int(d)); name != "" {

@@ -20,19 +20,20 @@ type entries struct {
 	shape []int
 }
 
-// SparseFromCOO copies indices, [count, rank] of [Int64] or [Int32], and values, [count].
-func SparseFromCOO(indices, values *Tensor, shape ...int) *Sparse {
-	return on(indices.ref(), values.ref()).sparse(func(context int64) int64 {
-		return native.Tsr_sparse_from_coo(context, indices.address(), values.address(), len(shape), shape)
+// SparseFromCOO copies indices, [count, rank] of [Int64] or [Int32], and values, [count] or one
+// number for all.
+func SparseFromCOO(indices *Tensor, values Operand, shape ...int) *Sparse {
+	return taking(indices, values).sparse(func(context int64, at addresses) int64 {
+		return native.Tsr_sparse_from_coo(context, at[0], at[1], len(shape), shape)
 	})
 }
 
 // SparseFromCSR copies a matrix from compressed rows: row i has the columns and values from position
 // offsets[i] to just before offsets[i + 1]. The first two are vectors of [Int64] or [Int32].
-func SparseFromCSR(offsets, columns, values *Tensor, columnCount int) *Sparse {
-	return on(offsets.ref(), columns.ref(), values.ref()).sparse(func(context int64) int64 {
-		return native.Tsr_sparse_from_csr(context, offsets.address(), columns.address(), values.address(),
-			int64(columnCount))
+// The values may be one number for all.
+func SparseFromCSR(offsets, columns *Tensor, values Operand, columnCount int) *Sparse {
+	return taking(offsets, columns, values).sparse(func(context int64, at addresses) int64 {
+		return native.Tsr_sparse_from_csr(context, at[0], at[1], at[2], int64(columnCount))
 	})
 }
 

@@ -23,11 +23,21 @@ func (x *Sparse) PlusDense(dense Operand) *Tensor {
 	})
 }
 
-// WithValues returns the same coordinates, which it shares, with a copy of other values, [count].
-func (x *Sparse) WithValues(values *Tensor) *Sparse {
-	return on(x.ref(), values.ref()).sparse(func(context int64) int64 {
-		return native.Tsr_sparse_with_values(context, x.address(), values.address())
+// WithValues returns the same coordinates, which it shares, with a copy of other values: [count],
+// or one number for all, which promotes with the old values.
+func (x *Sparse) WithValues(values Operand) *Sparse {
+	return taking(x.ref(), values).sparse(func(context int64, at addresses) int64 {
+		return native.Tsr_sparse_with_values(context, at[0], at[1])
 	})
+}
+
+// AsType returns the same entries, with each value converted as by [Tensor.AsType].
+func (x *Sparse) AsType(dtype DType) *Sparse {
+	values := x.Values()
+	defer values.Close()
+	converted := values.AsType(dtype)
+	defer converted.Close()
+	return x.WithValues(converted)
 }
 
 // Coalesce returns the entries in row-major order, with repeats added up. Stored zeros stay.
