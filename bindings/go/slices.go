@@ -20,7 +20,8 @@ func FromSlice[T Element](s *Scope, data []T, shape ...int) *Tensor {
 func FromValue[T Element](s *Scope, value T) *Tensor { return FromSlice(s, []T{value}, []int{}...) }
 
 // ToSlice copies all elements to a new slice, in row-major order. T must match the dtype, here as
-// in every function that exchanges slices.
+// in every function that exchanges slices. A size that the system refuses outright is
+// [ErrOutOfMemory]; any other is allocated as by make. [ReadElements] copies part of a large tensor.
 func ToSlice[T Element](x *Tensor) ([]T, error) {
 	if err := requireElement[T](x); err != nil {
 		return nil, err

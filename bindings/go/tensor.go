@@ -72,7 +72,7 @@ func (l layout) distinctAlong(count int) int {
 // DType returns the type of the elements.
 func (x *Tensor) DType() DType { return x.facts().dtype }
 
-// Rank returns the number of axes.
+// Rank returns the number of axes, which is at most 32.
 func (x *Tensor) Rank() int { return len(x.facts().axes) / 2 }
 
 // Shape returns the length of each axis, in a new slice.

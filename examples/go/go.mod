@@ -1,4 +1,4 @@
-module demo
+module examples
 
 go 1.24
 
