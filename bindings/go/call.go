@@ -119,4 +119,9 @@ func (s *Scope) ownTensor(address int64, chargeOf func(made *Tensor) *charge) *T
 	return x
 }
 
-func chargeFor(x *Tensor) *charge { return newCharge(x.size * x.dtype.Size()) }
+func chargeFor(x *Tensor) *charge {
+	bytes := x.size * x.dtype.Size()
+	c := newCharge(bytes)
+	c.small = bytes <= mostWardBytes
+	return c
+}

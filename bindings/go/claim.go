@@ -18,8 +18,9 @@ type claim struct {
 	charge  *charge
 	cleanup runtime.Cleanup
 	holder  weak.Pointer[handle] // set in a scope, which must not keep the holder alive
-	scope   *Scope
-	index   int // in scope.claims, under scope.mutex
+	roster  *roster
+	index   int  // in roster.claims, under roster.mutex
+	isWard  bool // whether it relies on its scope's cleanup
 }
 
 const (
@@ -56,7 +57,7 @@ func (c *claim) close() {
 	if c.isClosed() {
 		return
 	}
-	c.scope.forget(c)
+	c.roster.forget(c)
 	if c.markClosed() {
 		c.free()
 	}

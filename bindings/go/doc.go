@@ -13,7 +13,8 @@
 // such tensors yourself. A [Sparse], [Rng], [Factor], [Program] or [Npz] has the same Close, In
 // and Err as a tensor.
 //
-// The garbage collector frees whatever is dropped unclosed, in a scope or not. It cannot see native
+// The garbage collector frees whatever is dropped unclosed, in a scope or not, though up to 1 MiB of
+// a scope's small tensors wait until it is closed or dropped too. The collector cannot see native
 // memory, so the package calls runtime.GC when that has doubled and grown by at least 128 MiB and
 // half of Go's heap. A context's MemoryLimit counts dropped tensors until they are collected.
 //

@@ -30,7 +30,20 @@ const (
 )
 
 // Size returns the bytes in one element, or 0 for an unknown dtype.
-func (d DType) Size() int { return int(native.Tsr_dtype_size(int(d))) }
+func (d DType) Size() int {
+	if uint32(d) < uint32(len(dtypeSizes)) {
+		return dtypeSizes[d]
+	}
+	return int(native.Tsr_dtype_size(int(d)))
+}
+
+// Every new tensor needs its size, which is not worth a call to C.
+var dtypeSizes = func() (sizes [Complex128 + 1]int) {
+	for d := range sizes {
+		sizes[d] = int(native.Tsr_dtype_size(d))
+	}
+	return sizes
+}()
 
 // IsComplex reports whether the dtype is [Complex64] or [Complex128], whose imaginary parts
 // [Tensor.AsType] drops on the way to a real dtype.

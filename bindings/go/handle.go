@@ -17,11 +17,14 @@ type handle struct {
 // own gives a new claim to h and to scope s, and has it closed if h is dropped.
 func (h *handle) own(s *Scope, c *claim) {
 	*h = handle{claim: c, address: c.address, scope: s}
-	if c.scope = s; s != nil {
+	if s != nil {
+		if c.roster = s.roster(); c.charge.isSmall() && s.adoptWard(c) {
+			return
+		}
 		c.holder = weak.Make(h)
 	}
 	c.cleanup = runtime.AddCleanup(h, (*claim).close, c)
-	if !s.adopt(c) {
+	if !c.roster.adopt(c) {
 		h.close()
 		*h = handle{failure: errScopeClosed}
 	}

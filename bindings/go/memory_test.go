@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"testing"
+	"time"
 	"weak"
 
 	"libtensor/tensor"
@@ -79,6 +80,47 @@ func TestAMillionTemporariesLeaveMemoryFlat(t *testing.T) {
 		growsAtMost(t, 48*mebibyte, 1_000_000, func() { x.Add(1).Close() })
 	})
 	succeeds(t, long.Err())
+}
+
+// fitsOnceCollected waits until a context has room for bytes more.
+func fitsOnceCollected(t *testing.T, context *tensor.Context, bytes int) {
+	t.Helper()
+	for range 10_000 {
+		runtime.GC()
+		s := context.NewScope()
+		if tensor.Empty(s, tensor.Uint8, bytes); s.Close() == nil {
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+	t.Error("the dropped tensors were never freed")
+}
+
+func TestSmallTensorsAreCollectedWithADroppedScopeAndNoSooner(t *testing.T) {
+	context := newContext(t, tensor.ContextOptions{MemoryLimit: mebibyte})
+	s := context.NewScope()
+	x := vector(s, 1, 2)
+	for range 200 {
+		tensor.Empty(s, tensor.Uint8, 4096)
+	}
+	for range 3 {
+		runtime.GC()
+		holds(t, x, 1, 2)
+	}
+	kept := x.In(nil)
+	fitsOnceCollected(t, context, mebibyte/2)
+	holds(t, kept, 1, 2)
+}
+
+func TestAnOpenScopeKeepsOnlyAMebibyteOfDroppedSmallTensors(t *testing.T) {
+	context := newContext(t, tensor.ContextOptions{MemoryLimit: 8 * mebibyte})
+	s := context.NewScope()
+	tensor.Empty(s, tensor.Uint8, 3*mebibyte).Select(0, 0) // a small view of a large tensor
+	for range 1000 {
+		tensor.Empty(s, tensor.Uint8, 4096)
+	}
+	fitsOnceCollected(t, context, 6*mebibyte)
+	succeeds(t, s.Close())
 }
 
 func TestDroppedFactorsAreCollected(t *testing.T) {

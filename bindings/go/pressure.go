@@ -29,7 +29,10 @@ var pressure struct {
 type charge struct {
 	shares atomic.Int64
 	bytes  int64
+	small  bool // whether the block is the library's own and at most mostWardBytes
 }
+
+func (c *charge) isSmall() bool { return c != nil && c.small }
 
 func newCharge(bytes int) *charge {
 	c := &charge{bytes: int64(bytes) + handleBytes}

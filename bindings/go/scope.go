@@ -1,7 +1,7 @@
 package tensor
 
 import (
-	"sync"
+	"runtime"
 	"sync/atomic"
 )
 
@@ -18,8 +18,8 @@ type Scope struct {
 	number  uint64 // higher for newer scopes
 	failure atomic.Pointer[error]
 	closed  atomic.Bool
-	mutex   sync.Mutex
-	claims  []*claim
+	listed  atomic.Pointer[roster]
+	cleanup runtime.Cleanup // closes the roster if the scope is dropped; under the roster's mutex
 }
 
 var scopesOpened atomic.Uint64
@@ -54,12 +54,9 @@ func (s *Scope) Close() error {
 	if s == nil {
 		return nil
 	}
-	s.mutex.Lock()
 	s.closed.Store(true)
-	claims := s.claims
-	s.claims = nil
-	s.mutex.Unlock()
-	closeAll(claims)
+	s.roster().close()
+	s.cleanup.Stop()
 	s.watch.close()
 	return s.Err()
 }
@@ -77,36 +74,4 @@ func (s *Scope) record(err error) error {
 		s.failure.CompareAndSwap(nil, &err)
 	}
 	return err
-}
-
-// adopt lists a claim, unless the scope is closed.
-func (s *Scope) adopt(c *claim) bool {
-	if s == nil {
-		return true
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if s.closed.Load() {
-		return false
-	}
-	c.index = len(s.claims)
-	s.claims = append(s.claims, c)
-	return true
-}
-
-// forget unlists a claim, so that a long scope does not grow with what was closed inside it.
-func (s *Scope) forget(c *claim) {
-	if s == nil {
-		return
-	}
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	last := len(s.claims) - 1
-	if c.index > last || s.claims[c.index] != c {
-		return
-	}
-	s.claims[c.index] = s.claims[last]
-	s.claims[c.index].index = c.index
-	s.claims[last] = nil
-	s.claims = s.claims[:last]
 }

@@ -12,6 +12,7 @@ import (
 type Tensor struct {
 	handle handle
 	layout
+	fewAxes [6]int // holds the axes up to rank 3, which saves an allocation
 }
 
 type layout struct {
@@ -26,14 +27,20 @@ type layout struct {
 func describeTensor(address int64) *Tensor {
 	var facts [native.SHIM_MOST_FACTS]int
 	native.Shim_describe(address, facts[:])
-	return &Tensor{layout: layout{
+	return newTensor(layout{
 		dtype:      DType(facts[native.SHIM_DTYPE]),
 		writable:   facts[native.SHIM_IS_WRITABLE] != 0,
 		contiguous: facts[native.SHIM_IS_CONTIGUOUS] != 0,
 		size:       facts[native.SHIM_SIZE],
 		data:       facts[native.SHIM_DATA],
-		axes:       append([]int{}, facts[native.SHIM_SHAPE:][:2*facts[native.SHIM_RANK]]...),
-	}}
+	}, facts[native.SHIM_SHAPE:][:2*facts[native.SHIM_RANK]])
+}
+
+// newTensor copies the axes, since another tensor's would keep that one from the collector.
+func newTensor(l layout, axes []int) *Tensor {
+	x := &Tensor{layout: l}
+	x.axes = append(x.fewAxes[:0], axes...)
+	return x
 }
 
 func failedTensor(s *Scope, err error) *Tensor {
@@ -107,7 +114,7 @@ func (x *Tensor) In(s *Scope) *Tensor {
 	defer x.handle.claim.done()
 	// A native reference of its own keeps goroutines from sharing one use count.
 	native.Tsr_retain(x.address())
-	view := &Tensor{layout: x.layout}
+	view := newTensor(x.layout, x.axes)
 	view.handle.own(s, &claim{address: x.address(), charge: x.handle.claim.charge.share()})
 	return view
 }
