@@ -1,0 +1,34 @@
+add_subdirectory("${PROJECT_SOURCE_DIR}/examples/lv2" plugin)
+
+# Turkish has a decimal comma, and its own capital of i.
+set(locales "${CMAKE_CURRENT_BINARY_DIR}/locales")
+add_custom_command(OUTPUT "${locales}/tr_TR/LC_NUMERIC"
+                   COMMAND "${CMAKE_COMMAND}" -E make_directory "${locales}"
+                   COMMAND localedef --inputfile=tr_TR --charmap=ISO-8859-9 "${locales}/tr_TR")
+
+file(GLOB sources CONFIGURE_DEPENDS hosts/*.c)
+if(TENSOR_SANITIZERS)
+  # Sanitizers replace malloc themselves, and widen every frame.
+  list(FILTER sources EXCLUDE REGEX "/(spy|realtime|stacks)\\.c$")
+endif()
+add_executable(test_hosts ${sources} "${locales}/tr_TR/LC_NUMERIC")
+add_dependencies(test_hosts tensor tensor_filter)
+set_target_properties(test_hosts PROPERTIES C_STANDARD 11 ENABLE_EXPORTS ON)
+target_include_directories(test_hosts PRIVATE "${PROJECT_SOURCE_DIR}/include" ${Lv2_INCLUDE_DIRS})
+target_link_libraries(test_hosts PRIVATE PkgConfig::Criterion ${CMAKE_DL_LIBS} m)
+target_compile_definitions(test_hosts PRIVATE _GNU_SOURCE
+  SANITIZED=$<BOOL:${TENSOR_SANITIZERS}> WITH_ONEDNN=$<TARGET_EXISTS:tensor_onednn>
+  LIBRARY_FILE="$<TARGET_FILE:tensor>" ONEDNN_FILE="${OneDnn_LIBRARY}" LOCALE_FOLDER="${locales}"
+  PLUGIN_FILE="$<TARGET_FILE:tensor_filter>" BUNDLES_FOLDER="$<TARGET_FILE_DIR:tensor_filter>/..")
+if(TARGET tensor_onednn)
+  target_include_directories(test_hosts SYSTEM PRIVATE "${OneDnn_INCLUDE_DIR}")
+  set(module -D "MODULE=$<TARGET_FILE:tensor_onednn>")
+endif()
+add_test(NAME hosts COMMAND test_hosts)
+
+# Other builds import what their assertions and sanitizers need.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT TENSOR_SANITIZERS)
+  add_test(NAME nothing_imported_could_harm_a_host
+           COMMAND "${CMAKE_COMMAND}" -D "NM=${CMAKE_NM}" -D "LIBRARY=$<TARGET_FILE:tensor>" ${module}
+                   -P "${CMAKE_CURRENT_LIST_DIR}/imports.cmake")
+endif()
