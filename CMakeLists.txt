@@ -7,14 +7,18 @@ option(TENSOR_AVX512 "Build the AVX-512 kernels, on x86-64" ON)
 option(TENSOR_TESTS "Build the tests (needs Criterion)" OFF)
 option(TENSOR_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(TENSOR_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TENSOR_INSTALL "Add the rules that install the library" ${PROJECT_IS_TOP_LEVEL})
 option(TENSOR_WERROR "Treat warnings as errors" OFF)
 set(TENSOR_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+# Ours come first, because a parent project may have modules of the same names.
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  include(Subproject)
+elseif(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
 endif()
-
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompilerOptions)
 
 # The core looks for its oneDNN module in its own folder.
@@ -22,6 +26,20 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 add_subdirectory(src)
+set(TENSOR_LIBRARIES tensor)
+if(TARGET tensor_onednn)
+  list(APPEND TENSOR_LIBRARIES tensor_onednn)
+endif()
+
+if(TENSOR_INSTALL)
+  include(Install)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(Packages)
+  endif()
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+  add_custom_target(libraries DEPENDS ${TENSOR_LIBRARIES})
+endif()
 if(TENSOR_EXAMPLES)
   add_subdirectory(examples)
 endif()

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 readonly LIBRARY_PACKAGES=(g++ cmake ninja-build libhwy-dev libdnnl-dev libboost-dev
-  libminizip-dev zlib1g-dev libdlpack-dev)
+  zlib1g-dev libdlpack-dev)
 readonly DEVELOP_PACKAGES=(pkg-config libcriterion-dev libbenchmark-dev abigail-tools dpkg-dev
   lv2-dev lilv-utils locales)
 

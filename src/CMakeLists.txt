@@ -1,6 +1,5 @@
 find_package(Highway 1.0.3 REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(Minizip REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
@@ -15,7 +14,7 @@ if(NOT TENSOR_AVX512)
   target_compile_definitions(tensor_objects PRIVATE TENSOR_WITHOUT_AVX512)
 endif()
 target_link_libraries(tensor_objects PRIVATE Highway::headers Boost::boost
-                      PUBLIC Minizip::static ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+                      PUBLIC ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(tensor_objects PRIVATE ${TENSOR_PRECOMPILED_HEADERS})
 
 # These layers loop over a few axes, where vector code and calls to memmove only add latency.
@@ -40,7 +39,9 @@ list(TRANSFORM entries REPLACE ".+" "tsr_\\0,\n")
 list(JOIN entries "" entries)
 file(CONFIGURE OUTPUT generated/api_entries.inc CONTENT "${entries}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${TENSOR_HEADER}")
-set_source_files_properties(capi/api.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
+# The table's type holds every signature, so this file's debug information is all that abidiff needs.
+set_source_files_properties(capi/api.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated"
+                                                    COMPILE_OPTIONS -g SKIP_PRECOMPILE_HEADERS ON)
 
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 add_library(tensor SHARED)
@@ -51,11 +52,10 @@ target_include_directories(tensor INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_
 target_link_options(tensor PRIVATE "LINKER:--version-script=${exports},--gc-sections,-Bsymbolic,-z,now")
 set_target_properties(tensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")
 
-add_custom_target(libraries DEPENDS tensor $<TARGET_NAME_IF_EXISTS:tensor_onednn>)
-
 # Lets pkg-config find the library where it was built.
 set(pc_libdir "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
 set(pc_includedir "${PROJECT_SOURCE_DIR}/include")
+set(pc_rpath [[ -Wl,-rpath,${libdir}]])
 configure_file(../cmake/libtensor.pc.in "${pc_libdir}/pkgconfig/libtensor.pc" @ONLY)
 
 # On Arm64, oneDNN writes a perf map to /tmp unless we change a setting that the host shares.

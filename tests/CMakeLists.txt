@@ -57,8 +57,8 @@ target_link_libraries(test_capi PRIVATE PkgConfig::Criterion ${CMAKE_DL_LIBS})
 add_test(NAME capi COMMAND test_capi)
 
 add_test(NAME only_the_api_is_exported
-         COMMAND "${CMAKE_COMMAND}" -D "NM=${CMAKE_NM}" -D "LIBRARY=$<TARGET_FILE:tensor>"
-                 -P "${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.cmake")
+         COMMAND "${CMAKE_COMMAND}" -D "NM=${CMAKE_NM}" -D "READELF=${CMAKE_READELF}"
+                 -D "LIBRARY=$<TARGET_FILE:tensor>" -P "${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.cmake")
 
 if(TARGET demo)
   add_test(NAME demo COMMAND demo $<TARGET_FILE:tensor>)

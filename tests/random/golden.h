@@ -9,8 +9,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "support/calls.h"
-
 namespace golden {
 
 inline constexpr uint64_t kSeed = 0x0123456789ABCDEF;
@@ -37,7 +35,13 @@ template <int64_t Count>
 tsr_error* categorical(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
   std::vector<int32_t> weights(Count);
   for (int32_t i = 0; i < Count; ++i) weights[i] = i % 5;
-  return tsr_fill_categorical(context, rng, test::vector_of(weights), result);
+  const int64_t count = Count;
+  tsr_tensor* copy = nullptr;
+  tsr_error* error = tsr_from_buffer(context, TSR_INT32, 1, &count, weights.data(),
+                                     Count * sizeof(int32_t), &copy);
+  if (error == nullptr) error = tsr_fill_categorical(context, rng, copy, result);
+  tsr_release(copy);
+  return error;
 }
 
 template <int Percent>
