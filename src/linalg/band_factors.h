@@ -12,18 +12,23 @@ namespace tensor::linalg {
 
 // The factors of a batch of banded matrices, in memory that someone else owns.
 //
-// Each matrix has a row for each diagonal, with element [i, j] in place j, which is how the sweeps
-// read best. From the top they are: the swaps' distances, U's fill-in, the rest of U, and L's
-// multipliers. The first two kinds are not touched unless some step swaps. Cholesky has only L.
+// From the top, a matrix has these diagonals: the swaps' distances, U's fill-in, the rest of U, and
+// L's multipliers. The first two kinds are not touched unless some step swaps. Cholesky has only L.
+// A narrow band has a row of memory for each, with element [i, j] in place j, which is how the
+// sweeps read best. A wide one lies as WideLayout says.
 class BandFactors {
  public:
   // For the matrices of `bands` at each place in `batch`. Cholesky takes no diagonals above.
-  BandFactors(const Bands& bands, Extents batch, Method method, DType dtype);
+  BandFactors(Isa isa, const Bands& bands, Extents batch, Method method, DType dtype);
 
   size_t bytes() const { return bytes_; }
 
-  // `memory` has `bytes()`. This refuses a matrix that has no such factors.
-  void compute(Context& context, const Bands& bands, std::byte* memory);
+  // Whether `compute` can find the matrices' 1-norms on its way.
+  bool finds_norms() const { return wide_; }
+
+  // `memory` has `bytes()`, and `norms` is null or a zero for each matrix. This refuses a matrix
+  // that has no such factors.
+  void compute(Context& context, const Bands& bands, std::byte* memory, double* norms = nullptr);
 
   // As Factor::solve.
   void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const;
@@ -43,16 +48,27 @@ class BandFactors {
   Triangles lower() const;
   Triangles upper() const;
 
-  int64_t eliminate(const Window& window, const Mover& move, const Group& group,
-                    std::byte* scratch) const;
-  void clear_fill_in(const Group& group, int64_t columns) const;
+  Tile diagonals() const { return {batch_.data, lag_bytes_, column_bytes_}; }
+
+  // Both mark each group that swapped, and return the farthest swap.
+  int64_t eliminate_narrow(Context& context, const Bands& bands, const Groups& groups,
+                           bool* has_fill_in) const;
+  int64_t eliminate_wide(Context& context, const Bands& bands, const Groups& systems,
+                         bool* has_fill_in, double* norms) const;
+
+  int64_t slide(const Context& context, const Window& window, const Mover& move, const Group& group,
+                std::byte* scratch) const;
+  void clear_fill_in(const Context& context, const Group& group, int64_t columns) const;
 
   Method method_;
+  bool wide_;
   int64_t order_;
   int64_t below_;
   int64_t above_;
-  int64_t top_;  // the rows above the main diagonal's
-  int64_t row_bytes_;
+  int64_t top_;  // the diagonals above the main one
+  int64_t lag_bytes_;
+  int64_t column_bytes_;
+  int64_t origin_;  // the bytes before a matrix's element [0, 0]
   int64_t matrix_bytes_;
   size_t bytes_;
   Layout batch_;  // of each matrix's element [0, 0]

@@ -196,6 +196,7 @@ Ref<Tensor> one_norms(Context& context, const Bands& bands, Extents batch, DType
       const Group group = groups[item];
       std::memset(largest, 0, largest_bytes);
       for (int64_t first = 0; first < bands.order; first += chunks.columns()) {
+        if (first > 0) context.checkpoint(first, bands.order);
         kernels.raise_to_sums(chunks.pack(group, first, scratch.of(worker)), largest);
       }
       // A matrix on its own has all the lanes, and they have one place to go.

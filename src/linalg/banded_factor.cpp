@@ -2,11 +2,15 @@
 
 #include "linalg/band_factors.h"
 #include "linalg/band_sums.h"
+#include "linalg/parts.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"
 
 namespace tensor::linalg {
 namespace {
+
+// The part of the progress for a separate pass that finds the norms.
+constexpr double kNormShare = 0.1;
 
 // The part of a matrix that a method reads.
 Bands read_by(Method method, Bands matrix) {
@@ -26,10 +30,17 @@ class BandedFactor final : public tensor::Factor {
   BandedFactor(Context& context, const View& input, const Bands& matrix, Method method, Form form)
       : Factor(input, factored_as(input.dtype)),
         form_(form),
-        factors_(read_by(method, matrix), held(), method, dtype()),
+        factors_(context.isa(), read_by(method, matrix), held(), method, dtype()),
         memory_(Tensor::empty(context.heap(), DType::uint8,
                               Dims{checked_add(factors_.bytes(), kCacheLine)})) {
-    factors_.compute(context, read_by(method, matrix), align_to_cache_line(memory_->data));
+    std::byte* memory = align_to_cache_line(memory_->data);
+    if (factors_.finds_norms()) {
+      norms_ = Tensor::zeros(context.heap(), DType::float64, held());
+      factors_.compute(context, read_by(method, matrix), memory, norms_->as<double>());
+      return;
+    }
+    in_stage(context, 0, 1 - kNormShare, [&] { factors_.compute(context, read_by(method, matrix), memory); });
+    const Stage stage(context, 1 - kNormShare, 1);
     norms_ = one_norms(context, matrix, held(), dtype());
   }
 
@@ -65,11 +76,10 @@ class BandedFactor final : public tensor::Factor {
       distances.dtype = component_of(dtype());
       for (int64_t& stride : distances.strides) stride *= 2;
     }
-    Ref<Tensor> pivots = cast(context, distances, DType::int64);
-    int64_t* rows = pivots->as<int64_t>();
-    for (int64_t matrix = held_count(); matrix > 0; --matrix, rows += order()) {
-      for (int64_t step = 0; step < order(); ++step) rows[step] += step;
-    }
+    Ref<Tensor> pivots =
+        in_stage(context, 0, 0.8, [&] { return cast(context, distances, DType::int64); });
+    const Stage stage(context, 0.8, 1);
+    add_row_numbers(context, *pivots);
     return pivots;
   }
 

@@ -11,9 +11,6 @@
 namespace tensor::linalg {
 namespace {
 
-// Whether a failure may leave the result partly written.
-enum class Result : bool { is_new, is_the_callers };
-
 DType solution_dtype(const BandedOperand& matrix, const View& rhs) {
   return inexact(promote(matrix.dtype(), rhs.dtype));
 }
@@ -23,9 +20,12 @@ void factor_and_solve(Context& context, const BandedOperand& matrix, const Sides
   const Bands& bands = matrix.bands();
   // A real matrix stays real beside complex right-hand sides.
   const DType dtype = is_complex(matrix.dtype()) ? computed : component_of(computed);
-  BandFactors factors(bands, bands.distinct_batch(), Method::lu, dtype);
+  BandFactors factors(context.isa(), bands, bands.distinct_batch(), Method::lu, dtype);
   const Scratch memory(context.heap(), factors.bytes());
-  factors.compute(context, bands, memory.of());
+  const double share = factoring_share(View(bands.parts[Bands::kMain].batch).size(), bands.order,
+                                       2 + static_cast<double>(bands.below) / 16, sides.result);
+  in_stage(context, 0, share, [&] { factors.compute(context, bands, memory.of()); });
+  const Stage stage(context, share, 1);
   if (View(sides.result).size() == 0) return;
   write_as(context, sides.result, computed,
            [&](const View& solution) { factors.solve(context, sides.rhs, solution, false); });
@@ -44,12 +44,12 @@ bool try_one_pass(Context& context, const BandedOperand& matrix, const Sides& si
                   Result kind) {
   const View result = sides.result;
   const Bands& bands = matrix.bands();
-  if (kind == Result::is_new || result.size() == bands.order) {
-    return try_solve_tridiagonal(context, bands, sides.rhs, result, computed);
+  if (kind == Result::is_new || !matrix.may_overlap(result)) {
+    return try_solve_tridiagonal(context, bands, sides.rhs, result, computed, kind);
   }
   const Scratch scratch(context.heap(), checked_byte_count(result.dtype, result.shape));
   const Layout staged = Layout::row_major(scratch.of(), result.dtype, result.shape);
-  if (!try_solve_tridiagonal(context, bands, sides.rhs, staged, computed)) return false;
+  if (!try_solve_tridiagonal(context, bands, sides.rhs, staged, computed, Result::is_new)) return false;
   transfer(context, staged, result);
   return true;
 }

@@ -10,6 +10,7 @@
 #include "base/arithmetic.h"
 #include "base/ref.h"
 #include "core/tensor.h"
+#include "kernels/linalg/forecast.h"
 #include "linalg/groups.h"
 #include "linalg/mover.h"
 #include "runtime/context.h"
@@ -66,6 +67,9 @@ class BandReader {
     for (size_t part = 0; part < movers_.size(); ++part) read_part(part, group, columns, to);
   }
   void read_part(size_t part, const Group& group, Range columns, const Tile& to) const;
+
+  // Adds what `read` would fetch for a lone system, where its diagonals lie in runs.
+  void foresee(const Group& system, Range columns, kernels::Forecast& forecast) const;
 
   // Whether reading these columns writes to every place.
   bool fills(const Group& group, Range columns) const {

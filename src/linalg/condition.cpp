@@ -18,6 +18,10 @@ namespace {
 // Nearly every climb ends in two.
 constexpr int kMostRounds = 4;
 
+// Progress allows for the usual five solves, and shortens any more.
+constexpr double kShareOfASolve = 0.18;
+constexpr double kShareOfAStep = 0.1;
+
 struct Climb {
   // Of every trial vector: the root of the matrix's norm keeps it and its solution in range.
   double scale = 1;
@@ -45,79 +49,101 @@ class Estimator {
   }
 
   void estimate(Real* reciprocals) {
-    solve(start_at_centre, false);
-    for_each(measure);
+    solve(&Estimator::start_at_centre, false, &Estimator::measure);
     for (int round = 0; round < kMostRounds && !all_finished(); ++round) {
-      solve(take_signs, true);
-      for_each(choose_corner);
+      solve(&Estimator::take_signs, true, &Estimator::choose_corner);
       if (all_finished()) break;
-      solve(stand_at_corner, false);
-      for_each(measure);
+      solve(&Estimator::stand_at_corner, false, &Estimator::measure);
     }
-    if (factor_.order() > 1) {
-      solve(alternate, false);
-      for_each([](Climb& climb, Trial x) { climb.best = std::max(climb.best, length(x)); });
-    }
+    if (factor_.order() > 1) solve(&Estimator::alternate, false, &Estimator::measure_again);
     for (const Climb& climb : climbs_) *reciprocals++ = Real(1 / climb.best / climb.scale);
   }
 
  private:
+  using Step = void (Estimator::*)(Climb&, Trial) const;
+
+  // Calls visit(element, row) down a trial vector.
+  template <class Visit>
+  void walk(Trial x, const Visit& visit) const {
+    for_each_part(context_, std::ssize(x), kCheckedElements, [&](Range rows) {
+      for (int64_t row = rows.begin; row < rows.end; ++row) visit(x[row], row);
+    });
+  }
+
   // A solve that overflowed may have left NaN.
-  static double length(Trial x) {
+  double length(Trial x) const {
     double sum = 0;
-    for (const T& value : x) sum += std::abs(value);
+    walk(x, [&](const T& value, int64_t) { sum += std::abs(value); });
     return std::isnan(sum) ? std::numeric_limits<double>::infinity() : sum;
   }
 
-  static void start_at_centre(Climb& climb, Trial x) {
-    std::ranges::fill(x, T(Real(climb.scale / static_cast<double>(x.size()))));
+  void start_at_centre(Climb& climb, Trial x) const {
+    const T centre = Real(climb.scale / static_cast<double>(x.size()));
+    walk(x, [&](T& value, int64_t) { value = centre; });
   }
 
-  static void measure(Climb& climb, Trial x) {
+  void measure(Climb& climb, Trial x) const {
     if (climb.finished) return;
     const double reached = length(x);
     climb.finished = reached <= climb.best;
     climb.best = std::max(climb.best, reached);
   }
 
-  static void take_signs(Climb& climb, Trial x) {
-    for (T& value : x) {
+  void measure_again(Climb& climb, Trial x) const { climb.best = std::max(climb.best, length(x)); }
+
+  void take_signs(Climb& climb, Trial x) const {
+    walk(x, [scale = Real(climb.scale)](T& value, int64_t) {
       const Real size = std::abs(value);
-      value = (size > 0 ? value / size : T(1)) * Real(climb.scale);
-    }
+      value = (size > 0 ? value / size : T(1)) * scale;
+    });
   }
 
-  static void choose_corner(Climb& climb, Trial gradient) {
-    const auto size = [](const T& value) { return std::abs(value); };
-    const auto steepest = std::ranges::max_element(gradient, {}, size);
-    climb.finished |= climb.corner >= 0 && size(gradient[climb.corner]) == size(*steepest);
-    climb.corner = steepest - gradient.begin();
+  void choose_corner(Climb& climb, Trial gradient) const {
+    int64_t steepest = 0;
+    Real slope = std::abs(gradient[0]);
+    walk(gradient, [&](const T& value, int64_t row) {
+      if (const Real size = std::abs(value); size > slope) {
+        slope = size;
+        steepest = row;
+      }
+    });
+    climb.finished |= climb.corner >= 0 && std::abs(gradient[climb.corner]) == slope;
+    climb.corner = steepest;
   }
 
-  static void stand_at_corner(Climb& climb, Trial x) {
-    std::ranges::fill(x, T(0));
+  void stand_at_corner(Climb& climb, Trial x) const {
+    walk(x, [](T& value, int64_t) { value = 0; });
     x[climb.corner] = Real(climb.scale);
   }
 
   // A ramp of alternating sign catches the matrices whose cancellations mislead the climb.
-  static void alternate(Climb& climb, Trial x) {
+  void alternate(Climb& climb, Trial x) const {
     const auto order = static_cast<double>(x.size());
-    for (size_t row = 0; row < x.size(); ++row) {
+    walk(x, [&](T& value, int64_t row) {
       const double size = (1 + static_cast<double>(row) / (order - 1)) / (1.5 * order);
-      x[row] = Real((row % 2 == 0 ? size : -size) * climb.scale);
-    }
+      value = Real((row % 2 == 0 ? size : -size) * climb.scale);
+    });
   }
 
-  void for_each(void (*step)(Climb&, Trial)) {
-    const size_t order = factor_.order();
-    for (size_t matrix = 0; matrix < climbs_.size(); ++matrix) {
-      step(climbs_[matrix], {trials_->as<T>() + matrix * order, order});
-    }
+  void for_each(Step step) {
+    const int64_t order = factor_.order();
+    const int64_t each = ceil_divide(kCheckedElements, order);
+    for_each_part(context_, std::ssize(climbs_), each, [&](Range matrices) {
+      const Stage stage(context_, matrices, std::ssize(climbs_));
+      for (int64_t matrix = matrices.begin; matrix < matrices.end; ++matrix) {
+        (this->*step)(climbs_[matrix], Trial(trials_->as<T>() + matrix * order, order));
+      }
+    });
   }
 
-  void solve(void (*prepare)(Climb&, Trial), bool adjoint) {
-    for_each(prepare);
-    factor_.solve(context_, *trials_, *trials_, adjoint);
+  void solve(Step prepare, bool adjoint, Step conclude) {
+    const double from = spent_;
+    spent_ += std::min(kShareOfASolve, (1 - spent_) / 2);
+    const Stage stage(context_, from, spent_);
+    in_stage(context_, 0, kShareOfAStep, [&] { for_each(prepare); });
+    in_stage(context_, kShareOfAStep, 1 - kShareOfAStep,
+             [&] { factor_.solve(context_, *trials_, *trials_, adjoint); });
+    in_stage(context_, 1 - kShareOfAStep, 1, [&] { for_each(conclude); });
   }
 
   bool all_finished() const { return std::ranges::all_of(climbs_, &Climb::finished); }
@@ -126,6 +152,7 @@ class Estimator {
   const Factor& factor_;
   HeapVector<Climb> climbs_;
   Ref<Tensor> trials_;
+  double spent_ = 0;
 };
 
 }  // namespace

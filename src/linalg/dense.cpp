@@ -24,14 +24,24 @@ Triangles upper_of(const Factor& factor) {
   return static_cast<const DenseFactor&>(factor).triangles(true);
 }
 
-Ref<Factor> nonsingular_lu(Context& context, const View& matrix, DType dtype, Norms norms) {
+// For `share` of the progress.
+Ref<Factor> nonsingular_lu(Context& context, const View& matrix, DType dtype, Norms norms,
+                           double share) {
+  const Stage stage(context, 0, share);
   Ref<Factor> factor = factor_of(context, matrix, dtype, DenseKind::lu, norms);
-  require_nonsingular(context.isa(), upper_of(*factor));
+  require_nonsingular(context, upper_of(*factor));
   return factor;
 }
 
-Ref<Factor> any_lu(Context& context, const View& matrix) {
-  return factor_of(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
+// Calls read(the factor), which takes little time.
+template <class Read>
+auto read_lu(Context& context, const View& matrix, const Read& read) {
+  constexpr double kShare = 0.9;
+  const Ref<Factor> factor = in_stage(context, 0, kShare, [&] {
+    return factor_of(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
+  });
+  const Stage stage(context, kShare, 1);
+  return read(context, *factor);
 }
 
 // Rounds what was computed in float32 back to a 16-bit float.
@@ -43,7 +53,7 @@ Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
 
 Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, 0);
-  return nonsingular_lu(context, matrix, factored_as(matrix.dtype), Norms::kept);
+  return nonsingular_lu(context, matrix, factored_as(matrix.dtype), Norms::kept, 1);
 }
 
 Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
@@ -51,7 +61,7 @@ Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
   const DenseKind kind =
       flags == TSR_UPPER ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
   Ref<Factor> factor = factor_of(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
-  require_positive_definite(context.isa(), upper_of(*factor));
+  require_positive_definite(context, upper_of(*factor));
   return factor;
 }
 
@@ -63,7 +73,11 @@ Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, u
   const Ref<Tensor> solution = Tensor::empty(context.heap(), computed_as(dtype), shape);
   // A real matrix is factored as one, in the precision of the solution.
   const DType factored = is_complex(matrix.dtype) ? dtype : component_of(solution->dtype);
-  const Ref<Factor> factor = nonsingular_lu(context, matrix, factored, Norms::skipped);
+  const int64_t order = column_count(matrix);
+  const double share = factoring_share(View(stored_part(batch_axes(matrix, 2))).size(), order,
+                                       static_cast<double>(order) / 3, *solution);
+  const Ref<Factor> factor = nonsingular_lu(context, matrix, factored, Norms::skipped, share);
+  const Stage stage(context, share, 1);
   if (solution->size() > 0) {
     const Sides sides(rhs, *solution);
     factor->solve(context, sides.rhs, sides.result, flags == TSR_ADJOINT);
@@ -72,17 +86,20 @@ Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, u
 }
 
 Ref<Tensor> inv(Context& context, const View& matrix) {
+  // The solves are three times the arithmetic.
+  constexpr double kShare = 0.25;
   const Ref<Factor> factor =
-      nonsingular_lu(context, matrix, factored_as(matrix.dtype), Norms::skipped);
+      nonsingular_lu(context, matrix, factored_as(matrix.dtype), Norms::skipped, kShare);
+  const Stage stage(context, kShare, 1);
   return narrowed(context, factor_inv(context, *factor), matrix.dtype);
 }
 
 Ref<Tensor> det(Context& context, const View& matrix) {
-  return narrowed(context, factor_det(context, *any_lu(context, matrix)), matrix.dtype);
+  return narrowed(context, read_lu(context, matrix, factor_det), matrix.dtype);
 }
 
 std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix) {
-  std::array<Ref<Tensor>, 2> results = factor_slogdet(context, *any_lu(context, matrix));
+  std::array<Ref<Tensor>, 2> results = read_lu(context, matrix, factor_slogdet);
   for (Ref<Tensor>& result : results) result = narrowed(context, result, matrix.dtype);
   return results;
 }

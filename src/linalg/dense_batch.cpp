@@ -8,6 +8,7 @@
 #include "linalg/dense_factor.h"
 #include "linalg/elimination.h"
 #include "linalg/lanes.h"
+#include "linalg/middling_cholesky.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"
 
@@ -17,9 +18,12 @@ namespace {
 // From this order on, the steps of one matrix are worth sharing when there are few matrices.
 constexpr int64_t kSmallestSharedOrder = 192;
 // A triangle is read in bands, so that transposing it reads long runs. What they leave on the
-// diagonal is cut again, into triangles that are read a row at a time.
+// diagonal is cut again, into triangles that are read an element at a time.
 constexpr int64_t kBandRows = 128;
-constexpr int64_t kTriangleRows = 16;
+constexpr int64_t kTriangleRows = 8;
+
+// The part of a large matrix's progress for reading it.
+constexpr double kLoadingShare = 0.06;
 
 // The elements that are read.
 enum class Part : uint8_t { whole, lower, upper };
@@ -58,10 +62,11 @@ double add_magnitudes(const T* values, int64_t count, double* sums) {
 // The 1-norm of a matrix with contiguous rows, or of the Hermitian one that a triangle describes.
 // `sums` has room for two rows.
 template <class T>
-double one_norm(const Tile& matrix, int64_t order, Part part, kernels::MapKernel abs,
+double one_norm(const Context& context, const Tile& matrix, int64_t order, Part part, kernels::MapKernel abs,
                 double* sums) {
   std::fill_n(sums, order, 0);
   for (int64_t i = 0; i < order; ++i) {
+    if (i % kCheckedRows == kCheckedRows - 1) context.checkpoint(0, 1);
     const T* row = reinterpret_cast<const T*>(matrix.at(i, 0));
     const int64_t first = part == Part::upper ? i + 1 : 0;
     const int64_t count = (part == Part::lower ? i : order) - first;
@@ -106,8 +111,10 @@ class DenseBatch {
     if (order_ <= largest_grouped_order(dtype_) &&
         longest_length(loops_) >= kShortestGroupedBatch) {
       run_groups(workers);
+    } else if (!is_lu() && MiddlingCholesky::suits(dtype_, order_)) {
+      run_singly(MiddlingCholesky(context_, dtype_, order_), workers);
     } else {
-      run_singly(workers);
+      run_singly(Elimination(context_, dtype_, order_), workers);
     }
   }
 
@@ -139,15 +146,22 @@ class DenseBatch {
         read(from.corner(top, left), to.corner(top, left), left - top, right - left);
     };
     for (int64_t band = 0; band < order_; band += kBandRows) {
+      if (band > 0) context_.checkpoint(band, order_);
       const int64_t band_end = std::min(band + kBandRows, order_);
       for (int64_t first = band; first < band_end; first += kTriangleRows) {
         const int64_t end = std::min(first + kTriangleRows, order_);
-        load_rows(read, from.corner(first, first), to.corner(first, first), end - first,
-                  Part::upper, {1, {}});
+        read.triangle(from.corner(first, first), to.corner(first, first), end - first, true);
         read_box(first, end, band_end);
       }
       read_box(band, band_end, order_);
     }
+  }
+
+  void load(const Mover& read, const Tile& from, const Tile& to) const {
+    if (!is_lu()) return load_upper(read, work_.from_lower ? from.transposed() : from, to);
+    for_each_part(context_, order_, kBandRows, [&](Range rows) {
+      read(from.corner(rows.begin, 0), to.corner(rows.begin, 0), rows.size(), order_);
+    });
   }
 
   void measure(const Steps& offsets, const Loop& batch, Part part, std::byte* scratch) const {
@@ -156,12 +170,28 @@ class DenseBatch {
     const int64_t stride = index_at(batch.steps);
     Tile matrix = target_at(offsets);
     for (int64_t i = 0; i < batch.length; ++i, matrix.start += batch.steps[1]) {
-      norms[i * stride] = one_norm_(matrix, order_, part, abs_, reinterpret_cast<double*>(scratch));
+      norms[i * stride] = one_norm_(context_, matrix, order_, part, abs_, reinterpret_cast<double*>(scratch));
     }
   }
 
-  void run_singly(int workers) const {
-    const Elimination elimination(context_.isa(), dtype_, order_);
+  void finish(const Elimination& elimination, const Crew& crew, const Steps& offsets) const {
+    measure(offsets, {1, {}}, is_lu() ? Part::whole : Part::upper, crew.scratch);
+    if (is_lu()) return elimination.lu(crew, target_at(offsets), swaps_at(offsets));
+    elimination.cholesky(crew, target_at(offsets));
+  }
+
+  void finish(const MiddlingCholesky& cholesky, const Crew& crew, const Steps& offsets) const {
+    if (work_.norms != nullptr) {
+      double& norm = work_.norms->as<double>()[index_at(offsets)];
+      norm = cholesky.one_norm(target_at(offsets), crew.scratch);
+      // What overflows in single precision may not in double.
+      if (std::isinf(norm)) measure(offsets, {1, {}}, Part::upper, crew.scratch);
+    }
+    cholesky.factor(crew, target_at(offsets));
+  }
+
+  template <class Method>
+  void run_singly(const Method& elimination, int workers) const {
     const Mover read(context_.isa(), work_.matrices.dtype, dtype_, work_.from_lower);
     const int64_t count = loops_.iterations();
     const bool together = order_ >= kSmallestSharedOrder && count < workers;
@@ -174,15 +204,9 @@ class DenseBatch {
                   const Crew crew{context_, together ? workers : 1, scratch.of(worker), share};
                   const Tile source = matrix_at(work_.matrices, offsets[0]);
                   const Tile matrix = target_at(offsets);
-                  if (is_lu()) {
-                    read(source, matrix, order_, order_);
-                    measure(offsets, {1, {}}, Part::whole, crew.scratch);
-                    elimination.lu(crew, matrix, swaps_at(offsets));
-                  } else {
-                    load_upper(read, work_.from_lower ? source.transposed() : source, matrix);
-                    measure(offsets, {1, {}}, Part::upper, crew.scratch);
-                    elimination.cholesky(crew, matrix);
-                  }
+                  in_stage(context_, 0, kLoadingShare, [&] { load(read, source, matrix); });
+                  const Stage stage(context_, kLoadingShare, 1);
+finish(elimination, crew, offsets);
                 });
   }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "linalg/middling_cholesky.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"
 
@@ -18,12 +19,16 @@ Dims with_axes(Extents batch, std::initializer_list<int64_t> lengths) {
 }
 
 // Cholesky computes on some elements below the diagonal before it sets them.
-Ref<Tensor> allocate_squares(Heap& heap, DType dtype, Extents batch, int64_t order, bool zeroed) {
-  const int64_t bytes = checked_multiply(order, size_of(dtype));
+Ref<Tensor> allocate_squares(Context& context, DType dtype, Extents batch, int64_t order,
+                             bool cholesky) {
+  const int64_t padded = cholesky && MiddlingCholesky::suits(dtype, order)
+                             ? MiddlingCholesky::padded_order(context.isa(), dtype, order)
+                             : order;
+  const int64_t bytes = checked_multiply(padded, size_of(dtype));
   const int64_t pitch =
-      bytes < kShortestPaddedRowBytes ? order : spread_over_sets(bytes) / size_of(dtype);
-  Ref<Tensor> rows =
-      (zeroed ? Tensor::zeros : Tensor::empty)(heap, dtype, with_axes(batch, {order, pitch}));
+      bytes < kShortestPaddedRowBytes ? padded : spread_over_sets(bytes) / size_of(dtype);
+  Ref<Tensor> rows = (cholesky ? Tensor::zeros : Tensor::empty)(context.heap(), dtype,
+                                                                with_axes(batch, {order, pitch}));
   if (pitch == order) return rows;
   Layout squares(*rows);
   squares.shape[squares.shape.size() - 1] = order;
@@ -35,7 +40,7 @@ Ref<Tensor> allocate_squares(Heap& heap, DType dtype, Extents batch, int64_t ord
 DenseFactor::DenseFactor(Context& context, const View& matrices, DType dtype, DenseKind kind,
                          Norms norms)
     : Factor(matrices, dtype),
-      squares_(allocate_squares(context.heap(), dtype, held(), order(), kind != DenseKind::lu)) {
+      squares_(allocate_squares(context, dtype, held(), order(), kind != DenseKind::lu)) {
   if (kind == DenseKind::lu) {
     swaps_ = Tensor::empty(context.heap(), DType::int64, with_axes(held(), {order()}));
   }
@@ -66,11 +71,13 @@ Ref<Tensor> DenseFactor::pivots(Context& context) const {
 }
 
 Ref<Tensor> DenseFactor::triangle(Context& context, bool upper) const {
-  Ref<Tensor> result = copy(context, *squares_);
+  Ref<Tensor> result = in_stage(context, 0, 0.8, [&] { return copy(context, *squares_); });
+  const Stage stage(context, 0.8, 1);
   const int64_t order = this->order();
   const int64_t rows = result->size() == 0 ? 0 : result->size() / order;
   visit_computed(dtype(), [&]<class T>(T) {
     for (int64_t index = 0; index < rows; ++index) {
+      if (index % kCheckedRows == kCheckedRows - 1) context.checkpoint(index, rows);
       T* row = result->as<T>() + index * order;
       T* diagonal = row + index % order;
       std::fill(upper ? row : diagonal + 1, upper ? diagonal : row + order, T(0));

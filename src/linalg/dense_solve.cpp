@@ -20,6 +20,11 @@ constexpr double kNanosecondsPerGroupedTerm = 0.3;
 // Up to this many right-hand sides, reading a matrix for each costs less than packing it once.
 constexpr int64_t kMostVectors = 4;
 
+// The part of the progress for moving the right-hand sides' rows.
+constexpr double kMovingShare = 0.04;
+// They are swapped in runs this long, between checkpoints.
+constexpr int64_t kSwappedColumns = 256;
+
 template <int64_t kSize>
 void swap_rows(const int64_t* swaps, int64_t order, bool backwards, Tile x, int64_t columns) {
   for (int64_t count = 0; count < order; ++count) {
@@ -51,12 +56,20 @@ class VectorSolver {
         order_(order),
         size_(size_of(dtype)) {}
 
-  // The matrix has contiguous rows or contiguous columns.
-  void solve(const Tile& matrix, bool upper, bool unit, std::byte* x) const {
+  // With both triangles of a matrix that has contiguous rows or contiguous columns.
+  void solve(const Context& context, const Tile& matrix, bool unit_lower, bool unit_upper,
+             std::byte* x) const {
+    in_stage(context, 0, 0.5, [&] { sweep(context, matrix, false, unit_lower, x); });
+    in_stage(context, 0.5, 1, [&] { sweep(context, matrix, true, unit_upper, x); });
+  }
+
+ private:
+  void sweep(const Context& context, const Tile& matrix, bool upper, bool unit, std::byte* x) const {
     const Tile values{x, size_, size_};
     const bool by_rows = matrix.column_step == size_;
     const int64_t blocks = ceil_divide(order_, kBlock);
     for (int64_t count = 0; count < blocks; ++count) {
+      if (count % kCheckedBlocks == kCheckedBlocks - 1) context.checkpoint(count, blocks);
       const Range block = part_of(order_, kBlock, upper ? blocks - 1 - count : count);
       const Range others = upper == by_rows ? Range{block.end, order_} : Range{0, block.begin};
       const Tile own = values.corner(block.begin, 0);
@@ -79,9 +92,9 @@ class VectorSolver {
     }
   }
 
- private:
   // The triangles on the diagonal take an element at a time, so they are kept small.
   static constexpr int64_t kBlock = 8;
+  static constexpr int64_t kCheckedBlocks = 8;
 
   const kernels::DenseKernels& dense_;
   const kernels::ProductKernels& products_;
@@ -107,18 +120,20 @@ void DenseFactor::solve(Context& context, const View& rhs, const View& solution,
   const Triangles first = adjoint ? triangles(true).adjoint() : triangles(false);
   const Triangles second = adjoint ? triangles(false).adjoint() : triangles(true);
   if (adjoint || shares_diagonal()) {
-    substitute_twice(context, first, second, rhs, solution);
-    if (adjoint) permute(context, solution, true);
+    const double share = adjoint ? 1 - kMovingShare : 1;
+    in_stage(context, 0, share, [&] { substitute_twice(context, first, second, rhs, solution); });
+    if (adjoint) in_stage(context, share, 1, [&] { permute(context, solution, true); });
     return;
   }
   const DType computed = solution.dtype;
   const Scratch scratch(
       context.heap(), std::max(substitution_bytes(context, first, solution, solution, computed),
                                substitution_bytes(context, second, solution, solution, computed)));
-  transfer(context, rhs, solution);
-  permute(context, solution, false);
-  substitute(context, first, solution, solution, computed, scratch.of());
-  substitute(context, second, solution, solution, computed, scratch.of());
+  in_stage(context, 0, kMovingShare / 2, [&] { transfer(context, rhs, solution); });
+  in_stage(context, kMovingShare / 2, kMovingShare, [&] { permute(context, solution, false); });
+  const Stage stage(context, kMovingShare, 1);
+  in_stage(context, 0, 0.5, [&] { substitute(context, first, solution, solution, computed, scratch.of()); });
+  in_stage(context, 0.5, 1, [&] { substitute(context, second, solution, solution, computed, scratch.of()); });
 }
 
 void DenseFactor::permute(Context& context, const View& x, bool backwards) const {
@@ -129,8 +144,10 @@ void DenseFactor::permute(Context& context, const View& x, bool backwards) const
   const int workers = context.split(loops.iterations(), bytes * kNanosecondsPerByte).workers;
   share_parts(context, workers, loops, 1, [&](const Steps& offsets, int64_t, int) {
     const auto* swaps = reinterpret_cast<const int64_t*>(swaps_->data + offsets[0]);
-    swap_rows(swaps, order(), backwards, matrix_at(x, offsets[1]), column_count(x),
-              x.element_size());
+    for_each_part(context, column_count(x), kSwappedColumns, [&](Range columns) {
+      swap_rows(swaps, order(), backwards, matrix_at(x, offsets[1]).corner(0, columns.begin),
+                columns.size(), x.element_size());
+    });
   });
 }
 
@@ -161,14 +178,12 @@ bool DenseFactor::try_solving_vectors(Context& context, const View& rhs, const V
         if (!adjoint) {
           read.row(from, x, order);
           if (swaps != nullptr) swap_rows(swaps, order, false, x.transposed(), 1, size);
-          solver.solve(factors, false, swaps != nullptr, x.start);
-          solver.solve(factors, true, false, x.start);
+          solver.solve(context, factors, swaps != nullptr, false, x.start);
         } else {
           // Conjugating the vector on its way in and out saves conjugating the factors.
           read.row(from, x.corner(1, 0), order);
           conjugate.row(x.corner(1, 0), x, order);
-          solver.solve(factors.transposed(), false, false, x.start);
-          solver.solve(factors.transposed(), true, true, x.start);
+          solver.solve(context, factors.transposed(), false, true, x.start);
           swap_rows(swaps, order, true, x.transposed(), 1, size);
           conjugate.row(x, x.corner(1, 0), order);
         }

@@ -73,7 +73,8 @@ template <class T>
 void multiply_pivots(Context& context, const Factor& factor, const Tensor& values,
                      const Tensor* logarithms) {
   using Wide = std::conditional_t<kIsComplex<T>, Complex, double>;
-  const Ref<Tensor> swaps = factor.pivots(context);
+  const Ref<Tensor> swaps = in_stage(context, 0, 0.3, [&] { return factor.pivots(context); });
+  const Stage stage(context, swaps ? 0.3 : 0, 1);
   const Layout diagonal = factor.diagonal();
   const View batch = batch_axes(diagonal, 1);
   const std::array<const View*, 1> operands{&batch};
@@ -88,6 +89,7 @@ void multiply_pivots(Context& context, const Factor& factor, const Tensor& value
     for (int64_t matrix = matrices.begin; matrix < matrices.end; ++matrix, cursor.advance()) {
       LongProduct<Wide> product;
       for (int64_t row = 0; row < order; ++row) {
+        if (row % kCheckedElements == kCheckedElements - 1) context.checkpoint(row, order);
         const Wide pivot = *reinterpret_cast<const T*>(batch.data + cursor.offset(0) + row * step);
         product.multiply(pivot);
         if (twice) product.multiply(pivot);

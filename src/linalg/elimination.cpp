@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "linalg/parts.h"
+#include "linalg/watched_product.h"
 
 namespace tensor::linalg {
 namespace {
@@ -13,9 +14,6 @@ using kernels::kPanelSteps;
 
 // Deep enough for products to outweigh their passes over the rest of the matrix.
 constexpr int64_t kBlockSteps = 8 * kPanelSteps;
-
-// The parts of a triangle differ in cost, so each worker takes several.
-constexpr int64_t kTrianglePartsEach = 4;
 
 // After each panel, finished steps are applied to as many later ones. The counts run 1, 2, 1, 4...
 // panels, as in a recursive factorisation; a whole block is applied to all that is left.
@@ -29,19 +27,28 @@ struct Catchup {
   Range next;
 };
 
-// Calls body(a part of `length`, scratch) on as many workers as the terms of arithmetic are worth.
-template <class Body>
-void share(const Crew& crew, int64_t length, int64_t parts_each, double bytes, const Body& body) {
-  const int workers =
-      crew.workers == 1 ? 1
-                        : crew.context.split(crew.workers, bytes * kNanosecondsPerTermByte).workers;
-  if (workers == 1) return body(Range{0, length}, crew.scratch);
-  const int64_t each = part_length(length, workers * parts_each, kColumnGrain);
-  crew.context.parallel_for({ceil_divide(length, each), workers}, [&](Range parts, int worker) {
-    body(Range{parts.begin * each, std::min(parts.end * each, length)},
-         crew.scratch + worker * crew.share);
-  });
+// How much of the work is behind a factorisation as it comes to the catch-up after `done` steps.
+// Nearly all of a block's share lies in its last catch-up.
+double spent_before(int64_t done, int64_t order) {
+  constexpr double kInnerShare = 0.2;
+  const auto after = [&](int64_t steps) {
+    const double left = std::max(1 - static_cast<double>(steps) / static_cast<double>(order), 0.0);
+    return 1 - left * left * left;
+  };
+  const int64_t block = (done - 1) / kBlockSteps * kBlockSteps;
+  const double inner = kInnerShare * static_cast<double>(done - block) / kBlockSteps;
+  return after(block) + inner * (after(block + kBlockSteps) - after(block));
 }
+
+// The stage of the catch-up after `done` steps, which begins with a checkpoint.
+class CatchupStage : Stage {
+ public:
+  CatchupStage(const Context& context, int64_t done, int64_t order)
+      : Stage(context, context.is_watched() ? spent_before(done, order) : 0,
+              context.is_watched() ? spent_before(done + kPanelSteps, order) : 0) {
+    context.checkpoint(0, 1);
+  }
+};
 
 double bytes_of_terms(const ProductShape& shape, int64_t size) {
   return static_cast<double>(shape.rows * shape.columns) * static_cast<double>(shape.depth * size);
@@ -53,14 +60,14 @@ int64_t panel_pitch(int64_t rows, int64_t size) {
 
 }  // namespace
 
-Elimination::Elimination(Isa isa, DType dtype, int64_t order)
-    : kernels_(kernels::dense_kernels(isa, dtype)),
+Elimination::Elimination(const Context& context, DType dtype, int64_t order)
+    : kernels_(kernels::dense_kernels(context.isa(), dtype)),
       order_(order),
       size_(size_of(dtype)),
-      copy_(isa, dtype, dtype),
-      conjugate_(isa, dtype, dtype, true),
-      tools_{isa, dtype, kernels::substitution_kernels(isa, dtype), copy_, copy_, copy_},
-      product_(isa, dtype, {order, order, std::min(order, kBlockSteps)}) {}
+      copy_(context.isa(), dtype, dtype),
+      conjugate_(context.isa(), dtype, dtype, true),
+      tools_{context, context.isa(), dtype, kernels::substitution_kernels(context.isa(), dtype), copy_, copy_, copy_},
+      product_(context.isa(), dtype, {order, order, std::min(order, kBlockSteps)}) {}
 
 size_t Elimination::scratch_bytes() const {
   size_t bytes = std::min(order_, kPanelSteps) * panel_pitch(order_, size_);
@@ -77,6 +84,7 @@ void Elimination::lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const
     lu_panel(matrix, steps, swaps, crew.scratch);
     done = steps.end;
     if (done == order_) return;
+    const CatchupStage stage(crew.context, done, order_);
     const Catchup catchup(done, order_);
     const int64_t first = catchup.finished.begin;
     const int64_t depth = catchup.finished.size();
@@ -84,11 +92,15 @@ void Elimination::lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const
     const Triangle lower{matrix.corner(first, first), depth, depth - 1, true};
     const Tile upper = matrix.corner(first, done);
     const StripSweep sweep(tools_, {lower, upper, upper, order_});
-    share(crew, columns, 1, bytes_of_terms({depth, columns, depth}, size_),
+    const double solving = static_cast<double>(depth) / static_cast<double>(order_ - first);
+    in_stage(crew.context, 0, solving, [&] {
+    crew.share_out(columns, 1, bytes_of_terms({depth, columns, depth}, size_),
           [&](Range part, std::byte* scratch) {
             const Tile own = upper.corner(0, part.begin);
             sweep.solve({lower, own, own, part.size()}, scratch);
           });
+    });
+    const Stage rest(crew.context, solving, 1);
     subtract(crew, {{matrix.corner(done, first), copy_},
                     {upper, copy_},
                     matrix.corner(done, done),
@@ -122,6 +134,7 @@ void Elimination::cholesky(const Crew& crew, const Tile& matrix) const {
     if (!kernels_.cholesky_rows(top, steps, order_ - done)) return;
     done += steps;
     if (done == order_) return;
+    const CatchupStage stage(crew.context, done, order_);
     const Catchup catchup(done, order_);
     const int64_t first = catchup.finished.begin;
     // Together, the catch-ups cover each element under the panels' own triangles once.
@@ -143,9 +156,9 @@ void Elimination::subtract(const Crew& crew, const Product& product) const {
   const Range columns{0, product.shape.columns};
   const bool by_rows = rows.end > columns.end;
   const bool is_triangle = product.reach == 0 && rows.end == columns.end;
-  share(crew, std::max(rows.end, columns.end), is_triangle ? kTrianglePartsEach : 1,
+  crew.share_out(std::max(rows.end, columns.end), is_triangle ? kTrianglePartsEach : 1,
         bytes_of_terms(product.shape, size_), [&](Range part, std::byte* scratch) {
-          product_.run(by_rows ? product.part(part, columns) : product.part(rows, part), scratch);
+          run_watched(crew.context, product_, by_rows ? product.part(part, columns) : product.part(rows, part), scratch);
         });
 }
 

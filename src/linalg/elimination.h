@@ -1,17 +1,34 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 #include "kernels/linalg/dense.h"
+#include "linalg/parts.h"
 #include "linalg/product.h"
 #include "linalg/sweeps.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
 
+// The parts of a triangle differ in cost, so each worker takes several.
+inline constexpr int64_t kTrianglePartsEach = 4;
+
 // Workers that may share the steps of one matrix, and their scratch.
 struct Crew {
+  // Calls body(a part of `length`, scratch) on as many workers as `bytes` of terms are worth.
+  template <class Body>
+  void share_out(int64_t length, int64_t parts_each, double bytes, const Body& body) const {
+    const int used =
+        workers == 1 ? 1 : context.split(workers, bytes * kNanosecondsPerTermByte).workers;
+    if (used == 1) return body(Range{0, length}, scratch);
+    const int64_t each = part_length(length, used * parts_each, kColumnGrain);
+    context.parallel_for({ceil_divide(length, each), used}, [&](Range parts, int worker) {
+      body(Range{parts.begin * each, std::min(parts.end * each, length)}, scratch + worker * share);
+    });
+  }
+
   Context& context;
   int workers;
   std::byte* scratch;
@@ -22,7 +39,7 @@ struct Crew {
 // the arithmetic is in matrix products. The size of the crew does not change the bits.
 class Elimination {
  public:
-  Elimination(Isa isa, DType dtype, int64_t order);
+  Elimination(const Context& context, DType dtype, int64_t order);
   Elimination(const Elimination&) = delete;
   Elimination& operator=(const Elimination&) = delete;
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "linalg/parts.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"
 
@@ -30,6 +31,9 @@ int64_t Factor::held_count() const {
 namespace linalg {
 namespace {
 
+// The part of an inverse's progress for first touching its memory.
+constexpr double kIdentityShare = 0.02;
+
 Dims solution_shape(const Factor& factor, const View& rhs, uint32_t flags) {
   require_known_flags(flags, TSR_ADJOINT);
   const View matrices{nullptr, factor.dtype(), factor.shape(), factor.shape()};
@@ -46,6 +50,17 @@ void solve(Context& context, const Factor& factor, const View& rhs, uint32_t fla
 }
 
 }  // namespace
+
+void add_row_numbers(const Context& context, const Tensor& distances) {
+  const int64_t order = distances.shape.back();
+  int64_t* rows = distances.as<int64_t>();
+  for_each_part(context, distances.size(), kCheckedElements, [&](Range part) {
+    for (int64_t i = part.begin, row = i % order; i < part.end; ++i) {
+      rows[i] += row;
+      row = row + 1 == order ? 0 : row + 1;
+    }
+  });
+}
 
 Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> held) {
   if (same_extents(factor.held(), factor.batch())) return held;
@@ -79,7 +94,9 @@ Ref<Tensor> factor_inv(Context& context, const Factor& factor) {
     Layout diagonals(batch_axes(*inverse, 2));
     diagonals.add_axis(factor.order(), factor.order() + 1);
     Bool one{1};
-    transfer(context, {reinterpret_cast<std::byte*>(&one), DType::boolean, {}, {}}, diagonals);
+    const View ones{reinterpret_cast<std::byte*>(&one), DType::boolean, {}, {}};
+    in_stage(context, 0, kIdentityShare, [&] { transfer(context, ones, diagonals); });
+    const Stage stage(context, kIdentityShare, 1);
     factor.solve(context, *inverse, *inverse, false);
   }
   return for_whole_batch(context, factor, std::move(inverse));
@@ -96,11 +113,8 @@ Ref<Tensor> factor_upper(Context& context, const Factor& factor) {
 Ref<Tensor> factor_pivots(Context& context, const Factor& factor) {
   if (Ref<Tensor> held = factor.pivots(context)) return for_whole_batch(context, factor, held);
   Ref<Tensor> pivots =
-      Tensor::empty(context.heap(), DType::int64, factor.shape().first(factor.batch().size() + 1));
-  int64_t* rows = pivots->as<int64_t>();
-  for (int64_t first = 0, size = pivots->size(); first < size; first += factor.order()) {
-    std::iota(rows + first, rows + first + factor.order(), int64_t{0});
-  }
+      Tensor::zeros(context.heap(), DType::int64, factor.shape().first(factor.batch().size() + 1));
+  add_row_numbers(context, *pivots);
   return pivots;
 }
 

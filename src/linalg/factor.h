@@ -50,7 +50,7 @@ class Factor {
 
   // `solution` is [..., N, M], not empty, and of this dtype or a wider one to compute in. The held
   // matrices and `rhs`, of any dtype, broadcast to it. `rhs` is exactly it or apart from it.
-  // Nothing is written if this throws.
+  // Nothing is written if this throws, unless it was cancelled.
   virtual void solve(Context& context, const View& rhs, const View& solution,
                      bool adjoint) const = 0;
 
@@ -102,6 +102,9 @@ Ref<Tensor> factor_det(Context& context, const tensor::Factor& factor);
 std::array<Ref<Tensor>, 2> factor_slogdet(Context& context, const tensor::Factor& factor);
 
 Ref<Tensor> factor_rcond(Context& context, const tensor::Factor& factor);
+
+// Turns row-major int64 distances of swaps, [..., N], into the rows that were swapped with.
+void add_row_numbers(const Context& context, const Tensor& distances);
 
 // Row-major results for the held matrices, repeated for the whole batch.
 Ref<Tensor> for_whole_batch(Context& context, const tensor::Factor& factor, Ref<Tensor> held);

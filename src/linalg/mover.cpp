@@ -21,6 +21,20 @@ void prefer_forward(Tile& from, Tile& to, int64_t Tile::*step, int64_t length, i
   }
 }
 
+Range columns_in_triangle(int64_t row, int64_t order, bool upper) {
+  return upper ? Range{row, order} : Range{0, row + 1};
+}
+
+template <size_t kSize>
+void copy_triangle(Tile from, Tile to, int64_t order, bool upper) {
+  for (int64_t row = 0; row < order; ++row) {
+    const Range columns = columns_in_triangle(row, order, upper);
+    for (int64_t column = columns.begin; column < columns.end; ++column) {
+      std::memcpy(to.at(row, column), from.at(row, column), kSize);
+    }
+  }
+}
+
 }  // namespace
 
 Mover::Mover(Isa isa, DType from, DType to, bool conjugates)
@@ -42,6 +56,15 @@ void Mover::operator()(const Tile& from, const Tile& to, int64_t rows, int64_t c
   for (int64_t row = 0; row < rows; ++row) {
     std::byte* run = to.at(row, 0);
     conjugate_(&run, run, columns);
+  }
+}
+
+void Mover::triangle(const Tile& from, const Tile& to, int64_t order, bool upper) const {
+  if (only_copies() && read_.size == 4) return copy_triangle<4>(from, to, order, upper);
+  if (only_copies() && read_.size == 8) return copy_triangle<8>(from, to, order, upper);
+  for (int64_t index = 0; index < order; ++index) {
+    const Range columns = columns_in_triangle(index, order, upper);
+    row(from.corner(index, columns.begin), to.corner(index, columns.begin), columns.size());
   }
 }
 

@@ -45,6 +45,9 @@ class Mover {
     std::memcpy(to.start, from.start, columns * read_.size);
   }
 
+  // One triangle of a small square, with its diagonal.
+  void triangle(const Tile& from, const Tile& to, int64_t order, bool upper) const;
+
   int64_t source_size() const { return read_.size; }
   bool only_copies() const { return cast_ == nullptr && conjugate_ == nullptr; }
 

@@ -25,6 +25,27 @@ inline Range part_of(int64_t length, int64_t each, int64_t index) {
   return {index * each, index * each + std::min(each, length - index * each)};
 }
 
+// Returns work(), which stands for this part of the running stage.
+template <class Work>
+auto in_stage(const Context& context, double from, double to, const Work& work) {
+  const Stage stage(context, from, to);
+  return work();
+}
+
+// A plain pass over this many elements is short enough to go between checkpoints.
+inline constexpr int64_t kCheckedElements = 1 << 15;
+// So is one over this many rows of any dense matrix that could be factored in minutes.
+inline constexpr int64_t kCheckedRows = 64;
+
+// Calls body(a part of `length`) for each part of `each` in turn, with checkpoints between them.
+template <class Body>
+void for_each_part(const Context& context, int64_t length, int64_t each, const Body& body) {
+  for (int64_t first = 0; first < length; first += each) {
+    if (first > 0) context.checkpoint(first, length);
+    body(Range{first, first + std::min(each, length - first)});
+  }
+}
+
 // How many parts to cut each entry into, so that every worker gets about as much.
 inline int64_t parts_wanted(int64_t entries, int workers) {
   return entries < 4 * workers ? workers / std::gcd(entries, workers) : 1;

@@ -51,37 +51,50 @@ struct Fault {
        " is ", fault.matrix, ": its pivot in row ", row, " is ", fault.pivot);
 }
 
-void require_no_zero(Isa isa, const Triangles& triangles, const Fault& fault) {
+void require_no_zero(const Context& context, const Triangles& triangles, const Fault& fault) {
   const Triangle& first = triangles.first;
   const View& batch = triangles.batch;
   if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return;
+  const int64_t step = first.by_diagonals().column_step;
+  // One small matrix is cleared sooner than a loop over its batch is planned.
+  if (batch.rank() == 0 && first.order <= kCheckedElements) {
+    const auto has_zero = quick_check(context.isa(), batch.dtype, step, first.order);
+    if (has_zero != nullptr && !has_zero(first.elements.start, first.order)) return;
+  }
   const auto find = visit(batch.dtype, []<class T>(T) { return &find_zero<T>; });
 
   // What a zero stride repeats is looked at once.
-  const int64_t step = first.by_diagonals().column_step;
   const int64_t rows = step == 0 ? 1 : first.order;
-  const auto has_zero = quick_check(isa, batch.dtype, step, rows);
+  const auto has_zero = quick_check(context.isa(), batch.dtype, step, rows);
   const Dims distinct = stored_part(batch).shape;
   const std::array<const View*, 1> operands{&batch};
   const LoopNest loops(distinct, operands);
   Cursor cursor(loops, 0);
-  for (int64_t position = 0, count = loops.iterations(); position < count; ++position) {
-    const std::byte* pivots = first.elements.start + cursor.offset(0);
-    const bool cleared = has_zero != nullptr && !has_zero(pivots, rows);
-    const int64_t row = cleared ? rows : find(pivots, step, rows);
-    if (row < rows) report(fault, distinct, position, row);
+  const int64_t count = loops.iterations();
+  for (int64_t position = 0, unreported = 0; position < count; ++position) {
+    for (int64_t row = 0, part = 0; row < rows; row += part) {
+      // The last part is never too short for the vector kernel.
+      part = rows - row < 2 * kCheckedElements ? rows - row : kCheckedElements;
+      const std::byte* pivots = first.elements.start + cursor.offset(0) + row * step;
+      const bool cleared = has_zero != nullptr && !has_zero(pivots, part);
+      const int64_t found = cleared ? part : find(pivots, step, part);
+      if (found < part) report(fault, distinct, position, row + found);
+      if ((unreported += part) < kCheckedElements) continue;
+      context.checkpoint(position * rows + row + part, count * rows);
+      unreported = 0;
+    }
     cursor.advance();
   }
 }
 
 }  // namespace
 
-void require_nonsingular(Isa isa, const Triangles& triangles) {
-  require_no_zero(isa, triangles, {TSR_SINGULAR, "singular", "0"});
+void require_nonsingular(const Context& context, const Triangles& triangles) {
+  require_no_zero(context, triangles, {TSR_SINGULAR, "singular", "0"});
 }
 
-void require_positive_definite(Isa isa, const Triangles& triangles) {
-  require_no_zero(isa, triangles,
+void require_positive_definite(const Context& context, const Triangles& triangles) {
+  require_no_zero(context, triangles,
                   {TSR_NOT_POSITIVE_DEFINITE, "not positive definite", "not positive"});
 }
 

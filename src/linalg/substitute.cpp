@@ -6,10 +6,12 @@
 
 #include "base/arithmetic.h"
 #include "iter/loop_nest.h"
+#include "kernels/linalg/direct.h"
 #include "linalg/matrices.h"
 #include "linalg/parts.h"
 #include "linalg/swap_sweep.h"
 #include "linalg/sweeps.h"
+#include "linalg/wide_elimination.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {
@@ -167,11 +169,38 @@ bool suits_blocks(const Toolkit& tools, const System& system) {
          tools.write_solution.only_copies() && (by_columns || !suits_columns(system));
 }
 
+const int64_t kShort = knob("SHORT", 1);
+// Whether this is one vector for which planning and packing would cost more than they save, by the
+// cycles that they were measured to take on AVX2.
+bool is_short(const Triangles& triangles, const View& rhs, const View& solution, DType computed) {
+  const Triangle& first = triangles.first;
+  constexpr int64_t kLongest = 512;
+  if (first.order > kLongest || solution.size() != first.order) return false;
+  const int64_t lost_each_row = (is_complex(computed) ? 2 : 1) * (2 + first.reach);
+  return first.order * lost_each_row <= kShort * (1000 + 80 * first.reach) &&
+         first.swaps.when == Swaps::When::never && triangles.batch.dtype == computed &&
+         rhs.dtype == computed && solution.dtype == computed &&
+         !(triangles.conjugated && is_complex(computed));
+}
+
+void solve_short(Isa isa, const Triangles& triangles, const View& rhs, const View& solution) {
+  System system{triangles.first, first_matrix(rhs), first_matrix(solution), 1};
+  if (triangles.upper) reverse(system);
+  const Triangle& lower = system.lower;
+  kernels::direct_kernels(isa, solution.dtype)
+      .solve_short({lower.by_diagonals(), lower.order, lower.reach, lower.unit_diagonal, system.rhs,
+                    system.solution});
+}
+
 // The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
 size_t solve(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
              DType computed, Memory memory) {
   const Isa isa = context.isa();
-  const Toolkit tools{isa,
+  if (is_short(triangles, rhs, solution, computed)) {
+    if (memory.source != Memory::Source::none) solve_short(isa, triangles, rhs, solution);
+    return 0;
+  }
+  const Toolkit tools{context, isa,
                       computed,
                       kernels::substitution_kernels(isa, computed),
                       Mover(isa, triangles.batch.dtype, computed, triangles.conjugated),
@@ -219,7 +248,8 @@ void substitute_twice(Context& context, const Triangles& first, const Triangles&
   const Scratch scratch(context.heap(),
                         std::max(substitution_bytes(context, first, rhs, solution, dtype),
                                  substitution_bytes(context, second, solution, solution, dtype)));
-  substitute(context, first, rhs, solution, dtype, scratch.of());
+  in_stage(context, 0, 0.5, [&] { substitute(context, first, rhs, solution, dtype, scratch.of()); });
+  const Stage stage(context, 0.5, 1);
   substitute(context, second, solution, solution, dtype, scratch.of());
 }
 

@@ -22,7 +22,7 @@ struct Triangles {
 
 // Solves with every triangle, none of which has a zero pivot. `solution` is [..., N, M] and not
 // empty. The other two broadcast to it and do not overlap it, unless `rhs` is exactly it. Nothing
-// is written if this throws.
+// is written if this throws, unless it was cancelled.
 void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
                 DType computed);
 

@@ -83,6 +83,7 @@ void SwapSweep::sweep(const System& system, int64_t triangle_step, std::byte* sc
     const Range rows = ahead ? Range{first, std::min(first + steps.count + reach_, order)}
                              : Range{std::max<int64_t>(first - reach_, 0), first + steps.count};
     for (int64_t column = 0; column < system.columns; column += width_) {
+      if (first + column > 0) tools_.context.checkpoint(first, order);
       const int64_t columns = std::min(width_, system.columns - column);
       const Tile x = blank_strip(scratch + coefficient_bytes_, rows.size(), columns, lanes_, size_);
       const Tile solution = system.solution.corner(rows.begin, column);

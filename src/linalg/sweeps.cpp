@@ -6,6 +6,9 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
+#include "linalg/parts.h"
+#include "linalg/watched_product.h"
+#include "linalg/wide_elimination.h"
 
 namespace tensor::linalg {
 namespace {
@@ -19,12 +22,18 @@ using kernels::Pivots;
 // staged with them stay in the first-level cache.
 constexpr ChunkLimits kSmallChunks{16 << 10, 256};
 // For chunks that are used once: memory delivers long runs of each diagonal faster.
-constexpr ChunkLimits kLongChunks{128 << 10, 1024};
+const ChunkLimits kLongChunks{128 << 10, knob("ROWS", 1024)};
+const int64_t kAsk = knob("ASK", 1);
 
 // The windows of a panel of strips stay in the second-level cache.
 constexpr int64_t kPanelWindowBytes = 512 << 10;
 // Each panel packs the triangle again, which costs about half as much as solving a strip.
 constexpr int64_t kFewestPanelStrips = 6;
+// More would gain nothing, and make a chunk too long to wait for between checkpoints.
+constexpr int64_t kMostPanelStrips = 512;
+
+// Enough for a transposing copy to read long runs.
+constexpr int64_t kCopiedRows = 64;
 
 int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits) {
   const int64_t fitting = limits.bytes / ((lower.reach + 1) * bytes_each);
@@ -101,12 +110,15 @@ void ColumnSweep::solve(const System& system, std::byte* scratch) const {
   std::memset(values, 0, system.columns * column_bytes_);
   const Tile x{values + history_bytes_, column_bytes_, tools_.size()};
   for (int64_t row = 0; row < system.lower.order; row += packer_.rows()) {
+    if (row > 0) tools_.context.checkpoint(row, system.lower.order);
     const int64_t in_place = lags_read_in_place(system.lower, row);
     const Chunk chunk = packer_.pack(system.lower, row, scratch, in_place);
     const Tile stored = system.lower.by_diagonals().corner(0, row);
     const Tile packed{scratch, chunk.pitch * tools_.size(), tools_.size()};
+    kernels::Forecast forecast;
+    if (in_place > 0 && kAsk) foresee(system, row + packer_.rows(), in_place, forecast);
     const kernels::ColumnDiagonals diagonals{in_place > 0 ? stored : packed,
-                                             in_place > kNearLags ? stored : packed};
+                                             in_place > kNearLags ? stored : packed, &forecast};
     for (int64_t column = 0; column < system.columns; ++column) {
       const Tile own = x.corner(column, 0);
       std::byte* history = own.start - history_bytes_;
@@ -116,6 +128,23 @@ void ColumnSweep::solve(const System& system, std::byte* scratch) const {
       tools_.write_solution.row(own, system.solution.corner(row, column).transposed(), chunk.rows);
     }
   }
+}
+
+// The runs that the next chunk will copy, which memory can deliver while this one is solved.
+void ColumnSweep::foresee(const System& system, int64_t first_row, int64_t in_place,
+                          kernels::Forecast& forecast) const {
+  const Triangle& lower = system.lower;
+  const int64_t rows = packer_.rows();
+  const Tile stored = lower.by_diagonals();
+  if (first_row + rows > lower.order || std::abs(stored.column_step) != tools_.size()) return;
+  const int64_t lowest = stored.column_step > 0 ? first_row : first_row + rows - 1;
+  const int64_t bytes = rows * tools_.size();
+  forecast.add(stored.corner(in_place + 1, lowest), lower.reach - in_place, bytes);
+  if (!lower.unit_diagonal) forecast.add(stored.corner(0, lowest), 1, bytes);
+  for (const Tile& side : {system.rhs, system.solution}) {
+    if (side.row_step == stored.column_step) forecast.add(side.corner(lowest, 0), 1, bytes);
+  }
+  forecast.spread_over(system.columns * rows / kernels::kTileRows);
 }
 
 // A column uses each coefficient once, so packing pays only for what its kernel cannot read well.
@@ -137,18 +166,19 @@ StripSweep::StripSweep(const Toolkit& tools, const System& largest)
   const int64_t width = tools.kernels.strip.columns;
   const int64_t strips = ceil_divide(largest.columns, width);
   window_bytes_ = checked_multiply(window_rows_, width * tools.size());
-  const int64_t most = std::max(kPanelWindowBytes / window_bytes_, kFewestPanelStrips);
+  const int64_t most = std::clamp(kPanelWindowBytes / window_bytes_, kFewestPanelStrips, kMostPanelStrips);
   panel_strips_ = ceil_divide(strips, ceil_divide(strips, most));
   stage_bytes_ = packer_.rows() * width * tools.size();
 }
 
 void StripSweep::solve(const System& system, std::byte* scratch) const {
   const int64_t most = panel_strips_ * tools_.kernels.strip.columns;
-  for (int64_t column = 0; column < system.columns; column += most) {
-    solve_panel({system.lower, system.rhs.corner(0, column), system.solution.corner(0, column),
-                 std::min(most, system.columns - column)},
+  for_each_part(tools_.context, system.columns, most, [&](Range columns) {
+    const Stage stage(tools_.context, columns, system.columns);
+    solve_panel({system.lower, system.rhs.corner(0, columns.begin),
+                 system.solution.corner(0, columns.begin), columns.size()},
                 scratch);
-  }
+  });
 }
 
 void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
@@ -157,9 +187,13 @@ void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
   const int64_t width = tools_.kernels.strip.columns;
   const int64_t whole = needs_no_stage(panel.rhs, panel.solution) ? panel.columns / width : 0;
   for (int64_t row = 0; row < panel.lower.order; row += packer_.rows()) {
-    const Chunk chunk = packer_.pack(panel.lower, row, scratch);
+    if (row > 0) tools_.context.checkpoint(row, panel.lower.order);
+    const bool in_place = reads_in_place(panel.lower, row);
+    const Chunk chunk = packer_.pack(panel.lower, row, scratch, in_place ? panel.lower.reach : 0);
+    const Tile diagonals = in_place ? panel.lower.by_diagonals().corner(0, row)
+                                    : Tile{scratch, chunk.pitch * tools_.size(), tools_.size()};
     const auto strips_from = [&](int64_t first, int64_t count) {
-      return kernels::Strips{panel.rhs.corner(row, first * width),
+      return kernels::Strips{diagonals, panel.rhs.corner(row, first * width),
                              panel.solution.corner(row, first * width), count,
                              windows + first * window_bytes_, window_rows_};
     };
@@ -180,8 +214,15 @@ void StripSweep::solve_strip(const Chunk& chunk, const kernels::Strips& strip, i
   }
   const Tile staged = blank_strip(stage, chunk.rows, columns, shape.lanes, tools_.size());
   tools_.read_rhs(strip.rhs, staged, chunk.rows, columns);
-  kernel(chunk, {staged, staged, 1, strip.windows, strip.window_rows});
+  kernel(chunk, {strip.diagonals, staged, staged, 1, strip.windows, strip.window_rows});
   tools_.write_solution(staged, strip.solution, chunk.rows, columns);
+}
+
+// Where a band's rows or columns lie in runs, its diagonals could only be packed an element at a time.
+bool StripSweep::reads_in_place(const Triangle& lower, int64_t first_row) const {
+  const bool clear_of_edges = first_row >= lower.reach && first_row + packer_.rows() <= lower.order;
+  const int64_t step = std::min(std::abs(lower.elements.row_step), std::abs(lower.elements.column_step));
+  return clear_of_edges && step == tools_.size() && tools_.read_triangle.only_copies();
 }
 
 bool StripSweep::needs_no_stage(const Tile& rhs, const Tile& solution) const {
@@ -206,6 +247,7 @@ void GroupSweep::solve(const System& first, const Loop& systems, std::byte* scra
   const Pivots pivots = lower.unit_diagonal ? Pivots::ones : Pivots::divisors;
 
   for (int64_t row = 0; row < lower.order; row += rows_) {
+    if (row > 0) tools_.context.checkpoint(row, lower.order);
     const int64_t rows = std::min(rows_, lower.order - row);
     for (int64_t lag = first_lag_read(lower); lag <= std::min(reach_, row + rows - 1); ++lag) {
       const int64_t skipped = std::max<int64_t>(lag - row, 0);
@@ -223,24 +265,44 @@ void GroupSweep::solve(const System& first, const Loop& systems, std::byte* scra
 
 BlockSweep::BlockSweep(const Toolkit& tools, const System& largest)
     : tools_(tools),
-      in_place_{tools.isa,           tools.computed,       tools.kernels,
+      in_place_{tools.context, tools.isa,           tools.computed,       tools.kernels,
                 tools.read_triangle, tools.write_solution, tools.write_solution},
       diagonal_(in_place_, diagonal_block(largest, 0)),
       product_(tools.isa, tools.computed, {largest.lower.order, largest.columns, kBlock}) {}
 
 void BlockSweep::solve(const System& system, std::byte* scratch) const {
   const Triangle& lower = system.lower;
+  const Context& context = tools_.context;
   if (system.rhs.start != system.solution.start || !tools_.read_rhs.only_copies()) {
-    tools_.read_rhs(system.rhs, system.solution, lower.order, system.columns);
+    const Stage stage(context, 0, 0);
+    for_each_part(context, system.columns, kCheckedElements, [&](Range columns) {
+      for_each_part(context, lower.order, kCopiedRows, [&](Range rows) {
+        tools_.read_rhs(system.rhs.corner(rows.begin, columns.begin),
+                        system.solution.corner(rows.begin, columns.begin), rows.size(),
+                        columns.size());
+      });
+    });
   }
+  // The work that is left falls with the square of the rows that are.
+  const auto spent = [&](int64_t rows) {
+    const double left = 1 - static_cast<double>(rows) / static_cast<double>(lower.order);
+    return 1 - left * left;
+  };
   for (int64_t first = 0; first < lower.order; first += kBlock) {
     const System block = diagonal_block(system, first);
-    diagonal_.solve(block, scratch);
-    const int64_t below = first + kBlock;
-    if (below >= lower.order) break;
-    product_.subtract({lower.elements.corner(below, first), tools_.read_triangle},
-                      {block.solution, in_place_.read_rhs}, system.solution.corner(below, 0),
-                      {lower.order - below, system.columns, kBlock}, scratch);
+    const int64_t below = first + block.lower.order;
+    const Stage stage(context, spent(first), spent(below));
+    const double own = static_cast<double>(below - first) / static_cast<double>(lower.order - first);
+    in_stage(context, 0, own, [&] { diagonal_.solve(block, scratch); });
+    if (below == lower.order) break;
+    const Stage rest(context, own, 1);
+    run_watched(context, product_,
+                {{lower.elements.corner(below, first), tools_.read_triangle},
+                 {block.solution, in_place_.read_rhs},
+                 system.solution.corner(below, 0),
+                 {lower.order - below, system.columns, kBlock},
+                 Update::subtract},
+                scratch);
   }
 }
 

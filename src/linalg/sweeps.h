@@ -48,6 +48,7 @@ class ColumnSweep {
 
  private:
   int64_t lags_read_in_place(const Triangle& lower, int64_t first_row) const;
+  void foresee(const System& system, int64_t first_row, int64_t in_place, kernels::Forecast& forecast) const;
 
   const Toolkit& tools_;
   ChunkPacker packer_;
@@ -70,6 +71,7 @@ class StripSweep {
   void solve_panel(const System& panel, std::byte* scratch) const;
   void solve_strip(const kernels::Chunk& chunk, const kernels::Strips& strip, int64_t columns,
                    std::byte* stage) const;
+  bool reads_in_place(const Triangle& lower, int64_t first_row) const;
   bool needs_no_stage(const Tile& rhs, const Tile& solution) const;
 
   const Toolkit& tools_;

@@ -9,6 +9,7 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "linalg/matrices.h"
+#include "linalg/parts.h"
 #include "runtime/context.h"
 #include "runtime/scratch.h"
 
@@ -44,6 +45,13 @@ inline Dims applied_shape(const Batched& matrices, int64_t order, const char* na
   return shape;
 }
 
+// The part of a one-call solve's progress for factoring, if that costs as much for each matrix as
+// solving for `columns` columns.
+inline double factoring_share(int64_t matrices, int64_t order, double columns, const View& result) {
+  const double factoring = static_cast<double>(matrices) * static_cast<double>(order) * columns;
+  return factoring / (factoring + static_cast<double>(result.size()) + 1);
+}
+
 // A right-hand side and its result, each with an axis of columns even if they are vectors.
 struct Sides {
   Sides(const View& given, const View& wanted) : rhs(given), result(wanted) {
@@ -61,7 +69,9 @@ template <class Write>
 void write_through_scratch(Context& context, const View& result, DType dtype, const Write& write) {
   const Scratch scratch(context.heap(), checked_byte_count(dtype, result.shape));
   const Layout staged = Layout::row_major(scratch.of(), dtype, result.shape);
-  write(staged);
+  constexpr double kCopyingShare = 0.15;
+  in_stage(context, 0, 1 - kCopyingShare, [&] { write(staged); });
+  const Stage stage(context, 1 - kCopyingShare, 1);
   transfer(context, staged, result);
 }
 

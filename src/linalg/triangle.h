@@ -6,6 +6,7 @@
 #include "core/dtype.h"
 #include "kernels/linalg/substitution.h"
 #include "linalg/mover.h"
+#include "runtime/context.h"
 
 namespace tensor::linalg {
 
@@ -51,6 +52,7 @@ struct System {
 
 // The kernels for one call.
 struct Toolkit {
+  const Context& context;
   Isa isa;
   DType computed;
   const kernels::SubstitutionKernels& kernels;

@@ -5,12 +5,16 @@
 #include "base/error.h"
 #include "core/promotion.h"
 #include "linalg/matrices.h"
+#include "linalg/parts.h"
 #include "linalg/pivots.h"
 #include "linalg/substitute.h"
 #include "ops/copy.h"
 
 namespace tensor::linalg {
 namespace {
+
+// The part of the progress for looking at the pivots.
+constexpr double kCheckingShare = 0.05;
 
 void check_matrix(const TriangularOperand& matrix) {
   require_known_flags(matrix.flags, TSR_UPPER | TSR_ADJOINT | TSR_UNIT_DIAGONAL);
@@ -69,7 +73,8 @@ Triangles triangles_of(const TriangularOperand& matrix, const View& elements) {
 
 void solve(Context& context, const Triangles& triangles, const View& rhs, const View& result,
            DType dtype) {
-  require_nonsingular(context.isa(), triangles);
+  in_stage(context, 0, kCheckingShare, [&] { require_nonsingular(context, triangles); });
+  const Stage stage(context, kCheckingShare, 1);
   if (result.size() == 0) return;
   if (rhs.rank() > 1) return substitute(context, triangles, rhs, result, computed_as(dtype));
   Layout column(rhs);

@@ -1,17 +1,18 @@
 #pragma once
 
+#include "core/layout.h"
 #include "linalg/bands.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
 
-// Solves tridiagonal systems that each have their own matrix and one right-hand side, eliminating
-// in both at once. `solution` is [..., N, 1] and not empty; the operands broadcast to it and do not
-// overlap it, unless `rhs` is exactly it.
-//
-// Returns false if a pivot is zero. A lone system's solution is then unchanged, but a batch's may
-// be partly written.
+// Whether a failure may leave the result partly written.
+enum class Result : bool { is_new, is_the_callers };
+
+// Solves each system for its one right-hand side, with no factors kept. `solution` is [..., N, 1],
+// is not empty, and does not overlap the bands. `rhs` is exactly it or apart from it. Returns false
+// if there is a zero pivot.
 bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs,
-                           const View& solution, DType computed);
+                           const View& solution, DType computed, Result kind);
 
 }  // namespace tensor::linalg

@@ -11,9 +11,6 @@ constexpr int64_t kMostGroupedDiagonals = 25;
 // From this many updates a step, panels beat single elements.
 constexpr int64_t kFewestPanelUpdates = 24;
 
-// From this many diagonals below, the columns that a panel updates outgrow the first-level cache.
-constexpr int64_t kWidestFrom = 56;
-
 // Steps between slides: as many as keep the window in the first-level cache, but enough for memory
 // to deliver each diagonal in runs.
 constexpr int64_t kWindowBytes = 24 << 10;
@@ -46,19 +43,19 @@ Window::Window(Isa isa, DType dtype, const Bands& bands, Method method, int64_t 
       std::clamp(kWindowBytes / (diagonals * lanes * size), kFewestSteps, kMostSteps);
   // A slide copies the lookahead, so it must not come more often than that is long.
   steps_ =
-      std::min(round_up(std::max(fitting, lookahead_), kernels::kMostBandPanelSteps), bands.order);
+      std::min(round_up(std::max(fitting, lookahead_), kernels::kBandPanelSteps), bands.order);
   columns_ = std::min(steps_ + lookahead_, bands.order);
   swaps_bytes_ = round_up(steps_ * lanes * size, kCacheLine);
 
   if (lanes == 1 && suits_panels(bands, method)) {
-    kernel_ = bands.below < kWidestFrom ? kernels.wide : kernels.widest;
+    kernel_ = kernels.panels;
     lag_bytes_ = size;
     main_offset_ = round_up((all.margin + above) * size, kCacheLine);
     // With the one element more, a row is aligned alike in every column.
     column_bytes_ = spread_over_sets(main_offset_ + (bands.below + all.margin) * size) + size;
     line_bytes_ = checked_multiply(columns_, column_bytes_);
     panel_bytes_ =
-        round_up(kernels::kMostBandPanelSteps * (bands.below + all.margin) * size, kCacheLine);
+        round_up(kernels::kBandPanelSteps * (bands.below + all.margin) * size, kCacheLine);
   } else {
     kernel_ = lanes == 1 ? kernels.narrow : kernels.group;
     lines_ = diagonals;

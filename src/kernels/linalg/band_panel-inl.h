@@ -1,4 +1,4 @@
-// Elimination in wide bands. A few steps are first taken among their own columns, and then applied
+// Elimination in middling bands. A few steps are first taken among their own columns, and then applied
 // together to each later column, which is so loaded and stored once for all of them.
 #if defined(TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
@@ -42,7 +42,7 @@ class BandPanel {
     int64_t farthest = 0;
     for (int step = 0; step < steps_; ++step) {
       const int64_t left = remaining_ - 1 - step;
-      const int64_t distance = find_pivot(column(step) + step, std::min(window.below, left));
+      const int64_t distance = find_band_pivot(column(step) + step, std::min(window.below, left));
       swaps[step] = static_cast<LaneOf<T>>(distance);
       rows[step] = step + distance;
       fill.reach = std::min(std::max(fill.reach - 1, window.above + distance), left);
@@ -91,26 +91,6 @@ class BandPanel {
   }
   HWY_INLINE T* copied_tail(int step, int64_t row) const {
     return copy_ + row * Depth + step * kLanes;
-  }
-
-  // The first of the largest among x[0] to x[below]. NaN is chosen only to avoid a zero.
-  static HWY_INLINE int64_t find_pivot(const T* x, int64_t below) {
-    auto largest = hn::Zero(S::d);
-    for (int64_t row = 1; row <= below; row += kLanes) {
-      const auto size = pivot_size(S::load(x + row));
-      largest = choose(hn::Gt(size, largest), size, largest);
-    }
-    if (hn::AllFalse(S::d, hn::Gt(largest, pivot_size(S::broadcast(*x))))) {
-      for (int64_t row = 0; row <= below; ++row) {
-        if (HWY_LIKELY(x[row] != T(0))) return row;
-      }
-      return 0;
-    }
-    largest = hn::MaxOfLanes(S::d, largest);
-    for (int64_t row = 1;; row += kLanes) {
-      const intptr_t lane = hn::FindFirstTrue(S::d, hn::Eq(pivot_size(S::load(x + row)), largest));
-      if (lane >= 0) return row + lane;
-    }
   }
 
   HWY_INLINE void swap_rows(int step, int64_t row) {

@@ -68,16 +68,6 @@ void multiply_integers(const PackedDiagonals& given, const std::byte* x_bytes, i
   }
 }
 
-template <class V>
-HWY_INLINE V modulus(V a) {
-  return hn::Abs(a);
-}
-
-template <class V>
-HWY_INLINE V modulus(Complex<V> a) {
-  return complex_abs(hn::DFromV<V>(), a);
-}
-
 template <class T>
 void raise_to_sums(const PackedDiagonals& given, std::byte* bytes) {
   using S = Simd<T>;

@@ -131,34 +131,31 @@ void cholesky_by_steps(const BandWindow& given, FillIn& /*none*/) {
   }
 }
 
-template <class T, int Depth>
+template <class T>
 void lu_by_panels(const BandWindow& given, FillIn& carried) {
   const BandWindow window = given;
   FillIn fill = carried;
-  for (int64_t step = 0; step < window.steps; step += Depth) {
-    BandPanel<T, Depth>(window, step).lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
+  for (int64_t step = 0; step < window.steps; step += kBandPanelSteps) {
+    BandPanel<T, kBandPanelSteps>(window, step).lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
   }
   carried = fill;
 }
 
-template <class T, int Depth>
+template <class T>
 void cholesky_by_panels(const BandWindow& given, FillIn& /*none*/) {
   const BandWindow window = given;
-  for (int64_t step = 0; step < window.steps; step += Depth) {
-    BandPanel<T, Depth>(window, step).cholesky();
+  for (int64_t step = 0; step < window.steps; step += kBandPanelSteps) {
+    BandPanel<T, kBandPanelSteps>(window, step).cholesky();
   }
 }
 
 template <class T>
 struct Find {
-  // A complex step already does four times the work for each load, and has no registers to spare.
-  static constexpr int kDeepest = kIsComplex<T> ? kBandPanelSteps : kMostBandPanelSteps;
   static constexpr EliminationKernels kKernels{
-      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T, kBandPanelSteps>,
-             lu_by_panels<T, kDeepest>, lu_by_steps<Simd<T>, kGroupVectors>},
-      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T, kBandPanelSteps>,
-                   cholesky_by_panels<T, kDeepest>, cholesky_by_steps<Simd<T>, kGroupVectors>},
-      .margin = Simd<T>::kLanes + kDeepest,
+      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T>, lu_by_steps<Simd<T>, kGroupVectors>},
+      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T>,
+                   cholesky_by_steps<Simd<T>, kGroupVectors>},
+      .margin = Simd<T>::kLanes + kBandPanelSteps,
       .group_size = Simd<T>::kLanes * kGroupVectors};
 };
 

@@ -11,9 +11,8 @@
 
 namespace tensor::kernels {
 
-// The wide kernels take this many steps together, and the widest up to twice as many.
+// The panel kernels take this many steps together.
 inline constexpr int kBandPanelSteps = 4;
-inline constexpr int kMostBandPanelSteps = 2 * kBandPanelSteps;
 
 // Columns from that of the next step on, as far as its `steps` can reach. Places outside the matrix
 // and its bands hold zeros. LU has room above for `below` more diagonals, and Cholesky has none
@@ -22,10 +21,10 @@ struct BandWindow {
   Tile diagonals;  // [i - j, j] is the matrix's [i, j]
   int64_t below;
   int64_t above;
-  int64_t steps;      // a multiple of kMostBandPanelSteps, unless they are the last
+  int64_t steps;      // a multiple of kBandPanelSteps, unless they are the last
   int64_t remaining;  // rows, from that of the next step on
   std::byte* swaps;   // for LU: how far down each step found its pivot, as an element
-  std::byte* panel;   // for the wide kernels: kMostBandPanelSteps aligned columns of scratch
+  std::byte* panel;   // for the panel kernels: kBandPanelSteps aligned columns of scratch
 };
 
 // What LU carries from one window to the next.
@@ -40,8 +39,7 @@ struct Eliminators {
 
   Kernel narrow;
   // Each column is contiguous, with `margin` spare places at either end.
-  Kernel wide;
-  Kernel widest;
+  Kernel panels;
   // Each element is a run with one value for each of `group_size` systems.
   Kernel group;
 };

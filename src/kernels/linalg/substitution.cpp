@@ -146,9 +146,11 @@ void solve_column(const Chunk& given, const ColumnDiagonals& diagonals, std::byt
   const Range far{kFarLag, std::min(chunk.reach + 1, chunk.first_row + chunk.rows)};
   const Range middle{kNearLags + 1, std::min(far.end, kFarLag)};
   T* x = reinterpret_cast<T*>(bytes);
+  Forecast& forecast = *diagonals.forecast;
   Recurrence<T, Near> recurrence(diagonals.near, x);
   for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
     if constexpr (Near == kNearLags) {
+      forecast.ask();
       if (far.size() > 0 && row % kChunkMultiple == 0) {
         subtract_lags<T, kChunkMultiple>(distant + row, pitch, far, x + row);
       }
@@ -177,10 +179,10 @@ class StripTile {
   using Row = StripRow<T, Vectors>;
 
   // Rows past the end of the chunk repeat its last one, and are never stored.
-  HWY_INLINE StripTile(const Chunk& chunk, int64_t row, const Tile& rhs, int64_t column)
-      : chunk_(chunk), row_(row), pivots_(reinterpret_cast<const T*>(chunk.coefficients) + row) {
+  HWY_INLINE StripTile(const Chunk& chunk, const Strips& strips, int64_t row, int64_t column)
+      : chunk_(chunk), row_(row), diagonals_(strips.diagonals.corner(0, row)), pivots_(reinterpret_cast<const T*>(chunk.coefficients) + row) {
     for (int r = 0; r < kTileRows; ++r) {
-      sums_[r] = Row::load(row_of<T>(rhs, std::min(row + r, chunk.rows - 1)) + column);
+      sums_[r] = Row::load(row_of<T>(strips.rhs, std::min(row + r, chunk.rows - 1)) + column);
     }
   }
 
@@ -217,7 +219,7 @@ class StripTile {
 
  private:
   HWY_INLINE const T& coefficient(int64_t lag, int r) const {
-    return pivots_[lag * chunk_.pitch + r];
+    return *reinterpret_cast<const T*>(diagonals_.at(lag, r));
   }
 
   // `solved` lies `lag` rows above the tile.
@@ -230,6 +232,7 @@ class StripTile {
 
   const Chunk& chunk_;
   int64_t row_;
+  Tile diagonals_;
   const T* pivots_;
   Row sums_[kTileRows];
 };
@@ -263,7 +266,7 @@ void solve_strips(const Chunk& given_chunk, const Strips& given_strips) {
                               wraps ? ahead - columns : ahead);
       }
       T* window = reinterpret_cast<T*>(strips.windows) + column * strips.window_rows;
-      StripTile<T, Vectors> tile(chunk, row, strips.rhs, column);
+      StripTile<T, Vectors> tile(chunk, strips, row, column);
       tile.subtract_earlier_rows(window, mask);
       tile.solve(strips.solution, column, window, mask);
     }

@@ -11,6 +11,7 @@
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "kernels/copy.h"
+#include "kernels/linalg/forecast.h"
 #include "kernels/linalg/tile_shape.h"
 
 namespace tensor::kernels {
@@ -35,6 +36,9 @@ struct Chunk {
 // Adjacent strips of right-hand sides. The tiles start at the chunk's first row, have contiguous
 // columns and may be the same.
 struct Strips {
+  // L[i, i - lag] is at [lag, i - first_row], of the chunk or of the operand itself. It is read,
+  // and ignored, down to a whole tile of rows.
+  Tile diagonals;
   Tile rhs;
   Tile solution;
   int64_t count;
@@ -52,6 +56,7 @@ inline constexpr int64_t kNearLags = 7;
 struct ColumnDiagonals {
   Tile near;     // lags 1 to kNearLags; read, and ignored, for kNearLags rows past the chunk
   Tile distant;  // the rest, with contiguous columns
+  Forecast* forecast;  // asked at each tile of rows, if the reach is at least kNearLags
 };
 
 struct SubstitutionKernels {

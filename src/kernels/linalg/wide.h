@@ -1,0 +1,70 @@
+#pragma once
+
+// Blocked LU and Cholesky, in place, for a band whose columns are contiguous. Vectors start at rows
+// that are multiples of `lanes`, so they reach a little past the band, where there must be zeros.
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "base/arithmetic.h"
+#include "base/isa.h"
+#include "core/dtype.h"
+#include "kernels/copy.h"
+#include "kernels/linalg/forecast.h"
+
+namespace tensor::kernels {
+
+inline constexpr int64_t kMostWideSteps = 32;
+
+// Columns are updated this many at a time, from the first one's row on. So Cholesky leaves rubbish
+// in up to this many places, and `lanes` more, above the diagonal.
+inline constexpr int64_t kWideTileColumns = 4;
+
+// What is left of a matrix. Rows and columns count from its corner.
+struct WideBand {
+  Tile elements;
+  int64_t below;
+  int64_t order;
+};
+
+// The first steps of what is left.
+struct WidePanel {
+  WideBand band;
+  int64_t steps;  // a multiple of `lanes`, unless they are the last
+  // Scratch for the multipliers: `steps` columns, or twice as many if complex, of whole vectors.
+  Tile multipliers;
+  std::array<int32_t, kMostWideSteps> distances;  // for LU: how far down each step found its pivot
+
+  int64_t rows() const { return std::min(steps + band.below, band.order); }
+};
+
+struct WideEliminator {
+  // Takes the steps within their own columns. A zero pivot stays on the diagonal. Cholesky puts a
+  // zero for one that is not positive, and returns false.
+  bool (*factor)(WidePanel& panel);
+
+  // Applies the steps to later columns. Their bits do not depend on how they are divided. Unless
+  // `forecast` is null, it is asked at each tile of three vectors by kWideTileColumns.
+  void (*update)(const WidePanel& panel, Range columns, Forecast* forecast);
+};
+
+struct WideKernels {
+  WideEliminator lu;
+  WideEliminator cholesky;
+
+  // The largest 1-norm among `norm` and the first columns. NaN stays.
+  double (*raise_norm)(const WideBand& band, int64_t above, int64_t columns, double norm);
+
+  // The same for a Hermitian matrix given by its lower triangle. `row_sums` has a real number for
+  // each row, in which the columns leave what they add to the later ones.
+  double (*raise_hermitian_norm)(const WideBand& band, int64_t columns, double norm,
+                                 std::byte* row_sums);
+  int64_t lanes;
+};
+
+// For float32, float64, complex64 and complex128.
+const WideKernels& wide_kernels(Isa isa, DType dtype);
+
+}  // namespace tensor::kernels

@@ -1,0 +1,178 @@
+// Applies finished steps of elimination to later columns, in real arithmetic. A complex step is two
+// real ones: its multipliers for the real part of a factor, and those times i for the other.
+#if defined(TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H
+#undef TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H
+#else
+#define TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H
+#endif
+
+#include <algorithm>
+
+#include "kernels/linalg/arithmetic-inl.h"
+#include "kernels/linalg/wide.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace tensor::kernels::HWY_NAMESPACE::linalg {
+
+template <class Real>
+struct Grid {
+  HWY_INLINE Real* at(int64_t row, int64_t column) const {
+    return start + row * row_step + column * column_step;
+  }
+
+  Real* start;
+  int64_t row_step;
+  int64_t column_step;
+};
+
+// target[i, j] -= multipliers[i, k] * factors[k, j]. The first two have contiguous columns.
+template <class Real>
+struct Terms {
+  Grid<Real> target;
+  Grid<Real> multipliers;
+  Grid<Real> factors;
+  Forecast* forecast;
+};
+
+// Each sum starts from its target and takes the steps in order, so that equal rows cancel exactly.
+template <int Vectors, int Columns, class Real>
+HWY_INLINE void subtract_tile(Real* const (&targets)[Columns], Real* const (&factors)[Columns],
+                              const Terms<Real>& terms, int64_t row, Range steps) {
+  using Run = StripRow<Real, Vectors>;
+  Run sums[Columns];
+#pragma GCC unroll 4
+  for (int c = 0; c < Columns; ++c) {
+    sums[c] = Run::load(targets[c] + row);
+    if constexpr (Columns > 1) Run::prefetch(targets[c] + row + Columns * terms.target.column_step);
+  }
+  const Real* multipliers = terms.multipliers.start + steps.begin * terms.multipliers.column_step;
+  int64_t place = steps.begin * terms.factors.row_step;
+  int64_t left = steps.size();
+  do {
+    const Run run = Run::load(multipliers + row);
+#pragma GCC unroll 4
+    for (int c = 0; c < Columns; ++c) sums[c].subtract(factors[c][place], run);
+    multipliers += terms.multipliers.column_step;
+    place += terms.factors.row_step;
+  } while (--left > 0);
+#pragma GCC unroll 4
+  for (int c = 0; c < Columns; ++c) sums[c].store(targets[c] + row);
+}
+
+// In whole vectors, for at least one step. A tile's columns past the last repeat it.
+template <int Columns, class Real>
+HWY_NOINLINE void subtract_terms(const Terms<Real>& given, Range rows, Range columns, Range steps) {
+  constexpr int64_t kLanes = Simd<Real>::kLanes;
+  const Terms<Real> terms = given;
+  for (int64_t column = columns.begin; column < columns.end; column += Columns) {
+    Real* targets[Columns];
+    Real* factors[Columns];
+#pragma GCC unroll 4
+    for (int c = 0; c < Columns; ++c) {
+      targets[c] = terms.target.at(0, std::min(column + c, columns.end - 1));
+      factors[c] = terms.factors.at(0, std::min(column + c, columns.end - 1));
+    }
+    int64_t row = rows.begin;
+    for (; row + 2 * kLanes < rows.end; row += 3 * kLanes) {
+      if (Columns > 1 && terms.forecast != nullptr) terms.forecast->ask();
+      subtract_tile<3>(targets, factors, terms, row, steps);
+    }
+    if (row + kLanes < rows.end) {
+      subtract_tile<2>(targets, factors, terms, row, steps);
+    } else if (row < rows.end) {
+      subtract_tile<1>(targets, factors, terms, row, steps);
+    }
+  }
+}
+
+// One step, in the one vector that holds the factors. Zero multipliers leave the finished rows be.
+template <class Real>
+HWY_INLINE void subtract_step(const Terms<Real>& terms, int64_t row, Range columns, int64_t step) {
+  using Run = StripRow<Real, 1>;
+  const Run multipliers = Run::load(terms.multipliers.at(0, step) + row);
+  const int64_t pitch = terms.target.column_step;
+  Real* x = terms.target.at(0, columns.begin);
+#pragma GCC unroll 2
+  for (int64_t left = columns.size(); left > 0; --left, x += pitch) {
+    Run sums = Run::load(x + row);
+    sums.subtract(x[step], multipliers);
+    sums.store(x + row);
+  }
+}
+
+template <class T>
+class WideUpdate {
+ public:
+  using Real = LaneOf<T>;
+  static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
+  static constexpr int64_t kLanes = Simd<Real>::kLanes;
+
+  HWY_INLINE WideUpdate(const WidePanel& panel, Forecast* forecast)
+      : target_(grid_of(panel.band.elements)), multipliers_(grid_of(panel.multipliers)), forecast_(forecast) {}
+
+  // The steps' own rows become part of U, and are then the factors for the rest.
+  template <int Columns>
+  HWY_INLINE void lu(Range steps, int64_t rows, Range columns) const {
+    const Terms<Real> terms{target_, multipliers_, target_, forecast_};
+    steps = {steps.begin * kParts, steps.end * kParts};
+    int64_t row = (steps.begin + kParts) & -kLanes;
+    for (; row < steps.end; row += kLanes) {
+      const int64_t above = row & -kParts;
+      if (above > steps.begin) {
+        subtract_terms<Columns>(terms, {row, row + 1}, columns, {steps.begin, above});
+      }
+      const int64_t end = std::min(steps.end, row + kLanes - kParts);
+      for (int64_t step = std::max(steps.begin, row); step < end; ++step) {
+        subtract_step(terms, row, columns, step);
+      }
+    }
+    const int64_t height = block_rows(steps);
+    for (; row < rows * kParts; row += height) {
+      subtract_terms<Columns>(terms, {row, std::min(row + height, rows * kParts)}, columns, steps);
+    }
+  }
+
+  // The multipliers' second part is times -i, so each part's real numbers are its own factors.
+  template <int Columns>
+  HWY_INLINE void cholesky(Range steps, int64_t rows, Range columns) const {
+    const Terms<Real> terms{
+        target_, multipliers_, {multipliers_.start, multipliers_.column_step, kParts}, forecast_};
+    steps = {steps.begin * kParts, steps.end * kParts};
+    const int64_t top = columns.begin * kParts & -kLanes;
+    const int64_t height = block_rows(steps);
+    // The first block holds the whole diagonal, and so takes its columns a tile at a time.
+    int64_t row = std::min(top + std::max(height, round_up(columns.end * kParts - top, kLanes)),
+                           rows * kParts);
+    for (int64_t column = columns.begin; column < columns.end; column += Columns) {
+      subtract_terms<Columns>(terms, {column * kParts & -kLanes, row},
+                              {column, std::min(column + Columns, columns.end)}, steps);
+    }
+    for (; row < rows * kParts; row += height) {
+      subtract_terms<Columns>(terms, {row, std::min(row + height, rows * kParts)}, columns, steps);
+    }
+  }
+
+ private:
+  static HWY_INLINE Grid<Real> grid_of(const Tile& tile) {
+    return {reinterpret_cast<Real*>(tile.start), 1,
+            tile.column_step / static_cast<int64_t>(sizeof(Real))};
+  }
+
+  // The multipliers for a block of rows stay in the first-level cache.
+  static HWY_INLINE int64_t block_rows(Range steps) {
+    constexpr int64_t kTile = 3 * kLanes;
+    constexpr int64_t kRowsForSixteen = (20 << 10) / (16 * sizeof(Real) * kTile) * kTile;
+    if (steps.size() <= 8) return 2 * kRowsForSixteen;
+    return steps.size() <= 16 ? kRowsForSixteen : kRowsForSixteen / (2 * kTile) * kTile;
+  }
+
+  Grid<Real> target_;
+  Grid<Real> multipliers_;
+  Forecast* forecast_;
+};
+
+}  // namespace tensor::kernels::HWY_NAMESPACE::linalg
+HWY_AFTER_NAMESPACE();
+
+#endif
