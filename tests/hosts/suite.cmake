@@ -8,6 +8,7 @@ add_custom_command(OUTPUT "${locales}/tr_TR/LC_NUMERIC"
 
 file(GLOB sources CONFIGURE_DEPENDS hosts/*.c)
 if(TENSOR_SANITIZERS)
+  set(sanitized ON)
   # Sanitizers replace malloc themselves, and widen every frame.
   list(FILTER sources EXCLUDE REGEX "/(spy|realtime|stacks)\\.c$")
 endif()
@@ -17,7 +18,7 @@ set_target_properties(test_hosts PROPERTIES C_STANDARD 11 ENABLE_EXPORTS ON)
 target_include_directories(test_hosts PRIVATE "${PROJECT_SOURCE_DIR}/include" ${Lv2_INCLUDE_DIRS})
 target_link_libraries(test_hosts PRIVATE PkgConfig::Criterion ${CMAKE_DL_LIBS} m)
 target_compile_definitions(test_hosts PRIVATE _GNU_SOURCE
-  SANITIZED=$<BOOL:${TENSOR_SANITIZERS}> WITH_ONEDNN=$<TARGET_EXISTS:tensor_onednn>
+  SANITIZED=$<BOOL:${sanitized}> WITH_ONEDNN=$<TARGET_EXISTS:tensor_onednn>
   LIBRARY_FILE="$<TARGET_FILE:tensor>" ONEDNN_FILE="${OneDnn_LIBRARY}" LOCALE_FOLDER="${locales}"
   PLUGIN_FILE="$<TARGET_FILE:tensor_filter>" BUNDLES_FOLDER="$<TARGET_FILE_DIR:tensor_filter>/..")
 if(TARGET tensor_onednn)
