@@ -28,6 +28,7 @@
     <elf-symbol name='tsr_context_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_context_threads' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_context_trim' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_context_watch' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_copy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_copy_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_cumulative_prod' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -209,7 +210,7 @@
       <subrange length='32' type-id='f0981eeb' id='ae5bde82'/>
     </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='tsr_api' size-in-bits='12736' is-struct='yes' visibility='default' id='3653a301'>
+    <class-decl name='tsr_api' size-in-bits='12800' is-struct='yes' visibility='default' id='3653a301'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='version' type-id='e5f872ed' visibility='default'/>
       </data-member>
@@ -807,8 +808,11 @@
       <data-member access='public' layout-offset-in-bits='12672'>
         <var-decl name='to_dlpack_versioned' type-id='bb67d163' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='12736'>
+        <var-decl name='context_watch' type-id='58868ed5' visibility='default'/>
+      </data-member>
     </class-decl>
-    <class-decl name='tsr_context_options' size-in-bits='640' is-struct='yes' visibility='default' id='8f88cf1b'>
+    <class-decl name='tsr_context_options' size-in-bits='512' is-struct='yes' visibility='default' id='8f88cf1b'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='struct_size' type-id='8f92235e' visibility='default'/>
       </data-member>
@@ -838,12 +842,6 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='448'>
         <var-decl name='parallel_state' type-id='eaa32e2f' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='512'>
-        <var-decl name='progress' type-id='0b5d72fd' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='576'>
-        <var-decl name='progress_state' type-id='eaa32e2f' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tsr_description' size-in-bits='4352' is-struct='yes' visibility='default' id='af1eafe7'>
@@ -1064,6 +1062,7 @@
     <pointer-type-def type-id='e3f7d9bd' size-in-bits='64' id='eb78fa69'/>
     <pointer-type-def type-id='80b4ef33' size-in-bits='64' id='2c1dc92f'/>
     <pointer-type-def type-id='1ed7483d' size-in-bits='64' id='5c5b25f1'/>
+    <pointer-type-def type-id='dca5bed1' size-in-bits='64' id='58868ed5'/>
     <pointer-type-def type-id='11bb14a4' size-in-bits='64' id='1cb1092e'/>
     <pointer-type-def type-id='1689119c' size-in-bits='64' id='6d36b99e'/>
     <pointer-type-def type-id='b5fc25cb' size-in-bits='64' id='1f3429ff'/>
@@ -1825,6 +1824,13 @@
       <parameter type-id='27df5033'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='dca5bed1'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='0b5d72fd'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='2e757fb6'/>
       <return type-id='2f499b4b'/>
     </function-type>
     <function-type size-in-bits='64' id='ff9e6667'>
