@@ -87,7 +87,7 @@ void move_elements(Context& context, Move move, const Indexing& indexing) {
       context.split(sharing.pieces,
                     static_cast<double>(plain.size() * plain.element_size()) * kNanosecondsPerByte +
                         static_cast<double>(View(indexing.indices).size()) * kNanosecondsPerIndex);
-  if (split.workers == 1 && !context.is_watched()) {
+  if (sharing.pieces == 1 || (split.workers == 1 && !context.is_watched())) {
     return move_elements_here(context.isa(), move, indexing);
   }
 
