@@ -4,6 +4,7 @@
 #include <new>
 
 #include "base/arithmetic.h"
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "core/overlap.h"
 
@@ -133,7 +134,10 @@ Ref<Tensor> Tensor::view(const View& layout, Access access) const {
 void Tensor::destroy() const {  // NOLINT(misc-no-recursion): a root has no root
   Heap* heap = heap_;
   const Tensor* root = root_;
-  if (deleter_ != nullptr) deleter_(memory_);
+  if (deleter_ != nullptr) {
+    const CancellationHeld held;
+    deleter_(memory_);
+  }
   if (memory_bytes_ != 0) heap->deallocate(memory_, memory_bytes_);
   heap->deallocate(const_cast<Tensor*>(this), handle_bytes_);
   if (root == nullptr) {

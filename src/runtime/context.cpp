@@ -6,6 +6,7 @@
 #include <exception>
 #include <span>
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "runtime/cores.h"
@@ -159,7 +160,9 @@ void Context::share(Range items, int workers, const void* body, ErasedBody call)
   auto drain = [&](int worker) noexcept {
     const DefaultFloatMode mode;
     try {
-      for (int64_t begin = 0; (begin = next.fetch_add(piece)) < items.end;) {
+      // Relaxed, or ThreadSanitizer would take the pieces to be ordered and miss their races.
+      for (int64_t begin = 0;
+           (begin = next.fetch_add(piece, std::memory_order_relaxed)) < items.end;) {
         call(body, {begin, std::min(begin + piece, items.end)}, worker);
       }
     } catch (...) {
@@ -173,6 +176,7 @@ void Context::share(Range items, int workers, const void* body, ErasedBody call)
   if (pool_) {
     pool_->run(workers, task, &drain);
   } else {
+    const CancellationHeld held;
     host_parallel_for_(host_parallel_state_, workers, task, &drain);
   }
   if (failure) std::rethrow_exception(failure);

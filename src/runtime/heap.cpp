@@ -5,6 +5,7 @@
 #include <new>
 
 #include "base/arithmetic.h"
+#include "base/cancellation.h"
 #include "base/error.h"
 
 namespace tensor {
@@ -20,15 +21,15 @@ constexpr size_t kLargestSpare = size_t{4} << 20;
 constexpr size_t kSpareForEachWorker = size_t{1} << 20;
 
 void* allocate_raw(const HeapOptions& options, size_t bytes) {
-  return options.allocate != nullptr ? options.allocate(options.state, bytes) : std::malloc(bytes);
+  if (options.allocate == nullptr) return std::malloc(bytes);
+  const CancellationHeld held;
+  return options.allocate(options.state, bytes);
 }
 
 void deallocate_raw(const HeapOptions& options, void* block, size_t bytes) {
-  if (options.deallocate != nullptr) {
-    options.deallocate(options.state, block, bytes);
-  } else {
-    std::free(block);
-  }
+  if (options.deallocate == nullptr) return std::free(block);
+  const CancellationHeld held;
+  options.deallocate(options.state, block, bytes);
 }
 
 }  // namespace

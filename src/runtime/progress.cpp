@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "base/cancellation.h"
 #include "base/error.h"
 
 namespace tensor {
@@ -22,6 +23,7 @@ Progress::Progress(tsr_progress report, void* state)
 void Progress::reach(double fraction) {
   if (!cancelled_ && on_calling_thread() && nanoseconds_now() >= next_report_) {
     reported_ = std::clamp(span_.begin + span_.width * fraction, reported_, 1.0);
+    const CancellationHeld held;
     cancelled_ = report_(state_, reported_) != 0;
     next_report_ = nanoseconds_now() + kNanosecondsBetweenReports;
   }

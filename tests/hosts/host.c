@@ -2,24 +2,13 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
-#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-void make_scratch_folder(void) {
-  strcpy(scratch_folder, P_tmpdir "/tensor-XXXXXX");
-  cr_assert(mkdtemp(scratch_folder) != NULL);
-}
-
-static int remove_entry(const char* path, const struct stat* facts, int kind, struct FTW* place) {
-  (void)facts, (void)kind, (void)place;
-  return remove(path);
-}
-
-void remove_scratch_folder(void) { nftw(scratch_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
+void make_scratch_folder(void) { cr_assert(open_scratch_folder()); }
 
 Library load_from(const char* file, int scope) {
   void* handle = dlopen(file, RTLD_NOW | scope);
@@ -73,14 +62,10 @@ Results usual_results(const tsr_api* tsr, int64_t side) {
   return results;
 }
 
-bool is_same(const Outcome* got, const Outcome* usual) {
-  return got->status == TSR_OK && usual->status == TSR_OK && got->hash == usual->hash;
-}
-
 void expect_same(const Results* got, const Results* usual) {
   for (int i = 0; i < FAMILY_COUNT; ++i) {
     cr_expect(is_same(&got->of[i], &usual->of[i]), "%s: %s", FAMILIES[i].name,
-              got->of[i].status != TSR_OK ? got->of[i].message : "the results differ");
+              difference(&got->of[i], &usual->of[i]));
   }
 }
 
@@ -92,28 +77,6 @@ void expect_usual_results(const tsr_api* tsr, int64_t side, const Results* usual
   run_all(tsr, context, side, &results);
   expect_same(&results, usual);
   tsr->context_release(context);
-}
-
-static void* allocate(void* state, size_t bytes) {
-  Counts* counts = state;
-  ++counts->allocations;
-  const long live = counts->live_bytes += (long)bytes;
-  for (long peak = counts->peak_bytes; live > peak;) {
-    if (atomic_compare_exchange_weak(&counts->peak_bytes, &peak, live)) break;
-  }
-  return malloc(bytes);
-}
-
-static void deallocate(void* state, void* block, size_t bytes) {
-  ((Counts*)state)->live_bytes -= (long)bytes;
-  free(block);
-}
-
-tsr_context_options counted_in(Counts* counts, tsr_context_options options) {
-  options.allocate = allocate;
-  options.deallocate = deallocate;
-  options.allocator_state = counts;
-  return options;
 }
 
 void run_backwards(void* state, int32_t count, tsr_task task, void* argument) {

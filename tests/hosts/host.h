@@ -3,14 +3,13 @@
 #pragma once
 
 #include <criterion/criterion.h>
-#include <stdatomic.h>
 
-#include "workloads.h"
+#include "workloads/counts.h"
+#include "workloads/workloads.h"
 
 /* For TestSuite: gives each test a scratch folder, and turns a hang into a failure. */
 #define HOST_SUITE .init = make_scratch_folder, .fini = remove_scratch_folder, .timeout = 600
 void make_scratch_folder(void);
-void remove_scratch_folder(void);
 
 typedef struct Library {
   void* handle;
@@ -42,19 +41,10 @@ void run_all(const tsr_api* tsr, tsr_context* context, int64_t side, Results* re
 /* Those of one thread and the built-in kernels. Call it before changing the host. */
 Results usual_results(const tsr_api* tsr, int64_t side);
 
-bool is_same(const Outcome* got, const Outcome* usual);
 void expect_same(const Results* got, const Results* usual);
 
 /* Runs every family on the calling thread alone, and then in the busiest context. */
 void expect_usual_results(const tsr_api* tsr, int64_t side, const Results* usual);
-
-/* A host's allocator. */
-typedef struct Counts {
-  atomic_long allocations;
-  atomic_long live_bytes;
-  atomic_long peak_bytes;
-} Counts;
-tsr_context_options counted_in(Counts* counts, tsr_context_options options);
 
 /* A host's scheduler: runs the tasks backwards, and counts its calls in the int at `state`. */
 void run_backwards(void* state, int32_t count, tsr_task task, void* argument);

@@ -48,6 +48,32 @@ Test(resources, trimming_gives_back_all_that_the_families_left) {
   tsr->context_release(context);
 }
 
+static bool wants_huge_pages(const void* address) {
+  FILE* maps = fopen("/proc/self/smaps", "r");
+  char line[1024] = "";
+  for (bool inside = false; fgets(line, sizeof(line), maps);) {
+    char* rest = NULL;
+    const uintptr_t start = strtoull(line, &rest, 16);
+    if (*rest == '-') {
+      inside = start <= (uintptr_t)address && (uintptr_t)address < strtoull(rest + 1, NULL, 16);
+    }
+    if (inside && strstr(line, "VmFlags:") == line) break;
+  }
+  fclose(maps);
+  return strstr(line, " hg") != NULL;
+}
+
+Test(resources, only_large_blocks_ask_for_huge_pages) {
+  if (access("/sys/kernel/mm/transparent_hugepage", F_OK) != 0) cr_skip_test("no huge pages here");
+  const tsr_api* tsr = load();
+  for (int64_t mebibytes = 1; mebibytes <= 2; ++mebibytes) {
+    tsr_tensor* x = NULL;
+    cr_assert(!tsr->empty(NULL, TSR_UINT8, 1, (int64_t[]){mebibytes << 20}, &x));
+    cr_expect(wants_huge_pages(tsr->data(x)) == (mebibytes == 2));
+    tsr->release(x);
+  }
+}
+
 /* The limit doubles until the family fits in it. */
 static void expect_limits_to_hold(const Family* family, const Operands* operands,
                                   const Outcome* usual) {

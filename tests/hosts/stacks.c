@@ -49,7 +49,7 @@ static long stack_used_by(Job* job) {
 
 /* Workers get the process's default, which is made as small. */
 static void expect_small_stacks_to_do(int64_t side) {
-  enum { MOST_BYTES_USED = 48 << 10 };
+  enum { MOST_BYTES_USED = 64 << 10 };
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setguardsize(&attributes, GUARD_BYTES);

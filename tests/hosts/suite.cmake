@@ -6,6 +6,17 @@ add_custom_command(OUTPUT "${locales}/tr_TR/LC_NUMERIC"
                    COMMAND "${CMAKE_COMMAND}" -E make_directory "${locales}"
                    COMMAND localedef --inputfile=tr_TR --charmap=ISO-8859-9 "${locales}/tr_TR")
 
+file(GLOB sources CONFIGURE_DEPENDS hosts/workloads/*.c)
+add_library(host_workloads STATIC ${sources})
+target_compile_features(host_workloads PUBLIC c_std_11)
+target_compile_definitions(host_workloads PUBLIC _GNU_SOURCE)
+target_include_directories(host_workloads PUBLIC hosts "${PROJECT_SOURCE_DIR}/include")
+
+add_executable(test_sharing hosts/sharing/crowd.c hosts/sharing/sharing.c)
+target_link_libraries(test_sharing PRIVATE host_workloads tensor)
+add_test(NAME sharing COMMAND test_sharing)
+set_tests_properties(sharing PROPERTIES TIMEOUT 600)
+
 file(GLOB sources CONFIGURE_DEPENDS hosts/*.c)
 if(TENSOR_SANITIZERS)
   set(sanitized ON)
@@ -14,10 +25,10 @@ if(TENSOR_SANITIZERS)
 endif()
 add_executable(test_hosts ${sources} "${locales}/tr_TR/LC_NUMERIC")
 add_dependencies(test_hosts tensor tensor_filter)
-set_target_properties(test_hosts PROPERTIES C_STANDARD 11 ENABLE_EXPORTS ON)
-target_include_directories(test_hosts PRIVATE "${PROJECT_SOURCE_DIR}/include" ${Lv2_INCLUDE_DIRS})
-target_link_libraries(test_hosts PRIVATE PkgConfig::Criterion ${CMAKE_DL_LIBS} m)
-target_compile_definitions(test_hosts PRIVATE _GNU_SOURCE
+set_target_properties(test_hosts PROPERTIES ENABLE_EXPORTS ON)
+target_include_directories(test_hosts PRIVATE ${Lv2_INCLUDE_DIRS})
+target_link_libraries(test_hosts PRIVATE host_workloads PkgConfig::Criterion ${CMAKE_DL_LIBS} m)
+target_compile_definitions(test_hosts PRIVATE
   SANITIZED=$<BOOL:${sanitized}> WITH_ONEDNN=$<TARGET_EXISTS:tensor_onednn>
   LIBRARY_FILE="$<TARGET_FILE:tensor>" ONEDNN_FILE="${OneDnn_LIBRARY}" LOCALE_FOLDER="${locales}"
   PLUGIN_FILE="$<TARGET_FILE:tensor_filter>" BUNDLES_FOLDER="$<TARGET_FILE_DIR:tensor_filter>/..")

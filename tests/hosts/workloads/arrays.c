@@ -66,6 +66,7 @@ static void reductions(Run* run) {
     BOTH(reduce, op, in->matrix, AXIS(op % 2), 0);
     BOTH(reduce, op, in->awkward, ALL_AXES, 0);
   }
+  MAKE(cumulative_prod, in->matrix, 1, 0);
   MAKE(std, in->singles, AXIS(0), 1, 0);
   MAKE(vector_norm, in->matrix, ALL_AXES, 2.5, 0);
   MAKE(matrix_norm, in->matrix, TSR_NORM_FROBENIUS, 0);

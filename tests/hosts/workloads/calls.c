@@ -70,6 +70,15 @@ Outcome run_family(const Family* family, const Operands* operands, tsr_context* 
   return run.outcome;
 }
 
+bool is_same(const Outcome* got, const Outcome* usual) {
+  return got->status == TSR_OK && usual->status == TSR_OK && got->hash == usual->hash;
+}
+
+const char* difference(const Outcome* got, const Outcome* usual) {
+  if (got->status != TSR_OK) return got->message;
+  return usual->status != TSR_OK ? usual->message : "the results differ";
+}
+
 static void make_tensors(Run* run, Operands* in) {
   static const double AWKWARD[] = {
       0.0, -0.0, DBL_TRUE_MIN, -DBL_MIN, FLT_TRUE_MIN, 1e-20,    0.1,      -1,        1,

@@ -68,6 +68,11 @@ void sparse_tensors(Run* run) {
   hash_and_release_sparse(run, result);
   CALL(sparse_from_dense, in->bands, &result);
   hash_and_release_sparse(run, result);
+  CALL(sparse_permute, in->sparse, ALL_AXES, &result);
+  MAKE(sparse_to_dense, result);
+  hash_and_release_sparse(run, result);
+  CALL(sparse_coalesce, in->sparse, &result);
+  hash_and_release_sparse(run, result);
 }
 
 void transforms(Run* run) {

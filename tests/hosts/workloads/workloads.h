@@ -14,6 +14,10 @@ typedef struct Outcome {
   char message[256];
 } Outcome;
 
+/* Whether both succeeded, with the same results, and if not, why. */
+bool is_same(const Outcome* got, const Outcome* usual);
+const char* difference(const Outcome* got, const Outcome* usual);
+
 enum { MOST_TENSORS = 64 };
 
 /* What the workloads read. They never change it, so threads may share it. */
@@ -59,3 +63,5 @@ Outcome run_family(const Family* family, const Operands* operands, tsr_context* 
 
 /* Where the workloads write their files. */
 extern char scratch_folder[64];
+bool open_scratch_folder(void);
+void remove_scratch_folder(void);
