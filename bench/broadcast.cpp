@@ -1,4 +1,4 @@
-// Broadcasts, casts and reductions of about 2^20 elements, on one thread and on two.
+// Casts, and the broadcasts and reductions that scripts/bench leaves out, of about 2^20 elements.
 #include <benchmark/benchmark.h>
 
 #include <vector>
@@ -45,18 +45,7 @@ void add(benchmark::State& state, const Shape& left, const Shape& right, bool tr
   for ([[maybe_unused]] auto _ : state)
     check(tsr_binary_into(context.get(), TSR_ADD, a.get(), b.get(), sum.get()));
 }
-BENCHMARK_CAPTURE(add, same, {kSide, kSide}, {kSide, kSide})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, row, {kSide, kSide}, {kSide})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, column, {kSide, kSide}, {kSide, 1})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, outer, {kSide, 1}, {kSide})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, row_of_3, {kSize / 3, 3}, {3})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, row_of_50, {kSize / 50, 50}, {50})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, column_of_3, {kSize / 3, 3}, {kSize / 3, 1})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, column_of_7, {kSize / 7, 7}, {kSize / 7, 1})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, column_of_20, {kSize / 20, 20}, {kSize / 20, 1})->Apply(by_threads);
 BENCHMARK_CAPTURE(add, small_matrices, {kSize / 9, 3, 3}, {kSize / 9, 1, 3})->Apply(by_threads);
-BENCHMARK_CAPTURE(add, transposed, {kSide, kSide}, {kSide, kSide}, true)->Apply(by_threads);
-BENCHMARK_CAPTURE(add, transposed_odd, {1000, 1000}, {1000, 1000}, true)->Apply(by_threads);
 BENCHMARK_CAPTURE(add, planes_to_pixels, {kSize / 3, 3}, {3, kSize / 3}, true)->Apply(by_threads);
 
 bench::Tensor uniform_as(tsr_dtype dtype, const Shape& shape) {
@@ -88,15 +77,6 @@ void reduce(benchmark::State& state, const Shape& shape, const std::vector<int32
                 axes.data(), 0U);
   }
 }
-BENCHMARK_CAPTURE(reduce, sum_all, {kSize}, {0})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_down, {kSide, kSide}, {0})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_along, {kSide, kSide}, {1})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_down_3, {kSize / 3, 3}, {0})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_down_10, {kSize / 10, 10}, {0})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_down_20, {kSize / 20, 20}, {0})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_along_3, {kSize / 3, 3}, {1})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_along_10, {kSize / 10, 10}, {1})->Apply(by_threads);
-BENCHMARK_CAPTURE(reduce, sum_along_50, {kSize / 50, 50}, {1})->Apply(by_threads);
 BENCHMARK_CAPTURE(reduce, mean_by_channel, {84, 256, 7, 7}, {0, 2, 3}, TSR_MEAN)->Apply(by_threads);
 BENCHMARK_CAPTURE(reduce, max_all, {kSize}, {0}, TSR_MAX)->Apply(by_threads);
 BENCHMARK_CAPTURE(reduce, sum_uint8, {kSize}, {0}, TSR_SUM, TSR_UINT8)->Apply(by_threads);

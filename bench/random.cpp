@@ -1,4 +1,4 @@
-// Every fill, in values a second.
+// Every fill but the normal one, which scripts/bench times, in values a second.
 
 #include <benchmark/benchmark.h>
 
@@ -25,9 +25,6 @@ void fill(benchmark::State& state, Function function, tsr_dtype dtype, Parameter
   for ([[maybe_unused]] auto iteration : state) call();
   state.SetItemsProcessed(state.iterations() * state.range(0));
 }
-
-BENCHMARK_CAPTURE(fill, normal_float32, tsr_fill_normal, TSR_FLOAT32, 0, 1)->Apply(sizes);
-BENCHMARK_CAPTURE(fill, normal_float64, tsr_fill_normal, TSR_FLOAT64, 0, 1)->Apply(sizes);
 
 BENCHMARK_CAPTURE(fill, truncated_float32, tsr_fill_truncated_normal, TSR_FLOAT32, 0, 1, -2, 2)
     ->Apply(sizes);

@@ -129,11 +129,9 @@ void many_entries(benchmark::internal::Benchmark* run) {
   run->Unit(benchmark::kMicrosecond);
 }
 
-BENCHMARK_CAPTURE(with_dense, multiply, TSR_MULTIPLY)->Apply(few_entries);
 BENCHMARK_CAPTURE(with_dense, divide, TSR_DIVIDE)->Apply(few_entries);
 BENCHMARK_CAPTURE(with_dense, add, TSR_ADD)->Apply(few_entries);
 
-BENCHMARK_CAPTURE(with_dense, by_full, TSR_MULTIPLY)->Apply(many_entries);
 BENCHMARK_CAPTURE(with_dense, by_row, TSR_MULTIPLY, Side::row)->Apply(many_entries);
 BENCHMARK_CAPTURE(with_dense, by_column, TSR_MULTIPLY, Side::column)->Apply(many_entries);
 BENCHMARK_CAPTURE(with_dense, by_transposed, TSR_MULTIPLY, Side::transposed)->Apply(many_entries);

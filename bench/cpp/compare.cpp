@@ -26,7 +26,8 @@ Values answer_of(const Peer& peer, const Array& result) {
   if (dtype_of(result) == TSR_FLOAT64) {
     return {elements<double>(result), elements<double>(result) + size_of(result)};
   }
-  return {elements<float>(result), elements<float>(result) + bytes_of(result) / sizeof(float)};
+  const int64_t parts = dtype_of(result) == TSR_COMPLEX64 ? 2 : 1;
+  return {elements<float>(result), elements<float>(result) + parts * size_of(result)};
 }
 
 bool agree(const Values& ours, const Values& theirs, tsr_dtype dtype) {

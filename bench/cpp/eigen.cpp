@@ -1,4 +1,4 @@
-// Shapes are given at run time, as they are to every other contender. Formulas are compiled.
+// Eigen knows two things at compile time that no other contender does: formulas, and rows of three.
 #include <benchmark/benchmark.h>
 
 #include <Eigen/Core>
@@ -21,6 +21,20 @@ auto columns(const Array& x) {
   return Eigen::Map<Eigen::ArrayXX<T>>(elements<T>(x), length(x, 1), length(x, 0));
 }
 
+auto triples(const Array& x) {
+  return Eigen::Map<Eigen::Array3Xf>(elements<float>(x), 3, length(x, 0));
+}
+
+Call sum_of_triples(const Array& x, int32_t axis, const Array& result) {
+  if (axis == 1) return [=] { flat(result) = triples(x).colwise().sum().transpose(); };
+  return [=] {
+    const auto in = triples(x);
+    Eigen::Array3f total = Eigen::Array3f::Zero();
+    for (const auto& triple : in.colwise()) total += triple;
+    flat(result).head<3>() = total;
+  };
+}
+
 }  // namespace
 
 std::string version() {
@@ -37,6 +51,9 @@ Peer add(const Array& a, const Array& b, const Array& result) {
               const float* column = elements<float>(a);
               for (int64_t i = 0; i < out.cols(); ++i) out.col(i) = row + column[i];
             }};
+  }
+  if (size_of(b) == 3) {
+    return {kName, [=] { triples(result) = triples(a).colwise() + Eigen::Array3f(flat(b)); }};
   }
   if (length(b, 0) == 1) return {kName, [=] { columns(result) = columns(a).colwise() + flat(b); }};
   if (length(b, 1) == 1) {
@@ -63,8 +80,12 @@ Peer add_allocating(const Array& a, const Array& b, const Array& result) {
 }
 
 Peer sum(const Array& x, int32_t axis, const Array& result) {
+  if (length(x, 1) == 3) return {kName, sum_of_triples(x, axis, result)};
   if (axis == 1) return {kName, [=] { flat(result) = columns(x).colwise().sum().transpose(); }};
-  return {kName, [=] { flat(result) = columns(x).rowwise().sum(); }};
+  // A product reads memory in order, which rowwise().sum() does not.
+  return {kName, [=, ones = Eigen::VectorXf::Ones(length(x, 0)).eval()] {
+            flat(result).matrix().noalias() = columns(x).matrix() * ones;
+          }};
 }
 
 Peer function(tsr_unary_op op, const Array& x, const Array& result) {

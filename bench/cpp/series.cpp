@@ -115,6 +115,16 @@ Point banded_solve(const Array& a, const Array&, const Array& out) {
   });
 }
 
+// Factors and solves a system of five diagonals, whose time should grow as its order does.
+Point general_banded_solve(const Array& a, const Array&, const Array& out) {
+  constexpr int64_t kHalf = 2;
+  const Array bands = dominant_bands(TSR_FLOAT32, 2 * kHalf + 1, size_of(a), kHalf);
+  return point(out, bytes_of(bands) + bytes_of(a), bytes_of(out), [=](tsr_context* context) {
+    check(tsr_solve_banded_into(context, bands.get(), TSR_BANDS_BY_COLUMN, kHalf, a.get(), 0,
+                                out.get()));
+  });
+}
+
 // Its elements are multiply-adds.
 Point matmul(const Array& a, const Array& b, const Array& out) {
   return {{}, size_of(out) * length(a, 1), 0, 0, [=](tsr_context* context) {
@@ -152,6 +162,12 @@ Points over_sizes(Job job) {
   std::vector<Shape> shapes;
   for (const int64_t size : lengths(1, kLargest)) shapes.push_back({size});
   return over_shapes(job, shapes, kLargest);
+}
+
+Points over_orders(Job job) {
+  std::vector<Shape> shapes;
+  for (int64_t order = 10; order <= kLargest / 10; order *= 10) shapes.push_back({order, 1});
+  return over_shapes(job, shapes, shapes.back()[0]);
 }
 
 Points over_row_lengths(Job job) {
@@ -211,6 +227,7 @@ std::vector<Series> all_series() {
     }
   }
   all.push_back({"sizes: add with a new result", [] { return over_sizes(add_allocating); }});
+  all.push_back({"sizes: banded solve", [] { return over_orders(general_banded_solve); }});
   for (const auto& job : Jobs{{"add a row", add_repeated<0>},
                               {"add a column", add_repeated<1>},
                               {"sum along 0", sum<0>},

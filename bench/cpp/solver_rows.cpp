@@ -10,6 +10,29 @@ std::string sides(int64_t order, int64_t columns) {
   return " N=" + std::to_string(order) + " M=" + std::to_string(columns);
 }
 
+// Well-conditioned bands that need row swaps all the same, at places that no processor can predict.
+// At random, a block's large elements lie on the outermost diagonals instead of the main one.
+Array bands_that_swap(int64_t half, int64_t order, int64_t systems) {
+  const int64_t width = systems * order;
+  Array bands = drawn(TSR_FLOAT64, {2 * half + 1, width});
+  std::minstd_rand engine;
+  for (int64_t column = 0; column < width;) {
+    const bool swaps = column % order + 2 * half <= order && engine() % 2 == 0;
+    for (const int64_t row : swaps ? Shape{2 * half, 0} : Shape{half}) {
+      for (const int64_t end = column + half; column < std::min(end, width); ++column) {
+        elements<double>(bands)[row * width + column] += static_cast<double>(2 * half + 2);
+      }
+    }
+  }
+  return bands;
+}
+
+// The systems lie one after another along each diagonal.
+Array general_bands(int64_t half, int64_t order, bool swaps, int64_t systems = 1) {
+  return swaps ? bands_that_swap(half, order, systems)
+               : dominant_bands(TSR_FLOAT64, 2 * half + 1, systems * order, half);
+}
+
 Race triangular_solve(tsr_dtype dtype, int64_t count, int64_t order, int64_t columns) {
   const Array bands = dominant_bands(dtype, count, order, 0);
   const Array rhs = drawn(dtype, {order, columns}, 1), result = empty(dtype, {order, columns});
@@ -22,7 +45,7 @@ Race triangular_solve(tsr_dtype dtype, int64_t count, int64_t order, int64_t col
 }
 
 Race lu_solve(int64_t half, int64_t order, int64_t columns) {
-  const Array bands = dominant_bands(TSR_FLOAT64, 2 * half + 1, order, half);
+  const Array bands = general_bands(half, order, false);
   const Array rhs = drawn(TSR_FLOAT64, {order, columns}, 1);
   const Array result = empty(TSR_FLOAT64, {order, columns});
   const std::shared_ptr lu =
@@ -44,8 +67,8 @@ Race factoring(const Array& bands, const Factor& factor, decltype(lapack::banded
   return {result, {factor, deliver}, {peer(bands, rhs, result)}};
 }
 
-Race lu(int64_t half, int64_t order) {
-  const Array bands = dominant_bands(TSR_FLOAT64, 2 * half + 1, order, half);
+Race lu(int64_t half, int64_t order, bool swaps) {
+  const Array bands = general_bands(half, order, swaps);
   const auto factor = [=](tsr_context* context) {
     return make<tsr_factor>(tsr_banded_lu, context, bands.get(), kLayout, half, 0);
   };
@@ -53,7 +76,7 @@ Race lu(int64_t half, int64_t order) {
 }
 
 Race cholesky(int64_t half, int64_t order) {
-  const Array whole = dominant_bands(TSR_FLOAT64, 2 * half + 1, order, half);
+  const Array whole = general_bands(half, order, false);
   const Array lower = make(tsr_slice, whole.get(), 0, half, 2 * half + 1, 1);
   const auto factor = [=](tsr_context* context) {
     return make<tsr_factor>(tsr_banded_cholesky, context, lower.get(), kLayout, TSR_LOWER);
@@ -61,9 +84,9 @@ Race cholesky(int64_t half, int64_t order) {
   return factoring(lower, factor, lapack::banded_cholesky);
 }
 
-Race tridiagonal_solves(int64_t systems, int64_t order) {
+Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps) {
   const Shape shape{3, systems, order};
-  const Array flat = dominant_bands(TSR_FLOAT64, 3, systems * order, 1);
+  const Array flat = general_bands(1, order, swaps, systems);
   const Array bands = make(tsr_reshape, nullptr, flat.get(), 3, shape.data(), 0U);
   const auto diagonal = [&](int64_t row, int64_t start, int64_t stop) -> Array {
     return make(tsr_slice, make(tsr_select, bands.get(), 0, row).get(), 1, start, stop, 1);
@@ -111,13 +134,17 @@ void add_solver_rows(Rows& rows) {
                     [=] { return lu_solve(each[0], each[1], each[2]); }});
   }
   constexpr int64_t kOrder = 4096;
-  for (const int64_t half : {2, 16, 64, 128, 256}) {
-    const std::string name = width(half) + " N=" + std::to_string(kOrder);
-    rows.push_back({"banded LU factoring", name, [=] { return lu(half, kOrder); }});
-    rows.push_back({"banded Cholesky factoring", name, [=] { return cholesky(half, kOrder); }});
+  for (const bool swaps : {false, true}) {
+    const std::string kind = swaps ? " with swaps" : "";
+    for (const int64_t half : {2, 16, 64, 128, 256}) {
+      const std::string name = width(half).append(" N=" + std::to_string(kOrder)).append(kind);
+      rows.push_back({"banded LU factoring", name, [=] { return lu(half, kOrder, swaps); }});
+      if (swaps) continue;
+      rows.push_back({"banded Cholesky factoring", name, [=] { return cholesky(half, kOrder); }});
+    }
+    rows.push_back({"tridiagonal batch", "10000 systems N=64" + kind,
+                    [=] { return tridiagonal_solves(10'000, 64, swaps); }});
   }
-  rows.push_back(
-      {"tridiagonal batch", "10000 systems N=64", [] { return tridiagonal_solves(10'000, 64); }});
 }
 
 }  // namespace bench
