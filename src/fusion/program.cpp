@@ -33,7 +33,7 @@ class Elementwise {
     if (result.size() == 0) return;
     steps_.finish(result.dtype);
     const BlockPlan plan(context.isa(), loops_, block_, steps_);
-    check_blocks(context, plan);
+    const Stage rest(context, check_blocks(context, plan), 1);
     write_blocks(context, plan, result);
   }
 
@@ -80,6 +80,7 @@ void Program::run_into(Context& context, Tensors inputs, Tensor& result) const {
   std::array<Ref<Tensor>, kMostInputs> snapshots;
   for (size_t i = 0; i < views.size(); ++i) {
     if (!may_overlap(views[i], result) || aliases_exactly(views[i], result)) continue;
+    const Stage light_pass(context, 0, 0);
     snapshots[i] = snapshot(context, views[i], views[i].dtype);
     views[i] = *snapshots[i];
   }

@@ -181,7 +181,7 @@ void ReducedExpression::reduce(Context& context, const Reducer& reducer, AxisSet
   StepList steps(context, expression_, inputs_, originals_, loops, spanned_by(loops, block));
   steps.finish(reducer.traits().takes);
   const BlockPlan plan(context.isa(), loops, block, steps);
-  check_blocks(context, plan);
+  const Stage rest(context, check_blocks(context, plan), 1);
   reduce_elements(context, ComputingReducer(reducer, plan, stand_in), stand_in.input(),
                   stand_in.reduced(), stand_in.result());
 }

@@ -66,13 +66,19 @@ class Odometer {
 
 }  // namespace
 
-void check_blocks(Context& context, const BlockPlan& plan) {
-  if (!plan.has_checks()) return;
+double check_blocks(Context& context, const BlockPlan& plan) {
+  if (!plan.has_checks()) return 0;
+  // Checking computes all that writing does.
+  constexpr double kShare = 0.5;
+  const Stage stage(context, 0, kShare);
   const Odometer odometer(plan);
   const Scratch scratch(context.heap(), plan.workspace_bytes());
   BlockRunner runner(plan, scratch.of());
-  odometer.for_each({0, odometer.blocks()},
-                    [&](const PerLoop& position, TileSize size) { runner.check(position, size); });
+  context.parallel_for({odometer.blocks(), 1}, [&](Range blocks, int /*worker*/) {
+    odometer.for_each(
+        blocks, [&](const PerLoop& position, TileSize size) { runner.check(position, size); });
+  });
+  return kShare;
 }
 
 void write_blocks(Context& context, const BlockPlan& plan, const View& result) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "iter/loop_nest.h"
+#include "iter/pace.h"
 #include "iter/reduction_order.h"
 #include "runtime/scratch.h"
 
@@ -51,13 +52,17 @@ class LinePlan {
     return 4 * buffer_bytes_ + operation_.workspace_bytes(along_, sized(length_ + reach_, width_));
   }
 
-  void run(Range panels, std::byte* scratch) const {
+  void run(const Context& context, Range panels, std::byte* scratch) const {
+    Pacer pacer(
+        context, panels.size() * ceil_divide(line_.length, length_),
+        static_cast<double>(length_ * width_) * operation_.traits().nanoseconds_per_element);
     Cursor cursor(outer_, panels.begin / panels_per_loop_);
     for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
       const int64_t first = panel % panels_per_loop_ * width_;
       const int64_t width = std::min(width_, lines_.length - first);
       run_panel(input_ + cursor.offset(kInput) + first * lines_.steps[kInput],
-                result_ + cursor.offset(kResult) + first * lines_.steps[kResult], width, scratch);
+                result_ + cursor.offset(kResult) + first * lines_.steps[kResult], width, scratch,
+                pacer);
       if (first + width == lines_.length) cursor.advance();
     }
   }
@@ -97,7 +102,8 @@ class LinePlan {
         buffered ? round_up(checked_multiply(length_ + reach_, width_ * size), kCacheLine) : 0;
   }
 
-  void run_panel(std::byte* input, std::byte* result, int64_t width, std::byte* scratch) const {
+  void run_panel(std::byte* input, std::byte* result, int64_t width, std::byte* scratch,
+                 Pacer& pacer) const {
     const Buffers in{scratch, scratch + buffer_bytes_};
     const Buffers out{scratch + 2 * buffer_bytes_, scratch + 3 * buffer_bytes_};
     for (int64_t first = 0; first < line_.length; first += length_) {
@@ -109,6 +115,7 @@ class LinePlan {
       operation_.apply({along_, first == 0, size, values, outlet_.target(corner, size, out)},
                        scratch + 4 * buffer_bytes_);
       outlet_.deliver(corner, size, out);
+      pacer.step();
     }
   }
 
@@ -138,8 +145,8 @@ void transform_lines(Context& context, const LineOperation& operation, const Vie
   const Split split = context.split(
       plan.panels(), static_cast<double>(x.size()) * operation.traits().nanoseconds_per_element);
   const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
-  context.parallel_for(split,
-                       [&](Range panels, int worker) { plan.run(panels, scratch.of(worker)); });
+  context.parallel_for(
+      split, [&](Range panels, int worker) { plan.run(context, panels, scratch.of(worker)); });
 }
 
 }  // namespace tensor

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "iter/boxes.h"
+#include "iter/pace.h"
 #include "iter/staging.h"
 #include "iter/tiling.h"
 #include "runtime/scratch.h"
@@ -118,18 +120,31 @@ class MapPlan {
                        [&](Range tiles, int worker) { plan.run(tiles, scratch.of(worker)); });
 }
 
+// On one thread, so that the error names the first value that has no answer.
+[[gnu::noinline]] void run_check(Context& context, const MapRecipe& recipe, const View& input) {
+  const Layout layout = stored_part(input);
+  const View stored = layout;
+  if (stored.size() <= kStretchElements) return recipe.check(context.isa(), stored);
+  const Stage light_pass(context, 0, 0);
+  for_each_stretch(context, stored.size(), 0, [&](Range positions) {
+    for_each_box(stored, positions,
+                 [&](const View& box, int64_t /*first*/) { recipe.check(context.isa(), box); });
+  });
+}
+
 }  // namespace
 
 void map_elements(Context& context, const MapRecipe& recipe, std::span<const View* const> inputs,
                   const View& result) {
   const int64_t size = result.size();
   if (size == 0) return;
-  if (recipe.check != nullptr) recipe.check(context.isa(), *inputs.back());
+  if (recipe.check != nullptr) run_check(context, recipe, *inputs.back());
   const double nanoseconds = static_cast<double>(size) *
                              static_cast<double>(size_of(recipe.takes)) *
                              recipe.nanoseconds_per_byte;
-  if (context.split(size, nanoseconds).workers > 1 ||
-      !try_as_one_run(recipe, inputs, result, size)) {
+  const bool is_cut = (size > kStretchElements && context.is_watched()) ||
+                      context.split(size, nanoseconds).workers > 1;
+  if (is_cut || !try_as_one_run(recipe, inputs, result, size)) {
     map_by_tiles(context, recipe, inputs, result, nanoseconds);
   }
 }

@@ -8,6 +8,7 @@
 #include "iter/cascade.h"
 #include "iter/cost.h"
 #include "iter/loop_nest.h"
+#include "iter/pace.h"
 #include "iter/reduction_order.h"
 #include "iter/staging.h"
 #include "runtime/scratch.h"
@@ -76,6 +77,7 @@ class ReducePlan {
 
   int64_t panels() const { return panels_per_loop_ * outer_kept_.iterations(); }
   int64_t leaves() const { return leaves_; }
+  double all_leaves() const { return static_cast<double>(panels() * leaves_); }
   size_t partial_bytes() const { return partial_bytes_; }
   size_t scratch_bytes() const {
     return workspace_bytes_ + 2 * (buffer_bytes_ + answer_bytes_) +
@@ -83,17 +85,18 @@ class ReducePlan {
   }
 
   // Reduces whole panels into the result.
-  void run(Range panels, std::byte* scratch) const {
+  void run(Range panels, std::byte* scratch, Pacer& pacer) const {
     for_each_panel(panels, [&](const Panel& panel) {
-      total_leaves(panel, {0, leaves_}, last_partial(panel, scratch), scratch);
+      total_leaves(panel, {0, leaves_}, last_partial(panel, scratch), scratch, pacer);
       deliver(panel, scratch);
     });
   }
 
   // For threads that share a panel: the total of some leaves, and then the total of such totals.
-  void run_part(int64_t index, Range leaves, std::byte* total, std::byte* scratch) const {
+  void run_part(int64_t index, Range leaves, std::byte* total, std::byte* scratch,
+                Pacer& pacer) const {
     for_each_panel({index, index + 1},
-                   [&](const Panel& panel) { total_leaves(panel, leaves, total, scratch); });
+                   [&](const Panel& panel) { total_leaves(panel, leaves, total, scratch, pacer); });
   }
 
   void join_parts(int64_t index, const std::byte* totals, int64_t parts, std::byte* scratch) const {
@@ -211,7 +214,8 @@ class ReducePlan {
     return is_in_place() ? target(panel, scratch) : partials(scratch);
   }
 
-  void total_leaves(const Panel& panel, Range leaves, std::byte* total, std::byte* scratch) const {
+  void total_leaves(const Panel& panel, Range leaves, std::byte* total, std::byte* scratch,
+                    Pacer& pacer) const {
     const int64_t leaves_per_loop = ceil_divide(reduced_.length, order_.leaf_length);
     // With several loops, a later leaf may hold earlier positions.
     const bool may_stop = !traits_.needs_positions || outer_reduced_.loops().empty();
@@ -222,6 +226,7 @@ class ReducePlan {
       reducer_.total(fetch_leaf(panel, cursor, first, scratch), cascade.next(), scratch);
       if (left > 1 && may_stop && reducer_.is_decided(cascade.next(), panel.width)) left = 1;
       cascade.push();
+      pacer.step();
       first += order_.leaf_length;
       if (first < reduced_.length) continue;
       first = 0;
@@ -286,10 +291,11 @@ void share_panels(Context& context, const ReducePlan& plan, double nanoseconds, 
   const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
   const Scratch totals(context.heap(), plan.partial_bytes(), static_cast<int>(split.count));
   context.parallel_for(split, [&](Range tasks, int worker) {
+    Pacer pacer(context, tasks.size() * group, nanoseconds / plan.all_leaves());
     for (int64_t task = tasks.begin; task < tasks.end; ++task) {
       const int64_t first = task % parts * group;
       plan.run_part(task / parts, {first, std::min(first + group, plan.leaves())},
-                    totals.of(static_cast<int>(task)), scratch.of(worker));
+                    totals.of(static_cast<int>(task)), scratch.of(worker), pacer);
     }
   });
   for (int64_t panel = 0; panel < plan.panels(); ++panel) {
@@ -313,8 +319,10 @@ void reduce_elements(Context& context, const Reducer& reducer, const View& x, Ax
   }
   const Split by_panel = context.split(plan.panels(), nanoseconds);
   const Scratch scratch(context.heap(), plan.scratch_bytes(), by_panel.workers);
-  context.parallel_for(by_panel,
-                       [&](Range panels, int worker) { plan.run(panels, scratch.of(worker)); });
+  context.parallel_for(by_panel, [&](Range panels, int worker) {
+    Pacer pacer(context, panels.size() * plan.leaves(), nanoseconds / plan.all_leaves());
+    plan.run(panels, scratch.of(worker), pacer);
+  });
 }
 
 }  // namespace tensor

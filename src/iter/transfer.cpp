@@ -1,10 +1,13 @@
 #include "iter/transfer.h"
 
 #include <array>
+#include <utility>
 
 #include "core/overlap.h"
+#include "iter/boxes.h"
 #include "iter/cost.h"
 #include "iter/map.h"
+#include "iter/pace.h"
 #include "iter/tiling.h"
 #include "kernels/copy.h"
 
@@ -42,30 +45,14 @@ class CopyPlan {
   kernels::CopyKernel copy_;
 };
 
-// Covers a range of row-major positions with the fewest boxes, at most two for each axis, and calls
-// visit(box, its packed twin) on each.
+// Calls visit(box, its twin in packed memory) on the boxes that cover a range of positions.
 template <class Visit>
-void for_each_box(const View& x, Range positions, const void* packed, const Visit& visit) {
-  for (int64_t position = positions.begin; position < positions.end;) {
-    // The box is whole along the axes after `axis`, and has one index of those before it.
-    size_t axis = x.rank() - 1;
-    int64_t inner = 1;
-    while (axis > 0 && position % (inner * x.shape[axis]) == 0 &&
-           inner * x.shape[axis] <= positions.end - position) {
-      inner *= x.shape[axis--];
-    }
-    Layout box(View{x.data, x.dtype, x.shape.subspan(axis), x.strides.subspan(axis)});
-    int64_t index = position / inner;
-    box.shape[0] =
-        std::min(x.shape[axis] - index % x.shape[axis], (positions.end - position) / inner);
-    for (size_t outer = axis + 1; outer-- > 0; index /= x.shape[outer]) {
-      box.data += index % x.shape[outer] * x.strides[outer] * x.element_size();
-    }
+void for_each_twin(const View& x, Range positions, const void* packed, const Visit& visit) {
+  for_each_box(x, positions, [&](const View& box, int64_t position) {
     const int64_t offset = (position - positions.begin) * x.element_size();
     visit(box,
           Layout::row_major(static_cast<const std::byte*>(packed) + offset, x.dtype, box.shape));
-    position += box.shape[0] * inner;
-  }
+  });
 }
 
 void copy_bytes(Isa isa, const void* from, void* to, int64_t count) {
@@ -93,7 +80,7 @@ void transfer(Context& context, const View& source, const View& result) {
   if (bytes == 0 || aliases_exactly(source, result)) return;
   const double nanoseconds = static_cast<double>(bytes) * kNanosecondsPerByte;
   if (source.size() == result.size() && source.is_contiguous() && result.is_contiguous()) {
-    context.parallel_for(context.split(bytes, nanoseconds), [&](Range part, int /*worker*/) {
+    for_each_stretch(context, bytes, nanoseconds, [&](Range part) {
       copy_bytes(context.isa(), source.data + part.begin, result.data + part.begin, part.size());
     });
   } else {
@@ -103,14 +90,21 @@ void transfer(Context& context, const View& source, const View& result) {
   }
 }
 
+void Assembly::transfer(const View& source, const View& part) {
+  const int64_t begin = std::exchange(done_, done_ + part.size());
+  const Stage stage(context_, {begin, done_}, elements_);
+  tensor::transfer(context_, source, part);
+  context_.checkpoint(1, 1);
+}
+
 void pack_elements(Isa isa, const View& x, Range positions, void* packed) {
   if (positions.size() == 0) return;
   if (x.is_contiguous()) {
     copy_bytes(isa, x.data + positions.begin * x.element_size(), packed,
                positions.size() * x.element_size());
   } else {
-    for_each_box(x, positions, packed,
-                 [&](const View& box, const View& twin) { copy_here(isa, box, twin); });
+    for_each_twin(x, positions, packed,
+                  [&](const View& box, const View& twin) { copy_here(isa, box, twin); });
   }
 }
 
@@ -120,8 +114,8 @@ void unpack_elements(Isa isa, const void* packed, Range positions, const View& x
     copy_bytes(isa, packed, x.data + positions.begin * x.element_size(),
                positions.size() * x.element_size());
   } else {
-    for_each_box(x, positions, packed,
-                 [&](const View& box, const View& twin) { copy_here(isa, twin, box); });
+    for_each_twin(x, positions, packed,
+                  [&](const View& box, const View& twin) { copy_here(isa, twin, box); });
   }
 }
 

@@ -115,7 +115,10 @@ Ref<Tensor> cumulative(Context& context, tsr_binary_op op, const View& x, int64_
   shape[along] = checked_add(shape[along], initial);
 
   Ref<Tensor> result = Tensor::empty(context.heap(), total_dtype(x.dtype), shape);
-  if (initial != 0) fill_with(context, op == TSR_ADD ? 0 : 1, stretch_of(*result, along, 0, 1));
+  if (initial != 0) {
+    const Stage light_pass(context, 0, 0);
+    fill_with(context, op == TSR_ADD ? 0 : 1, stretch_of(*result, along, 0, 1));
+  }
   transform_lines(context, RunningTotals(context.isa(), op, computed_as(result->dtype)), input,
                   along, stretch_of(*result, along, initial, input.shape[along]));
   return result;

@@ -3,6 +3,8 @@
 #include <array>
 
 #include "base/error.h"
+#include "iter/cost.h"
+#include "iter/pace.h"
 #include "iter/transfer.h"
 #include "ops/copy.h"
 
@@ -37,6 +39,16 @@ Layout partial_buffer(const View& x, int64_t first, const void* data, size_t byt
   return Layout::row_major(data, x.dtype, std::array{static_cast<int64_t>(count)});
 }
 
+// Calls copy(positions in the tensor, their place in the buffer) on stretches of a partial buffer.
+template <class Copy>
+void copy_stretches(Context& context, const View& buffer, int64_t first, const Copy& copy) {
+  const int64_t size = buffer.element_size();
+  const double nanoseconds = static_cast<double>(buffer.size() * size) * kNanosecondsPerByte;
+  for_each_stretch(context, buffer.size(), nanoseconds, [&](Range part) {
+    copy(Range{first + part.begin, first + part.end}, buffer.data + part.begin * size);
+  });
+}
+
 }  // namespace
 
 Ref<Tensor> from_buffer(Context& context, DType dtype, Extents shape, const void* data,
@@ -52,7 +64,9 @@ void to_buffer(Context& context, const View& x, void* data, size_t bytes) {
 void read_elements(Context& context, const View& x, int64_t first, void* data, size_t bytes) {
   const Layout buffer = partial_buffer(x, first, data, bytes);
   const SafeOperand source(context, x, buffer, SafeOperand::InPlace::unsafe);
-  pack_elements(context.isa(), *source, {first, first + buffer.shape[0]}, data);
+  copy_stretches(context, buffer, first, [&](Range positions, std::byte* packed) {
+    pack_elements(context.isa(), *source, positions, packed);
+  });
 }
 
 void write_elements(Context& context, const void* data, size_t bytes, int64_t first,
@@ -60,7 +74,9 @@ void write_elements(Context& context, const void* data, size_t bytes, int64_t fi
   result.require_writable();
   const Layout buffer = partial_buffer(result, first, data, bytes);
   const SafeOperand source(context, buffer, result, SafeOperand::InPlace::unsafe);
-  unpack_elements(context.isa(), (*source).data, {first, first + buffer.shape[0]}, result);
+  copy_stretches(context, *source, first, [&](Range positions, const std::byte* packed) {
+    unpack_elements(context.isa(), packed, positions, result);
+  });
 }
 
 }  // namespace tensor

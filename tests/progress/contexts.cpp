@@ -34,7 +34,7 @@ Test(watch, outlives_its_origin_and_other_watchers) {
   CountingAllocator allocator;
   Context origin = allocator.context({.threads = 2});
   auto first = std::make_unique<Watcher>(origin);
-  const Watcher second(*first);
+  const Watcher second(static_cast<tsr_context*>(*first));
   origin = {};
   first.reset();
   ok(tsr_fill_normal(second, seeded(), 0, 1, zeros(TSR_FLOAT64, {kLong}, second)));

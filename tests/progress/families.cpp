@@ -70,6 +70,21 @@ Test(progress, of_elementwise_calls_and_copies) {
   check("add a row", calling(tsr_binary, TSR_ADD, x, reals({600})));
   check("cast", calling(tsr_cast, x, TSR_FLOAT64));
   check("transpose", calling(tsr_copy, make(tsr_permute, x, TSR_ALL_AXES, nullptr)));
+  check("copy", calling(tsr_copy, x));
+  const Tensor exponents = indices_below(5, {500, 600});
+  check("integer power", calling(tsr_binary, TSR_POW, exponents, exponents));
+}
+
+Test(progress, of_results_that_take_several_copies) {
+  const Tensor x = reals({300, 400});
+  const std::array<const tsr_tensor*, 3> parts{x, x, x};
+  check("concat", calling(tsr_concat, 3, parts.data(), 0));
+  check("stack", calling(tsr_stack, 3, parts.data(), 0));
+  check("roll", calling(tsr_roll, x, int64_t{30}, 0));
+  const int64_t width = 100;
+  check("pad", calling(tsr_pad, x, 1, &width, TSR_PAD_REFLECT, nullptr));
+  check("repeat", calling(tsr_repeat, reals({50'000}), indices_below(5, {50'000}), 0));
+  check("tril", calling(tsr_tril, reals({4000, 30}), int64_t{0}));
 }
 
 Test(progress, of_reductions_and_programs) {
@@ -86,6 +101,11 @@ Test(progress, of_reductions_and_programs) {
     const auto program = make<tsr_program>(tsr_program_compile, nullptr, source, 1, &name);
     check(source, calling(tsr_program_run, program, 1, &input));
   }
+  const Tensor exponents = indices_below(5, {20'000});
+  input = exponents;
+  check("a program that checks first",
+        calling(tsr_program_run,
+                make<tsr_program>(tsr_program_compile, nullptr, "x ** x", 1, &name), 1, &input));
 }
 
 Test(progress, of_sorts_and_indexing) {

@@ -31,9 +31,10 @@ Ref<Tensor> concat(Context& context, Tensors tensors, int64_t axis) {
   shape[along] = length;
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
+  Assembly assembly(context, *result);
   int64_t begin = 0;
   for (const Tensor* x : tensors) {
-    transfer(context, *x, part_of(*result, along, {begin, begin + x->shape[along]}));
+    assembly.transfer(*x, part_of(*result, along, {begin, begin + x->shape[along]}));
     begin += x->shape[along];
   }
   return result;
@@ -54,11 +55,12 @@ Ref<Tensor> stack(Context& context, Tensors tensors, int64_t axis) {
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
   if (result->size() == 0) return result;
+  Assembly assembly(context, *result);
   Layout slot(*result);
   slot.shape.take(along);
   const int64_t step = slot.strides.take(along) * result->element_size();
   for (const Tensor* x : tensors) {
-    transfer(context, *Settled(context.isa(), *x, result->dtype), slot);
+    assembly.transfer(*Settled(context.isa(), *x, result->dtype), slot);
     slot.data += step;
   }
   return result;
@@ -71,8 +73,9 @@ Ref<Tensor> roll(Context& context, const View& x, int64_t shift, int64_t axis) {
   const int64_t length = x.shape[along];
   const int64_t wrapped = shift % length + (shift % length < 0 ? length : 0);
   const int64_t kept = length - wrapped;
-  transfer(context, part_of(x, along, {kept, length}), part_of(*result, along, {0, wrapped}));
-  transfer(context, part_of(x, along, {0, kept}), part_of(*result, along, {wrapped, length}));
+  Assembly assembly(context, *result);
+  assembly.transfer(part_of(x, along, {kept, length}), part_of(*result, along, {0, wrapped}));
+  assembly.transfer(part_of(x, along, {0, kept}), part_of(*result, along, {wrapped, length}));
   return result;
 }
 

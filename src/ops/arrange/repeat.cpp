@@ -65,6 +65,7 @@ void repeat_unevenly(Context& context, const View& x, size_t axis, const int64_t
       filled += copies;
       left -= copies;
     }
+    const Stage stage(context, {first, first + batch}, length);
     move_elements(context, Move::gather,
                   slices_at(x, axis, Layout::row_major(indices, DType::int64, std::array{batch}),
                             part_of(result, axis, {first, first + batch})));
@@ -80,6 +81,7 @@ Ref<Tensor> checked_counts(Context& context, const View& repeats, const View& x,
     fail(TSR_SHAPE_MISMATCH, "repeats of shape ", repeats.shape,
          " must hold one count, or one for each index along axis ", axis, " of ", x.shape);
   }
+  const Stage light_pass(context, 0, 0);
   Ref<Tensor> counts = cast(context, stored_part(repeats), DType::int64);
   for (const int64_t count : std::span(counts->as<int64_t>(), counts->size())) {
     if (count >= 0) continue;
