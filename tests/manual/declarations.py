@@ -1,0 +1,61 @@
+"""The public names of each language, as docs/names.md writes them, read from the sources."""
+
+import re
+from collections import defaultdict
+
+from pages import HEADER, ROOT
+
+C = set(re.findall(r"\b(?:tsr|TSR)_\w+", re.sub(r"/\*.*?\*/", "", HEADER, flags=re.S)))
+
+# What the manual calls an instance of each class.
+VARIABLES = {
+    "Tensor": "x",
+    "Sparse": "sparse",
+    "SparseTensor": "sparse",
+    "Rng": "rng",
+    "Factor": "factor",
+    "Program": "program",
+    "FusedProgram": "program",
+}
+
+
+def qualified(owner, member, is_static):
+    return f"{owner if is_static else VARIABLES.get(owner)}.{member}"
+
+
+def go():
+    for path in ROOT.glob("bindings/go/*.go"):
+        if not path.name.endswith("_test.go"):
+            for owner, name in re.findall(r"^func (?:\(\w+ \*?(\w+)\) )?([A-Z]\w*)", path.read_text(), re.M):
+                yield qualified(owner, name, is_static=False) if owner else name
+
+
+def csharp():
+    for path in ROOT.glob("bindings/csharp/src/*.cs"):
+        # Each part starts with a type, whose members are indented once.
+        for part in re.split(r"^(?=\w)", path.read_text(), flags=re.M):
+            if declared := re.match(r"public [\w ]*class (\w+)", part):
+                owner = declared[1]
+                yield owner
+                members = r"^    public (static )?(?:unsafe )?(?:\(.*?\)|[^=(\n]*?) (\w+)(?:<\w+>)?(?:\(| =>| \{|$)"
+                yield from (qualified(owner, name, static) for static, name in re.findall(members, part, re.M))
+                for sign, a, b in re.findall(r"public static \w+ operator (\S+)\((\w+) \w+, (\w+) ", part):
+                    yield f"{VARIABLES.get(a)} {sign} {VARIABLES.get(b)}"
+
+
+def java():
+    members, parents, public = {}, defaultdict(list), []
+    for path in ROOT.glob("bindings/java/src/main/java/libtensor/*.java"):
+        text = path.read_text()
+        members[path.stem] = re.findall(r"^  (?:public|default) (static )?[^=(\n]* (\w+)\(", text, re.M)
+        if declared := re.search(r"^(public )?[\w ]*(?:class|enum|interface) \w+([^{]*)", text, re.M):
+            parents[path.stem] = re.findall(r"[A-Z]\w*", declared[2].partition("permits")[0])
+            public += [path.stem] if declared[1] else []
+    for owner in public:
+        lineage = [owner]
+        for ancestor in lineage:
+            lineage += parents[ancestor]
+            yield from (qualified(owner, name, static) for static, name in members.get(ancestor, []))
+
+
+DECLARED = {"C": C, "Java": set(java()), "C#": set(csharp()), "Go": set(go())}

@@ -1,0 +1,58 @@
+import re
+from functools import reduce
+
+import numpy as np
+import pytest
+import scipy
+
+from declarations import DECLARED
+from pages import HEADER, PAGES, page
+
+COLUMNS = ["NumPy, SciPy", "TensorFlow", "C", "Java", "C#", "Go"]
+CELLS = [re.split(r" ?\| ?", line)[1:-1] for line in page("docs/names.md").text.splitlines()]
+ROWS = [
+    dict(zip(COLUMNS, (re.findall(r"`(.*?)`", cell) for cell in row), strict=True))
+    for row in CELLS
+    if len(row) > 3 and row[2] not in ("C", "---")
+]
+
+# Handles are read and freed in each language's own way, and a name's variants go with it.
+NOT_OPERATIONS = re.compile(
+    r"tsr_(context|error|string|is|dtype|npz|get_api|version|instruction|retain|release|describe|data|strides|number)"
+    r"|tsr_(unary|binary|binary_scalar|reduce|fft|(read|write)_elements|(sparse|factor)_(dtype|rank|shape|count))$"
+    r"|.*_(into|backend|release|position|versioned)$"
+)
+
+
+def column(title):
+    return {name for row in ROWS for name in row[title]}
+
+
+@pytest.mark.parametrize("language", DECLARED)
+def test_every_row_has_a_name_that_exists(language):
+    assert [row for row in ROWS if not row[language]] == []
+    assert column(language) - DECLARED[language] == set()
+
+
+def test_every_operation_has_a_row():
+    functions = re.findall(r"^\w[\w *]* (tsr_\w+)\(", HEADER, re.M)
+    enumerations = re.findall(r"typedef int32_t tsr_(?:\w+_op|fft_kind);\nenum \{(.*?)\}", HEADER, re.S)
+    operations = {name for name in functions if not NOT_OPERATIONS.match(name)}
+    operations.update(re.findall(r"TSR_\w+", "".join(enumerations)))
+    assert len(enumerations) == 4
+    assert operations - column("C") == set()
+
+
+def test_the_names_from_numpy_and_scipy_exist():
+    roots = {"np": np, "scipy": scipy, "linalg": scipy.linalg}
+    roots |= {"x": np.ndarray, "rng": np.random.Generator, "csr": scipy.sparse.csr_array}
+    for name in column("NumPy, SciPy"):
+        if re.fullmatch(r"[\w.]+", name):
+            root, *attributes = name.split(".")
+            assert reduce(getattr, attributes, roots[root]) is not None
+
+
+@pytest.mark.parametrize("source", PAGES, ids=str)
+def test_the_c_names_on_every_page_exist(source):
+    named = set(re.findall(r"\b(?:tsr|TSR)_\w*[^\W_]\b", source.prose))
+    assert named - DECLARED["C"] == set()

@@ -1,0 +1,72 @@
+"""Runs the C snippets, and checks that every other block is one that something else runs."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from pages import FENCED, PAGES, ROOT, page
+
+LIBRARIES = ROOT / "build/release/lib"
+WRITTEN = [source for source in PAGES if str(source) != "docs/reference.md"]
+FIRST_PROGRAM = page("docs/c.md").blocks("c")[0]  # tests/capi/first_program.sh runs it
+SNIPPETS = [(source, code) for source in WRITTEN for code in source.blocks("c") if code != FIRST_PROGRAM]
+
+# The pages whose blocks `bindings/*/run test` takes. Text is output or a formula.
+RUN_ELSEWHERE = {
+    "csharp": ["docs/csharp.md"],
+    "xml": ["docs/csharp.md"],
+    "go": ["docs/go.md"],
+    "java": ["README.md", "docs/java.md", "docs/spark.md", "docs/stored-format.md"],
+}
+CHECKED_HERE = ["c", "cmake", "cpp", "sh", "text"]
+
+
+def words(text):
+    return " ".join(text.split())
+
+
+def blocks(language):
+    return [pytest.param(code, id=str(source)) for source in WRITTEN for code in source.blocks(language)]
+
+
+@pytest.mark.parametrize("source", WRITTEN, ids=str)
+def test_no_block_escapes_the_tests(source):
+    for language, code in FENCED.findall(source.text):
+        assert language in CHECKED_HERE or str(source) in RUN_ELSEWHERE.get(language, []), f"```{language}\n{code}"
+
+
+@pytest.mark.parametrize(("source", "code"), SNIPPETS, ids=[str(source) for source, _ in SNIPPETS])
+def test_a_c_snippet_prints_what_it_says_and_leaks_nothing(source, code, tmp_path):
+    helpers = FIRST_PROGRAM.partition("int main")[0]
+    # What stands before a line of "/* In main: */" is outside it, as a callback must be.
+    outside, _, body = code.rpartition("/* In main: */")
+    (tmp_path / "main.c").write_text(f"#include <dlfcn.h>\n{helpers}{outside}int main(void) {{\n{body}}}\n")
+    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-Wno-unused-function", "-fsanitize=address"]
+    subprocess.run(
+        ["cc", *flags, f"-I{ROOT}/include", "main.c", f"-L{LIBRARIES}", "-ltensor"], cwd=tmp_path, check=True
+    )
+    environment = {**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES)}
+    printed = subprocess.check_output(["./a.out"], cwd=tmp_path, env=environment, text=True)
+    promised = re.findall(r"/\* prints (.*?) \*/", code)
+    assert promised, f"a snippet of {source} has no /* prints ... */"
+    assert words(printed) == words(" ".join(promised))
+
+
+@pytest.mark.parametrize("code", blocks("cpp"))
+def test_cpp_is_quoted_from_the_library(code):
+    assert any(words(code) in words(path.read_text()) for path in ROOT.glob("src/**/*.*"))
+
+
+@pytest.mark.parametrize("code", blocks("cmake"))
+def test_cmake_commands_are_those_that_the_package_tests_run(code):
+    tested = "".join(path.read_text() for path in ROOT.glob("tests/package/*/CMakeLists.txt"))
+    for start in re.findall(r"^(?:\w+\((?:libtensor|FetchContent))|PRIVATE \S+(?=\))", code, re.M) or [code]:
+        assert start in tested
+
+
+# These install, build or time things, which takes too long to repeat here.
+@pytest.mark.parametrize("code", blocks("sh"))
+def test_shell_commands_parse(code):
+    subprocess.run(["bash", "-n"], input=code, text=True, check=True)
