@@ -5,13 +5,13 @@
 
 #include "base/arithmetic.h"
 #include "core/tensor.h"
+#include "kernels/random/distributions.h"
 #include "random/rng.h"
 #include "runtime/context.h"
 
 namespace tensor {
 
-// Values are made this many at a time, so that each pass over them stays in the first-level cache.
-inline constexpr size_t kRandomTile = 512;
+using kernels::kRandomTile;
 
 // Whole groups of positions that cross no multiple of kRandomTile.
 struct Positions {

@@ -15,6 +15,9 @@ namespace tensor::kernels {
 // of any width need no shuffles. Kernels may touch their arrays up to the end of the last group.
 inline constexpr size_t kRandomGroup = 32;
 
+// Values are made this many at a time, so that each pass over them stays in the first-level cache.
+inline constexpr size_t kRandomTile = 512;
+
 // The random word that is as wide as T.
 template <class T>
 using WordOf = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
@@ -59,7 +62,7 @@ struct TruncatedPlan {
 // A kernel that rejects sets bit i % 64 of rejected[i / 64], which starts clear, for value i.
 template <class T>
 struct FloatKernels {
-  // These three replace words by values. A normal's `count` is a multiple of kRandomGroup.
+  // These three replace words by values. A normal's `count` is whole groups, up to kRandomTile.
   void (*normal)(const Affine<T>& map, T* values, size_t count);
   void (*uniform)(const UniformPlan<T>& plan, T* values, size_t count);
   void (*exponential)(const Affine<T>& map, T* values, size_t count);

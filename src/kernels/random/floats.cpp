@@ -28,8 +28,8 @@ constexpr size_t place_of(size_t pair) {
   return pair / kPairsPerGroup * kRandomGroup + pair % kPairsPerGroup;
 }
 
-// Takes `Groups` groups at a time. Radii have a pass of their own, which leaves each pass enough
-// registers.
+// Takes `Groups` groups at a time. Three passes keep each chain of dependent steps short enough for
+// the processor to overlap it with the next.
 template <size_t Groups, class T, class Map>
 HWY_INLINE void box_muller(const Map& map, T* values, size_t count) {
   using V = Variates<T, Groups * kPairsPerGroup>;
@@ -39,15 +39,24 @@ HWY_INLINE void box_muller(const Map& map, T* values, size_t count) {
       batch[i] = hn::LoadU(V::d, from + place_of(i * V::kLanes));
     return batch;
   };
-  for (size_t pair = 0; pair < count / 2; pair += V::kBatch) {
-    T* at = values + place_of(pair);
-    const auto radii = V::radius(V::bits_of(load(at)));
+  const auto store = [](const typename V::Batch& batch, T* to) HWY_ATTR {
     for (size_t i = 0; i < V::kChains; ++i)
-      hn::StoreU(radii[i], V::d, at + place_of(i * V::kLanes));
+      hn::StoreU(batch[i], V::d, to + place_of(i * V::kLanes));
+  };
+  alignas(64) std::array<T, kRandomTile> halfway;
+  for (size_t pair = 0; pair < count / 2; pair += V::kBatch) {
+    const auto parts = V::template reduce<2>(V::bits_of(load(values + place_of(pair))));
+    store(parts.whole, &halfway[place_of(pair)]);
+    store(parts.s, &halfway[place_of(pair) + kPairsPerGroup]);
+  }
+  for (size_t pair = 0; pair < count / 2; pair += V::kBatch) {
+    T* at = &halfway[place_of(pair)];
+    store(V::template exponential<2>(typename V::Reduced{load(at), load(at + kPairsPerGroup)}), at);
   }
   for (size_t pair = 0; pair < count / 2; pair += V::kBatch) {
     T* at = values + place_of(pair);
-    const auto points = V::on_circle(load(at), V::bits_of(load(at + kPairsPerGroup)));
+    const auto points =
+        V::on_circle(load(&halfway[place_of(pair)]), V::bits_of(load(at + kPairsPerGroup)));
     for (size_t i = 0; i < V::kChains; ++i) {
       hn::StoreU(map(points.x[i]), V::d, at + place_of(i * V::kLanes));
       hn::StoreU(map(points.y[i]), V::d, at + place_of(i * V::kLanes) + kPairsPerGroup);
@@ -103,7 +112,7 @@ template <Proposal Kind, class V>
 HWY_INLINE typename V::Batch propose(const typename V::WordBatch& first,
                                      const typename V::WordBatch& second) {
   if constexpr (Kind == Proposal::normal) {
-    return V::on_circle(V::radius(first), second).x;
+    return V::on_circle(V::template exponential<2>(first), second).x;
   } else if constexpr (Kind == Proposal::exponential) {
     return V::exponential(first);
   } else {

@@ -73,31 +73,45 @@ class Variates {
     return convert(hn::ShiftRight<kBits - kFraction - 1>(word)) * all(two_to(-kFraction - 1));
   }
 
-  // -ln u for u = (word + 1/2) / 2^kBits.
-  static HWY_INLINE Batch exponential(const WordBatch& word) {
-    Batch k;
-    Batch f;
+  // -ln u for u = (word + 1/2) / 2^kBits is `whole` less a series in `s`.
+  struct Reduced {
+    Batch whole;
     Batch s;
-    Batch result;
-    for (size_t i = 0; i < kChains; ++i) reduce(word[i], k[i], f[i]);
-    for (size_t i = 0; i < kChains; ++i) s[i] = f[i] / (f[i] + all(2));
-    const Batch series = horner_in_square(Polynomials<T>::kLogarithm, s);
+  };
+
+  // Both halves of an exponential variate take a factor, which as a power of two costs nothing.
+  template <int Factor>
+  static HWY_INLINE Reduced reduce(const WordBatch& word) {
+    Reduced parts;
     for (size_t i = 0; i < kChains; ++i) {
-      result[i] = k[i] * all(std::numbers::ln2_v<T>) - s[i] * series[i];
+      Words exponent;
+      const Vector f = fraction(word[i], exponent);
+      parts.whole[i] = times_exponent(-Factor * std::numbers::ln2_v<T>, exponent);
+      parts.s[i] = f / (f + all(2));
     }
+    return parts;
+  }
+
+  template <int Factor>
+  static HWY_INLINE Batch exponential(const Reduced& parts) {
+    static constexpr auto kSeries = [] {
+      auto coefficients = Polynomials<T>::kLogarithm;
+      for (T& coefficient : coefficients) coefficient *= Factor;
+      return coefficients;
+    }();
+    Batch result = horner_in_square(kSeries, parts.s);
+    for (size_t i = 0; i < kChains; ++i) result[i] = parts.whole[i] - parts.s[i] * result[i];
     return result;
   }
 
-  // The distance of a pair of normals from the origin.
-  static HWY_INLINE Batch radius(const WordBatch& word) {
-    Batch result = exponential(word);
-    for (Vector& x : result) x = hn::Sqrt(x + x);
-    return result;
+  template <int Factor = 1>
+  static HWY_INLINE Batch exponential(const WordBatch& word) {
+    return exponential<Factor>(reduce<Factor>(word));
   }
 
   // A uniform point on a circle. The word's two low bits choose a quarter and the rest an angle in
   // it, so there is no range to reduce.
-  static HWY_INLINE Points on_circle(const Batch& radius, const WordBatch& word) {
+  static HWY_INLINE Points on_circle(const Batch& squared_radius, const WordBatch& word) {
     Batch t;
     for (size_t i = 0; i < kChains; ++i) {
       const Words centred = hn::AndNot(hn::Set(words, 1), word[i]) | hn::Set(words, 2);
@@ -107,12 +121,12 @@ class Variates {
     const Batch sine_over_t = horner_in_square(Polynomials<T>::kSine, t);
     Points points;
     for (size_t i = 0; i < kChains; ++i) {
-      const Vector length = hn::Xor(radius[i], hn::BitCast(d, hn::ShiftLeft<kBits - 1>(word[i])));
+      const Vector sign = hn::BitCast(d, hn::ShiftLeft<kBits - 1>(word[i]));
+      const Vector length = hn::Xor(hn::Sqrt(squared_radius[i]), sign);
       const Vector along = length * cosine[i];
       const Vector across = length * (t[i] * sine_over_t[i]);
-      const auto swapped = hn::RebindMask(d, hn::TestBit(word[i], hn::Set(words, 2)));
-      points.x[i] = hn::IfThenElse(swapped, across, along);
-      points.y[i] = hn::IfThenElse(swapped, along, across);
+      points.x[i] = if_bit<1>(word[i], across, along);
+      points.y[i] = if_bit<1>(word[i], along, across);
     }
     return points;
   }
@@ -139,16 +153,32 @@ class Variates {
            all(kCarrier - addend * two_to(Exponent));
   }
 
-  // Finds k and f with u * 2^k = 1 + f between sqrt(1/2) and sqrt(2). Rounding u would lose the
-  // small logarithms, so it is kept as an exact sum of two parts until 1 has been taken off.
-  static HWY_INLINE void reduce(Words word, Vector& k, Vector& f) {
+  // Finds f with u = (1 + f) * 2^e and 1 + f between sqrt(1/2) and sqrt(2), and leaves e in the
+  // place of a float's exponent. Rounding u would lose the small logarithms, so it is kept as an
+  // exact sum of two parts until 1 has been taken off. The products are exact, fused or not.
+  static HWY_INLINE Vector fraction(Words word, Words& exponent) {
     const Vector high = scaled<-kHalf>(hn::ShiftRight<kHalf>(word), 0);
     const Vector low = scaled<-kBits>(word & hn::Set(words, (Word{1} << kHalf) - 1), 0.5);
-    const Words exponent = (bits_of(high + low) - bits_of(all(std::numbers::sqrt2_v<T> / 2))) &
-                           hn::Set(words, ~Word{0} << kFraction);
+    exponent = (bits_of(high + low) - bits_of(all(std::numbers::sqrt2_v<T> / 2))) &
+               hn::Set(words, ~Word{0} << kFraction);
     const Vector power = hn::BitCast(d, bits_of(all(1)) - exponent);
-    k = scaled<0>(hn::ShiftRight<kFraction>(bits_of(power)), -kExponentBias);
-    f = (high * power - all(1)) + low * power;
+    return hn::MulAdd(low, power, hn::MulSub(high, power, all(1)));
+  }
+
+  static HWY_INLINE Vector times_exponent(T factor, Words exponent) {
+    if constexpr (kBits == 32) {
+      return convert(exponent) * all(factor * two_to(-kFraction));
+    } else {
+      const Words negated = hn::ShiftRight<kFraction>(bits_of(all(1)) - exponent);
+      return scaled<0>(negated, -kExponentBias) * all(-factor);
+    }
+  }
+
+  template <int Bit>
+  static HWY_INLINE Vector if_bit(Words word, Vector yes, Vector no) {
+    const auto as_signed = [](auto x) HWY_ATTR { return hn::BitCast(signed_words, x); };
+    return hn::BitCast(d, hn::IfNegativeThenElse(as_signed(hn::ShiftLeft<kBits - 1 - Bit>(word)),
+                                                 as_signed(yes), as_signed(no)));
   }
 
   template <size_t Terms>
