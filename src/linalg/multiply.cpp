@@ -21,6 +21,10 @@ constexpr int64_t kLongRowBytes = 1024;
 // Shorter rows and dot products do not repay their set-up.
 constexpr int64_t kShortestRow = 16;
 constexpr int64_t kShortestDot = 32;
+// A strip this narrow has too few sums to hide their latency, so long dot products beat it.
+constexpr int64_t kNarrowStripBytes = 32;
+constexpr int64_t kLongDot = 256;
+constexpr int64_t kFewRows = 48;
 // Up to this many elements in all three matrices, turning a batch across the lanes costs less than
 // setting up each product.
 constexpr int64_t kLargestGrouped = 192;
@@ -140,9 +144,19 @@ bool suits_rows(const Product& product, int64_t size) {
                         : depth <= kShallow && columns * size >= kLongRowBytes);
 }
 
-bool suits_dots(const Product& product) {
+bool suits_dots(const Product& product, int64_t size) {
   const auto [rows, columns, depth] = product.shape;
-  return columns <= std::min(rows, kThin) && (columns == 1 || depth >= kShortestDot);
+  if (columns > rows) return false;
+  if (columns <= kThin) return columns == 1 || depth >= kShortestDot;
+  return depth >= kLongDot && columns * size <= kNarrowStripBytes &&
+         (rows <= kThin + 1 || has_contiguous_rows(product.left));
+}
+
+// As in x @ w.T for a few rows x: turned round, the large operand is read where it lies.
+bool packs_much_for_little(const Product& product) {
+  const auto [rows, columns, depth] = product.shape;
+  return rows <= kFewRows && columns >= 4 * rows && depth >= kLongDot &&
+         !has_contiguous_rows(product.right) && has_contiguous_rows(product.transposed().left);
 }
 
 void transpose(Products& products) {
@@ -159,8 +173,8 @@ bool is_sideways(const Product& product, int64_t size) {
   const Product other = product.transposed();
   if (suits_rows(product, size)) return false;
   if (suits_rows(other, size)) return true;
-  if (suits_dots(product)) return false;
-  return suits_dots(other) ||
+  if (suits_dots(product, size)) return false;
+  return suits_dots(other, size) || packs_much_for_little(product) ||
          (product.result.column_step != size && product.result.row_step == size);
 }
 
@@ -206,7 +220,7 @@ void multiply(Context& context, const Products& products) {
   if (is_sideways(upright.first, size)) transpose(upright);
   if (suits_rows(upright.first, size)) {
     multiply_by<RowProduct>(context, upright);
-  } else if (suits_dots(upright.first)) {
+  } else if (suits_dots(upright.first, size)) {
     multiply_by<DotProduct>(context, upright);
   } else {
     multiply_by<PackedProduct>(context, upright);

@@ -101,11 +101,33 @@ Test(matmul, every_kernel_is_exact_at_every_tail_length) {
   }
 }
 
+Test(matmul, thin_deep_products_are_exact_whichever_operand_is_transposed) {
+  Samples samples(1);
+  const Context threaded = context_with({.threads = 3});
+  const auto turned = [](const Tensor& x) {
+    const int32_t order[] = {0, 2, 1};
+    return make(tsr_permute, make(tsr_copy, nullptr, make(tsr_permute, x, 3, order)), 3, order);
+  };
+  for (const tsr_dtype dtype : {TSR_INT32, TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64}) {
+    for (const Shape& sides : {Shape{4, 301, 4}, {37, 259, 7}, {6, 300, 41}, {19, 400, 90}}) {
+      const Tensor a = whole_numbers(samples, dtype, {1, sides[0], sides[1]});
+      const Tensor b = whole_numbers(samples, dtype, {1, sides[1], sides[2]});
+      const std::vector<Number> expected = plain_product(a, b);
+      for (const Tensor& left : {a, turned(a)}) {
+        for (const Tensor& right : {b, turned(b)}) {
+          cr_assert(numbers_of(make(tsr_matmul, threaded, left, right, 0)) == expected, "%s @ %s",
+                    describe(left).c_str(), describe(right).c_str());
+        }
+      }
+    }
+  }
+}
+
 Test(matmul, threads_do_not_change_the_bits) {
   Samples samples(2);
   const std::vector<Shape> cases{{1, 150, 210, 130}, {2, 7, 200, 500},   {1, 1003, 450, 1},
                                  {1, 2, 300, 1501},  {1, 1, 300'001, 1}, {1, 5, 40'000, 5},
-                                 {20'001, 3, 3, 3}};
+                                 {20'001, 3, 3, 3},  {1, 1003, 450, 7}};
   for (const Shape& sides : cases) {
     const Tensor a = samples.values(TSR_FLOAT32, {sides[0], sides[1], sides[2]});
     const Tensor b = samples.values(TSR_FLOAT32, {sides[0], sides[2], sides[3]});

@@ -33,6 +33,9 @@ void check(const char* name, const Call& call) {
     CountingAllocator allocator;
     Watcher watcher(allocator.context({.threads = threads, .cache_mebibytes = TSR_NO_CACHE}));
     expect_same(make(call, watcher), expected, name);
+    // A first call may build what later ones reuse, and so report more often.
+    watcher.never_cancel();
+    expect_same(make(call, watcher), expected, name);
     if (threads == 1) expect_steady(watcher.fractions, name);
     // Only the calling thread reports, so with workers the number of reports varies.
     const int64_t last = threads == 1 ? count(watcher.fractions) - 1 : 0;

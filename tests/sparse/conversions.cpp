@@ -32,6 +32,30 @@ Test(conversions, sums_of_distinct_entries_give_the_same_bits_on_threads) {
   }
 }
 
+Test(conversions, long_rows_sum_to_the_same_bits_as_when_their_entries_alternate) {
+  constexpr int64_t kRows = 7;
+  constexpr int64_t kColumns = 300;
+  Indices by_rows;
+  Indices by_columns;
+  for (int64_t i = 0; i < kRows * kColumns; ++i) {
+    by_rows.push_back({i / kColumns, i % kColumns});
+    by_columns.push_back({i % kRows, i / kRows});
+  }
+  const Shape shape{kRows, kColumns};
+  const int32_t axis = 1;
+  const auto row_sums = [&](const Indices& indices, const Tensor& matrix) {
+    const int64_t all = kRows * kColumns;
+    const Tensor values = make(tsr_reshape, nullptr, matrix, 1, &all, 0);
+    return make(tsr_sparse_sum, nullptr, sparse_of(shape, indices, values), 1, &axis, 0);
+  };
+  const int32_t order[] = {1, 0};
+  for (const tsr_dtype dtype : {TSR_INT16, TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX128}) {
+    const Tensor matrix = Samples(3).values(dtype, shape);
+    expect_same(row_sums(by_rows, matrix),
+                row_sums(by_columns, make(tsr_permute, matrix, 2, order)));
+  }
+}
+
 Test(conversions, running_out_of_memory_anywhere_is_an_error_without_a_leak) {
   Samples samples(2);
   const Shape shape{30, 40};

@@ -33,6 +33,19 @@ void gather_sized(const Scattered<Offset>& from, std::byte* packed) {
   });
 }
 
+// A sum that waits on its own store is slow, so runs of equal offsets keep theirs in a register.
+// That pays if they are long enough to cover a mispredicted branch at each end. The first few
+// decide.
+template <class Offset>
+bool has_long_runs(const Scattered<Offset>& cells) {
+  constexpr int64_t kSample = 64;
+  constexpr int64_t kMostRuns = 5;
+  if (cells.count <= kSample) return false;
+  int runs = 0;
+  for (int64_t i = 0; i < kSample; ++i) runs += cells.offsets[i] != cells.offsets[i + 1] ? 1 : 0;
+  return runs <= kMostRuns;
+}
+
 template <class T>
 T sum(T a, T b) {
   if constexpr (std::is_same_v<T, Bool>) {
@@ -43,6 +56,35 @@ T sum(T a, T b) {
     return T::from(a.widen() + b.widen());
   } else {
     return a + b;
+  }
+}
+
+template <class T, class Offset>
+void add_runs(const T* values, const Scattered<Offset> to) {
+  for (int64_t i = 0; i < to.count;) {
+    const Offset offset = to.offsets[i];
+    T total = reinterpret_cast<T*>(to.base)[offset];
+    for (; i < to.count && to.offsets[i] == offset; ++i) total = sum(total, values[i]);
+    reinterpret_cast<T*>(to.base)[offset] = total;
+  }
+}
+
+template <bool kInRuns, class Offset>
+void add_compensated_parts(const double* values, int64_t parts, const Scattered<Offset> to,
+                           double* losses) {
+  auto* sums = reinterpret_cast<double*>(to.base);
+  for (int64_t part = 0; part < parts; ++part) {
+    for (int64_t i = 0; i < to.count;) {
+      const Offset offset = to.offsets[i];
+      const int64_t at = offset * parts + part;
+      double total = sums[at];
+      double loss = losses[at];
+      do {
+        add_compensated(values[i++ * parts + part], total, loss);
+      } while (kInRuns && i < to.count && to.offsets[i] == offset);
+      sums[at] = total;
+      losses[at] = loss;
+    }
   }
 }
 
@@ -68,6 +110,7 @@ template <class Offset>
 void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& to) {
   visit(dtype, [&]<class T>(T) {
     const auto* values = reinterpret_cast<const T*>(packed);
+    if (has_long_runs(to)) return add_runs(values, to);
     for_each_cell<sizeof(T)>(to, [values](int64_t i, std::byte* cell) {
       T& total = *reinterpret_cast<T*>(cell);
       total = sum(total, values[i]);
@@ -78,16 +121,10 @@ void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& 
 template <class Offset>
 void scatter_add_compensated(DType dtype, const std::byte* packed, const Scattered<Offset>& to,
                              std::byte* lost) {
-  const int64_t parts = is_complex(dtype) ? 2 : 1;
-  const auto* values = reinterpret_cast<const double*>(packed);
-  auto* sums = reinterpret_cast<double*>(to.base);
-  auto* losses = reinterpret_cast<double*>(lost);
-  for (int64_t part = 0; part < parts; ++part) {
-    for (int64_t i = 0; i < to.count; ++i) {
-      const int64_t at = to.offsets[i] * parts + part;
-      add_compensated(values[i * parts + part], sums[at], losses[at]);
-    }
-  }
+  const auto add = has_long_runs(to) ? add_compensated_parts<true, Offset>
+                                     : add_compensated_parts<false, Offset>;
+  add(reinterpret_cast<const double*>(packed), is_complex(dtype) ? 2 : 1, to,
+      reinterpret_cast<double*>(lost));
 }
 
 template void gather(DType, const Scattered<uint32_t>&, std::byte*);
