@@ -1,6 +1,7 @@
 #include "ops/variance.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "iter/reduction.h"
 #include "kernels/squares.h"
@@ -50,6 +51,7 @@ class VarianceReducer final : public Reducer {
 Ref<Tensor> spread(Context& context, Spread kind, const View& x, AxisList axes, double correction,
                    uint32_t flags) {
   const ReducedShape reduced(x, axes, flags);
+  if (std::isnan(correction)) fail(TSR_INVALID_ARGUMENT, "correction is NaN");
   const DType dtype = inexact_for(x.dtype);
   const double divisor = std::max(static_cast<double>(reduced.count()) - correction, 0.0);
   Ref<Tensor> result = Tensor::empty(context.heap(), component_of(dtype), reduced.shape());
