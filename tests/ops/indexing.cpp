@@ -76,6 +76,25 @@ Test(indexing, bfloat16_sums_are_rounded_after_each_value) {
   expect_same(make(tsr_cast, nullptr, total, TSR_FLOAT32), vector_of<float>({0, 256}));
 }
 
+Test(indexing, a_watched_call_keeps_the_order_of_many_writes_to_few_elements) {
+  Samples samples(2);
+  const Context watched = make<tsr_context>(
+      tsr_context_watch, nullptr, +[](void*, double) { return 0; }, nullptr);
+  for (const Shape& shape : {Shape{40'001}, Shape{7, 3001}, Shape{2, 3, 17'000}}) {
+    const Tensor indices = samples.scattered(samples.values(TSR_INT8, shape));
+    Shape selected = shape;
+    selected.push_back(2);
+    const Tensor values = samples.scattered(samples.values(TSR_FLOAT32, selected));
+    for (const auto write : {tsr_scatter, tsr_scatter_add}) {
+      const Tensor got = zeros(TSR_FLOAT32, {128, 2});
+      const Tensor expected = zeros(TSR_FLOAT32, {128, 2});
+      ok(write(watched, indices, values, 0, got));
+      ok(write(nullptr, indices, values, 0, expected));
+      expect_same(got, expected);
+    }
+  }
+}
+
 Test(indexing, running_out_of_memory_leaves_the_result_unchanged) {
   CountingAllocator allocator;
   const Context context = allocator.context();

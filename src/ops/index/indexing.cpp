@@ -6,8 +6,10 @@
 
 #include "base/error.h"
 #include "core/overlap.h"
+#include "iter/boxes.h"
 #include "iter/cost.h"
 #include "iter/loop_nest.h"
+#include "iter/pace.h"
 #include "ops/copy.h"
 
 namespace tensor {
@@ -43,6 +45,32 @@ DType checked_assignment(const Tensor& values, Extents shape, DType dtype) {
   checked_byte_count(dtype, shape);
   assignable_to(values, shape);
   return dtype;
+}
+
+// Any number of indices may share one piece of the destination, so a watched call cuts a piece
+// further, in row-major order.
+void move_piece(const Context& context, Move move, const Indexing& indexing) {
+  const View plain = indexing.plain;
+  const int64_t size = plain.size();
+  if (!context.is_watched() || size <= kStretchElements) {
+    return move_elements_here(context.isa(), move, indexing);
+  }
+  const auto move_box = [&](const Layout& box, int64_t first) {
+    const auto same_box_of = [&](const View& x) {
+      Layout same = broadcast_layout(x, plain.shape);
+      for_each_box(Layout(same), {first, first + View(box).size()},
+                   [&](const Layout& only, int64_t /*first*/) { same = only; });
+      return same;
+    };
+    move_elements_here(
+        context.isa(), move,
+        {box, same_box_of(indexing.indexed), same_box_of(indexing.indices), indexing.index_step});
+  };
+  for (int64_t done = 0; done < size;) {
+    const int64_t end = done + std::min(kStretchElements, size - done);
+    for_each_box(plain, {done, end}, move_box);
+    context.checkpoint(done = end, size);
+  }
 }
 
 }  // namespace
@@ -88,7 +116,7 @@ void move_elements(Context& context, Move move, const Indexing& indexing) {
                     static_cast<double>(plain.size() * plain.element_size()) * kNanosecondsPerByte +
                         static_cast<double>(View(indexing.indices).size()) * kNanosecondsPerIndex);
   if (sharing.pieces == 1 || (split.workers == 1 && !context.is_watched())) {
-    return move_elements_here(context.isa(), move, indexing);
+    return move_piece(context, move, indexing);
   }
 
   context.parallel_for(split, [&](Range pieces, int /*worker*/) {
@@ -97,9 +125,8 @@ void move_elements(Context& context, Move move, const Indexing& indexing) {
     const auto part = [&](const View& x) {
       return part_of(broadcast_layout(x, plain.shape), sharing.axis, range);
     };
-    move_elements_here(
-        context.isa(), move,
-        {part(plain), part(indexing.indexed), part(indexing.indices), indexing.index_step});
+    move_piece(context, move,
+               {part(plain), part(indexing.indexed), part(indexing.indices), indexing.index_step});
   });
 }
 
