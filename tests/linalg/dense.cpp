@@ -179,6 +179,33 @@ Test(dense, every_kernel_solves_at_every_tail_length) {
   }
 }
 
+// The orders lie on both sides of each change of the panels' depth, and of method.
+Test(dense, cholesky_reads_one_triangle_measures_it_and_names_a_bad_row_at_any_order) {
+  Samples samples(9);
+  for (const auto& [dtype, order] : {std::pair{TSR_FLOAT32, 13}, {TSR_COMPLEX64, 7}, {TSR_COMPLEX64, 95}, {TSR_FLOAT32, 101}, {TSR_FLOAT64, 387}, {TSR_COMPLEX128, 385}}) {
+    const Tensor a = definite(samples, dtype, 1, order);
+    const Tensor b = samples.values(dtype, {1, order, 5});
+    const auto rcond = [](const Factor& factor) { return numbers_of(make(tsr_factor_rcond, nullptr, factor))[0].real(); };
+    const double expected = rcond(make<tsr_factor>(tsr_lu, nullptr, a, 0));
+    const uint32_t flags = order % 4 == 1 ? TSR_UPPER : 0;
+    const Tensor half = make(tsr_copy, nullptr, a);
+    const size_t size = tsr_dtype_size(dtype);
+    for (int64_t i = 0; i < order; ++i) {
+      const int64_t first = i * order + (flags == TSR_UPPER ? 0 : i + 1);
+      auto* unused = static_cast<std::byte*>(tsr_data(half)) + first * size;
+      std::memset(unused, 0xFF, (flags == TSR_UPPER ? i : order - 1 - i) * size);
+    }
+    for (const auto isa : isas()) {
+      const Factor factor = make<tsr_factor>(tsr_cholesky, context_for(isa), half, flags);
+      expect_solves(nullptr, factor, a, b, 0);
+      cr_expect_lt(std::abs(rcond(factor) / expected - 1), 1e-3, "%s", describe(a).c_str());
+    }
+    std::memset(address_of(half, int64_t{order - 2} * (order + 1)), 0, size);
+    refused(attempt<tsr_factor>(tsr_cholesky, nullptr, half, flags), TSR_NOT_POSITIVE_DEFINITE,
+            "row " + std::to_string(order - 2) + " ");
+  }
+}
+
 Test(dense, threads_do_not_change_the_bits) {
   Samples samples(5);
   for (const Shape& sides : {Shape{1, 420}, {9, 60}, {5001, 4}}) {

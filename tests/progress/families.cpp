@@ -1,59 +1,12 @@
 // Each family of operations, on one problem that is too large to be done in one step.
 
-#include <algorithm>
-#include <functional>
-
 #include "io/files.h"
-#include "progress/watcher.h"
-#include "support/counting_allocator.h"
+#include "progress/check.h"
 #include "support/samples.h"
 
 using namespace test;
 
 namespace {
-
-using Call = std::function<tsr_error*(tsr_context*, tsr_tensor**)>;
-
-// A host's progress bar should neither start late, nor leap, nor wait long at its end.
-void expect_steady(const std::vector<double>& fractions, const char* name) {
-  cr_assert_geq(fractions.size(), 4, "%s made %zu reports", name, fractions.size());
-  double before = 0;
-  for (const double fraction : fractions) {
-    cr_assert(fraction >= before && fraction <= std::min(before + 0.4, 1.0),
-              "%s went from %g to %g", name, before, fraction);
-    before = fraction;
-  }
-  cr_expect_geq(before, 0.6, "%s ended at %g", name, before);
-  cr_expect_lt(fractions[fractions.size() / 2 - 1], 1, "%s was soon at its end", name);
-}
-
-void check(const char* name, const Call& call) {
-  const Tensor expected = make(call, nullptr);
-  for (const int threads : {1, 3}) {
-    CountingAllocator allocator;
-    Watcher watcher(allocator.context({.threads = threads, .cache_mebibytes = TSR_NO_CACHE}));
-    expect_same(make(call, watcher), expected, name);
-    // A first call may build what later ones reuse, and so report more often.
-    watcher.never_cancel();
-    expect_same(make(call, watcher), expected, name);
-    if (threads == 1) expect_steady(watcher.fractions, name);
-    // Only the calling thread reports, so with workers the number of reports varies.
-    const int64_t last = threads == 1 ? count(watcher.fractions) - 1 : 0;
-    for (const int64_t report : {last / 2, last}) {
-      watcher.cancel_at(report);
-      refused(attempt(call, watcher), TSR_CANCELLED, "cancelled");
-      cr_expect_eq(count(watcher.fractions), report + 1, "%s reported after it was cancelled",
-                   name);
-    }
-  }
-}
-
-// A C function whose first parameter is the context and whose last is `out`.
-template <class Function, class... Arguments>
-Call calling(Function function, Arguments... arguments) {
-  return
-      [=](tsr_context* context, tsr_tensor** out) { return function(context, arguments..., out); };
-}
 
 Tensor reals(const Shape& shape) { return Samples(1).values(TSR_FLOAT32, shape); }
 
