@@ -32,7 +32,8 @@ constexpr double kCheckingShare = 0.03;
 // Calls eliminate(item, worker), which returns that group's farthest swap, and returns the farthest
 // of all.
 template <class Eliminate>
-int64_t eliminate_each(Context& context, Split split, bool* has_fill_in, const Eliminate& eliminate) {
+int64_t eliminate_each(Context& context, Split split, bool* has_fill_in,
+                       const Eliminate& eliminate) {
   std::atomic<int64_t> farthest = 0;
   context.parallel_for(split, [&](Range items, int worker) {
     for (int64_t item = items.begin; item < items.end; ++item) {
@@ -49,7 +50,7 @@ int64_t eliminate_each(Context& context, Split split, bool* has_fill_in, const E
 
 BandFactors::BandFactors(Isa isa, const Bands& bands, Extents batch, Method method, DType dtype)
     : method_(method),
-      wide_(WideElimination::suits(bands, dtype)),
+      wide_(WideElimination::suits(bands, method, dtype)),
       order_(bands.order),
       below_(bands.below),
       above_(bands.above),
@@ -161,7 +162,7 @@ int64_t BandFactors::slide(const Context& context, const Window& window, const M
 
 void BandFactors::clear_fill_in(const Context& context, const Group& group, int64_t columns) const {
   const int64_t count = wide_ ? columns : top_ - above_;
- const int64_t length = wide_ ? top_ - above_ : columns;
+  const int64_t length = wide_ ? top_ - above_ : columns;
   const int64_t size = size_of(batch_.dtype);
   for (int64_t system = 0; system < group.systems; ++system) {
     Tile fill = diagonals().corner(-top_, 0);

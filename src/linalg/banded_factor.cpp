@@ -39,7 +39,8 @@ class BandedFactor final : public tensor::Factor {
       factors_.compute(context, read_by(method, matrix), memory, norms_->as<double>());
       return;
     }
-    in_stage(context, 0, 1 - kNormShare, [&] { factors_.compute(context, read_by(method, matrix), memory); });
+    in_stage(context, 0, 1 - kNormShare,
+             [&] { factors_.compute(context, read_by(method, matrix), memory); });
     const Stage stage(context, 1 - kNormShare, 1);
     norms_ = one_norms(context, matrix, held(), dtype());
   }

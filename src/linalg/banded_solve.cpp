@@ -49,7 +49,8 @@ bool try_one_pass(Context& context, const BandedOperand& matrix, const Sides& si
   }
   const Scratch scratch(context.heap(), checked_byte_count(result.dtype, result.shape));
   const Layout staged = Layout::row_major(scratch.of(), result.dtype, result.shape);
-  if (!try_solve_tridiagonal(context, bands, sides.rhs, staged, computed, Result::is_new)) return false;
+  if (!try_solve_tridiagonal(context, bands, sides.rhs, staged, computed, Result::is_new))
+    return false;
   transfer(context, staged, result);
   return true;
 }

@@ -16,7 +16,7 @@ namespace tensor::linalg {
 namespace {
 
 // From this order on, the steps of one matrix are worth sharing when there are few matrices.
-constexpr int64_t kSmallestSharedOrder = 192;
+constexpr int64_t kSmallestSharedOrder = 256;
 // A triangle is read in bands, so that transposing it reads long runs. What they leave on the
 // diagonal is cut again, into triangles that are read an element at a time.
 constexpr int64_t kBandRows = 128;
@@ -62,8 +62,8 @@ double add_magnitudes(const T* values, int64_t count, double* sums) {
 // The 1-norm of a matrix with contiguous rows, or of the Hermitian one that a triangle describes.
 // `sums` has room for two rows.
 template <class T>
-double one_norm(const Context& context, const Tile& matrix, int64_t order, Part part, kernels::MapKernel abs,
-                double* sums) {
+double one_norm(const Context& context, const Tile& matrix, int64_t order, Part part,
+                kernels::MapKernel abs, double* sums) {
   std::fill_n(sums, order, 0);
   for (int64_t i = 0; i < order; ++i) {
     if (i % kCheckedRows == kCheckedRows - 1) context.checkpoint(0, 1);
@@ -170,7 +170,8 @@ class DenseBatch {
     const int64_t stride = index_at(batch.steps);
     Tile matrix = target_at(offsets);
     for (int64_t i = 0; i < batch.length; ++i, matrix.start += batch.steps[1]) {
-      norms[i * stride] = one_norm_(context_, matrix, order_, part, abs_, reinterpret_cast<double*>(scratch));
+      norms[i * stride] =
+          one_norm_(context_, matrix, order_, part, abs_, reinterpret_cast<double*>(scratch));
     }
   }
 
@@ -206,7 +207,7 @@ class DenseBatch {
                   const Tile matrix = target_at(offsets);
                   in_stage(context_, 0, kLoadingShare, [&] { load(read, source, matrix); });
                   const Stage stage(context_, kLoadingShare, 1);
-finish(elimination, crew, offsets);
+                  finish(elimination, crew, offsets);
                 });
   }
 

@@ -64,7 +64,8 @@ class VectorSolver {
   }
 
  private:
-  void sweep(const Context& context, const Tile& matrix, bool upper, bool unit, std::byte* x) const {
+  void sweep(const Context& context, const Tile& matrix, bool upper, bool unit,
+             std::byte* x) const {
     const Tile values{x, size_, size_};
     const bool by_rows = matrix.column_step == size_;
     const int64_t blocks = ceil_divide(order_, kBlock);
@@ -132,8 +133,10 @@ void DenseFactor::solve(Context& context, const View& rhs, const View& solution,
   in_stage(context, 0, kMovingShare / 2, [&] { transfer(context, rhs, solution); });
   in_stage(context, kMovingShare / 2, kMovingShare, [&] { permute(context, solution, false); });
   const Stage stage(context, kMovingShare, 1);
-  in_stage(context, 0, 0.5, [&] { substitute(context, first, solution, solution, computed, scratch.of()); });
-  in_stage(context, 0.5, 1, [&] { substitute(context, second, solution, solution, computed, scratch.of()); });
+  in_stage(context, 0, 0.5,
+           [&] { substitute(context, first, solution, solution, computed, scratch.of()); });
+  in_stage(context, 0.5, 1,
+           [&] { substitute(context, second, solution, solution, computed, scratch.of()); });
 }
 
 void DenseFactor::permute(Context& context, const View& x, bool backwards) const {

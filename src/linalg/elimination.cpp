@@ -66,7 +66,8 @@ Elimination::Elimination(const Context& context, DType dtype, int64_t order)
       size_(size_of(dtype)),
       copy_(context.isa(), dtype, dtype),
       conjugate_(context.isa(), dtype, dtype, true),
-      tools_{context, context.isa(), dtype, kernels::substitution_kernels(context.isa(), dtype), copy_, copy_, copy_},
+      tools_{context, context.isa(), dtype, kernels::substitution_kernels(context.isa(), dtype),
+             copy_,   copy_,         copy_},
       product_(context.isa(), dtype, {order, order, std::min(order, kBlockSteps)}) {}
 
 size_t Elimination::scratch_bytes() const {
@@ -94,11 +95,11 @@ void Elimination::lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const
     const StripSweep sweep(tools_, {lower, upper, upper, order_});
     const double solving = static_cast<double>(depth) / static_cast<double>(order_ - first);
     in_stage(crew.context, 0, solving, [&] {
-    crew.share_out(columns, 1, bytes_of_terms({depth, columns, depth}, size_),
-          [&](Range part, std::byte* scratch) {
-            const Tile own = upper.corner(0, part.begin);
-            sweep.solve({lower, own, own, part.size()}, scratch);
-          });
+      crew.share_out(columns, 1, bytes_of_terms({depth, columns, depth}, size_),
+                     [&](Range part, std::byte* scratch) {
+                       const Tile own = upper.corner(0, part.begin);
+                       sweep.solve({lower, own, own, part.size()}, scratch);
+                     });
     });
     const Stage rest(crew.context, solving, 1);
     subtract(crew, {{matrix.corner(done, first), copy_},
@@ -157,9 +158,11 @@ void Elimination::subtract(const Crew& crew, const Product& product) const {
   const bool by_rows = rows.end > columns.end;
   const bool is_triangle = product.reach == 0 && rows.end == columns.end;
   crew.share_out(std::max(rows.end, columns.end), is_triangle ? kTrianglePartsEach : 1,
-        bytes_of_terms(product.shape, size_), [&](Range part, std::byte* scratch) {
-          run_watched(crew.context, product_, by_rows ? product.part(part, columns) : product.part(rows, part), scratch);
-        });
+                 bytes_of_terms(product.shape, size_), [&](Range part, std::byte* scratch) {
+                   run_watched(crew.context, product_,
+                               by_rows ? product.part(part, columns) : product.part(rows, part),
+                               scratch);
+                 });
 }
 
 }  // namespace tensor::linalg

@@ -1,7 +1,6 @@
 #include "linalg/middling_cholesky.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "linalg/dense_factor.h"
@@ -12,7 +11,7 @@ namespace tensor::linalg {
 namespace {
 
 // Past this many bytes in a row, each panel would fetch the rest of the matrix from too far away.
-const int64_t kLongestRow = knob("ROW", 6 << 10);
+constexpr int64_t kLongestRow = 6 << 10;
 
 // The triangles on the diagonal are reflected an element at a time, so they are kept small.
 constexpr int64_t kReflectedRows = 8;

@@ -11,7 +11,6 @@
 #include "linalg/parts.h"
 #include "linalg/swap_sweep.h"
 #include "linalg/sweeps.h"
-#include "linalg/wide_elimination.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {
@@ -94,17 +93,29 @@ struct Memory {
   size_t bytes = 0;
 };
 
+// Threads that work along the same rows prefetch each other's cache lines. That costs more than
+// they gain, unless each has a long part of the row, or much arithmetic for each element.
+int64_t most_panels(const Toolkit& tools, const System& system, int64_t grain) {
+  constexpr int64_t kShortestPartBytes = 8 << 10;
+  constexpr int64_t kFewestTerms = 24;
+  const int64_t terms = system.lower.reach * (is_complex(tools.computed) ? 2 : 1);
+  const bool apart = std::abs(system.solution.column_step) > std::abs(system.solution.row_step);
+  if (apart || terms >= kFewestTerms) return ceil_divide(system.columns, grain);
+  return std::max<int64_t>(system.columns * tools.size() / kShortestPartBytes, 1);
+}
+
 // Shares out whole systems and, when those are too few, panels of their columns.
 template <class Sweep>
 void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch, int64_t grain,
                      Memory& memory) {
   const int64_t systems = batch.loops.iterations();
-  const int64_t grains = ceil_divide(batch.first.columns, grain);
-  const int workers = context.split(systems * grains, batch.nanoseconds(tools.size())).workers;
+  const int64_t most = most_panels(tools, batch.first, grain);
+  const int workers = context.split(systems * most, batch.nanoseconds(tools.size())).workers;
   System largest = batch.first;
   int64_t panels = 1;
   if (workers > 1) {
-    largest.columns = part_length(batch.first.columns, parts_wanted(systems, workers), grain);
+    largest.columns =
+        part_length(batch.first.columns, std::min(parts_wanted(systems, workers), most), grain);
     panels = ceil_divide(batch.first.columns, largest.columns);
   }
   const Sweep sweep(tools, largest);
@@ -169,7 +180,6 @@ bool suits_blocks(const Toolkit& tools, const System& system) {
          tools.write_solution.only_copies() && (by_columns || !suits_columns(system));
 }
 
-const int64_t kShort = knob("SHORT", 1);
 // Whether this is one vector for which planning and packing would cost more than they save, by the
 // cycles that they were measured to take on AVX2.
 bool is_short(const Triangles& triangles, const View& rhs, const View& solution, DType computed) {
@@ -177,7 +187,7 @@ bool is_short(const Triangles& triangles, const View& rhs, const View& solution,
   constexpr int64_t kLongest = 512;
   if (first.order > kLongest || solution.size() != first.order) return false;
   const int64_t lost_each_row = (is_complex(computed) ? 2 : 1) * (2 + first.reach);
-  return first.order * lost_each_row <= kShort * (1000 + 80 * first.reach) &&
+  return first.order * lost_each_row <= 4200 + 80 * first.reach &&
          first.swaps.when == Swaps::When::never && triangles.batch.dtype == computed &&
          rhs.dtype == computed && solution.dtype == computed &&
          !(triangles.conjugated && is_complex(computed));
@@ -200,7 +210,8 @@ size_t solve(Context& context, const Triangles& triangles, const View& rhs, cons
     if (memory.source != Memory::Source::none) solve_short(isa, triangles, rhs, solution);
     return 0;
   }
-  const Toolkit tools{context, isa,
+  const Toolkit tools{context,
+                      isa,
                       computed,
                       kernels::substitution_kernels(isa, computed),
                       Mover(isa, triangles.batch.dtype, computed, triangles.conjugated),
@@ -248,7 +259,8 @@ void substitute_twice(Context& context, const Triangles& first, const Triangles&
   const Scratch scratch(context.heap(),
                         std::max(substitution_bytes(context, first, rhs, solution, dtype),
                                  substitution_bytes(context, second, solution, solution, dtype)));
-  in_stage(context, 0, 0.5, [&] { substitute(context, first, rhs, solution, dtype, scratch.of()); });
+  in_stage(context, 0, 0.5,
+           [&] { substitute(context, first, rhs, solution, dtype, scratch.of()); });
   const Stage stage(context, 0.5, 1);
   substitute(context, second, solution, solution, dtype, scratch.of());
 }

@@ -8,7 +8,6 @@
 #include "base/arithmetic.h"
 #include "linalg/parts.h"
 #include "linalg/watched_product.h"
-#include "linalg/wide_elimination.h"
 
 namespace tensor::linalg {
 namespace {
@@ -21,9 +20,12 @@ using kernels::Pivots;
 // For chunks that are used many times, or turned from other shapes: they and the right-hand sides
 // staged with them stay in the first-level cache.
 constexpr ChunkLimits kSmallChunks{16 << 10, 256};
-// For chunks that are used once: memory delivers long runs of each diagonal faster.
-const ChunkLimits kLongChunks{128 << 10, knob("ROWS", 1024)};
-const int64_t kAsk = knob("ASK", 1);
+
+// For chunks that are used once: memory delivers long runs of each diagonal faster. The first and
+// last are packed whole, so they are kept to a small part of the triangle.
+ChunkLimits long_chunks(int64_t order) {
+  return {128 << 10, std::clamp<int64_t>(order / 16, 128, 1024)};
+}
 
 // The windows of a panel of strips stay in the second-level cache.
 constexpr int64_t kPanelWindowBytes = 512 << 10;
@@ -99,7 +101,8 @@ Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scr
 
 ColumnSweep::ColumnSweep(const Toolkit& tools, const System& largest)
     : tools_(tools),
-      packer_(tools, largest.lower, largest.lower.is_full() ? kSmallChunks : kLongChunks),
+      packer_(tools, largest.lower,
+              largest.lower.is_full() ? kSmallChunks : long_chunks(largest.lower.order)),
       columns_(largest.columns),
       history_bytes_(round_up(largest.lower.reach * tools.size(), kCacheLine)),
       column_bytes_(history_bytes_ + packer_.rows() * tools.size()) {}
@@ -116,7 +119,7 @@ void ColumnSweep::solve(const System& system, std::byte* scratch) const {
     const Tile stored = system.lower.by_diagonals().corner(0, row);
     const Tile packed{scratch, chunk.pitch * tools_.size(), tools_.size()};
     kernels::Forecast forecast;
-    if (in_place > 0 && kAsk) foresee(system, row + packer_.rows(), in_place, forecast);
+    if (in_place > 0) foresee(system, row + packer_.rows(), in_place, forecast);
     const kernels::ColumnDiagonals diagonals{in_place > 0 ? stored : packed,
                                              in_place > kNearLags ? stored : packed, &forecast};
     for (int64_t column = 0; column < system.columns; ++column) {
@@ -166,7 +169,8 @@ StripSweep::StripSweep(const Toolkit& tools, const System& largest)
   const int64_t width = tools.kernels.strip.columns;
   const int64_t strips = ceil_divide(largest.columns, width);
   window_bytes_ = checked_multiply(window_rows_, width * tools.size());
-  const int64_t most = std::clamp(kPanelWindowBytes / window_bytes_, kFewestPanelStrips, kMostPanelStrips);
+  const int64_t most =
+      std::clamp(kPanelWindowBytes / window_bytes_, kFewestPanelStrips, kMostPanelStrips);
   panel_strips_ = ceil_divide(strips, ceil_divide(strips, most));
   stage_bytes_ = packer_.rows() * width * tools.size();
 }
@@ -193,9 +197,12 @@ void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
     const Tile diagonals = in_place ? panel.lower.by_diagonals().corner(0, row)
                                     : Tile{scratch, chunk.pitch * tools_.size(), tools_.size()};
     const auto strips_from = [&](int64_t first, int64_t count) {
-      return kernels::Strips{diagonals, panel.rhs.corner(row, first * width),
-                             panel.solution.corner(row, first * width), count,
-                             windows + first * window_bytes_, window_rows_};
+      return kernels::Strips{diagonals,
+                             panel.rhs.corner(row, first * width),
+                             panel.solution.corner(row, first * width),
+                             count,
+                             windows + first * window_bytes_,
+                             window_rows_};
     };
     if (whole > 0) tools_.kernels.strips.back()(chunk, strips_from(0, whole));
     for (int64_t strip = whole; strip * width < panel.columns; ++strip) {
@@ -218,10 +225,12 @@ void StripSweep::solve_strip(const Chunk& chunk, const kernels::Strips& strip, i
   tools_.write_solution(staged, strip.solution, chunk.rows, columns);
 }
 
-// Where a band's rows or columns lie in runs, its diagonals could only be packed an element at a time.
+// Where a band's rows or columns lie in runs, its diagonals could only be packed an element at a
+// time.
 bool StripSweep::reads_in_place(const Triangle& lower, int64_t first_row) const {
   const bool clear_of_edges = first_row >= lower.reach && first_row + packer_.rows() <= lower.order;
-  const int64_t step = std::min(std::abs(lower.elements.row_step), std::abs(lower.elements.column_step));
+  const int64_t step =
+      std::min(std::abs(lower.elements.row_step), std::abs(lower.elements.column_step));
   return clear_of_edges && step == tools_.size() && tools_.read_triangle.only_copies();
 }
 
@@ -265,8 +274,9 @@ void GroupSweep::solve(const System& first, const Loop& systems, std::byte* scra
 
 BlockSweep::BlockSweep(const Toolkit& tools, const System& largest)
     : tools_(tools),
-      in_place_{tools.context, tools.isa,           tools.computed,       tools.kernels,
-                tools.read_triangle, tools.write_solution, tools.write_solution},
+      in_place_{tools.context,       tools.isa,           tools.computed,
+                tools.kernels,       tools.read_triangle, tools.write_solution,
+                tools.write_solution},
       diagonal_(in_place_, diagonal_block(largest, 0)),
       product_(tools.isa, tools.computed, {largest.lower.order, largest.columns, kBlock}) {}
 
@@ -292,7 +302,8 @@ void BlockSweep::solve(const System& system, std::byte* scratch) const {
     const System block = diagonal_block(system, first);
     const int64_t below = first + block.lower.order;
     const Stage stage(context, spent(first), spent(below));
-    const double own = static_cast<double>(below - first) / static_cast<double>(lower.order - first);
+    const double own =
+        static_cast<double>(below - first) / static_cast<double>(lower.order - first);
     in_stage(context, 0, own, [&] { diagonal_.solve(block, scratch); });
     if (below == lower.order) break;
     const Stage rest(context, own, 1);

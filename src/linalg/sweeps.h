@@ -48,7 +48,8 @@ class ColumnSweep {
 
  private:
   int64_t lags_read_in_place(const Triangle& lower, int64_t first_row) const;
-  void foresee(const System& system, int64_t first_row, int64_t in_place, kernels::Forecast& forecast) const;
+  void foresee(const System& system, int64_t first_row, int64_t in_place,
+               kernels::Forecast& forecast) const;
 
   const Toolkit& tools_;
   ChunkPacker packer_;

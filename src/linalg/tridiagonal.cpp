@@ -27,6 +27,10 @@ class Backup {
 
   int64_t count() const { return count_; }
 
+  const std::byte* place_for(int64_t index) const {
+    return index < count_ ? slot(index).start : nullptr;
+  }
+
   void save(int64_t index, const Group& group) const {
     const Tile stored = tridiagonal_sides(solution_, group).transposed();
     const int64_t rows = row_count(solution_);
@@ -82,7 +86,8 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
       for (int64_t item = range.begin + items.begin; item < range.begin + items.end; ++item) {
         const Group group = groups[item];
         if (item < backup.count()) backup.save(item, group);
-        if (solvable && !sweep.solve(group, writes, scratch.of(worker))) solvable = false;
+        if (solvable && !sweep.solve(group, writes, backup.place_for(item + 1), scratch.of(worker)))
+          solvable = false;
       }
     });
   };

@@ -23,8 +23,9 @@ inline Tile tridiagonal_sides(const View& x, const Group& group) {
 // from memory would.
 class TridiagonalSweep {
  public:
-  TridiagonalSweep(const Context& context, const Bands& bands, const View& rhs, const View& solution,
-                   DType computed, const kernels::TridiagonalSolver& kernels, int workers)
+  TridiagonalSweep(const Context& context, const Bands& bands, const View& rhs,
+                   const View& solution, DType computed, const kernels::TridiagonalSolver& kernels,
+                   int workers)
       : context_(context),
         kernels_(kernels),
         bands_(bands),
@@ -37,7 +38,8 @@ class TridiagonalSweep {
         size_(size_of(computed)),
         run_bytes_(kernels.systems * size_),
         chunk_rows_(kChunkBytes / run_bytes_),
-        segment_rows_(std::min(order_, std::max(kArraysBytes / workers, kFewestArraysBytes) / (4 * run_bytes_))),
+        segment_rows_(std::min(
+            order_, std::max(kArraysBytes / workers, kFewestArraysBytes) / (4 * run_bytes_))),
         segments_(ceil_divide(order_, segment_rows_)),
         array_bytes_(spread_over_sets((segment_rows_ + 1 + kSpareRows) * run_bytes_)),
         turns_in_kernels_(kernels.takes_operands && segments_ == 1 &&
@@ -48,12 +50,13 @@ class TridiagonalSweep {
   size_t scratch_bytes() const { return 4 * array_bytes_ + 3 * segments_ * run_bytes_; }
 
   // Whether there was no zero pivot. Nothing is written if there was one, or unless `writes`.
-  bool solve(const Group& group, bool writes, std::byte* scratch) const {
+  // `wanted` is null, or as much memory as the group's solution, which the caller will use next.
+  bool solve(const Group& group, bool writes, const std::byte* wanted, std::byte* scratch) const {
     if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
     const Tile rhs = tridiagonal_sides(rhs_, group);
     const Tile solution = tridiagonal_sides(solution_, group);
     if (turns_in_kernels_ && group.systems == group.lanes) {
-      return solve_directly(operands(group, rhs, solution), writes, scratch);
+      return solve_directly(operands(group, rhs, solution, wanted), writes, scratch);
     }
     const kernels::TridiagonalRows top = rows_from(0, scratch);
     read_rows(group, rhs, {0, 1}, top);
@@ -86,7 +89,8 @@ class TridiagonalSweep {
   static constexpr int64_t kChunkBytes = 4 << 10;
   // The kernels read this many rows of zeros after the last.
   static constexpr int64_t kSpareRows = 2;
-  // For all the workers together, and the least for each: the heap keeps such a block between calls.
+  // For all the workers together, and the least for each: the heap keeps such a block between
+  // calls.
   static constexpr int64_t kArraysBytes = 3 << 20;
   static constexpr int64_t kFewestArraysBytes = 768 << 10;
   // Longer systems are runs that the processor foresees by itself.
@@ -137,7 +141,8 @@ class TridiagonalSweep {
     return {nullptr, start, start + run_bytes_, start + 2 * run_bytes_};
   }
 
-  void copy_open_row(const kernels::TridiagonalRows& from, const kernels::TridiagonalRows& to) const {
+  void copy_open_row(const kernels::TridiagonalRows& from,
+                     const kernels::TridiagonalRows& to) const {
     std::memcpy(to.main, from.main, run_bytes_);
     std::memcpy(to.upper, from.upper, run_bytes_);
     std::memcpy(to.x, from.x, run_bytes_);
@@ -149,13 +154,13 @@ class TridiagonalSweep {
     if (kernels_.eliminate(rows_from(0, scratch), order_, kernels_.systems, &operands))
       return false;
     if (!writes) return true;
-    clear_end(order_, scratch);
+    std::memset(rows_from(order_, scratch).x, 0, kSpareRows * run_bytes_);
     kernels_.substitute(rows_from(0, scratch), order_, &operands);
     return true;
   }
 
-  kernels::TridiagonalOperands operands(const Group& group, const Tile& rhs,
-                                        const Tile& solution) const {
+  kernels::TridiagonalOperands operands(const Group& group, const Tile& rhs, const Tile& solution,
+                                        const std::byte* wanted) const {
     const auto diagonal = [&](Bands::PartName name) {
       const Bands::Part& part = bands_.parts[name];
       const int64_t lag = bands_.lags(name).begin;
@@ -172,7 +177,9 @@ class TridiagonalSweep {
             solution,
             packed ? std::array{next(first, 3, 0), next(first, 3, 1), next(first, 3, 2)}
                    : std::array{next(lower), next(main), next(upper)},
-            {next(rhs), next(solution)}};
+            {next(rhs), next(solution),
+             wanted != nullptr ? kernels::Upcoming{reinterpret_cast<uintptr_t>(wanted), run_bytes_}
+                               : next(solution)}};
   }
 
   // For the group that follows along the axis, which nearly always comes next.

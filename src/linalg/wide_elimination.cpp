@@ -1,7 +1,6 @@
 #include "linalg/wide_elimination.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 #include "kernels/linalg/direct.h"
@@ -14,16 +13,13 @@ namespace {
 
 // Columns are brought in for this much of each diagonal at a time: memory delivers shorter runs
 // badly, and longer ones would push the columns in use out of the cache.
-const int64_t kLoadedBytes = knob("LOAD", 256);
-const int64_t kAsks = knob("ASK", 1);
-const int64_t kDepth = knob("DEPTH", 0);
-const int64_t kWide = knob("WIDE", 0);
+constexpr int64_t kLoadedBytes = 512;
 
 }  // namespace
 
 // A deeper panel saves passes over the later columns, and leaves more to its own slower steps.
 int64_t panel_depth(const kernels::WideKernels& kernels, DType dtype, int64_t below) {
-  const int64_t real_steps = kDepth ? kDepth : below < 96 ? 8 : below < 384 ? 16 : kernels::kMostWideSteps;
+  const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kernels::kMostWideSteps;
   return std::max(is_complex(dtype) ? real_steps / 2 : real_steps, kernels.lanes);
 }
 
@@ -35,9 +31,10 @@ WideLayout::WideLayout(Isa isa, DType dtype, const Bands& bands, Method method) 
   margin = method == Method::lu ? depth : lanes + kernels::kWideTileColumns;
   top = method == Method::lu ? std::min(bands.above + bands.below, bands.order - 1) + margin + 1
                              : margin;
+  bottom = bands.below + (method == Method::lu ? lanes : margin);
   // Columns a multiple of this apart would crowd into a few sets of the cache.
   constexpr int64_t kCrowdedPitch = 512;
-  int64_t pitch = round_up(top + bands.below + lanes, lanes) * size;
+  int64_t pitch = round_up(top + bottom, lanes) * size;
   if (pitch % kCrowdedPitch == 0) pitch += kCacheLine;
   // With the one element more, a row is aligned alike in every column.
   column_bytes = pitch + size;
@@ -77,7 +74,7 @@ class WideElimination::Run {
       if (workers > 1) {
         goes_on = advance_together(panel, next, first, end, workers);
       } else {
-        update(panel, {panel.steps, end}, kAsks ? &forecast_ : nullptr);
+        update(panel, {panel.steps, end}, &forecast_);
         goes_on = plan_.eliminator_.factor(next);
       }
       panel = next;
@@ -101,9 +98,11 @@ class WideElimination::Run {
             {scratch_ + buffer * plan_.panel_bytes_, plan_.size_, plan_.panel_pitch_}};
   }
 
-  void update(const kernels::WidePanel& panel, Range columns, kernels::Forecast* forecast = nullptr) const {
+  void update(const kernels::WidePanel& panel, Range columns,
+              kernels::Forecast* forecast = nullptr) const {
     for (int64_t column = columns.begin; column < columns.end; column += kUpdatedColumns) {
-      plan_.eliminator_.update(panel, {column, std::min(column + kUpdatedColumns, columns.end)}, forecast);
+      plan_.eliminator_.update(panel, {column, std::min(column + kUpdatedColumns, columns.end)},
+                               forecast);
       context_.checkpoint(column - columns.begin, columns.size());
     }
   }
@@ -157,7 +156,7 @@ class WideElimination::Run {
     while (loaded_ < std::min(end, bands_.order)) {
       const Range columns{loaded_, std::min(loaded_ + plan_.loaded_columns_, bands_.order)};
       const int64_t highest = farthest_swap_ > 0 ? -layout_.top : -bands_.above - layout_.margin;
-      const Range lags{highest, bands_.below + plan_.kernels_.lanes + 1};
+      const Range lags{highest, layout_.bottom + 1};
       clear(lags, columns);
       plan_.reader_.read(system_, columns, diagonals_.corner(0, loaded_));
       if (norm_ != nullptr) measure(columns);
@@ -206,8 +205,9 @@ class WideElimination::Run {
   int64_t farthest_swap_ = 0;
 };
 
-bool WideElimination::suits(const Bands& bands, DType dtype) {
-  return bands.below >= (kWide ? kWide : is_complex(dtype) ? 16 : 48);
+// From here on, solving with such factors gains more than making them loses.
+bool WideElimination::suits(const Bands& bands, Method method, DType dtype) {
+  return bands.below >= (method == Method::lu ? 20 : 32) / (is_complex(dtype) ? 2 : 1);
 }
 
 WideElimination::WideElimination(Isa isa, DType dtype, const Bands& bands, Method method)
@@ -222,10 +222,12 @@ WideElimination::WideElimination(Isa isa, DType dtype, const Bands& bands, Metho
       loaded_columns_(std::max(kLoadedBytes / size_, layout_.depth)),
       panel_pitch_(spread_over_sets(round_up(layout_.depth + bands.below, kernels_.lanes) * size_)),
       panel_bytes_(layout_.depth * (is_complex(dtype) ? 2 : 1) * panel_pitch_),
-      sums_bytes_((loaded_columns_ + bands.below + kernels_.lanes) * size_of(component_of(dtype))) {}
+      sums_bytes_((loaded_columns_ + bands.below + kernels_.lanes) * size_of(component_of(dtype))) {
+}
 
 double WideElimination::nanoseconds_per_panel() const {
-  return static_cast<double>(panel_bytes_) * static_cast<double>(updated_columns()) * kNanosecondsPerTermByte;
+  return static_cast<double>(panel_bytes_) * static_cast<double>(updated_columns()) *
+         kNanosecondsPerTermByte;
 }
 
 int64_t WideElimination::eliminate(Context& context, int workers, const Group& system,

@@ -10,7 +10,6 @@
 
 namespace tensor::linalg {
 
-inline int64_t knob(const char* name, int64_t usual) { const char* v = getenv(name); return v ? atoi(v) : usual; }
 // Columns are updated this many at a time, so that their heads are solved side by side and stay in
 // cache.
 inline constexpr int64_t kUpdatedColumns = 32;
@@ -27,6 +26,7 @@ struct WideLayout {
   int64_t depth;   // the steps in a panel
   int64_t margin;  // the places that kernels reach above the band
   int64_t top;     // the places above the diagonal
+  int64_t bottom;  // and below it
   int64_t column_bytes;
   int64_t origin;  // the bytes before element [0, 0]
   int64_t matrix_bytes;
@@ -36,7 +36,7 @@ struct WideLayout {
 // brought in, and measured, just before the first step that needs them.
 class WideElimination {
  public:
-  static bool suits(const Bands& bands, DType dtype);
+  static bool suits(const Bands& bands, Method method, DType dtype);
 
   WideElimination(Isa isa, DType dtype, const Bands& bands, Method method);
 

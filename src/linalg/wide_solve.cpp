@@ -15,7 +15,8 @@ namespace {
 
 using kernels::kWideSolveMultiple;
 
-// A column takes a fixed time for each row besides its terms, and a strip of columns only the terms.
+// A column takes a fixed time for each row besides its terms, and a strip of columns only the
+// terms.
 constexpr int64_t kReachForEachColumn = 40;
 constexpr int64_t kMostColumns = 4;
 
@@ -38,10 +39,12 @@ class WideSweep {
     const Triangles stored = triangles.conjugated ? triangles.adjoint() : triangles;
     const Triangle& first = stored.first;
     kernel_ = triangles.conjugated ? all.adjoint : all.plain;
-    triangle_ = {first.elements,      first.order,
-                 first.reach,         stored.upper,
-                 first.unit_diagonal, first.swaps.when == Swaps::When::never ? 0 : first.swaps.offset};
-    steps_ = std::min(std::max(kChunkBytes / ((first.reach + 1) * size_), kFewestSteps), first.order);
+    triangle_ = {
+        first.elements,      first.order,
+        first.reach,         stored.upper,
+        first.unit_diagonal, first.swaps.when == Swaps::When::never ? 0 : first.swaps.offset};
+    steps_ =
+        std::min(std::max(kChunkBytes / ((first.reach + 1) * size_), kFewestSteps), first.order);
   }
 
   size_t scratch_bytes() const {

@@ -42,8 +42,7 @@ Window::Window(Isa isa, DType dtype, const Bands& bands, Method method, int64_t 
   const int64_t fitting =
       std::clamp(kWindowBytes / (diagonals * lanes * size), kFewestSteps, kMostSteps);
   // A slide copies the lookahead, so it must not come more often than that is long.
-  steps_ =
-      std::min(round_up(std::max(fitting, lookahead_), kernels::kBandPanelSteps), bands.order);
+  steps_ = std::min(round_up(std::max(fitting, lookahead_), kernels::kBandPanelSteps), bands.order);
   columns_ = std::min(steps_ + lookahead_, bands.order);
   swaps_bytes_ = round_up(steps_ * lanes * size, kCacheLine);
 

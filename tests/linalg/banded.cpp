@@ -20,7 +20,7 @@ constexpr std::array<tsr_dtype, 4> kDTypes{TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX
 // Each kernel, with every length of tail in its rows, columns or systems.
 std::vector<BandSizes> sizes_for_every_kernel() {
   std::vector<BandSizes> all{{1, 1, 1100, 1}, {1, 2, 1100, 1}, {1, 3, 300, 70},
-                         {1, 57, 250, 1}, {9, 1, 150, 1},  {9, 2, 150, 1}};
+                             {1, 57, 250, 1}, {9, 1, 150, 1},  {9, 2, 150, 1}};
   for (int64_t tail = 1; tail <= 17; ++tail) {
     all.push_back({1, tail, 20 + tail, tail});
     all.push_back({15 + tail, 1, tail, 1});
@@ -57,7 +57,8 @@ Test(banded, every_instruction_set_is_backward_stable) {
 }
 
 Test(banded, a_swap_in_a_late_window_leaves_earlier_rows_without_fill_in) {
-  for (const BandSizes sizes : {BandSizes{1, 2, 2000, 1}, BandSizes{2, 9, 700, 3}, BandSizes{40, 2, 300, 1}, BandSizes{3, 50, 300, 1}}) {
+  for (const BandSizes sizes : {BandSizes{1, 2, 2000, 1}, BandSizes{2, 9, 700, 3},
+                                BandSizes{40, 2, 300, 1}, BandSizes{3, 50, 300, 1}}) {
     const BandedProblem swapping(TSR_FLOAT64, sizes, false);
     const BandedProblem p(TSR_FLOAT64, sizes, true);
     // Freed factors leave their fill-in in the memory that the next ones get.
@@ -67,7 +68,8 @@ Test(banded, a_swap_in_a_late_window_leaves_earlier_rows_without_fill_in) {
     const Factor lu = p.lu(nullptr);
     cr_expect_gt(values_of<int64_t>(make(tsr_factor_pivots, nullptr, lu)).end()[-20],
                  sizes.order - 20);
-    const Tensor product = make(tsr_banded_matmul, nullptr, p.bands, kLayout, sizes.below, p.rhs, 0);
+    const Tensor product =
+        make(tsr_banded_matmul, nullptr, p.bands, kLayout, sizes.below, p.rhs, 0);
     const auto solved = values_of<double>(make(tsr_factor_solve, nullptr, lu, product, 0));
     const auto close = [](double a, double b) { return std::abs(a - b) < 1e-10; };
     cr_expect(std::ranges::equal(solved, values_of<double>(p.rhs), close));
@@ -76,8 +78,8 @@ Test(banded, a_swap_in_a_late_window_leaves_earlier_rows_without_fill_in) {
 
 Test(banded, threads_do_not_change_the_bits) {
   const Context threaded = context_with({.threads = 3});
-  for (const BandSizes sizes :
-       {BandSizes{900, 1, 64, 1}, BandSizes{300, 2, 50, 1}, BandSizes{1, 5, 400, 201}, BandSizes{5, 20, 300, 2}}) {
+  for (const BandSizes sizes : {BandSizes{900, 1, 64, 1}, BandSizes{300, 2, 50, 1},
+                                BandSizes{1, 5, 400, 201}, BandSizes{5, 20, 300, 2}}) {
     for (const bool definite : {true, false}) {
       const BandedProblem p(TSR_FLOAT32, sizes, definite);
       for (const auto call : {tsr_solve_banded, tsr_banded_matmul}) {
@@ -92,7 +94,8 @@ Test(banded, threads_do_not_change_the_bits) {
 
 Test(banded, into_forms_fail_cleanly_and_then_allocate_nothing) {
   int64_t failures = 0;
-  for (const BandSizes sizes : {BandSizes{1, 1, 3000, 1}, BandSizes{40, 1, 64, 1}, BandSizes{1, 9, 500, 30}, BandSizes{2, 50, 130, 1}}) {
+  for (const BandSizes sizes : {BandSizes{1, 1, 3000, 1}, BandSizes{40, 1, 64, 1},
+                                BandSizes{1, 9, 500, 30}, BandSizes{2, 50, 130, 1}}) {
     for (const tsr_dtype dtype : {TSR_FLOAT64, TSR_COMPLEX64}) {
       const BandedProblem p(TSR_FLOAT64, sizes, false);
       const Factor lu = p.lu(nullptr);
@@ -168,7 +171,9 @@ Test(banded, long_tridiagonal_systems_are_solved_in_place_in_a_few_mebibytes) {
     expect_same(p.solve(context_with({.threads = 3})), x);
     CountingAllocator allocator;
     const Context context = allocator.context();
-    const auto in_place = [&] { ok(tsr_solve_banded_into(context, p.bands, kLayout, 1, p.rhs, 0, p.rhs)); };
+    const auto in_place = [&] {
+      ok(tsr_solve_banded_into(context, p.bands, kLayout, 1, p.rhs, 0, p.rhs));
+    };
     cr_expect_lt(allocator.peak_bytes_in(in_place), sizes.systems == 1 ? 4 << 20 : 8 << 20);
     expect_same(p.rhs, x);
   }
@@ -180,8 +185,12 @@ Test(banded, a_singular_system_anywhere_in_a_large_tridiagonal_batch_changes_not
   const BandedProblem p(TSR_COMPLEX128, {kSystems, 1, 64, 1}, false);
   const Context threaded = context_with({.threads = 3});
   const Tensor x = make(tsr_copy, nullptr, p.rhs);
-  const auto solve = [&](tsr_context* context) { return tsr_solve_banded_into(context, p.bands, kLayout, 1, x, 0, x); };
-  const auto equal = [&](const Tensor& y) { return std::memcmp(tsr_data(x), tsr_data(y), tsr_size(x) * 16) == 0; };
+  const auto solve = [&](tsr_context* context) {
+    return tsr_solve_banded_into(context, p.bands, kLayout, 1, x, 0, x);
+  };
+  const auto equal = [&](const Tensor& y) {
+    return std::memcmp(tsr_data(x), tsr_data(y), tsr_size(x) * 16) == 0;
+  };
   ok(solve(threaded));
   const Tensor before = p.solve(nullptr);
   cr_assert(equal(before));

@@ -36,7 +36,8 @@ class BandedProblem {
   void set(int64_t system, int64_t row, int64_t column, double value) const;
   void clear_column(int64_t system, int64_t column) const;
 
-  // The largest |A x - y| over |A| |x| epsilon in the maximum norm, which LAPACK's tests hold to 30.
+  // The largest |A x - y| over |A| |x| epsilon in the maximum norm, which LAPACK's tests hold
+  // to 30.
   double residual(const Tensor& x, const Tensor& y, uint32_t flags = 0) const;
 
   Tensor bands;

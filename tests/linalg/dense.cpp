@@ -182,10 +182,17 @@ Test(dense, every_kernel_solves_at_every_tail_length) {
 // The orders lie on both sides of each change of the panels' depth, and of method.
 Test(dense, cholesky_reads_one_triangle_measures_it_and_names_a_bad_row_at_any_order) {
   Samples samples(9);
-  for (const auto& [dtype, order] : {std::pair{TSR_FLOAT32, 13}, {TSR_COMPLEX64, 7}, {TSR_COMPLEX64, 95}, {TSR_FLOAT32, 101}, {TSR_FLOAT64, 387}, {TSR_COMPLEX128, 385}}) {
+  for (const auto& [dtype, order] : {std::pair{TSR_FLOAT32, 13},
+                                     {TSR_COMPLEX64, 7},
+                                     {TSR_COMPLEX64, 95},
+                                     {TSR_FLOAT32, 101},
+                                     {TSR_FLOAT64, 227},
+                                     {TSR_COMPLEX128, 385}}) {
     const Tensor a = definite(samples, dtype, 1, order);
     const Tensor b = samples.values(dtype, {1, order, 5});
-    const auto rcond = [](const Factor& factor) { return numbers_of(make(tsr_factor_rcond, nullptr, factor))[0].real(); };
+    const auto rcond = [](const Factor& factor) {
+      return numbers_of(make(tsr_factor_rcond, nullptr, factor))[0].real();
+    };
     const double expected = rcond(make<tsr_factor>(tsr_lu, nullptr, a, 0));
     const uint32_t flags = order % 4 == 1 ? TSR_UPPER : 0;
     const Tensor half = make(tsr_copy, nullptr, a);

@@ -1,4 +1,5 @@
-// Long factorings and solves report steadily, give the same bits when watched, and can be cancelled.
+// Long factorings and solves report steadily, give the same bits when watched, and can be
+// cancelled.
 
 #include "linalg/banded_systems.h"
 #include "progress/check.h"
@@ -27,7 +28,8 @@ void check_factoring(const char* name, const Factoring& factoring) {
 }  // namespace
 
 Test(progress, of_banded_factors_and_solves) {
-  for (const BandSizes sizes : {BandSizes{1, 2, 12'000, 1}, {1, 12, 2000, 9}, {1, 50, 1500, 1}, {300, 2, 40, 1}}) {
+  for (const BandSizes sizes :
+       {BandSizes{1, 2, 12'000, 1}, {1, 12, 2000, 9}, {1, 50, 1500, 1}, {300, 2, 40, 1}}) {
     for (const bool dominant : {true, false}) {
       const BandedProblem p(TSR_FLOAT64, sizes, dominant);
       const std::string name = describe(p.bands);
@@ -39,8 +41,10 @@ Test(progress, of_banded_factors_and_solves) {
       check_factoring(("Cholesky of " + name).c_str(), [&](tsr_context* context, tsr_factor** out) {
         return tsr_banded_cholesky(context, p.triangle(0), kLayout, 0, out);
       });
-      check(("triangle of " + name).c_str(), calling(tsr_banded_triangular_solve, p.triangle(0), kLayout, p.rhs, 0U));
-      check(("one call for " + name).c_str(), calling(tsr_solve_banded, p.bands, kLayout, sizes.below, p.rhs, 0U));
+      check(("triangle of " + name).c_str(),
+            calling(tsr_banded_triangular_solve, p.triangle(0), kLayout, p.rhs, 0U));
+      check(("one call for " + name).c_str(),
+            calling(tsr_solve_banded, p.bands, kLayout, sizes.below, p.rhs, 0U));
       check(("rcond of " + name).c_str(), calling(tsr_factor_rcond, p.lu(nullptr)));
     }
   }
@@ -61,8 +65,12 @@ Test(progress, of_dense_factors_and_solves) {
     check("solve", calling(tsr_solve, a, rhs, 0U));
     check("inverse", calling(tsr_inv, a));
     check("determinant", calling(tsr_det, a));
-    check("one vector", calling(tsr_factor_solve, make<tsr_factor>(tsr_lu, nullptr, a, 0), rhs, 0U));
-    const Tensor definite = make(tsr_matmul, nullptr, make(tsr_cast, nullptr, a, TSR_FLOAT64), a, TSR_ADJOINT);
-    check_factoring("Cholesky", [&](tsr_context* context, tsr_factor** out) { return tsr_cholesky(context, definite, 0, out); });
+    check("one vector",
+          calling(tsr_factor_solve, make<tsr_factor>(tsr_lu, nullptr, a, 0), rhs, 0U));
+    const Tensor definite =
+        make(tsr_matmul, nullptr, make(tsr_cast, nullptr, a, TSR_FLOAT64), a, TSR_ADJOINT);
+    check_factoring("Cholesky", [&](tsr_context* context, tsr_factor** out) {
+      return tsr_cholesky(context, definite, 0, out);
+    });
   }
 }

@@ -43,7 +43,7 @@ Tensor scaled(const tsr_tensor* x, int exponent) {
 
 Test(substitution, one_column_is_right_for_every_band_count_and_tail) {
   std::vector<Sizes> sizes;
-  for (int64_t bands = 1; bands <= 52; ++bands) sizes.push_back({bands, 260 + bands, 1});
+  for (int64_t bands = 1; bands <= 52; ++bands) sizes.push_back({bands, 512 + bands, 1});
   for (int64_t order = 1; order <= 50; ++order) {
     sizes.push_back({3, order, 1});
     sizes.push_back({40, order, 1});
@@ -202,7 +202,8 @@ Test(substitution, results_have_the_same_bits_for_any_thread_count) {
   Samples samples(5);
   for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX128}) {
     for (const System& system :
-         {System::random(samples, dtype, {9, 300, 203}, TSR_BANDS_BY_ROW, TSR_UPPER),
+         {System::random(samples, dtype, {25, 200, 203}, TSR_BANDS_BY_ROW, TSR_UPPER),
+          System::random(samples, dtype, {3, 20, 4203}, TSR_BANDS_BY_ROW, TSR_LOWER),
           System::random(samples, dtype, {3, 100, 1, {333}, {333}}, TSR_BANDS_BY_ROW, TSR_LOWER),
           System::random(samples, dtype, {20, 900, 1, {7}, {7}}, TSR_BANDS_BY_COLUMN, TSR_ADJOINT),
           System::random(samples, dtype, {0, 230, 99, {3}}, kDense, TSR_LOWER)}) {

@@ -1,5 +1,5 @@
-// Elimination in middling bands. A few steps are first taken among their own columns, and then applied
-// together to each later column, which is so loaded and stored once for all of them.
+// Elimination in middling bands. A few steps are first taken among their own columns, and then
+// applied together to each later column, which is so loaded and stored once for all of them.
 #if defined(TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
 #undef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H

@@ -136,7 +136,8 @@ void lu_by_panels(const BandWindow& given, FillIn& carried) {
   const BandWindow window = given;
   FillIn fill = carried;
   for (int64_t step = 0; step < window.steps; step += kBandPanelSteps) {
-    BandPanel<T, kBandPanelSteps>(window, step).lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
+    BandPanel<T, kBandPanelSteps>(window, step)
+        .lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
   }
   carried = fill;
 }

@@ -92,27 +92,27 @@ HWY_INLINE V modulus(Complex<V> a) {
   return hn::Sqrt(hn::MulAdd(a.re, a.re, hn::Mul(a.im, a.im)));
 }
 
-  // The first of the largest among x[0] to x[below]. NaN is chosen only to avoid a zero.
+// The first of the largest among x[0] to x[below]. NaN is chosen only to avoid a zero.
 template <class T>
 HWY_INLINE int64_t find_band_pivot(const T* x, int64_t below) {
- using S = Simd<T>;
-    auto largest = hn::Zero(S::d);
-    for (int64_t row = 1; row <= below; row += S::kLanes) {
-      const auto size = pivot_size(S::load(x + row));
-      largest = choose(hn::Gt(size, largest), size, largest);
-    }
-    if (hn::AllFalse(S::d, hn::Gt(largest, pivot_size(S::broadcast(*x))))) {
-      for (int64_t row = 0; row <= below; ++row) {
-        if (HWY_LIKELY(x[row] != T(0))) return row;
-      }
-      return 0;
-    }
-    largest = hn::MaxOfLanes(S::d, largest);
-    for (int64_t row = 1;; row += S::kLanes) {
-      const intptr_t lane = hn::FindFirstTrue(S::d, hn::Eq(pivot_size(S::load(x + row)), largest));
-      if (lane >= 0) return row + lane;
-    }
+  using S = Simd<T>;
+  auto largest = hn::Zero(S::d);
+  for (int64_t row = 1; row <= below; row += S::kLanes) {
+    const auto size = pivot_size(S::load(x + row));
+    largest = choose(hn::Gt(size, largest), size, largest);
   }
+  if (hn::AllFalse(S::d, hn::Gt(largest, pivot_size(S::broadcast(*x))))) {
+    for (int64_t row = 0; row <= below; ++row) {
+      if (HWY_LIKELY(x[row] != T(0))) return row;
+    }
+    return 0;
+  }
+  largest = hn::MaxOfLanes(S::d, largest);
+  for (int64_t row = 1;; row += S::kLanes) {
+    const intptr_t lane = hn::FindFirstTrue(S::d, hn::Eq(pivot_size(S::load(x + row)), largest));
+    if (lane >= 0) return row + lane;
+  }
+}
 
 // a / pivot, where a is not much the larger. Equal values give exactly 1, so that equal rows cancel
 // and are found singular.

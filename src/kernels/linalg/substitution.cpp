@@ -180,7 +180,10 @@ class StripTile {
 
   // Rows past the end of the chunk repeat its last one, and are never stored.
   HWY_INLINE StripTile(const Chunk& chunk, const Strips& strips, int64_t row, int64_t column)
-      : chunk_(chunk), row_(row), diagonals_(strips.diagonals.corner(0, row)), pivots_(reinterpret_cast<const T*>(chunk.coefficients) + row) {
+      : chunk_(chunk),
+        row_(row),
+        diagonals_(strips.diagonals.corner(0, row)),
+        pivots_(reinterpret_cast<const T*>(chunk.coefficients) + row) {
     for (int r = 0; r < kTileRows; ++r) {
       sums_[r] = Row::load(row_of<T>(strips.rhs, std::min(row + r, chunk.rows - 1)) + column);
     }

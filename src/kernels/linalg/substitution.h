@@ -54,8 +54,8 @@ inline constexpr int64_t kNearLags = 7;
 // Where a column's kernel finds L[i, i - lag]: at [lag, i - first_row] of the chunk, or of the
 // operand itself.
 struct ColumnDiagonals {
-  Tile near;     // lags 1 to kNearLags; read, and ignored, for kNearLags rows past the chunk
-  Tile distant;  // the rest, with contiguous columns
+  Tile near;           // lags 1 to kNearLags; read, and ignored, for kNearLags rows past the chunk
+  Tile distant;        // the rest, with contiguous columns
   Forecast* forecast;  // asked at each tile of rows, if the reach is at least kNearLags
 };
 

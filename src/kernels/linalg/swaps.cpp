@@ -19,6 +19,9 @@ template <class S>
 struct Shared {
   using T = typename S::Element;
 
+  // The vectors that share each load of a coefficient.
+  static constexpr int kVectors = S::kLanes == 1 || kIsComplex<T> ? 1 : 4;
+
   static HWY_INLINE int64_t coefficient_run(int64_t /*width*/) { return 1; }
   static HWY_INLINE int64_t coefficient_lane(int64_t /*lane*/) { return 0; }
   static HWY_INLINE auto coefficient(const T* at) { return S::broadcast(*at); }
@@ -38,6 +41,8 @@ template <class S>
 struct Separate {
   using T = typename S::Element;
 
+  static constexpr int kVectors = 1;
+
   static HWY_INLINE int64_t coefficient_run(int64_t width) { return width; }
   static HWY_INLINE int64_t coefficient_lane(int64_t lane) { return lane; }
   static HWY_INLINE auto coefficient(const T* at) { return S::load(at); }
@@ -56,6 +61,41 @@ struct Separate {
   }
 };
 
+// One step in adjacent vectors of its row.
+template <class S, class Lanes, bool SwapsFirst, int Vectors, class T = typename S::Element>
+HWY_INLINE void take_step(const T* coefficients, int64_t pitch, int64_t lags, T* x, int64_t width) {
+  using Row = StripRow<T, Vectors, S>;
+  Row own = Row::load(x);
+  const auto exchange = [&](int64_t row_step) HWY_ATTR {
+#pragma GCC unroll 4
+    for (int v = 0; v < Vectors; ++v) {
+      own.part[v] = Lanes::exchange(own.part[v], coefficients, lags, x + v * S::kLanes, row_step);
+    }
+  };
+  if constexpr (SwapsFirst) {
+    exchange(width);
+    for (int64_t lag = 1; lag <= lags; ++lag) {
+      const auto factor = Lanes::coefficient(coefficients + lag * pitch);
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) {
+        T* later = x + lag * width + v * S::kLanes;
+        S::store(minus_product(S::load(later), factor, own.part[v]), later);
+      }
+    }
+  } else {
+    for (int64_t lag = lags; lag > 0; --lag) {
+      const auto factor = Lanes::coefficient(coefficients + lag * pitch);
+#pragma GCC unroll 4
+      for (int v = 0; v < Vectors; ++v) {
+        own.part[v] = minus_product(own.part[v], factor, S::load(x - lag * width + v * S::kLanes));
+      }
+    }
+    own.store(x);
+    exchange(-width);
+  }
+  own.store(x);
+}
+
 template <class S, class Lanes, bool SwapsFirst>
 void take_steps(const SwapSteps& given, std::byte* bytes, int64_t given_width) {
   using T = typename S::Element;
@@ -66,26 +106,19 @@ void take_steps(const SwapSteps& given, std::byte* bytes, int64_t given_width) {
   const int64_t pitch = steps.pitch * run;
   for (int64_t step = 0; step < steps.count; ++step) {
     const int64_t lags = std::min(steps.reach, SwapsFirst ? steps.room - step : steps.room + step);
-    for (int64_t lane = 0; lane < width; lane += S::kLanes) {
-      const T* coefficients = reinterpret_cast<const T*>(steps.coefficients) + step * run +
-                              Lanes::coefficient_lane(lane);
-      T* x = reinterpret_cast<T*>(bytes) + step * width + lane;
-      auto own = S::load(x);
-      if constexpr (SwapsFirst) {
-        own = Lanes::exchange(own, coefficients, lags, x, width);
-        for (int64_t lag = 1; lag <= lags; ++lag) {
-          const auto factor = Lanes::coefficient(coefficients + lag * pitch);
-          S::store(minus_product(S::load(x + lag * width), factor, own), x + lag * width);
-        }
-      } else {
-        for (int64_t lag = lags; lag > 0; --lag) {
-          const auto factor = Lanes::coefficient(coefficients + lag * pitch);
-          own = minus_product(own, factor, S::load(x - lag * width));
-        }
-        S::store(own, x);
-        own = Lanes::exchange(own, coefficients, lags, x, -width);
+    const T* coefficients = reinterpret_cast<const T*>(steps.coefficients) + step * run;
+    T* x = reinterpret_cast<T*>(bytes) + step * width;
+    int64_t lane = 0;
+    if constexpr (Lanes::kVectors > 1) {
+      constexpr int64_t kBlock = Lanes::kVectors * S::kLanes;
+      for (; lane + kBlock <= width; lane += kBlock) {
+        take_step<S, Lanes, SwapsFirst, Lanes::kVectors>(coefficients, pitch, lags, x + lane,
+                                                         width);
       }
-      S::store(own, x);
+    }
+    for (; lane < width; lane += S::kLanes) {
+      take_step<S, Lanes, SwapsFirst, 1>(coefficients + Lanes::coefficient_lane(lane), pitch, lags,
+                                         x + lane, width);
     }
   }
 }

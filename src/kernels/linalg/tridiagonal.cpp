@@ -44,34 +44,39 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
   static constexpr int64_t kSize = sizeof(T);
   static constexpr int64_t kShortSide = 16 / kSize;
   static constexpr int64_t kLongSide = hn::MaxLanes(Square());
-  // How far reading runs ahead of elimination.
-  static constexpr int64_t kLead = 2 * kShortSide;
 
+  // These all take a block of kLongSide rows.
   template <size_t Count>
   static HWY_INLINE void prefetch(const std::array<Upcoming, Count>& upcoming, int64_t row) {
+#pragma GCC unroll 4
     for (const Upcoming& next : upcoming) {
-      for (size_t at = 0; at < Systems * kSize; at += kCacheLine) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): after the last group there is no such object
-        __builtin_prefetch(reinterpret_cast<const void*>(next.start + row * next.advance + at));
+      uintptr_t run = next.start + row * next.advance;
+#pragma GCC unroll 8
+      for (int64_t done = 0; done < kLongSide; ++done, run += next.advance) {
+        for (size_t at = 0; at < Systems * kSize; at += kCacheLine) {
+          // NOLINTNEXTLINE(performance-no-int-to-ptr): after the last group there is no such object
+          __builtin_prefetch(reinterpret_cast<const void*>(run + at));
+        }
       }
     }
   }
 
-  // An array's last square overlaps the one before it.
+  // An array's last block overlaps the one before it.
   static HWY_INLINE void read_one(const Tile& from, T* array, int64_t row, int64_t length) {
     if (row >= length) return;
-    row = std::min(row, length - kShortSide);
+    row = std::min(row, length - kLongSide);
     const Tile source{from.start + row * kSize, kSize, from.column_step};
     const Tile target{reinterpret_cast<std::byte*>(array + row * Systems), Systems * kSize, kSize};
 #pragma GCC unroll 4
     for (int64_t system = 0; system < Systems; system += kLongSide) {
       transpose_squares(Square(), source.corner(0, system), target.corner(0, system));
+      transpose_squares(Square(), source.corner(kShortSide, system),
+                        target.corner(kShortSide, system));
     }
   }
 
   static HWY_INLINE void read(const TridiagonalOperands& operands, const Arrays<T>& rows,
                               int64_t row, int64_t order) {
-    if ((row & (kShortSide - 1)) != 0) return;
     read_one(operands.inputs[0], rows.lower, row, order - 1);
     read_one(operands.inputs[1], rows.main, row, order);
     read_one(operands.inputs[2], rows.upper, row, order - 1);
@@ -80,7 +85,6 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
 
   // The last square may include rows that are not solved yet, which the next one writes again.
   static HWY_INLINE void write(T* x, const Tile& solution, int64_t row, int64_t order) {
-    if ((row & (kLongSide - 1)) != 0) return;
     row = std::min(row, order - kLongSide);
     const Tile source{reinterpret_cast<std::byte*>(x + row * Systems), kSize, Systems * kSize};
     const Tile target{solution.start + row * kSize, solution.column_step, kSize};
@@ -152,9 +156,7 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
   const Arrays<typename S::Element> rows(given);
   using Turn = Turner<typename S::Element, kRun>;
   if constexpr (Turn::kExists) {
-    for (int64_t row = 0; operands != nullptr && row < Turn::kLead; row += Turn::kShortSide) {
-      Turn::read(*operands, rows, row, count);
-    }
+    if (operands != nullptr) Turn::read(*operands, rows, 0, count);
   }
   OpenRow<S> open[Vectors];
   hn::Mask<typename S::D> singular[Vectors];
@@ -164,9 +166,9 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
   }
   for (int64_t row = 0; row < count; ++row) {
     if constexpr (Turn::kExists) {
-      if (operands != nullptr) {
+      if ((row & (Turn::kLongSide - 1)) == 0 && operands != nullptr) {
         Turn::prefetch(operands->next_diagonals, row);
-        Turn::read(*operands, rows, row + Turn::kLead, count);
+        Turn::read(*operands, rows, row + Turn::kLongSide, count);
       }
     }
 #pragma GCC unroll 4
@@ -209,8 +211,8 @@ void substitute(const TridiagonalRows& given, int64_t count, const TridiagonalOp
     farther = nearer;
     nearer = sums;
     if constexpr (Turn::kExists) {
-      if (operands != nullptr) {
-        Turn::prefetch(operands->next_sides, count - 1 - row);
+      if ((row & (Turn::kLongSide - 1)) == 0 && operands != nullptr) {
+        Turn::prefetch(operands->next_sides, (count - 1 - row) & -Turn::kLongSide);
         Turn::write(rows.x, operands->solution, row, count);
       }
     }

@@ -35,7 +35,7 @@ struct TridiagonalOperands {
   std::array<Tile, 4> inputs;  // in the order of TridiagonalRows
   Tile solution;
   std::array<Upcoming, 3> next_diagonals;
-  std::array<Upcoming, 2> next_sides;
+  std::array<Upcoming, 3> next_sides;
 };
 
 // With operands, `count` is the order.

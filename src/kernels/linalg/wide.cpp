@@ -21,42 +21,62 @@ HWY_INLINE T* column_of(const Tile& tile, int64_t column) {
   return reinterpret_cast<T*>(tile.at(0, column));
 }
 
-// Replaces a step's column under its pivot by scale(that), and copies those multipliers to the
-// panel's scratch between zeros.
-template <class T, bool Hermitian, class Scale>
-HWY_INLINE void finish_column(const WidePanel& panel, int64_t step, const Scale& scale) {
+// A step's multipliers in the panel's scratch.
+template <class T, bool Hermitian>
+class Copy {
+ public:
+  using S = Simd<T>;
+
+  HWY_INLINE Copy(const Tile& multipliers, int64_t step)
+      : plain_(column_of<T>(multipliers, step * kParts)),
+        turned_(column_of<T>(multipliers, step * kParts + kParts - 1)) {}
+
+  HWY_INLINE void keep(typename S::Vector values, int64_t row) const {
+    S::store(values, plain_ + row);
+    if constexpr (kIsComplex<T> && Hermitian) {
+      S::store({values.im, hn::Neg(values.re)}, turned_ + row);
+    } else if constexpr (kIsComplex<T>) {
+      S::store({hn::Neg(values.im), values.re}, turned_ + row);
+    }
+  }
+
+  HWY_INLINE void clear(int64_t row, int64_t end) const {
+    // The fixed bound keeps this from becoming a call to memset.
+    for (int64_t spare = 0; spare <= kMostWideSteps && row < end;
+         spare += S::kLanes, row += S::kLanes) {
+      keep(S::broadcast(T(0)), row);
+    }
+  }
+
+ private:
+  static constexpr int64_t kParts = WideUpdate<T>::kParts;
+
+  T* plain_;
+  T* turned_;
+};
+
+// Divides a step's column under its pivot, and copies those multipliers between zeros.
+template <class T>
+HWY_INLINE void divide_column(const WidePanel& panel, int64_t step,
+                              typename Simd<T>::Vector pivot) {
   using S = Simd<T>;
   constexpr int64_t kLanes = S::kLanes;
-  constexpr int64_t kParts = WideUpdate<T>::kParts;
   T* x = column_of<T>(panel.band.elements, step);
-  T* copy = column_of<T>(panel.multipliers, step * kParts);
-  T* turned = column_of<T>(panel.multipliers, step * kParts + kParts - 1);
-  const auto keep = [&](typename S::Vector values, int64_t row) HWY_ATTR {
-    S::store(values, copy + row);
-    if constexpr (kIsComplex<T> && Hermitian) {
-      S::store({values.im, hn::Neg(values.re)}, turned + row);
-    } else if constexpr (kIsComplex<T>) {
-      S::store({hn::Neg(values.im), values.re}, turned + row);
-    }
-  };
+  const Copy<T, false> copy(panel.multipliers, step);
   const int64_t rows = panel.rows();
   const int64_t end = std::min(step + panel.band.below + 1, rows);
-  const auto zeros = S::broadcast(T(0));
   int64_t row = step & -kLanes;
   const auto finished = hn::FirstN(S::d, step + 1 - row);
   const auto first = S::load(x + row);
-  const auto under = choose(finished, zeros, scale(first));
+  const auto under = choose(finished, S::broadcast(T(0)), multiplier(first, pivot));
   S::store(choose(finished, first, under), x + row);
-  keep(under, row);
+  copy.keep(under, row);
   for (row += kLanes; row < end; row += kLanes) {
-    const auto values = scale(S::load(x + row));
+    const auto values = multiplier(S::load(x + row), pivot);
     S::store(values, x + row);
-    keep(values, row);
+    copy.keep(values, row);
   }
-  // The fixed bound keeps this from becoming a call to memset.
-  for (int64_t spare = 0; spare <= kMostWideSteps && row < rows; spare += kLanes, row += kLanes) {
-    keep(zeros, row);
-  }
+  copy.clear(row, rows);
 }
 
 template <class T, int Columns>
@@ -73,20 +93,22 @@ HWY_NOINLINE void apply_lu(const WidePanel& panel, Range steps, Range columns, F
   WideUpdate<T>(panel, forecast).template lu<Columns>(steps, rows, columns);
 }
 
-template <class T, int Columns>
-HWY_NOINLINE void apply_cholesky(const WidePanel& panel, Range steps, Range columns, Forecast* forecast) {
+template <class T>
+HWY_NOINLINE void apply_cholesky(const WidePanel& panel, Range steps, Range columns,
+                                 Forecast* forecast) {
   const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  WideUpdate<T>(panel, forecast).template cholesky<Columns>(steps, rows, columns);
+  WideUpdate<T>(panel, forecast).template cholesky<kWideTileColumns>(steps, rows, columns);
 }
 
 // Brings a column up to date: the steps before its tile go to the whole tile at once.
-template <auto ApplyToTile, auto ApplyToOne>
+template <class T>
 HWY_INLINE void catch_up(const WidePanel& panel, int64_t column) {
   const int64_t first = column & -kWideTileColumns;
   if (column > first) {
-    ApplyToOne(panel, {first, column}, {column, column + 1}, nullptr);
+    apply_lu<T, 1>(panel, {first, column}, {column, column + 1}, nullptr);
   } else if (first > 0) {
-    ApplyToTile(panel, {0, first}, {first, std::min(first + kWideTileColumns, panel.steps)}, nullptr);
+    const Range tile{first, std::min(first + kWideTileColumns, panel.steps)};
+    apply_lu<T, kWideTileColumns>(panel, {0, first}, tile, nullptr);
   }
 }
 
@@ -95,7 +117,7 @@ bool factor_lu(WidePanel& panel) {
   using S = Simd<T>;
   constexpr int64_t kParts = WideUpdate<T>::kParts;
   for (int64_t step = 0; step < panel.steps; ++step) {
-    catch_up<apply_lu<T, kWideTileColumns>, apply_lu<T, 1>>(panel, step);
+    catch_up<T>(panel, step);
     T* x = column_of<T>(panel.band.elements, step);
     const int64_t distance =
         find_band_pivot(x + step, std::min(panel.band.below, panel.band.order - 1 - step));
@@ -109,33 +131,88 @@ bool factor_lu(WidePanel& panel) {
         std::swap(copy[step], copy[step + distance]);
       }
     }
-    finish_column<T, false>(
-        panel, step, [&](typename S::Vector values) HWY_ATTR { return multiplier(values, pivot); });
+    divide_column<T>(panel, step, pivot);
+  }
+  return true;
+}
+
+template <class V>
+HWY_INLINE V times_real(V a, hn::TFromV<V> factor) {
+  return hn::Mul(a, hn::Set(hn::DFromV<V>(), factor));
+}
+
+template <class V>
+HWY_INLINE Complex<V> times_real(Complex<V> a, hn::TFromV<V> factor) {
+  return scaled(a, hn::Set(hn::DFromV<V>(), factor));
+}
+
+// Takes the steps of some columns that are up to date: in registers for their square on the
+// diagonal, and then in one pass down all of them.
+template <class T, int Columns>
+HWY_INLINE bool finish_cholesky_tile(const WidePanel& panel, int64_t first) {
+  using S = Simd<T>;
+  using One = Capped<T, 1>;
+  const Tile elements = panel.band.elements.corner(0, first);
+  const Tile multipliers = panel.multipliers;
+  T square[Columns][Columns];
+  LaneOf<T> inverses[Columns];
+#pragma GCC unroll 4
+  for (int c = 0; c < Columns; ++c) {
+    T* x = column_of<T>(elements, c) + first;
+#pragma GCC unroll 4
+    for (int r = c; r < Columns; ++r) {
+      auto sum = One::broadcast(x[r]);
+#pragma GCC unroll 4
+      for (int k = 0; k < c; ++k) {
+        sum = minus_product(sum, One::broadcast(square[r][k]),
+                            mirrored(One::broadcast(square[c][k])));
+      }
+      if (r > c) {
+        One::store(times_real(sum, inverses[c]), &square[r][c]);
+        continue;
+      }
+      const LaneOf<T> pivot = hn::GetLane(real_part(sum));
+      if (!(pivot > 0)) {
+        x[c] = 0;
+        return false;
+      }
+      // A square root is never near enough to the range's ends for its reciprocal to suffer.
+      square[c][c] = std::sqrt(pivot);
+      inverses[c] = 1 / std::real(square[c][c]);
+    }
+  }
+  const int64_t rows = panel.rows();
+  const int64_t end = std::min(first + Columns + panel.band.below, rows);
+  int64_t row = first & -S::kLanes;
+  for (; row < end; row += S::kLanes) {
+    typename S::Vector done[Columns];
+#pragma GCC unroll 4
+    for (int c = 0; c < Columns; ++c) {
+      auto sum = S::load(column_of<T>(elements, c) + row);
+#pragma GCC unroll 4
+      for (int k = 0; k < c; ++k)
+        sum = minus_product(sum, done[k], mirrored(S::broadcast(square[c][k])));
+      done[c] = times_real(sum, inverses[c]);
+      S::store(done[c], column_of<T>(elements, c) + row);
+      Copy<T, true>(multipliers, first + c).keep(done[c], row);
+    }
+  }
+#pragma GCC unroll 4
+  for (int c = 0; c < Columns; ++c) {
+    column_of<T>(elements, c)[first + c] = square[c][c];
+    Copy<T, true>(multipliers, first + c).clear(row, rows);
   }
   return true;
 }
 
 template <class T>
 bool factor_cholesky(WidePanel& panel) {
-  using S = Simd<T>;
-  for (int64_t step = 0; step < panel.steps; ++step) {
-    catch_up<apply_cholesky<T, kWideTileColumns>, apply_cholesky<T, 1>>(panel, step);
-    T& diagonal = column_of<T>(panel.band.elements, step)[step];
-    if (!(std::real(diagonal) > 0)) {
-      diagonal = 0;
-      return false;
-    }
-    // A square root is never near enough to the range's ends for its reciprocal to suffer.
-    const LaneOf<T> root = std::sqrt(std::real(diagonal));
-    const auto inverse = hn::Set(S::d, 1 / root);
-    finish_column<T, true>(panel, step, [&](typename S::Vector values) HWY_ATTR {
-      if constexpr (kIsComplex<T>) {
-        return scaled(values, inverse);
-      } else {
-        return times(values, inverse);
-      }
-    });
-    diagonal = root;
+  for (int64_t step = 0, count = 0; step < panel.steps; step += count) {
+    count = panel.steps - step >= kWideTileColumns ? kWideTileColumns : 1;
+    if (step > 0) apply_cholesky<T>(panel, {0, step}, {step, step + count}, nullptr);
+    const bool definite = count > 1 ? finish_cholesky_tile<T, kWideTileColumns>(panel, step)
+                                    : finish_cholesky_tile<T, 1>(panel, step);
+    if (!definite) return false;
   }
   return true;
 }
@@ -194,12 +271,11 @@ double raise_hermitian_norm(const WideBand& given, int64_t columns, double norm,
 
 template <class T>
 struct Find {
-  static constexpr WideKernels kKernels{
-      .lu = {factor_lu<T>, update<apply_lu<T, kWideTileColumns>>},
-      .cholesky = {factor_cholesky<T>, update<apply_cholesky<T, kWideTileColumns>>},
-      .raise_norm = raise_norm<T>,
-      .raise_hermitian_norm = raise_hermitian_norm<T>,
-      .lanes = Simd<T>::kLanes};
+  static constexpr WideKernels kKernels{.lu = {factor_lu<T>, update<apply_lu<T, kWideTileColumns>>},
+                                        .cholesky = {factor_cholesky<T>, update<apply_cholesky<T>>},
+                                        .raise_norm = raise_norm<T>,
+                                        .raise_hermitian_norm = raise_hermitian_norm<T>,
+                                        .lanes = Simd<T>::kLanes};
 };
 
 }  // namespace

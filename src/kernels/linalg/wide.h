@@ -19,7 +19,8 @@ namespace tensor::kernels {
 inline constexpr int64_t kMostWideSteps = 32;
 
 // Columns are updated this many at a time, from the first one's row on. So Cholesky leaves rubbish
-// in up to this many places, and `lanes` more, above the diagonal.
+// in up to this many places, and `lanes` more, above the diagonal, and needs as many zeros below
+// the band.
 inline constexpr int64_t kWideTileColumns = 4;
 
 // What is left of a matrix. Rows and columns count from its corner.

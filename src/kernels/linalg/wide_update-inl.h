@@ -109,7 +109,9 @@ class WideUpdate {
   static constexpr int64_t kLanes = Simd<Real>::kLanes;
 
   HWY_INLINE WideUpdate(const WidePanel& panel, Forecast* forecast)
-      : target_(grid_of(panel.band.elements)), multipliers_(grid_of(panel.multipliers)), forecast_(forecast) {}
+      : target_(grid_of(panel.band.elements)),
+        multipliers_(grid_of(panel.multipliers)),
+        forecast_(forecast) {}
 
   // The steps' own rows become part of U, and are then the factors for the rest.
   template <int Columns>
