@@ -256,7 +256,8 @@ Test(triangular, running_out_of_memory_leaves_the_result_unchanged) {
     const int64_t failures =
         allocator.fail_each_allocation([&] { return system.solve_into(context, reversed); },
                                        [&] { expect_same(system.rhs, before); });
-    cr_assert(failures >= 2);
+    // The overlap costs a copy, and all but a short vector need scratch.
+    cr_assert(failures >= (tsr_size(system.rhs) > 40 ? 2 : 1));
     expect_same(reversed, expected);
   }
 }

@@ -174,7 +174,8 @@ void System::expect_solved_by(const tsr_tensor* solution) const {
 std::vector<System> system_for_each_path(Samples& samples, tsr_dtype dtype, uint32_t flags) {
   std::vector<System> systems;
   for (const Sizes& sizes : std::vector<Sizes>{{2, 2100, 1},
-                                               {5, 300, 1},
+                                               {4, 40, 1},
+                                               {5, 600, 1},
                                                {13, 2100, 1},
                                                {50, 700, 2},
                                                {3, 300, 53},
@@ -182,7 +183,7 @@ std::vector<System> system_for_each_path(Samples& samples, tsr_dtype dtype, uint
                                                {3, 150, 1, {19}, {19}}}) {
     systems.push_back(System::random(samples, dtype, sizes, samples.integer(1, 4), flags));
   }
-  systems.push_back(System::random(samples, dtype, {0, 70, 1}, kDense, flags));
+  systems.push_back(System::random(samples, dtype, {0, 120, 1}, kDense, flags));
   systems.push_back(System::random(samples, dtype, {0, 203, 9}, kDense, flags));
   return systems;
 }
