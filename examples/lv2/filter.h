@@ -26,8 +26,7 @@ void filter_destroy(Filter* filter);
 /* Forgets the sound so far, and starts the noise again. */
 void filter_reset(Filter* filter);
 
-/* Neither allocates nor locks. Outputs may be inputs, and settings take effect at the next window.
- */
+/* Neither allocates nor locks. Outputs may be inputs, and settings apply from the next window. */
 void filter_run(Filter* filter, const Settings* settings, const float* const* inputs,
                 float* const* outputs, uint32_t frames);
 

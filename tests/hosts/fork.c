@@ -31,8 +31,7 @@ static void* keep_running(void* argument) {
   return NULL;
 }
 
-/* The child needs whatever the other threads were holding: it runs their family, on their handles.
- */
+/* The child runs the other threads' family on their handles, and so needs whatever they held. */
 static pid_t fork_and_run(const Job* job) {
   const pid_t child = fork();
   if (child != 0) return child;

@@ -75,8 +75,8 @@ static void run_share(void* argument) {
   }
 }
 
-static void openmp_for(void* state, int32_t count, tsr_task task, void* argument) {
-  (void)state;
+static void openmp_for(void* loops, int32_t count, tsr_task task, void* argument) {
+  ++*(int*)loops;
   omp.parallel(run_share, &(Loop){count, task, argument}, 0, 0);
 }
 
@@ -85,13 +85,15 @@ Test(openmp, the_hosts_team_can_be_the_scheduler) {
   const tsr_api* tsr = load();
   const Results usual = usual_results(tsr, THREADED);
   const int threads = count_entries("/proc/self/task");
-  tsr_context* context = context_with(
-      tsr, (tsr_context_options){
-               .threads = TEAM, .backend = TSR_BACKEND_ONEDNN, .parallel_for = openmp_for});
+  int loops = 0;
+  tsr_context* context = context_with(tsr, (tsr_context_options){.threads = TEAM,
+                                                                 .backend = TSR_BACKEND_ONEDNN,
+                                                                 .parallel_for = openmp_for,
+                                                                 .parallel_state = &loops});
   Results results;
   run_all(tsr, context, THREADED, &results);
   expect_same(&results, &usual);
-  cr_expect(omp.max_threads() == TEAM && threads_become(threads + TEAM - 1));
+  cr_expect(loops > 0 && omp.max_threads() == TEAM && threads_become(threads + TEAM - 1));
   tsr->context_release(context);
 }
 

@@ -28,26 +28,42 @@ static void expect_nothing_in_call(const char* function, bool starting) {
             function, seen.allocations, seen.frees, seen.mappings, seen.locks);
 }
 
+/* Releases the context. */
+static void expect_quiet_warm_calls(const tsr_api* tsr, tsr_context* context, int64_t side,
+                                    const Family* family) {
+  Operands operands;
+  operands_create(&operands, tsr, context, side);
+  const Outcome outcome = run_family(family, &operands, context, expect_nothing_in_call);
+  cr_expect(outcome.status == TSR_OK, "%s", outcome.message);
+  operands_release(&operands);
+  tsr->context_release(context);
+}
+
+static int32_t go_on(void* state, double fraction) {
+  (void)state, (void)fraction;
+  return 0;
+}
+
 Test(realtime, warmed_up_into_calls_neither_allocate_nor_lock) {
   const tsr_api* tsr = load();
   Counts counts = {0};
-  const tsr_context_options options = {.backend = TSR_BACKEND_BUILT_IN};
-  for (int i = 0; i < 2 * FAMILY_COUNT; ++i) {
-    /* A host's allocator shows every block, even those that the library would have cached. */
-    tsr_context* context = context_with(tsr, i % 2 == 0 ? options : counted_in(&counts, options));
-    Operands operands;
-    operands_create(&operands, tsr, context, i % 2 == 0 ? SMALL : THREADED);
-    const Outcome outcome =
-        run_family(&FAMILIES[i / 2], &operands, context, expect_nothing_in_call);
-    cr_expect(outcome.status == TSR_OK, "%s", outcome.message);
-    operands_release(&operands);
-    tsr->context_release(context);
+  const tsr_context_options plain = {.backend = TSR_BACKEND_BUILT_IN};
+  /* A host's allocator shows every block, even those that the library would have cached. */
+  const tsr_context_options counted = counted_in(&counts, plain);
+  for (const Family* family = FAMILIES; family < FAMILIES + FAMILY_COUNT; ++family) {
+    expect_quiet_warm_calls(tsr, context_with(tsr, plain), SMALL, family);
+    expect_quiet_warm_calls(tsr, context_with(tsr, counted), THREADED, family);
+
+    tsr_context* origin = context_with(tsr, counted);
+    tsr_context* watched = NULL;
+    cr_assert(!tsr->context_watch(origin, go_on, NULL, &watched));
+    expect_quiet_warm_calls(tsr, watched, THREADED, family);
+    tsr->context_release(origin);
   }
   cr_expect(warm_calls > 0);
 }
 
-/* The host's allocator calls malloc once for each block, so any other call shows as a difference.
- */
+/* The host's allocator calls malloc once a block, so any other call shows as a difference. */
 Test(realtime, only_errors_and_exports_go_round_a_hosts_allocator) {
   const tsr_api* tsr = load();
   Counts counts = {0};
