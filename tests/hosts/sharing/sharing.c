@@ -161,6 +161,16 @@ static void a_watched_context_whose_callers_cancel_only_their_own_calls(void) {
   tsr_context_release(job.context);
 }
 
+static void a_watched_call_with_sixteen_threads_inside(void) {
+  tsr_context* origin =
+      context_with((tsr_context_options){.threads = CROWD, .parallel_for = run_together});
+  tsr_context* watched = NULL;
+  REQUIRE(!tsr_context_watch(origin, answer_for_this_thread, NULL, &watched));
+  share(watched, 2L * THREADED, 1, FAMILIES, FAMILY_COUNT);
+  tsr_context_release(watched);
+  tsr_context_release(origin);
+}
+
 /* No multiple of any vector's length, so that a store past a part's end would hit the next part. */
 enum { PART = 37, ROWS = 5, SUMS = 100 };
 
@@ -271,6 +281,7 @@ static const struct {
              NAMED(plans_and_blocks_that_other_threads_evict_and_trim),
              NAMED(an_open_archive),
              NAMED(a_watched_context_whose_callers_cancel_only_their_own_calls),
+             NAMED(a_watched_call_with_sixteen_threads_inside),
              NAMED(neighbouring_elements_of_one_result),
              NAMED(a_memory_limit),
              NAMED(the_last_reference_to_anything)};
