@@ -22,7 +22,11 @@ include_directories("${checkout}/include")
 set_source_files_properties(eigen.cpp generators.cpp ceilings.cpp PROPERTIES COMPILE_OPTIONS
   "-O3;-march=native;-ffp-contract=fast;-fno-math-errno;$<$<CXX_COMPILER_ID:GNU>:-fopenmp>")
 # By a flag, because the prefix's other headers must not hide the system's in any other file.
-set_source_files_properties(libtorch.cpp PROPERTIES COMPILE_OPTIONS "-O2;-isystem;${PEERS}/include")
+# The older headers that scripts/lint uses are not valid C++20.
+set_source_files_properties(libtorch.cpp PROPERTIES COMPILE_OPTIONS
+  "-O2;-std=c++17;-isystem;${PEERS}/include")
+set_source_files_properties(eigen.cpp generators.cpp ceilings.cpp libtorch.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)
 
 add_library(measuring OBJECT ceilings.cpp timing.cpp)
 target_link_libraries(measuring PUBLIC "${checkout}/build/release/lib/libtensor.so"
@@ -37,3 +41,7 @@ add_executable(compare compare.cpp array_rows.cpp call_rows.cpp solver_rows.cpp
 target_link_directories(compare PRIVATE "${PEERS}/lib")
 target_link_libraries(compare PRIVATE measuring OneDnn::library Boost::boost Eigen3::Eigen
                                       torch_cpu c10 -l:libopenblas.so.0)
+
+target_precompile_headers(measuring PRIVATE <algorithm> <functional> <memory> <random> <string>)
+target_precompile_headers(sweep REUSE_FROM measuring)
+target_precompile_headers(compare REUSE_FROM measuring)

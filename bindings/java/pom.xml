@@ -167,6 +167,7 @@
         <configuration>
           <additionalSourceDirectories>
             <directory>${checkout}/examples/java</directory>
+            <directory>${checkout}/bench/java</directory>
           </additionalSourceDirectories>
         </configuration>
       </plugin>
@@ -178,6 +179,7 @@
           <sourceDirectories>
             <directory>${project.basedir}/src</directory>
             <directory>${checkout}/examples/java</directory>
+            <directory>${checkout}/bench/java</directory>
           </sourceDirectories>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
