@@ -1,7 +1,11 @@
-// sweep THREADS ROUNDS PATTERN
-// Prints the time for each element over sizes, row lengths, offsets and strides, and flags cliffs.
+// sweep TABLE THREADS ROUNDS PATTERN
+// Times many sizes, row lengths, offsets and strides, and finds cliffs. It prints what
+// bench/report/results.py reads, and writes the time for each element to the file TABLE.
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
+#include <fstream>
+#include <iomanip>
 
 #include "ceilings.h"
 #include "series.h"
@@ -34,28 +38,33 @@ class Sweep {
     room_ = empty(TSR_UINT8, {bytes + 1});
   }
 
-  // Returns the cliffs. One counts only if it is still there when measured again.
-  std::vector<std::string> run() const {
+  // A cliff counts only if it is still there when measured again.
+  void run(std::ostream& table) const {
     const std::vector<Times> times = measure(0, points_.size() - 1);
-    std::vector<std::string> cliffs;
-    std::printf("\n%-32s %12s %12s %9s\n", series_.name.c_str(), "ns a call", "ns each",
-                "of limit");
+    const char* series = series_.name.c_str();
+    table << '\n' << series << '\n';
+    write_line(table, "", "ns a call", "ns each", "of limit", "");
     for (size_t i = 0; i < points_.size(); ++i) {
       std::string fault = fault_at(i, times);
       if (!fault.empty()) fault = fault_at(i, measured_again(i, times));
       const Point& point = points_[i];
       const double nanoseconds = times[i].ours * 1e9;
-      const std::string share =
-          point.bytes_written == 0 ? "" : percent(times[i].limit / times[i].ours);
-      std::printf("  %-30s %12.0f %12.4f %9s  %s\n", point.name.c_str(), nanoseconds,
-                  nanoseconds / static_cast<double>(point.elements), share.c_str(), fault.c_str());
-      if (!fault.empty()) cliffs.push_back(series_.name + " " + point.name + ": " + fault);
+      write_line(table, point.name, std::llround(nanoseconds),
+                 nanoseconds / static_cast<double>(point.elements),
+                 point.bytes_written == 0 ? "" : percent(times[i].limit / times[i].ours), fault);
+      std::printf("time\t%s\t%s\tlibtensor\t%.4g\n", series, point.name.c_str(), times[i].ours);
+      if (fault.empty()) continue;
+      std::printf("cliff\t%s\t%s\t%s\n", series, point.name.c_str(), fault.c_str());
     }
-    std::fflush(stdout);
-    return cliffs;
   }
 
  private:
+  static void write_line(std::ostream& table, const auto& name, const auto& whole, const auto& each,
+                         const auto& share, const auto& fault) {
+    table << std::setw(20) << name << std::setw(12) << whole << std::setw(12) << each
+          << std::setw(10) << share << "  " << fault << '\n';
+  }
+
   static std::string percent(double share) {
     return std::to_string(static_cast<int64_t>(100 * share)) + "%";
   }
@@ -89,7 +98,7 @@ class Sweep {
 
   std::string fault_at(size_t i, const std::vector<Times>& times) const {
     if (const double loss = times[i].ours / times[i].one_thread; loss > kLossFromThreads) {
-      return "CLIFF: " + percent(loss) + " of the time on one thread";
+      return percent(loss) + " of the time on one thread";
     }
     if (i > 0) {
       const size_t judge = judge_of(i);
@@ -99,13 +108,13 @@ class Sweep {
       // Leaving a cache slows the limit too, and only as much as we wait for memory.
       const double from_memory = (times[i].limit - times[judge].limit * growth) / times[judge].ours;
       if (step > kCliff * (growth + std::max(from_memory, 0.0))) {
-        return "CLIFF: " + percent(step / growth) + " of the cost at " + points_[judge].name;
+        return percent(step / growth) + " of the time for each element at " + points_[judge].name;
       }
     }
     // A faster method that starts too late, or a length that a kernel has no good way to do.
     if (!series_.judged_by_first && i + 1 < points_.size()) {
       if (const double step = times[i].ours / times[i + 1].ours; step > kCliff) {
-        return "CLIFF: " + percent(step) + " of the time at " + points_[i + 1].name;
+        return percent(step) + " of the time at " + points_[i + 1].name;
       }
     }
     return {};
@@ -118,24 +127,21 @@ class Sweep {
   Array room_;
 };
 
-void sweep(const Options& options) {
-  std::vector<Series> chosen = all_series();
-  std::erase_if(chosen, [&](const Series& series) { return !options.selects(series.name); });
-  if (chosen.empty()) throw std::invalid_argument("no series matches " + options.pattern);
-
-  std::vector<std::string> cliffs;
-  for (const Series& series : chosen) {
-    for (std::string& cliff : Sweep(series, options).run()) cliffs.push_back(std::move(cliff));
+void sweep(const std::string& path, const Options& options) {
+  std::ofstream table(path);
+  table << std::fixed << std::setprecision(4);
+  for (const Series& series : all_series()) {
+    if (options.selects(series.name)) Sweep(series, options).run(table);
   }
-  std::printf("\nCliffs: %zu\n", cliffs.size());
-  for (const std::string& cliff : cliffs) std::printf("  %s\n", cliff.c_str());
+  if (!table.flush()) throw std::runtime_error("cannot write " + path);
 }
 
 }  // namespace
 }  // namespace bench
 
 int main(int count, char** arguments) try {
-  bench::sweep(bench::Options(count, arguments));
+  const bench::Options options(count - 1, arguments + 1);
+  bench::sweep(arguments[1], options);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 1;

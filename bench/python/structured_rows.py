@@ -1,6 +1,7 @@
 """Jobs on banded and sparse operands. Each peer gets them in the form that it likes, and all make a new result."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
@@ -56,11 +57,12 @@ def sparse_multiply(ours: Ours, shape: list[int], count: int) -> Race:
     indices, values, dense = scattered_indices(shape, count), drawn("float32", [count]), drawn("float32", shape, 1)
     entries, coordinates = indices.T.copy(), tuple(indices)
     for_torch = torch.sparse_coo_tensor(indices, values, shape, check_invariants=True).coalesce()
-    for_tensorflow, dense_constant = tf.SparseTensor(entries, values, shape), tf.constant(dense)
+    operands = {"sp_indices": entries, "sp_values": values, "sp_shape": np.array(shape), "dense": dense}
+    constants = {name: tf.constant(x) for name, x in operands.items()}
     peers = {
         "NumPy": Contender(lambda: dense[coordinates] * values),
         "PyTorch": Contender(partial(for_torch.mul, torch.from_numpy(dense)), lambda x: np.asarray(x.values())),
-        "TensorFlow": Contender(lambda: (for_tensorflow * dense_constant).values),
+        "TensorFlow": Contender(partial(tf.raw_ops.SparseDenseCwiseMul, **constants)),
     }
     sparse = ours.lib.sparse_from_coo(entries, values, shape)
     return Race(ours.allocating("sparse_dense_binary", "MULTIPLY", sparse, dense, sparse=True), peers)
@@ -71,9 +73,13 @@ def sparse_matmul(ours: Ours, side: int, count: int, columns: int) -> Race:
     indices, values = scattered_indices(shape, count), drawn("float32", [count])
     dense = drawn("float32", [side, columns], 1)
     for_scipy = scipy.sparse.csr_array((values, tuple(indices.astype("int32"))), shape)
+    rows_and_columns = torch.from_numpy(for_scipy.indptr), torch.from_numpy(for_scipy.indices)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # That CSR is in beta.
+        for_torch = torch.sparse_csr_tensor(*rows_and_columns, torch.from_numpy(for_scipy.data), shape)
     for_tensorflow = tf.SparseTensor(indices.T, values, shape)
     peers = {
         "SciPy": Contender(partial(for_scipy.dot, dense)),
+        "PyTorch": Contender(partial(for_torch.mm, torch.from_numpy(dense))),
         "TensorFlow": Contender(partial(tf.sparse.sparse_dense_matmul, for_tensorflow, tf.constant(dense))),
     }
     return Race(ours.allocating("sparse_matmul", ours.lib.sparse_from_coo(indices.T, values, shape), dense, 0), peers)
@@ -81,7 +87,8 @@ def sparse_matmul(ours: Ours, side: int, count: int, columns: int) -> Race:
 
 def rows(ours: Ours) -> Iterator[Row]:
     large = [(2, 65536, 1), (16, 65536, 1), (4, 512, 512), (16, 512, 512), (2, 2048, 2048), (64, 2048, 2048)]
-    grid = [(k, n, m) for k, n in product((2, 4, 8, 16), (32, 128, 512)) for m in (1, n)]
+    # In the grid's smaller cells, Python would mostly time its own calls.
+    grid = [(k, n, n) for k, n in product((2, 4, 8, 16), (128, 512))]
     grid += [(k, 2048, 2048) for k in (2, 4, 8, 16, 32, 64)]
     for dtype in ("float32", "float64"):
         for work, systems in (("banded triangular solve", large), ("banded grid", grid)):

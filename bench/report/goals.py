@@ -10,9 +10,6 @@ RACES = {"cpp": "C++", "python": "Python"}
 # Its goal is for the geometric mean, and no cell may lose.
 GRID = "banded grid"
 
-# In a shorter call, Python mostly times ctypes and the peers' wrappers.
-SHORTEST_PYTHON_SECONDS = 1e-5
-
 
 class Goal(NamedTuple):
     ratio: float
@@ -58,9 +55,7 @@ class Case(NamedTuple):
     rows: dict[str, Row]
 
     def ratio(self, peer: str | None = None) -> float:
-        """The lesser of C++'s and Python's, but C++'s alone for a short call."""
-        if "cpp" in self.rows and self.rows["cpp"].ours < SHORTEST_PYTHON_SECONDS:
-            return self.rows["cpp"].ratio(peer)
+        """The lesser of C++'s and Python's."""
         return min(row.ratio(peer) for row in self.rows.values())
 
     def meets(self, goal: Goal) -> bool:

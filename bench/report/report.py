@@ -36,7 +36,7 @@ def draw(parts: results.Parts) -> str:
 
 def write_docs(folder: Path) -> None:
     """Takes each part's latest results, so that one part can be run again alone."""
-    paths = [folder / f"{name}.tsv" for name in (*RACES, *BINDINGS, "scaling")]
+    paths = [folder / f"{name}.tsv" for name in (*RACES, *BINDINGS, "scaling", "sweep")]
     if missing := [path.stem for path in paths if not path.exists()]:
         raise ValueError(f"the page needs every part: run scripts/bench --write-docs {' '.join(missing)}")
     parts = {path.stem: results.read(path) for path in paths}
@@ -55,9 +55,8 @@ def report(paths: list[Path]) -> None:
         raise ValueError("no case matches the filter")
     print("\n\n".join(filter(None, (section(parts) for section in SECTIONS.values()))))
     if merge(parts):
-        picture = paths[0].with_name("performance.svg")
-        replace(picture, draw(parts))
-        print(f"\nThe chart is {picture}, and every contender's times are beside it.")
+        replace(paths[0].with_name("performance.svg"), draw(parts))
+    print(f"\nEvery contender's times, the sweep's table and the chart go to {paths[0].parent}.")
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Reads what the parts of scripts/bench print. Each line has fields between tabs:
 
 time     WORK  CASE  CONTENDER  SECONDS
+cliff    SERIES  POINT  DESCRIPTION
 version  LIBRARY  VERSION
 fact     NAME  VALUE
 
@@ -44,6 +45,7 @@ class Row:
 @dataclass
 class Part:
     rows: dict[tuple[str, str], Row] = field(default_factory=dict)
+    cliffs: list[tuple[str, str, str]] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
 
@@ -56,10 +58,12 @@ Parts = dict[str, Part]
 
 def read(path: Path) -> Part:
     part = Part()
-    for number, line in enumerate(path.read_text().splitlines(), 1):
+    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         match line.split("\t"):
             case ["time", work, case, contender, seconds] if float(seconds) > 0:
                 part.rows.setdefault((work, case), Row(work, case)).seconds[contender] = float(seconds)
+            case ["cliff", series, point, description]:
+                part.cliffs.append((series, point, description))
             case ["version", library, version]:
                 part.versions[library] = version
             case ["fact", name, value]:

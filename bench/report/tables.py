@@ -54,6 +54,8 @@ def verdict(case: Case) -> str:
 
 def peers(parts: Parts) -> str:
     cases = [case for work, cases in merge(parts).items() if work != GRID for case in cases]
+    if not cases:
+        return ""
     races = [name for name in RACES if name in parts]
     rows = []
     for case in cases:
@@ -75,22 +77,20 @@ def grid(parts: Parts) -> str:
     cells: dict[str, dict[str, str]] = {}
     for case in cases:
         dtype, diagonals, order, columns = case.name.split()
-        ratios = " / ".join(multiple(row.ratio()) for row in case.rows.values())
-        cells.setdefault(f"{dtype} {order} {columns}", {})[diagonals] = ratios
+        cell = " / ".join(multiple(row.ratio()) for row in case.rows.values())
+        cells.setdefault(f"{dtype} {order} {columns}", {})[diagonals] = cell
     counts = sorted({name for row in cells.values() for name in row}, key=lambda name: int(name.removeprefix("K=")))
     rows = [[system, *(row.get(count, "") for count in counts)] for system, row in cells.items()]
 
-    def summary(label: str, ratios: list[float]) -> str:
-        return f"- {label}: geometric mean {multiple(geometric_mean(ratios))}, least cell {multiple(min(ratios))}."
-
-    races = [name for name in RACES if name in cases[0].rows]
-    lines = [summary(f"In {RACES[name]}", [row.ratio() for row in parts[name].of(GRID)]) for name in races]
-    judged = [case.ratio() for case in cases]
-    if len(races) > 1:
-        lines.append(summary("Together", judged))
-    met = geometric_mean(judged) >= GRID_GOAL.ratio and min(judged) >= 1
-    lines.append(f"- The goal, a mean of {GRID_GOAL.ratio:g} and no cell below 1, is {'met' if met else 'missed'}.")
-    return "\n".join([table([" / ".join(RACES[name] for name in races), *counts], rows), "", *lines])
+    ratios = [case.ratio() for case in cases]
+    mean, least = geometric_mean(ratios), min(ratios)
+    outcome = "met" if mean >= GRID_GOAL.ratio and least >= 1 else "missed"
+    head = [" / ".join(name for part, name in RACES.items() if part in parts), *counts]
+    return (
+        f"{table(head, rows)}\n\n"
+        f"Against each cell's fastest peer, the geometric mean is {multiple(mean)} and the least is {multiple(least)}. "
+        f"The goal, a mean of {GRID_GOAL.ratio:g} and no cell below 1, is {outcome}."
+    )
 
 
 def scaling(parts: Parts) -> str:
@@ -103,6 +103,14 @@ def scaling(parts: Parts) -> str:
             ends = [f"{multiple(row.ratio())} `{row.case}`" for row in (cases[0], cases[-1])]
             rows.append([work, ends[0], ends[1] if len(cases) > 1 else ""])
     return table([f"{parts['scaling'].facts['threads']} threads over one", "least gain", "most gain"], rows)
+
+
+def cliffs(parts: Parts) -> str:
+    if "sweep" not in parts:
+        return ""
+    rows = [[series, f"`{point}`", description] for series, point, description in parts["sweep"].cliffs]
+    tally = f"Cliffs among the {len(parts['sweep'].rows)} points of the sweep: {len(rows)}."
+    return f"{tally}\n\n{table(['series', 'at', 'takes'], without_repeats(rows))}".strip()
 
 
 def bindings(parts: Parts) -> str:
@@ -124,12 +132,14 @@ def setting(parts: Parts) -> str:
         measured = [part for key, part in parts.items() if name != "threads" or key != "scaling" or len(parts) == 1]
         return " or ".join(dict.fromkeys(part.facts[name] for part in measured))
 
+    crowded = max(parts, key=lambda name: int(parts[name].facts["others"]))
     lines = [
         f"- Processor: {fact('processor')}. Threads: {fact('threads')}. Rounds: {fact('rounds')}.",
+        f"- Other programs used at most {parts[crowded].facts['others']}% of one core, during `{crowded}`.",
         f"- Compiler: {fact('compiler')}.",
     ]
     for name, language in (RACES | BINDINGS).items():
-        if name in parts:
+        if name in parts and parts[name].versions:
             lines.append(f"- {language}: {', '.join(map(' '.join, parts[name].versions.items()))}.")
     return "\n".join(lines)
 
@@ -138,6 +148,7 @@ SECTIONS: dict[str, Callable[[Parts], str]] = {
     "peers": peers,
     "grid": grid,
     "scaling": scaling,
+    "cliffs": cliffs,
     "bindings": bindings,
     "setting": setting,
 }
