@@ -25,6 +25,25 @@ void for_each_stretch(Context& context, int64_t elements, double nanoseconds, co
                        });
 }
 
+// Calls body(Range) for each stretch in turn, on this thread.
+template <class Body>
+void for_stretches_in_order(const Context& context, int64_t elements, const Body& body) {
+  for (int64_t begin = 0; begin < elements; begin += kStretchElements) {
+    context.checkpoint(begin, elements);
+    body(Range{begin, std::min(begin + kStretchElements, elements)});
+  }
+}
+
+// Calls body(index) for each element in turn, as the part of the running stage from `from` to `to`.
+template <class Body>
+void for_each_in_stage(const Context& context, double from, double to, int64_t elements,
+                       const Body& body) {
+  const Stage stage(context, from, to);
+  for_stretches_in_order(context, elements, [&](Range stretch) {
+    for (int64_t i = stretch.begin; i < stretch.end; ++i) body(i);
+  });
+}
+
 // Passes a checkpoint now and then in a serial loop of equal steps, which is the running stage.
 class Pacer {
  public:

@@ -9,6 +9,7 @@
 
 namespace tensor {
 
+class Context;
 class Pattern;
 
 // A matrix's entries grouped by their coordinate along one axis, here called their row. Within a
@@ -19,7 +20,7 @@ class CompressedRows : public HeapObject<CompressedRows> {
   static constexpr int64_t kMostEntries = (int64_t{1} << 32) - 1;
   static constexpr int64_t kMostColumns = int64_t{1} << 32;
 
-  CompressedRows(Heap& heap, const Pattern& pattern, size_t row_axis);
+  CompressedRows(const Context& context, const Pattern& pattern, size_t row_axis);
 
   // Row i has the places from offsets()[i] to just before offsets()[i + 1].
   const uint32_t* offsets() const { return offsets_->as<uint32_t>(); }

@@ -35,7 +35,7 @@ bool is_misaligned(const View& dense) {
 
 DenseRows::DenseRows(Context& context, const Sparse& sparse, size_t row_axis, const View& dense,
                      DType dtype)
-    : layout_(dense), row_of_place_(sparse.pattern().compressed(row_axis).columns()) {
+    : layout_(dense), row_of_place_(sparse.pattern().compressed(context, row_axis).columns()) {
   const size_t axis = dense.rank() - 2;
   if (dense.strides[axis] == 0) layout_.shape[axis] = 1;
   const auto is_usable = [&] {
@@ -61,7 +61,7 @@ void DenseRows::pick_rows(Context& context, const Sparse& sparse, size_t row_axi
 
   const int64_t size = size_of(layout_.dtype);
   const kernels::CopyKernel copy_row = kernels::copy_kernel(context.isa(), size);
-  const uint32_t* entries = sparse.pattern().compressed(row_axis).entries();
+  const uint32_t* entries = sparse.pattern().compressed(context, row_axis).entries();
   kernels::Tile to{picked_->data, 0, size};
   for (int64_t matrix = 0, matrices = matrix_count(layout_); matrix < matrices; ++matrix) {
     const kernels::Tile from{matrix_at(layout_, matrix), layout_.strides[axis] * size,

@@ -91,10 +91,10 @@ Layout some_columns(const View& x, int64_t first, int64_t count) {
 // Writes `result`, which is of the kernels' dtype, has contiguous rows and is clear of `dense`.
 void multiply(Context& context, const Sparse& sparse, size_t row_axis, const View& dense,
               const View& result) {
-  const View& values = sparse.compressed_values(row_axis, context.isa());
+  const View& values = sparse.compressed_values(context, row_axis);
   const DenseRows dense_rows(context, sparse, row_axis, dense, result.dtype);
-  SparseRows rows{sparse.pattern().compressed(row_axis).offsets(), dense_rows.row_of_place(),
-                  values.data};
+  SparseRows rows{sparse.pattern().compressed(context, row_axis).offsets(),
+                  dense_rows.row_of_place(), values.data};
   std::optional<Temporary> cast_values;
   if (values.dtype != result.dtype) {
     const View cast = cast_values.emplace(context.heap(), result.dtype, values.shape).view();

@@ -12,6 +12,7 @@
 
 #include "base/arithmetic.h"
 #include "base/small_vector.h"
+#include "iter/pace.h"
 #include "runtime/scratch.h"
 
 namespace tensor {
@@ -21,6 +22,9 @@ namespace {
 constexpr int kWidestDigit = 11;
 // Few entries get narrow digits, since every value of a digit has a counter to clear.
 constexpr int kNarrowestDigit = 4;
+
+// Its share of the time, for reports of progress.
+constexpr double kReadingKeys = 0.2;
 
 constexpr uint64_t ones(int bits) { return (uint64_t{1} << bits) - 1; }
 
@@ -69,20 +73,27 @@ class RadixSort {
     return {items_->as<uint64_t>(), static_cast<size_t>(pattern_.count())};
   }
 
+  template <class Body>
+  void for_each_item(double from, double to, const Body& body) const {
+    uint64_t* first = items().data();
+    for_each_in_stage(context_, from, to, pattern_.count(), [=](int64_t i) { body(first[i]); });
+  }
+
   // Items hold only their entries' numbers before and after.
   void sort_by_fields() {
-    for (uint64_t& item : items()) {
+    for_each_item(0, kReadingKeys, [&](uint64_t& item) {
       const Extents index = pattern_.index(static_cast<int64_t>(item));
       uint64_t key = 0;
       for (const Field& field : fields_) {
         key |= (static_cast<uint64_t>(index[field.axis]) >> field.from & field.mask) << field.to;
       }
       item |= key;
-    }
+    });
+    const Stage sorting(context_, kReadingKeys, 1);
     const int key_bits = used_bits_ - entry_bits_;
     const int width = ceil_divide(key_bits, ceil_divide(key_bits, digit_bits_));
     for (int shift = entry_bits_; shift < used_bits_; shift += width) {
-      context_.checkpoint(shift - entry_bits_, key_bits);
+      const Stage pass(context_, {shift - entry_bits_, shift - entry_bits_ + width}, key_bits);
       sort_by_digit(shift, width);
     }
     for (uint64_t& item : items()) item &= ones(entry_bits_);
@@ -94,12 +105,12 @@ class RadixSort {
     const uint64_t mask = ones(width);
     const std::span starts(counters_.of<int64_t>(), mask + 1);
     std::ranges::fill(starts, 0);
-    for (const uint64_t item : items()) ++starts[item >> shift & mask];
+    for_each_item(0, 0, [=](uint64_t item) { ++starts[item >> shift & mask]; });
     if (starts[items()[0] >> shift & mask] == pattern_.count()) return;
     int64_t total = 0;
     for (int64_t& start : starts) total += std::exchange(start, total);
     auto* sorted = spare_->as<uint64_t>();
-    for (const uint64_t item : items()) sorted[starts[item >> shift & mask]++] = item;
+    for_each_item(0, 1, [=](uint64_t item) { sorted[starts[item >> shift & mask]++] = item; });
     std::swap(items_, spare_);
   }
 

@@ -36,9 +36,9 @@ class Pattern : public HeapObject<Pattern> {
   bool may_repeat() const { return !is_coalesced_; }
 
   // Of a matrix: axis 0 gives its rows, and axis 1 those of its transpose.
-  const CompressedRows& compressed(size_t row_axis) const {
+  const CompressedRows& compressed(const Context& context, size_t row_axis) const {
     return compressed_[row_axis].get(
-        [&] { return CompressedRows::create(*heap_, *heap_, *this, row_axis); });
+        [&] { return CompressedRows::create(*heap_, context, *this, row_axis); });
   }
 
   // Whatever is built later and kept comes from here. The heap of the call that builds it could be

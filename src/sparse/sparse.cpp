@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "core/promotion.h"
+#include "iter/pace.h"
 #include "kernels/map.h"
 #include "kernels/sparse/indexed.h"
 #include "ops/copy.h"
@@ -66,20 +67,24 @@ Ref<Sparse> Sparse::with_values(Context& context, const Tensor& values) const {
   return create(context.heap(), *pattern_, copy_values(context, values, count(), number_dtype));
 }
 
-const View& Sparse::compressed_values(size_t row_axis, Isa isa) const {
-  const uint32_t* entries = pattern_->compressed(row_axis).entries();
+const View& Sparse::compressed_values(const Context& context, size_t row_axis) const {
+  const uint32_t* entries = pattern_->compressed(context, row_axis).entries();
   const bool conjugates = row_axis == 1 && is_complex(dtype());
   if (entries == nullptr && !conjugates) return *values_;
   return compressed_values_[row_axis].get([&] {
     Ref<Tensor> arranged = Tensor::empty(pattern_->heap(), dtype(), values_->shape);
     const std::byte* source = values_->data;
     if (entries != nullptr) {
-      kernels::gather<uint32_t>(dtype(), {values_->data, entries, count(), count()},
-                                arranged->data);
+      const Stage unreported(context, 0, 0);
+      for_stretches_in_order(context, count(), [&](Range places) {
+        kernels::gather<uint32_t>(
+            dtype(), {values_->data, entries + places.begin, places.size(), count() - places.begin},
+            arranged->data + places.begin * size_of(dtype()));
+      });
       source = arranged->data;
     }
     if (conjugates)
-      kernels::unary_kernels(isa, TSR_CONJ, dtype())[0](&source, arranged->data, count());
+      kernels::unary_kernels(context.isa(), TSR_CONJ, dtype())[0](&source, arranged->data, count());
     return arranged;
   });
 }

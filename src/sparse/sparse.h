@@ -38,7 +38,7 @@ class Sparse : public HeapObject<Sparse> {
   int64_t count() const { return values_->shape[0]; }
 
   // The values in the order of pattern().compressed(row_axis), conjugated if that is 1.
-  const View& compressed_values(size_t row_axis, Isa isa) const;
+  const View& compressed_values(const Context& context, size_t row_axis) const;
 
   // Read-only handles, which may outlive this one.
   Ref<Tensor> share_indices() const;

@@ -26,20 +26,20 @@ inline void expect_steady(const std::vector<double>& fractions, const char* name
 }
 
 inline void check(const char* name, const Call& call) {
-  const Tensor expected = make(call, nullptr);
+  const Tensor expected = make(std::cref(call), nullptr);
   for (const int threads : {1, 3}) {
     CountingAllocator allocator;
     Watcher watcher(allocator.context({.threads = threads, .cache_mebibytes = TSR_NO_CACHE}));
-    expect_same(make(call, watcher), expected, name);
+    expect_same(make(std::cref(call), watcher), expected, name);
     // A first call may build what later ones reuse, and so report more often.
     watcher.never_cancel();
-    expect_same(make(call, watcher), expected, name);
+    expect_same(make(std::cref(call), watcher), expected, name);
     if (threads == 1) expect_steady(watcher.fractions, name);
     // Only the calling thread reports, so with workers the number of reports varies.
     const int64_t last = threads == 1 ? count(watcher.fractions) - 1 : 0;
     for (const int64_t report : {last / 2, last}) {
       watcher.cancel_at(report);
-      refused(attempt(call, watcher), TSR_CANCELLED, "cancelled");
+      refused(attempt(std::cref(call), watcher), TSR_CANCELLED, "cancelled");
       cr_expect_eq(count(watcher.fractions), report + 1, "%s reported after it was cancelled",
                    name);
     }
@@ -48,7 +48,7 @@ inline void check(const char* name, const Call& call) {
 
 // A C function whose first parameter is the context and whose last is `out`.
 template <class Function, class... Arguments>
-Call calling(Function function, Arguments... arguments) {
+Call calling(Function function, const Arguments&... arguments) {
   return
       [=](tsr_context* context, tsr_tensor** out) { return function(context, arguments..., out); };
 }

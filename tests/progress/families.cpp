@@ -72,6 +72,44 @@ Test(progress, of_sorts_and_indexing) {
   check("take", calling(tsr_take, reals({100, 300}), indices_below(100, {200}), 0));
 }
 
+Test(progress, of_a_scatter_that_one_thread_must_do) {
+  const Tensor indices = indices_below(50, {200'000});
+  const Tensor values = reals({200'000});
+  check("scatter_add", [&](tsr_context* context, tsr_tensor** out) {
+    *out = nullptr;
+    const Tensor sums = zeros(TSR_FLOAT32, {50});
+    tsr_error* error = tsr_scatter_add(context, indices, values, 0, sums);
+    return error != nullptr ? error : tsr_copy(nullptr, sums, out);
+  });
+}
+
+Test(progress, of_sorting_sparse_entries) {
+  const Shape shape{700, 900};
+  const auto unsorted = [&, indices = indices_below(700, {100'000, 2}), values = reals({100'000})] {
+    return make<tsr_sparse>(tsr_sparse_from_coo, nullptr, indices, values, 2, shape.data());
+  };
+  check("coalesce", [&](tsr_context* context, tsr_tensor** out) {
+    *out = nullptr;
+    tsr_sparse* coalesced = nullptr;
+    tsr_error* error = tsr_sparse_coalesce(context, unsorted(), &coalesced);
+    if (error == nullptr) ok(tsr_sparse_to_dense(nullptr, coalesced, out));
+    tsr_sparse_release(coalesced);
+    return error;
+  });
+
+  // A product that is cancelled while it groups the rows must not keep half of them.
+  const Tensor x = reals({900});
+  const Tensor expected = make(tsr_sparse_matmul, nullptr, unsorted(), x, 0U);
+  Watcher watcher;
+  for (const int64_t report : {1, 9, 16}) {
+    const auto sparse = unsorted();
+    watcher.cancel_at(report);
+    refused(attempt(tsr_sparse_matmul, watcher, sparse, x, 0U), TSR_CANCELLED);
+    cr_expect_eq(watcher.fractions.back(), 0);
+    expect_same(make(tsr_sparse_matmul, nullptr, sparse, x, 0U), expected);
+  }
+}
+
 Test(progress, of_products) {
   check("square", calling(tsr_matmul, reals({600, 600}), reals({600, 100}), 0U));
   check("by a vector", calling(tsr_matmul, reals({600, 600}), reals({600}), 0U));
@@ -87,13 +125,13 @@ Test(progress, of_fourier_transforms) {
   for (const Shape& shape : {Shape{1 << 16}, Shape{20'011}, Shape{400, 256}}) {
     const Tensor x = Samples(1).values(TSR_COMPLEX64, shape);
     const Call transform = calling(tsr_fft, TSR_FFT, x, int64_t{-1}, -1, 0U);
-    const Tensor expected = make(transform, nullptr);
+    const Tensor expected = make(std::cref(transform), nullptr);
     // Cancelled while it makes its plan, it must not keep half of one.
     Watcher watcher(context_with({}));
     watcher.cancel_at(0);
-    refused(attempt(transform, watcher), TSR_CANCELLED);
+    refused(attempt(std::cref(transform), watcher), TSR_CANCELLED);
     watcher.never_cancel();
-    expect_same(make(transform, watcher), expected);
+    expect_same(make(std::cref(transform), watcher), expected);
     check("fft", transform);
   }
 }
