@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/arithmetic.h"
 #include "kernels/elementwise/families.h"
 #include "kernels/functors-inl.h"
 
@@ -40,8 +41,13 @@ class Source<T, true> {
   typename Simd<T>::Vector value_;
 };
 
-// For at least one vector. Each is stored only once the next is computed, so the first and last may
-// overlap their neighbours even in place. That leaves a loop with aligned stores and no remainder.
+// Hardware follows loads further ahead than stores, so runs longer than this ask for their result's
+// lines this far in advance. Arm cores stream stores without reading, which a prefetch would undo.
+inline constexpr int64_t kResultLeadBytes = 2048;
+inline constexpr bool kPrefetchesResult = HWY_ARCH_X86 != 0;
+
+// For at least one vector. The first and last are computed before any store, so they may overlap
+// their neighbours even in place. That leaves a loop with aligned stores and no remainder.
 template <class Op, class T, class Answer, class... Sources>
 HWY_INLINE void stream_vectors(Answer* result, int64_t count, const Sources... sources) {
   constexpr int64_t kLanes = Simd<T>::kLanes;
@@ -50,31 +56,24 @@ HWY_INLINE void stream_vectors(Answer* result, int64_t count, const Sources... s
     for (int64_t i = 0; i < count; ++i)
       Simd<Answer>::store(Op::apply(s, sources.at(i)...), result + i);
   } else {
+    constexpr int64_t kSize = sizeof(Answer);
     const int64_t last = count - kLanes;
-    const auto misalignment =
-        static_cast<int64_t>(reinterpret_cast<uintptr_t>(result) / sizeof(Answer) % kLanes);
-    int64_t i = last < kLanes ? kLanes : kLanes - misalignment;
-    auto pending = Op::apply(s, sources.at(0)...);
-    Answer* place = result;
-    if constexpr (!kIsComplex<T>) {
+    const auto first_answers = Op::apply(s, sources.at(0)...);
+    const auto last_answers = Op::apply(s, sources.at(last)...);
+    int64_t i = kLanes - static_cast<int64_t>(reinterpret_cast<uintptr_t>(result) / kSize % kLanes);
+    if (!kIsComplex<T> && (!kPrefetchesResult || count * kSize > kResultLeadBytes)) {
       for (; i + kLanes < last; i += 2 * kLanes) {
+        for (int64_t at = 0; kPrefetchesResult && at < 2 * kLanes * kSize; at += kCacheLine)
+          __builtin_prefetch(reinterpret_cast<std::byte*>(result + i) + kResultLeadBytes + at);
         const auto low = Op::apply(s, sources.at(i)...);
         const auto high = Op::apply(s, sources.at(i + kLanes)...);
-        Simd<Answer>::store(pending, place);
         Simd<Answer>::store(low, result + i);
-        pending = high;
-        place = result + i + kLanes;
+        Simd<Answer>::store(high, result + i + kLanes);
       }
     }
-    for (; i < last; i += kLanes) {
-      const auto next = Op::apply(s, sources.at(i)...);
-      Simd<Answer>::store(pending, place);
-      pending = next;
-      place = result + i;
-    }
-    const auto final = Op::apply(s, sources.at(last)...);
-    Simd<Answer>::store(pending, place);
-    Simd<Answer>::store(final, result + last);
+    for (; i < last; i += kLanes) Simd<Answer>::store(Op::apply(s, sources.at(i)...), result + i);
+    Simd<Answer>::store(first_answers, result);
+    Simd<Answer>::store(last_answers, result + last);
   }
 }
 
