@@ -33,7 +33,7 @@ tsr_error* tsr_select(const tsr_tensor* x, int32_t axis, int64_t index, tsr_tens
 
 tsr_error* tsr_reshape(tsr_context* context, const tsr_tensor* x, int32_t rank,
                        const int64_t* shape, uint32_t flags, tsr_tensor** out) {
-  return produce(
+  return produce_handle(
       out, [&] { return reshape(unwrap(context), unwrap(x, "x"), shape_of(rank, shape), flags); });
 }
 

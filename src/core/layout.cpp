@@ -1,16 +1,13 @@
 #include "core/layout.h"
 
 #include "base/error.h"
+#include "core/strides.h"
 
 namespace tensor {
 
 Layout Layout::row_major(const void* data, DType dtype, Extents shape) {
-  Layout layout(View{static_cast<std::byte*>(const_cast<void*>(data)), dtype, shape, shape});
-  int64_t stride = 1;
-  for (size_t axis = shape.size(); axis-- > 0; stride *= std::max<int64_t>(shape[axis], 1)) {
-    layout.strides[axis] = stride;
-  }
-  return layout;
+  return Layout(
+      View{static_cast<std::byte*>(const_cast<void*>(data)), dtype, shape, RowMajorStrides(shape)});
 }
 
 void require_rank_fits(int64_t rank) {

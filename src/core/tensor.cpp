@@ -7,6 +7,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "core/overlap.h"
+#include "core/strides.h"
 
 namespace tensor {
 namespace {
@@ -60,7 +61,8 @@ inline Tensor* Tensor::allocate_handle(Heap& heap, const View& layout, size_t ex
 Ref<Tensor> Tensor::allocate(Heap& heap, DType dtype, Extents shape, bool zeroed) {
   const auto bytes = static_cast<size_t>(checked_byte_count(dtype, shape));
   const bool is_inline = bytes <= kLargestInline;
-  const Layout layout = Layout::row_major(nullptr, dtype, shape);
+  const RowMajorStrides packed(shape);
+  const View layout{nullptr, dtype, shape, packed};
   auto tensor =
       Ref<Tensor>::adopt(allocate_handle(heap, layout, is_inline ? bytes + kCacheLine : 0));
   heap.retain();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.h"
+#include "core/strides.h"
 
 namespace tensor {
 namespace {
@@ -145,13 +146,16 @@ Ref<Tensor> unsqueeze(const Tensor& x, int64_t axis) {
 }
 
 Dims resolve_shape(const View& x, Extents shape) {
-  Dims resolved(shape);
-  int64_t* unknown = std::find(resolved.begin(), resolved.end(), -1);
-  const bool infer = unknown != resolved.end();
-  if (infer) *unknown = 1;
-  if (std::any_of(resolved.begin(), resolved.end(), [](int64_t length) { return length < 0; })) {
-    fail(TSR_INVALID_ARGUMENT, "shape ", shape, " may have one -1 and no other negative length");
+  Dims resolved;
+  int64_t* unknown = nullptr;
+  for (const int64_t length : shape) {
+    if (length < -1 || (length == -1 && unknown != nullptr)) {
+      fail(TSR_INVALID_ARGUMENT, "shape ", shape, " may have one -1 and no other negative length");
+    }
+    if (length == -1) unknown = resolved.end();
+    resolved.push_back(length == -1 ? 1 : length);
   }
+  const bool infer = unknown != nullptr;
   const int64_t bytes = x.size() * x.element_size();
   const int64_t known = checked_byte_count(x.dtype, resolved);
   if (infer ? known == 0 || bytes % known != 0 : known != bytes) {
@@ -163,8 +167,8 @@ Dims resolve_shape(const View& x, Extents shape) {
 }
 
 Ref<Tensor> try_view_as(const Tensor& x, Extents shape) {
+  if (x.is_contiguous()) return x.view({x.data, x.dtype, shape, RowMajorStrides(shape)});
   Layout layout = Layout::row_major(x.data, x.dtype, shape);
-  if (x.is_contiguous()) return x.view(layout);
 
   // From the last axis on, each new axis is cut from a run of evenly spaced old elements. A run is
   // extended over the next old axis when the new one does not divide it.

@@ -8,6 +8,7 @@
 
 #include "fusion/loops.h"
 #include "fusion/steps.h"
+#include "iter/chain.h"
 #include "iter/staging.h"
 #include "kernels/copy.h"
 
@@ -35,8 +36,15 @@ class BlockPlan {
   bool goes_down_first() const { return goes_down_first_; }
   bool has_checks() const { return has_checks_; }
 
+  // The kernel that a result should be streamed with, or null.
+  kernels::StreamKernel stream_for(const View& result) const;
+
  private:
   friend class BlockRunner;
+
+  // Whether a step's value changes along a row.
+  bool moves(const Step& step) const;
+  bool forms_chain() const;
 
   Isa isa_;
   const Loops& loops_;
@@ -47,6 +55,8 @@ class BlockPlan {
   kernels::CopyKernel store_;
   SmallVector<StepId, kMostInputs> loads_;
   int64_t prefetching_kernels_ = 0;
+  int64_t strip_ = 0;  // if blocks are long rows that go through a chain, its strip
+  bool is_uncached_;
   bool goes_down_first_ = false;
   bool has_checks_ = false;
 };
@@ -58,7 +68,8 @@ class BlockRunner {
   BlockRunner(const BlockPlan& plan, std::byte* workspace);
 
   // Writes the block that starts at `position` to `target`.
-  void write(const PerLoop& position, TileSize size, const kernels::Tile& target);
+  void write(const PerLoop& position, TileSize size, const kernels::Tile& target,
+             Streamer* streamer = nullptr);
 
   // Computes it only to throw for values that have no answer.
   void check(const PerLoop& position, TileSize size);
@@ -72,7 +83,13 @@ class BlockRunner {
   };
   friend class BlockPlan;
 
-  template <bool kChecks>
+  enum class Pass : uint8_t { all, checking, before_chain };
+
+  void write_row(const PerLoop& position, int64_t length, const kernels::Tile& target,
+                 Streamer* streamer);
+  std::span<const Link> link_steps(const PerLoop& position, std::byte* answers,
+                                   bool prefetches_answers);
+  template <Pass kPass>
   void run(const PerLoop& position, TileSize size, std::byte* answer);
   TileSize extent(const Step& step) const;
   kernels::Tile packed(StepId value) const;
@@ -81,6 +98,7 @@ class BlockRunner {
   const BlockPlan& plan_;
   std::span<const Step> steps_;
   Slot* slots_;
+  Link* links_;
   PerLoop position_{};
   TileSize size_{0, 0};
 };

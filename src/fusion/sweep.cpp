@@ -86,10 +86,13 @@ void write_blocks(Context& context, const BlockPlan& plan, const View& result) {
   const Split split = context.split(
       odometer.blocks(), static_cast<double>(result.size()) * plan.nanoseconds_per_element());
   const Scratch scratch(context.heap(), plan.workspace_bytes(), split.workers);
+  const kernels::StreamKernel stream = plan.stream_for(result);
   context.parallel_for(split, [&](Range blocks, int worker) {
     BlockRunner runner(plan, scratch.of(worker));
+    Streamer streamer(stream);
     odometer.for_each(blocks, [&](const PerLoop& position, TileSize size) {
-      runner.write(position, size, plan.tile_in(result, position));
+      runner.write(position, size, plan.tile_in(result, position),
+                   stream != nullptr ? &streamer : nullptr);
     });
   });
 }

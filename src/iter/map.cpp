@@ -4,6 +4,7 @@
 #include <array>
 
 #include "iter/boxes.h"
+#include "iter/chain.h"
 #include "iter/pace.h"
 #include "iter/staging.h"
 #include "iter/tiling.h"
@@ -40,21 +41,25 @@ bool try_as_one_run(const MapRecipe& recipe, std::span<const View* const> inputs
 
 class MapPlan {
  public:
-  MapPlan(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands)
+  MapPlan(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands,
+          kernels::StreamKernel stream)
       : tiling_(operands, widest_element(recipe, operands)),
         outlet_(isa, tiling_.loops(), 0, recipe.gives, recipe.rounds_to, operands[0]->dtype),
         inputs_(operands.size() - 1),
-        buffered_(outlet_.uses_buffers()) {
+        buffered_(outlet_.uses_buffers()),
+        answer_size_(size_of(recipe.gives)) {
     size_t singles = 0;
     for (size_t i = 0; i < inputs_; ++i) {
       const size_t variant = singles | size_t{1} << i;
       inlets_[i] = Inlet(isa, tiling_.loops(), i + 1, operands[i + 1]->dtype, recipe.takes_at(i),
                          recipe.kernels[variant] != nullptr);
       if (inlets_[i].is_single()) singles = variant;
+      input_sizes_[i] = inlets_[i].is_single() ? 0 : size_of(recipe.takes_at(i));
       buffered_ |= inlets_[i].uses_buffers();
     }
     kernel_ = recipe.kernels[singles];
     tiling_.cut(buffered_);
+    if (!outlet_.uses_buffers() && tiling_.has_long_runs()) stream_ = stream;
   }
 
   int64_t tile_count() const { return tiling_.tile_count(); }
@@ -69,6 +74,7 @@ class MapPlan {
     Corners fetched{};
     TileSize fetched_size{0, 0};
     std::array<Starts, kMaxInputs> sources{};
+    Streamer streamer(stream_);
 
     tiling_.for_each(tiles, [&](const Corners& corners, TileSize size) {
       for (size_t i = 0; i < inputs_; ++i) {
@@ -82,7 +88,11 @@ class MapPlan {
       const Runs runs = runs_of(tiling_.loops(), size);
       for (int64_t run = 0; run < runs.count; ++run) {
         const Sources starts{sources[0][run], sources[1][run], sources[2][run]};
-        kernel_(starts.data(), target[run], runs.length);
+        if (stream_ == nullptr) {
+          kernel_(starts.data(), target[run], runs.length);
+        } else {
+          stream_run(starts, target[run], runs.length, streamer);
+        }
       }
       outlet_.deliver(corners[0], size, buffers(0));
     });
@@ -95,6 +105,17 @@ class MapPlan {
     return widest;
   }
 
+  void stream_run(const Sources& starts, std::byte* target, int64_t length,
+                  Streamer& streamer) const {
+    SmallVector<Link, kMaxOperands> links;
+    for (size_t i = 0; i < inputs_; ++i) {
+      if (inlets_[i].is_single() || inlets_[i].uses_buffers()) continue;
+      links.push_back(Link::prefetching(starts[i], input_sizes_[i]));
+    }
+    links.push_back({kernel_, starts, input_sizes_, target, answer_size_});
+    run_chain(links, length, Streamer::kLongestStrip / tiling_.element_size(), &streamer);
+  }
+
   size_t buffer_bytes() const {
     return buffered_ ? round_up(static_cast<size_t>(tiling_.tile_bytes()), kCacheLine) : 0;
   }
@@ -105,15 +126,18 @@ class MapPlan {
   size_t inputs_;
   bool buffered_;
   kernels::MapKernel kernel_;
+  kernels::StreamKernel stream_ = nullptr;
+  std::array<int64_t, kMaxInputs> input_sizes_{};  // 0 for a single value
+  int64_t answer_size_;
 };
 
 // Kept apart so that small calls do not pay for its large stack frame.
 [[gnu::noinline]] void map_by_tiles(Context& context, const MapRecipe& recipe,
                                     std::span<const View* const> inputs, const View& result,
-                                    double nanoseconds) {
+                                    double nanoseconds, kernels::StreamKernel stream) {
   SmallVector<const View*, kMaxOperands> operands{&result};
   operands.append(inputs);
-  const MapPlan plan(context.isa(), recipe, operands);
+  const MapPlan plan(context.isa(), recipe, operands, stream);
   const Split split = context.split(plan.tile_count(), nanoseconds);
   const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
   context.parallel_for(split,
@@ -142,10 +166,13 @@ void map_elements(Context& context, const MapRecipe& recipe, std::span<const Vie
   const double nanoseconds = static_cast<double>(size) *
                              static_cast<double>(size_of(recipe.takes)) *
                              recipe.nanoseconds_per_byte;
-  const bool is_cut = (size > kStretchElements && context.is_watched()) ||
+  const bool is_long = size > kStretchElements;
+  const kernels::StreamKernel stream =
+      is_long ? choose_stream(context.isa(), inputs, result, nanoseconds) : nullptr;
+  const bool is_cut = stream != nullptr || (is_long && context.is_watched()) ||
                       context.split(size, nanoseconds).workers > 1;
   if (is_cut || !try_as_one_run(recipe, inputs, result, size)) {
-    map_by_tiles(context, recipe, inputs, result, nanoseconds);
+    map_by_tiles(context, recipe, inputs, result, nanoseconds, stream);
   }
 }
 

@@ -8,6 +8,13 @@ namespace {
 // Below this, calling a kernel for each row costs more than gathering many rows into one run.
 constexpr int64_t kShortRowBytes = 192;
 
+// Rows that only repeat are gathered once for many tiles, which pays up to this length.
+constexpr int64_t kRepeatedRowBytes = 512;
+constexpr int64_t kFewestRepeats = 256;
+
+// The partial cache lines at the ends of such a run hardly count.
+constexpr int64_t kLongRunBytes = 512;
+
 // The buffers of three operands fit in the first-level cache together.
 constexpr int64_t kBufferedTileBytes = int64_t{8} << 10;
 
@@ -28,11 +35,29 @@ Tiling::Tiling(std::span<const View* const> operands, int64_t element_size)
     starts_[operand] = operands[operand]->data + moved[operand];
   }
   loops_.columns = outer_.take(0);
-  if (loops_.columns.length * element_size < kShortRowBytes) {
+  const int64_t row_bytes = loops_.columns.length * element_size;
+  if (row_bytes < kShortRowBytes || (row_bytes < kRepeatedRowBytes && repeats_its_rows(operands))) {
     choose_flat_tile();
   } else {
     choose_rows(operands);
   }
+}
+
+bool Tiling::has_long_runs() const {
+  return !transposes_ && (loops_.flat || loops_.columns.length * element_size_ >= kLongRunBytes);
+}
+
+// Whether every operand either packs its rows or has the same one throughout.
+bool Tiling::repeats_its_rows(std::span<const View* const> operands) const {
+  if (outer_.loops().empty() || outer_.loops()[0].length < kFewestRepeats) return false;
+  for (size_t operand = 0; operand < operands.size(); ++operand) {
+    const int64_t size = operands[operand]->element_size();
+    const int64_t row_step = outer_.loops()[0].steps[operand];
+    const bool is_packed =
+        loops_.columns.steps[operand] == size && row_step == loops_.columns.length * size;
+    if (!is_packed && row_step != 0) return false;
+  }
+  return true;
 }
 
 // Short loops are covered whole until one comes that is long enough to fill the tile.

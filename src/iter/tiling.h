@@ -23,6 +23,10 @@ class Tiling {
   Tiling(std::span<const View* const> operands, int64_t element_size);
 
   const TileLoops& loops() const { return loops_; }
+  int64_t element_size() const { return element_size_; }
+
+  // Whether the result is written in runs of many cache lines, one after the other.
+  bool has_long_runs() const;
 
   // Fixes the size of the tiles, which is smaller when they have to fit in buffers.
   void cut(bool buffered);
@@ -58,6 +62,7 @@ class Tiling {
   }
 
  private:
+  bool repeats_its_rows(std::span<const View* const> operands) const;
   void choose_flat_tile();
   void choose_rows(std::span<const View* const> operands);
 

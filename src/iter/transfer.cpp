@@ -8,6 +8,7 @@
 #include "iter/cost.h"
 #include "iter/map.h"
 #include "iter/pace.h"
+#include "iter/streamer.h"
 #include "iter/tiling.h"
 #include "kernels/copy.h"
 
@@ -80,8 +81,15 @@ void transfer(Context& context, const View& source, const View& result) {
   if (bytes == 0 || aliases_exactly(source, result)) return;
   const double nanoseconds = static_cast<double>(bytes) * kNanosecondsPerByte;
   if (source.size() == result.size() && source.is_contiguous() && result.is_contiguous()) {
+    const kernels::StreamKernel stream =
+        bytes > kStretchElements
+            ? choose_stream(context.isa(), std::array{&source}, result, nanoseconds)
+            : nullptr;
     for_each_stretch(context, bytes, nanoseconds, [&](Range part) {
-      copy_bytes(context.isa(), source.data + part.begin, result.data + part.begin, part.size());
+      const std::byte* from = source.data + part.begin;
+      if (stream != nullptr)
+        return stream_bytes(stream, from, result.data + part.begin, part.size());
+      copy_bytes(context.isa(), from, result.data + part.begin, part.size());
     });
   } else {
     const CopyPlan plan(context.isa(), source, result);

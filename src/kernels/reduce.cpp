@@ -66,8 +66,21 @@ HWY_INLINE void fold_lanes(Simd<T, D> s, V values, T* result) {
 // A row of accumulators whose number does not depend on the instruction set.
 template <class Op, class T>
 class Accumulators {
+  using S = Simd<T>;
+  using Vector = typename S::Vector;
+  static constexpr int64_t kLanes = S::kLanes;
+  static constexpr int64_t kVectors = kAccumulatorBytes / sizeof(LaneOf<T>) / kLanes;
+
  public:
-  static constexpr int64_t kWidth = kAccumulatorBytes / sizeof(LaneOf<T>);
+  static constexpr int64_t kWidth = kVectors * kLanes;
+  using RowMask = std::array<hn::Mask<typename S::D>, kVectors>;
+
+  static HWY_INLINE RowMask first(int64_t count) {
+    RowMask mask;
+    for (int64_t i = 0; i < kVectors; ++i)
+      mask[i] = hn::FirstN(S::d, std::clamp<int64_t>(count - i * kLanes, 0, kLanes));
+    return mask;
+  }
 
   HWY_INLINE Accumulators() {
     for (Vector& total : totals_) total = S::broadcast(identity<Op, T>());
@@ -86,27 +99,26 @@ class Accumulators {
     }
   }
 
-  // A row whose first `seen` elements have been taken already.
-  HWY_INLINE void take_end_of(const T* row, int64_t seen) {
+  // A row of which some elements have been taken already.
+  HWY_INLINE void take_end_of(const T* row, const RowMask& seen) {
     for (int64_t i = 0; i < kVectors; ++i) {
-      const auto old = hn::FirstN(S::d, std::clamp<int64_t>(seen - i * kLanes, 0, kLanes));
-      totals_[i] = choose(old, totals_[i], Op::apply(S(), totals_[i], S::load(row + i * kLanes)));
+      totals_[i] =
+          choose(seen[i], totals_[i], Op::apply(S(), totals_[i], S::load(row + i * kLanes)));
     }
   }
 
+  // With a loop over the halves, GCC would keep the totals in memory.
+  template <int64_t kHalf = kVectors / 2>
   HWY_INLINE void fold(T* result) {
-    for (int64_t half = kVectors / 2; half > 0; half /= 2) {
-      for (int64_t i = 0; i < half; ++i) absorb(i, totals_[i + half]);
+    if constexpr (kHalf == 0) {
+      fold_lanes<Op>(S(), totals_[0], result);
+    } else {
+      for (int64_t i = 0; i < kHalf; ++i) absorb(i, totals_[i + kHalf]);
+      fold<kHalf / 2>(result);
     }
-    fold_lanes<Op>(S(), totals_[0], result);
   }
 
  private:
-  using S = Simd<T>;
-  using Vector = typename S::Vector;
-  static constexpr int64_t kLanes = S::kLanes;
-  static constexpr int64_t kVectors = kWidth / kLanes;
-
   HWY_INLINE void absorb(int64_t i, Vector values) {
     totals_[i] = Op::apply(S(), totals_[i], values);
   }
@@ -120,6 +132,7 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
   constexpr int64_t kWidth = Accumulators<Op, T>::kWidth;
   std::array<T, kWidth> padded;
   if (length < kWidth) padded.fill(identity<Op, T>());
+  const auto seen = Accumulators<Op, T>::first(kWidth - length % kWidth);
 
   for (int64_t index = 0; index < count; ++index) {
     const auto* run = reinterpret_cast<const T*>(first + index * step);
@@ -131,7 +144,7 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
       for (; end - run >= 4 * kWidth; run += 4 * kWidth) totals.take_four(run);
     }
     for (; end - run >= kWidth; run += kWidth) totals.take(run);
-    if (run != end) totals.take_end_of(end - kWidth, kWidth - (end - run));
+    if (run != end) totals.take_end_of(end - kWidth, seen);
     totals.fold(reinterpret_cast<T*>(results) + index);
   }
 }

@@ -7,22 +7,34 @@
 namespace tensor::onednn {
 namespace {
 
-// oneDNN's loops only tie ours, and it pays to start each tile and each row. The automatic backend
-// uses it where that is lost in the wait for memory. bench/onednn.cpp measures all of these.
+// oneDNN's loops at best tie ours, and it pays to start each tile and each row. The automatic
+// backend uses it where that is lost in the wait for memory. bench/onednn.cpp measures these.
 constexpr int64_t kSmallestAutomaticCall = int64_t{1} << 22;
 constexpr int64_t kSmallestAutomaticTile = int64_t{1} << 18;
 constexpr int64_t kShortestAutomaticRow = 1024;
+
+// A new result larger than this outgrows the default cache of freed blocks, so its pages are fresh.
+constexpr int64_t kLargestRecycledResult = int64_t{1} << 24;
 
 // With fewer, threads would idle while the last tiles finish. The built-in kernels cut finer.
 constexpr int64_t kFewestTilesPerThread = 4;
 
 bool is_forced(const Context& context) { return context.backend() == TSR_BACKEND_ONEDNN; }
 
+// The built-in kernels save a third by streaming a large result past the cache, unless its lines
+// are there anyway: as an operand, or because the system has just cleared them.
+bool streaming_would_pay(const View& a, const View& b, const View& result,
+                         Destination destination) {
+  if (destination == Destination::allocated) return result.size() <= kLargestRecycledResult;
+  return result.data != a.data && result.data != b.data;
+}
+
 // The checks that cost next to nothing. oneDNN's maximum and minimum drop NaN, and its integers
 // saturate or pass through float.
 bool is_candidate(const Context& context, tsr_binary_op op, const View& a, const View& b,
-                  const View& result) {
+                  const View& result, Destination destination) {
   if (result.size() < (is_forced(context) ? 1 : kSmallestAutomaticCall)) return false;
+  if (!is_forced(context) && streaming_would_pay(a, b, result, destination)) return false;
   return context.backend() != TSR_BACKEND_BUILT_IN && op >= TSR_ADD && op <= TSR_DIVIDE &&
          a.dtype == DType::float32 && b.dtype == DType::float32 && result.dtype == DType::float32;
 }
@@ -80,13 +92,15 @@ bool try_tile(const Tile& tile) {
 }  // namespace
 
 bool takes_binary(Context& context, tsr_binary_op op, const View& a, const View& b,
-                  const View& result) {
-  return is_candidate(context, op, a, b, result) && takes(context, Tiling(op, a, b, result));
+                  const View& result, Destination destination) {
+  return is_candidate(context, op, a, b, result, destination) &&
+         takes(context, Tiling(op, a, b, result));
 }
 
 bool try_binary(Context& context, tsr_binary_op op, const View& a, const View& b,
-                const View& result) {
-  return is_candidate(context, op, a, b, result) && try_tiles(context, op, a, b, result);
+                const View& result, Destination destination) {
+  return is_candidate(context, op, a, b, result, destination) &&
+         try_tiles(context, op, a, b, result);
 }
 
 }  // namespace tensor::onednn

@@ -1,6 +1,7 @@
 #include "ops/copy.h"
 
 #include "base/error.h"
+#include "base/float_mode.h"
 #include "core/views.h"
 #include "iter/transfer.h"
 #include "ops/number.h"
@@ -47,6 +48,8 @@ Ref<Tensor> reshape(Context& context, const Tensor& x, Extents shape, uint32_t f
     fail(TSR_INVALID_ARGUMENT, "shape ", x.shape, " with strides ", x.strides,
          " cannot be viewed as ", resolved, " without a copy");
   }
+  // Not at the C boundary, where it would cost views a tenth of their time.
+  const DefaultFloatMode mode;
   Ref<Tensor> result = Tensor::empty(context.heap(), x.dtype, resolved);
   transfer(context, x, Layout::row_major(result->data, x.dtype, x.shape));
   return result;

@@ -9,14 +9,16 @@
 namespace tensor {
 namespace {
 
+using onednn::Destination;
+
 // The shape of most calls is that of their first operand, and then none has to be built.
 bool has_first_shape(const View& a, const View& b) {
   return b.rank() == 0 || same_extents(a.shape, b.shape);
 }
 
 void run_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
-                const View& b, const View& result) {
-  if (onednn::try_binary(context, op, a, b, result)) return;
+                const View& b, const View& result, Destination destination) {
+  if (onednn::try_binary(context, op, a, b, result, destination)) return;
   map_elements(context, recipe, std::array{&a, &b}, result);
 }
 
@@ -68,7 +70,7 @@ Ref<Tensor> apply_binary(Context& context, tsr_binary_op op, const MapRecipe& re
   Ref<Tensor> result =
       Tensor::empty(context.heap(), recipe.rounds_to,
                     has_first_shape(a, b) ? a.shape : Extents(broadcast_shapes(a.shape, b.shape)));
-  run_binary(context, op, recipe, a, b, *result);
+  run_binary(context, op, recipe, a, b, *result, Destination::allocated);
   return result;
 }
 
@@ -79,7 +81,7 @@ void apply_binary_into(Context& context, tsr_binary_op op, const MapRecipe& reci
                      recipe);
   const SafeOperand left(context, a, result, SafeOperand::InPlace::safe);
   const SafeOperand right(context, b, result, SafeOperand::InPlace::safe);
-  run_binary(context, op, recipe, *left, *right, result);
+  run_binary(context, op, recipe, *left, *right, result, Destination::given);
 }
 
 // This and binary_into are flattened, because small calls notice every frame.
@@ -117,7 +119,8 @@ tsr_backend binary_backend(Context& context, tsr_binary_op op, const Tensor& a, 
   checked_byte_count(answer, shape);
   const Layout fresh = Layout::row_major(nullptr, answer, shape);
   const View target = result != nullptr ? View(*result) : View(fresh);
-  return onednn::takes_binary(context, op, map.input(0, a), map.input(1, b), target)
+  const Destination destination = result != nullptr ? Destination::given : Destination::allocated;
+  return onednn::takes_binary(context, op, map.input(0, a), map.input(1, b), target, destination)
              ? TSR_BACKEND_ONEDNN
              : TSR_BACKEND_BUILT_IN;
 }

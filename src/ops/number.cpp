@@ -22,17 +22,6 @@ void require_fits(Int value, DType dtype) {
 
 }  // namespace
 
-DType result_type(Tensors operands) {
-  DType common = DType::boolean;
-  for (const Tensor* operand : operands) {
-    if (!operand->is_number()) common = promote(common, operand->dtype);
-  }
-  for (const Tensor* operand : operands) {
-    if (operand->is_number()) common = promote_with_scalar(common, operand->dtype);
-  }
-  return common;
-}
-
 void convert_scalar(Isa isa, Scalar scalar, DType dtype, std::byte* converted) {
   visit(scalar.dtype, [&]<class T>(T value) {
     std::memcpy(&value, scalar.value, sizeof(value));

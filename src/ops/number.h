@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "base/isa.h"
+#include "core/promotion.h"
 #include "core/tensor.h"
 
 namespace tensor {
@@ -19,7 +20,17 @@ struct Scalar {
 inline Scalar scalar_in(const Tensor& number) { return {number.dtype, number.data}; }
 
 // NumPy 2's result type for tensors and numbers. Numbers alone give their kind's widest dtype.
-DType result_type(Tensors operands);
+// `operands` holds pointers to anything with a `dtype` and `is_number()`.
+DType result_type(const auto& operands) {
+  DType common = DType::boolean;
+  for (const auto* operand : operands) {
+    if (!operand->is_number()) common = promote(common, operand->dtype);
+  }
+  for (const auto* operand : operands) {
+    if (operand->is_number()) common = promote_with_scalar(common, operand->dtype);
+  }
+  return common;
+}
 
 // Writes a scalar as `dtype`. An integer that does not fit an integer dtype is TSR_OUT_OF_RANGE.
 void convert_scalar(Isa isa, Scalar scalar, DType dtype, std::byte* converted);

@@ -112,15 +112,6 @@ MapRecipe mixed_comparison(Isa isa, tsr_binary_op op, bool signed_first) {
           first};
 }
 
-// Tensors come first, since a number's dtype depends on theirs.
-DType common_dtype(const auto&... operands) {
-  DType common = DType::boolean;
-  ((common = operands.number == nullptr ? promote(common, operands.dtype) : common), ...);
-  ((common = operands.number != nullptr ? promote_with_scalar(common, operands.dtype) : common),
-   ...);
-  return common;
-}
-
 // If x is a number, rounds it to `dtype` and stores it as the kernels take it.
 inline void settle(Isa isa, ResolvedMap& map, size_t input, MapOperand x, DType dtype) {
   if (x.number == nullptr) return;
@@ -182,7 +173,8 @@ MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b) {
 }
 
 ResolvedMap resolve_unary(Isa isa, tsr_unary_op op, MapOperand x) {
-  const DType common = fit_of(x, DType::int64) == Fit::within ? common_dtype(x) : x.dtype;
+  const DType common =
+      fit_of(x, DType::int64) == Fit::within ? result_type(std::array{&x}) : x.dtype;
   ResolvedMap map([&] { return unary_recipe(isa, op, common); });
   settle(isa, map, 0, x, operand_dtype(operation_of(op, 1).typing, common, common));
   return map;
@@ -191,7 +183,7 @@ ResolvedMap resolve_unary(Isa isa, tsr_unary_op op, MapOperand x) {
 // Flattened, since this is most of what a small call with a number costs.
 [[gnu::flatten]] ResolvedMap resolve_binary(Isa isa, tsr_binary_op op, MapOperand a, MapOperand b) {
   const Typing typing = operation_of(op, 2).typing;
-  const DType common = common_dtype(a, b);
+  const DType common = result_type(std::array{&a, &b});
   // An integer that does not fit is compared as it is, in a dtype that holds both sides.
   const DType settled = operand_dtype(typing, common, common);
   const auto dtype_of = [&](MapOperand x) {
@@ -208,7 +200,7 @@ ResolvedMap resolve_unary(Isa isa, tsr_unary_op op, MapOperand x) {
 }
 
 ResolvedMap resolve_where(Isa isa, MapOperand condition, MapOperand a, MapOperand b) {
-  const DType dtype = common_dtype(a, b);
+  const DType dtype = result_type(std::array{&a, &b});
   ResolvedMap map([&] {
     return MapRecipe{kernels::where_kernels(isa, dtype),
                      dtype,
@@ -225,7 +217,7 @@ ResolvedMap resolve_where(Isa isa, MapOperand condition, MapOperand a, MapOperan
 
 ResolvedMap resolve_clip(Isa isa, MapOperand x, std::optional<MapOperand> low,
                          std::optional<MapOperand> high) {
-  const DType dtype = common_dtype(x, low.value_or(x), high.value_or(x));
+  const DType dtype = result_type(std::array{&x, low ? &*low : &x, high ? &*high : &x});
   ResolvedMap map([&] { return clip_recipe(isa, dtype, low.has_value(), high.has_value()); });
   settle(isa, map, 0, x, dtype);
   if (low) settle_bound(isa, map, 1, *low, Fit::below);

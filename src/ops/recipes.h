@@ -22,6 +22,8 @@ MapRecipe binary_recipe(Isa isa, tsr_binary_op op, DType a, DType b);
 struct MapOperand {
   DType dtype;
   const void* number = nullptr;
+
+  bool is_number() const { return number != nullptr; }
 };
 
 inline MapOperand operand_of(const Tensor& x) {

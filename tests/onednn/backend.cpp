@@ -45,20 +45,21 @@ Tensor transposed(const Tensor& x) { return make(tsr_permute, x, TSR_ALL_AXES, n
 
 }  // namespace
 
-Test(backend, large_float32_broadcasts_run_in_compiled_onednn_code_by_default) {
+Test(backend, large_float32_broadcasts_in_place_run_in_compiled_onednn_code_by_default) {
   Witness witness;
   Samples samples(1);
   const Tensor a = samples.awkward_values(TSR_FLOAT32, {2, 2050, 1025});
   tsr_binary_op op = TSR_ADD;
   for (const Shape& shape : {Shape{1}, Shape{1025}, Shape{2, 2050, 1}, Shape{2050, 1}}) {
-    cr_assert(witness.runs_in_onednn(nullptr, op++, a, samples.awkward_values(TSR_FLOAT32, shape)));
+    cr_assert(
+        witness.runs_in_onednn(nullptr, op++, a, samples.awkward_values(TSR_FLOAT32, shape), a));
     for (const std::string& run : witness.runs) cr_assert(run.find(",jit") != std::string::npos);
   }
 }
 
 Test(backend, a_scalar_takes_the_same_route_as_a_tensor_of_one_element) {
   OneDnnLog log;
-  const Tensor x = floats({1 << 22});
+  const Tensor x = floats({17 << 20});
   const double scalar = 1;
   cr_assert(backend_for(nullptr, TSR_ADD, x, floats({1})) == TSR_BACKEND_ONEDNN);
   log.take_runs();
@@ -71,15 +72,20 @@ Test(backend, a_scalar_takes_the_same_route_as_a_tensor_of_one_element) {
 Test(backend, calls_that_onednn_would_slow_down_never_load_it) {
   const Tensor square = floats({2048, 2048});
   const Tensor row = floats({2048});
-  make(tsr_binary, nullptr, TSR_ADD, floats({1000, 2048}), row);
-  make(tsr_binary, nullptr, TSR_ADD, floats({1 << 16, 64}), floats({64}));
-  make(tsr_binary, nullptr, TSR_ADD, floats({1024, 4, 1024}), floats({4, 1}));
-  make(tsr_binary, nullptr, TSR_ADD, floats({2048, 1}), row);
-  make(tsr_binary, nullptr, TSR_ADD, square, transposed(square));
-  make(tsr_binary, context_on(TSR_BACKEND_BUILT_IN), TSR_ADD, square, row);
-  make(tsr_binary, context_on(TSR_BACKEND_AUTOMATIC, 8), TSR_ADD, square, row);
-  cr_assert(!is_mapped("libtensor_onednn.so") && !is_mapped("libdnnl"));
+  const auto add_in_place = [](tsr_context* context, const Tensor& a, const Tensor& b) {
+    ok(tsr_binary_into(context, TSR_ADD, a, b, a));
+  };
+  add_in_place(nullptr, floats({1000, 2048}), row);
+  add_in_place(nullptr, floats({1 << 16, 64}), floats({64}));
+  add_in_place(nullptr, floats({1024, 4, 1024}), floats({4, 1}));
+  add_in_place(nullptr, square, transposed(floats({2048, 2048})));
+  add_in_place(context_on(TSR_BACKEND_BUILT_IN), square, row);
+  add_in_place(context_on(TSR_BACKEND_AUTOMATIC, 8), square, row);
+  make(tsr_binary, nullptr, TSR_ADD, floats({8200, 1}), row);
   make(tsr_binary, nullptr, TSR_ADD, square, row);
+  ok(tsr_binary_into(nullptr, TSR_ADD, square, row, floats({2048, 2048})));
+  cr_assert(!is_mapped("libtensor_onednn.so") && !is_mapped("libdnnl"));
+  add_in_place(nullptr, square, row);
   cr_assert(is_mapped("libtensor_onednn.so") && is_mapped("libdnnl"));
 }
 

@@ -94,8 +94,8 @@ Test(host, openmp_starts_no_thread_and_keeps_the_hosts_setting) {
   const int64_t threads = thread_count();
   const Tensor x = zeros(TSR_FLOAT32, {4096, 1024});
   const Tensor row = zeros(TSR_FLOAT32, {1024});
-  cr_assert(backend_for(nullptr, TSR_ADD, x, row) == TSR_BACKEND_ONEDNN);
-  make(tsr_binary, nullptr, TSR_ADD, x, row);
+  cr_assert(backend_for(nullptr, TSR_ADD, x, row, x) == TSR_BACKEND_ONEDNN);
+  ok(tsr_binary_into(nullptr, TSR_ADD, x, row, x));
   cr_assert(thread_count() == threads && module_symbol<int()>("omp_get_max_threads")() == 5);
 }
 

@@ -54,7 +54,7 @@ bool signs_clash(DType a, DType b) {
   return is_integer(a) && is_integer(b) && !is_integer(promote(a, b));
 }
 
-DType common_dtype(DType sorted, DType values) {
+DType compared_as(DType sorted, DType values) {
   if (!signs_clash(sorted, values)) return promote(sorted, values);
   return sorted == DType::uint64 ? DType::uint64 : DType::int64;
 }
@@ -65,7 +65,7 @@ class Search {
       : isa_(isa),
         sorted_(sorted),
         values_(values),
-        common_(common_dtype(sorted.dtype, values.dtype)),
+        common_(compared_as(sorted.dtype, values.dtype)),
         encode_sorted_(isa, sorted.dtype, common_),
         encode_values_(isa, values.dtype, common_),
         right_(right) {}

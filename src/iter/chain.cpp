@@ -1,0 +1,30 @@
+#include "iter/chain.h"
+
+#include <algorithm>
+
+namespace tensor {
+
+void run_chain(std::span<const Link> links, int64_t count, int64_t strip, Streamer* streamer) {
+  const Link* streamed = streamer != nullptr ? &links.back() : nullptr;
+  for (int64_t done = 0; done < count; done += strip) {
+    const int64_t length = std::min(strip, count - done);
+    for (const Link& link : links) {
+      const std::byte* first = link.inputs[0] + done * link.input_sizes[0];
+      if (link.kernel == nullptr) {
+        prefetch_ahead(first, length * link.input_sizes[0]);
+        continue;
+      }
+      const std::array inputs{first, link.inputs[1] + done * link.input_sizes[1],
+                              link.inputs[2] + done * link.input_sizes[2]};
+      std::byte* result = link.result + done * link.result_size;
+      if (&link != streamed) {
+        link.kernel(inputs.data(), result, length);
+      } else {
+        link.kernel(inputs.data(), streamer->stage(result), length);
+        streamer->send(length * link.result_size);
+      }
+    }
+  }
+}
+
+}  // namespace tensor
