@@ -87,7 +87,7 @@ func TestBadCountsAndDocumentsAreRefused(t *testing.T) {
 	refuses(t, "line 3", "tf-idf", mtxOf(t, "coordinate real general", "2 2 1\n0 1 1"), "1")
 	refuses(t, "no terms", "tf-idf", mtxOf(t, "coordinate real general", "2 2 0"), "1")
 	refuses(t, "complex", "tf-idf", mtxOf(t, "coordinate complex general", "2 2 1\n1 1 1 1"), "1")
-	for _, count := range []string{"-1", "nan", "inf"} {
-		refuses(t, "negative, infinite, NaN", "tf-idf", mtxOf(t, "coordinate real general", "2 2 1\n1 1 "+count), "1")
+	for _, count := range []string{"-1", "nan", "inf", "1e308"} {
+		refuses(t, "negative, above 1e280, NaN", "tf-idf", mtxOf(t, "coordinate real general", "2 2 1\n1 1 "+count), "1")
 	}
 }

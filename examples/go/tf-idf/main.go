@@ -21,9 +21,9 @@ func main() {
 	defer s.Close()
 	file := tensor.LoadMtx(s, os.Args[1])
 	counts := file.AsType(tensor.Float64).Coalesce()
-	valid := counts.Values().GreaterEqual(0).LogicalAnd(counts.Values().IsFinite())
+	valid := counts.Values().GreaterEqual(0).LogicalAnd(counts.Values().LessEqual(1e280)) // so that sums are finite
 	if !must(tensor.Item[bool](valid.All())) || file.DType().IsComplex() {
-		log.Fatalf("%s holds a count that is negative, infinite, NaN or complex", os.Args[1])
+		log.Fatalf("%s holds a count that is negative, above 1e280, NaN or complex", os.Args[1])
 	}
 	total, most := file.Shape()[0], 10
 	wanted := wholeNumber("DOCUMENT", os.Args[2], total)
