@@ -47,7 +47,8 @@ def test_a_c_snippet_prints_what_it_says_and_leaks_nothing(source, code, tmp_pat
     subprocess.run(
         ["cc", *flags, f"-I{ROOT}/include", "main.c", f"-L{LIBRARIES}", "-ltensor"], cwd=tmp_path, check=True
     )
-    environment = {**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES)}
+    # What main left on the stack would hide a leak.
+    environment = {**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES), "LSAN_OPTIONS": "use_stacks=0:use_registers=0"}
     printed = subprocess.check_output(["./a.out"], cwd=tmp_path, env=environment, text=True)
     promised = re.findall(r"/\* prints (.*?) \*/", code)
     assert promised, f"a snippet of {source} has no /* prints ... */"
