@@ -29,6 +29,7 @@ internal static class FmToneTests
         Refused("three cycles", RunOn(Signal(100, 8000, 90, 500, 0), "8000"));
         Refused("no tone", RunOn(new byte[400], "8000"));
         Refused("no tone", RunOn(Signal(1000, 8000, 1, 0, 1234.5), "8000"));
+        Refused("no tone", RunOn(Signal(5000, 8000, 1, 0, 1234.5, noise: 2000), "8000"));
     }
 
     private static byte[] Signal(int count, double rate, double tone, double deviation, double offset, int noise = 0)

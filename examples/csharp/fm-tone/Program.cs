@@ -6,6 +6,8 @@ using LibTensor;
 const int FewestSamples = 16;
 // In radians a sample: about what one step of a full-scale int16 resolves.
 const double LeastDeviation = 3e-5;
+// A bin of noise passes this multiple of its neighbours' median about once in 2^36.
+const double LeastProminence = 6;
 
 CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
 if (args.Length != 2 || args[0].Length == 0)
@@ -54,9 +56,10 @@ static int Demodulate(byte[] bytes, double rate)
 
     // The window, and measuring each angle over a whole sample, both lower the peak.
     double deviation = 2 * Bin(peak) * (1 - shift * shift) / Sinc(shift) / Sinc(cyclesPerSample);
-    if (!(deviation >= LeastDeviation))
+    Tensor nearby = spectrum.Slice(0, Math.Max(peak - 64, 0), peak + 64).Sort();
+    if (!(deviation >= LeastDeviation) || Bin(peak) < LeastProminence * nearby[nearby.Size / 2].ToDouble())
     {
-        return Fail("the samples carry no tone");
+        return Fail("the samples carry no tone that stands out from their noise");
     }
     if (peak < 3)
     {
