@@ -54,6 +54,8 @@ Parameter parameter_from(std::string_view declaration) {
     }
   }
   parameter.is_out = declaration.find("**") != declaration.npos || parameter.type == "tsr_backend*";
+  parameter.is_buffer_to_fill =
+      parameter.type == "void*" && declaration.find("const") == declaration.npos;
   return parameter;
 }
 

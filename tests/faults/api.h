@@ -33,6 +33,7 @@ struct Parameter {
   std::string type;  // without "const" or "struct"
   std::string name;
   bool is_out = false;
+  bool is_buffer_to_fill = false;
 
   bool is_pointer() const {
     return type.ends_with('*') || type == "tsr_deleter" || type == "tsr_progress";

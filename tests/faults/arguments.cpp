@@ -54,7 +54,10 @@ class Judge {
  private:
   void examine(const Function& function, Call& call, const std::string& cause) {
     const uint64_t arguments = call.digest_of_arguments();
-    if (cause.empty() && call.asks_for_huge_work()) call.cancel_at_first_report();
+    const uint64_t inputs = call.digest_of_inputs();
+    if (cause.empty() && call.asks_for_huge_work()) {
+      call.watch([](void*, double) { return 1; }, nullptr);
+    }
     call.run();
     if (!function.can_fail()) {
       cases_.expect(cause.empty() || returned_nothing(function, call.returned()),
@@ -70,7 +73,8 @@ class Judge {
                         message.find_first_of("\xFF\n") == message.npos,
                     "the message is unfit:", message);
       cases_.expect(call.has_cleared_its_outs(), "an out-parameter is not NULL");
-      cases_.expect(call.status() == TSR_CANCELLED || call.digest_of_arguments() == arguments,
+      cases_.expect(call.status() == TSR_CANCELLED ? call.digest_of_inputs() == inputs
+                                                   : call.digest_of_arguments() == arguments,
                     "an argument or a file changed");
     }
   }
@@ -93,10 +97,11 @@ Example with(Example example, const Mutation& mutation) {
   return example;
 }
 
-// A size in bytes is all that the library knows of host memory, so it must not be overstated.
-bool overstates_memory(const Example& example, const Mutation& mutation) {
+// Beside a huge operand, nothing could tell that host memory is smaller than `bytes` says, and the
+// default context would have no memory limit.
+bool removes_a_bound(const Example& example, const Mutation& mutation) {
   const std::string& name = example.function->parameters[mutation.position].name;
-  return name == "bytes" && example.function->name == "wrap";
+  return name == "bytes" || name == "context";
 }
 
 }  // namespace
@@ -135,7 +140,7 @@ Test(arguments, two_bad_arguments_are_answered_or_refused) {
     std::vector<Mutation> mutations = mutations_of(example);
     // One that must be refused would only hide the other.
     std::erase_if(mutations, [&](const Mutation& mutation) {
-      return !mutation.cause.empty() || overstates_memory(example, mutation);
+      return !mutation.cause.empty() || removes_a_bound(example, mutation);
     });
     std::vector<std::array<uint16_t, 2>> pairs;
     for (uint16_t a = 0; a < count(mutations); ++a) {

@@ -112,11 +112,32 @@ uint64_t digest_as(std::string_view type, Word handle) {
 
 const std::vector<Example>& examples() { return table().examples; }
 
+std::vector<Example> variants(const Lengths& lengths) {
+  std::vector<Example> all;
+  for (Example example : examples()) {
+    if (!example.function->can_fail()) continue;
+    example.lengths = lengths;
+    all.push_back(example);
+    // Only for files does a flag choose a path that depends on the size.
+    if (lengths != kSmall && example.find("path") == nullptr) continue;
+    for (uint32_t rest = example.known_flags; rest != 0; rest &= rest - 1) {
+      example.find("flags")->word = std::to_string(rest & -rest);
+      all.push_back(example);
+    }
+  }
+  return all;
+}
+
 Example::Argument* Example::find(std::string_view name) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (function->parameters[i].name == name) return &arguments[i];
   }
   return nullptr;
+}
+
+bool Example::is_overlapped(size_t position) const {
+  return std::ranges::count(arguments, "@" + function->parameters[position].name, &Argument::word) >
+         0;
 }
 
 std::string Example::text() const {
@@ -282,10 +303,9 @@ bool Call::asks_for_huge_work() const {
   return has_huge;
 }
 
-void Call::cancel_at_first_report() {
+void Call::watch(tsr_progress progress, void* state) {
   if (example_.arguments[0].word != "context") return;
-  ok(tsr_context_watch(
-      context_, [](void*, double) { return 1; }, nullptr, &watched_));
+  ok(tsr_context_watch(context_, progress, state, &watched_));
   words_[0] = Word::of(watched_);
 }
 
@@ -298,9 +318,16 @@ bool Call::has_cleared_its_outs() const {
   return true;
 }
 
-uint64_t Call::digest_of_arguments() const {
+bool Call::is_destination(size_t position) const {
+  const Parameter& parameter = example_.function->parameters[position];
+  return parameter.name == "result" || parameter.is_buffer_to_fill ||
+         example_.is_overlapped(position);
+}
+
+uint64_t Call::digest_of(bool destinations_too) const {
   uint64_t sum = 0;
   for (size_t i = 0; i < slots_.size(); ++i) {
+    if (!destinations_too && is_destination(i)) continue;
     const Slot& slot = slots_[i];
     const Parameter& parameter = example_.function->parameters[i];
     for (const tsr_tensor* x : slot.tensors) sum = 3 * sum + digest(x);

@@ -26,11 +26,17 @@ struct Example {
   Argument* find(std::string_view name);
   std::string text() const;
 
+  // Whether another argument is a view of this one.
+  bool is_overlapped(size_t position) const;
+
   // Whether it or a fixture of its own has this length in a word.
   bool mentions(char length) const;
 };
 
 const std::vector<Example>& examples();
+
+// Each example that can fail, as it stands and with each flag.
+std::vector<Example> variants(const Lengths& lengths);
 
 // An example's arguments, made afresh, and what calling it gave. It releases them all.
 class Call {
@@ -46,7 +52,9 @@ class Call {
 
   // Whether an operand is huge and none is empty, so that years of work may be the right answer.
   bool asks_for_huge_work() const;
-  void cancel_at_first_report();
+
+  // Makes the call, if it takes a context, report to `progress`.
+  void watch(tsr_progress progress, void* state);
 
   Word returned() const { return returned_; }
   tsr_status status() const { return tsr_error_status(error()); }
@@ -54,13 +62,16 @@ class Call {
   bool has_cleared_its_outs() const;
 
   // Of all that a caller can see: tensors, host memory, positions and files.
-  uint64_t digest_of_arguments() const;
+  uint64_t digest_of_arguments() const { return digest_of(true); }
+  uint64_t digest_of_inputs() const { return digest_of(false); }
   uint64_t digest_of_results() const;
 
  private:
   struct Slot;
 
   tsr_error* error() const;
+  bool is_destination(size_t position) const;
+  uint64_t digest_of(bool destinations_too) const;
   Word make(const Parameter& parameter, const std::string& word, Slot& slot);
   Word make_list(const Parameter& parameter, const std::string& word, Slot& slot);
   Word make_fixture(const Parameter& parameter, const Example& fixture, Slot& slot);

@@ -68,6 +68,15 @@ const tsr_context_options kInjectedOptions{.struct_size = sizeof(tsr_context_opt
                                            .allocate = allocate,
                                            .deallocate = deallocate};
 
+tsr_context_options host_options(int32_t threads) {
+  tsr_context_options options = kInjectedOptions;
+  options.threads = threads;
+  options.parallel_for = [](void*, int32_t count, tsr_task task, void* argument) {
+    for (int32_t index = 0; index < count; ++index) task(argument, index);
+  };
+  return options;
+}
+
 void start(const Fault& fault) {
   planned = fault;
   requests = 0;

@@ -34,4 +34,7 @@ int64_t resources_held();
 // Four threads, and the allocator.
 extern const tsr_context_options kInjectedOptions;
 
+// The same, but threads take turns, which makes each run's requests the same.
+tsr_context_options host_options(int32_t threads);
+
 }  // namespace test

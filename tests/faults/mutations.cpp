@@ -173,9 +173,7 @@ std::vector<Mutation> mutations_of(const Example& example) {
     const auto& [word, mark] = example.arguments[i];
     if (parameter.is_pointer()) {
       // An argument that overlaps this one becomes NULL with it, and either may be named.
-      const bool is_shared =
-          std::ranges::count(example.arguments, "@" + parameter.name, &Example::Argument::word) > 0;
-      const std::string cause = (is_shared ? "" : parameter.name) + " is NULL";
+      const std::string cause = (example.is_overlapped(i) ? "" : parameter.name) + " is NULL";
       mutations.push_back({i, "NULL", mark == '?' ? "" : cause});
     }
     for (const Choice& choice : choices_for(example, parameter, word)) {

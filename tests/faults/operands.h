@@ -17,6 +17,10 @@ using Lengths = std::array<int64_t, kLengthNames.size()>;
 
 inline constexpr Lengths kSmall{5, 3, 2, 7};
 
+// Large enough for tiles, scratch memory and threads. L and m have large prime factors, which give
+// Fourier transforms their longest plans.
+inline constexpr Lengths kLarge{160, 134, 4, 20'014};
+
 // More elements than any example stores. A tensor with more is huge.
 inline constexpr int64_t kMostStored = int64_t{1} << 22;
 

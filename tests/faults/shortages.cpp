@@ -10,39 +10,8 @@ using namespace test;
 
 namespace {
 
-// Large enough for tiles, scratch memory and threads. L and m have large prime factors, which give
-// Fourier transforms their longest plans.
-constexpr Lengths kLarge{160, 134, 4, 20'014};
-
 // For all the runs of one example, under the sanitizers.
 constexpr int kSeconds = 30;
-
-// Threads that take turns make each run's requests the same.
-tsr_context_options host_options(int32_t threads) {
-  tsr_context_options options = kInjectedOptions;
-  options.threads = threads;
-  options.parallel_for = [](void*, int32_t count, tsr_task task, void* argument) {
-    for (int32_t index = 0; index < count; ++index) task(argument, index);
-  };
-  return options;
-}
-
-// Each example that can fail, as it stands and with each flag.
-std::vector<Example> variants(const Lengths& lengths) {
-  std::vector<Example> all;
-  for (Example example : examples()) {
-    if (!example.function->can_fail()) continue;
-    example.lengths = lengths;
-    all.push_back(example);
-    // Only for files does a flag choose a path that depends on the size.
-    if (lengths != kSmall && example.find("path") == nullptr) continue;
-    for (uint32_t rest = example.known_flags; rest != 0; rest &= rest - 1) {
-      example.find("flags")->word = std::to_string(rest & -rest);
-      all.push_back(example);
-    }
-  }
-  return all;
-}
 
 struct Trial {
   Cases& cases;
