@@ -21,9 +21,8 @@ namespace {
 // Rows shorter than this are copied column by column, where a loop has room to get going.
 constexpr int64_t kShortRow = 8;
 
-// Rows of up to so many pieces are copied without a call to memcpy.
-constexpr int64_t kWidestPiece = 32;
-constexpr int64_t kMostPieces = 6;
+// Rows of up to two such pieces are copied without a loop or a call to memcpy.
+constexpr int64_t kWidestPiece = 128;
 
 // With a constant step the compiler vectorises this.
 template <int64_t kSize>
@@ -73,35 +72,27 @@ void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t t
   }
 }
 
-// Calls copy(offset) on pieces that cover a row, of which the last may overlap the one before.
-template <int64_t kPiece, class Copy>
-HWY_INLINE void for_each_piece(int64_t bytes, const Copy& copy) {
-  copy(0);
-  for (int64_t at = kPiece; kPiece == kWidestPiece && at < bytes - kPiece; at += kPiece) copy(at);
-  copy(bytes - kPiece);
-}
-
-// Copies rows in the widest pieces that fit. A source that repeats one element along each row is
-// first spread over a piece.
+// Copies rows of kPiece to 2 * kPiece bytes as two pieces, which may overlap. A source that repeats
+// one element along each row is first spread over a piece.
 template <int64_t kSize, int64_t kPiece>
 void copy_short_rows(Tile from, Tile to, int64_t rows, int64_t bytes) {
   if constexpr (kPiece > kSize) {
     if (bytes < kPiece) return copy_short_rows<kSize, kPiece / 2>(from, to, rows, bytes);
   }
+  const int64_t second = bytes - kPiece;
   if (from.column_step != 0) {
     for (int64_t row = 0; row < rows; ++row) {
-      for_each_piece<kPiece>(bytes, [&](int64_t piece) {
-        std::memcpy(to.at(row, 0) + piece, from.at(row, 0) + piece, kPiece);
-      });
+      std::memcpy(to.at(row, 0), from.at(row, 0), kPiece);
+      std::memcpy(to.at(row, 0) + second, from.at(row, 0) + second, kPiece);
     }
   } else {
     for (int64_t row = 0; row < rows; ++row) {
       std::array<std::byte, kSize> element;
       std::memcpy(element.data(), from.at(row, 0), kSize);
-      for_each_piece<kPiece>(bytes, [&](int64_t piece) {
+      for (std::byte* piece : {to.at(row, 0), to.at(row, 0) + second}) {
         for (int64_t at = 0; at < kPiece; at += kSize)
-          std::memcpy(to.at(row, 0) + piece + at, element.data(), kSize);
-      });
+          std::memcpy(piece + at, element.data(), kSize);
+      }
     }
   }
 }
@@ -110,7 +101,7 @@ template <int64_t kSize>
 void copy_plainly(Tile from, Tile to, int64_t rows, int64_t columns) {
   const bool whole_rows =
       to.column_step == kSize && (from.column_step == kSize || from.column_step == 0);
-  if (whole_rows && columns * kSize <= kMostPieces * kWidestPiece) {
+  if (whole_rows && columns * kSize <= 2 * kWidestPiece) {
     return copy_short_rows<kSize, kWidestPiece>(from, to, rows, columns * kSize);
   }
   if (columns < kShortRow && columns < rows) {
