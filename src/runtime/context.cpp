@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "runtime/cores.h"
+#include "runtime/pieces.h"
 
 namespace tensor {
 namespace {
@@ -18,9 +19,6 @@ constexpr int kMostThreads = 1024;
 
 // No version of the options will be larger, so a larger size is an uninitialised struct.
 constexpr size_t kLargestOptions = 4096;
-
-// Enough pieces for a late or interrupted worker not to hold the others up.
-constexpr int64_t kPiecesPerWorker = 8;
 
 // A watched loop runs in slices of about this long, between which the calling thread reports. They
 // start at one item a worker, and each is at most kMostSliceGrowth times the one before.
@@ -152,21 +150,16 @@ void Context::run(Split split, const void* body, ErasedBody call) {
 }
 
 void Context::share(Range items, int workers, const void* body, ErasedBody call) {
-  const int64_t piece = ceil_divide(items.size(), workers * kPiecesPerWorker);
-  std::atomic<int64_t> next = items.begin;
+  Pieces pieces(items, workers);
   // No exception may unwind through a worker or the host's scheduler.
   std::atomic<bool> failed = false;
   std::exception_ptr failure;
   auto drain = [&](int worker) noexcept {
     const DefaultFloatMode mode;
     try {
-      // Relaxed, or ThreadSanitizer would take the pieces to be ordered and miss their races.
-      for (int64_t begin = 0;
-           (begin = next.fetch_add(piece, std::memory_order_relaxed)) < items.end;) {
-        call(body, {begin, std::min(begin + piece, items.end)}, worker);
-      }
+      pieces.drain(worker, [&](Range piece) { call(body, piece, worker); });
     } catch (...) {
-      next = items.end;
+      pieces.discard_rest();
       if (!failed.exchange(true)) failure = std::current_exception();
     }
   };

@@ -99,7 +99,7 @@ Test(streaming, copies_at_every_offset_and_length) {
 
 Test(streaming, changes_no_bit_of_a_large_call_and_nothing_around_it) {
   const Tensor row = Samples(1).values(TSR_FLOAT32, {3001});
-  const Program program = compiled("x * y - x");
+  const Program program = compiled("x * x - 1");
   for (const int64_t gap : {0, 5}) {
     expect_same_as_in_parts(TSR_FLOAT32, gap,
                             [&](tsr_context* context, const Tensor& x, const Tensor& result) {
