@@ -67,9 +67,7 @@ final class Call {
 
   /** The address of an argument. */
   long use(Resource resource) {
-    Handle handle = resource.use();
-    used.add(handle);
-    return handle.address;
+    return hold(resource.use());
   }
 
   /** The address of a tensor, or of a number that lasts as long as this call. */
@@ -95,6 +93,11 @@ final class Call {
 
   /** The address of the current context. */
   long context() {
-    return use(Context.current());
+    return hold(Context.current().beginCall());
+  }
+
+  private long hold(Handle handle) {
+    used.add(handle);
+    return handle.address;
   }
 }

@@ -7,15 +7,15 @@ import java.util.function.ToLongBiFunction;
  * The threads, backend and memory that operations use. Pass one to {@link Scope#open(Context)}. Any
  * number of threads may share a context, and tensors may outlive it.
  */
-public final class Context extends Resource {
+public sealed class Context extends Resource permits Monitor {
   private static final Context DEFAULT = new Context();
 
   private Context() {
     super(Handle.DEFAULT_CONTEXT);
   }
 
-  private Context(long address) {
-    super(Handle.Kind.CONTEXT, address, Footprint.of(0));
+  Context(Handle.Kind kind, long address) {
+    super(kind, address, Footprint.of(0));
   }
 
   /** Returns the context that uses the calling thread alone. Closing it does nothing. */
@@ -31,6 +31,19 @@ public final class Context extends Resource {
   /** Starts describing a new context. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /**
+   * Returns a monitor, through which another thread can follow and cancel calls. It shares this
+   * context's threads, memory and limits, and is cheap to make.
+   */
+  public Monitor watch() {
+    return new Monitor(this, Call.run(c -> Native.shim_monitor_create(c.use(this))));
+  }
+
+  /** Begins a use by an operation, which the caller ends by closing the handle. */
+  Handle beginCall() {
+    return use();
   }
 
   /** Returns the most threads that one call uses. */
@@ -127,6 +140,7 @@ public final class Context extends Resource {
     /** Creates the context. No thread starts before its first large call. */
     public Context build() {
       return new Context(
+          Handle.Kind.CONTEXT,
           Call.check(
               Native.shim_context_create(threads, backend.code, cacheMebibytes, memoryLimit)));
     }

@@ -12,7 +12,7 @@ final class Elementwise {
   }
 
   static Tensor unaryInto(int op, Resource x, Tensor result) {
-    try (Handle context = Context.current().use();
+    try (Handle context = Context.current().beginCall();
         Handle source = x.use();
         Handle target = result.use()) {
       Call.check(Native.tsr_unary_into(context.address, op, source.address, target.address));
@@ -47,7 +47,7 @@ final class Elementwise {
   }
 
   private static Tensor tensorsInto(BinaryOp op, Tensor a, Tensor b, Tensor result) {
-    try (Handle context = Context.current().use();
+    try (Handle context = Context.current().beginCall();
         Handle left = a.use();
         Handle right = b.use();
         Handle target = result.use()) {
@@ -73,7 +73,7 @@ final class Elementwise {
 
   private static Tensor withScalarInto(
       BinaryOp op, Tensor x, Scalar scalar, int flags, Tensor result) {
-    try (Handle context = Context.current().use();
+    try (Handle context = Context.current().beginCall();
         Handle source = x.use();
         Handle target = result.use()) {
       Call.check(

@@ -12,23 +12,15 @@ import java.util.function.LongConsumer;
  * and the last of those calls has returned. {@link #use} begins a use and {@link #close} ends it.
  */
 final class Handle implements AutoCloseable {
-  /** The types of native object. */
-  enum Kind {
-    TENSOR("tensor", Native::tsr_release),
-    SPARSE("sparse tensor", Native::tsr_sparse_release),
-    RNG("generator", Native::tsr_rng_release),
-    FACTOR("factor", Native::tsr_factor_release),
-    PROGRAM("program", Native::tsr_program_release),
-    ARCHIVE("archive", Native::tsr_npz_release),
-    CONTEXT("context", Native::tsr_context_release);
-
-    private final String noun;
-    private final LongConsumer release;
-
-    Kind(String noun, LongConsumer release) {
-      this.noun = noun;
-      this.release = release;
-    }
+  /** A type of native object, and how to free one. */
+  record Kind(String noun, LongConsumer release) {
+    static final Kind TENSOR = new Kind("tensor", Native::tsr_release);
+    static final Kind SPARSE = new Kind("sparse tensor", Native::tsr_sparse_release);
+    static final Kind RNG = new Kind("generator", Native::tsr_rng_release);
+    static final Kind FACTOR = new Kind("factor", Native::tsr_factor_release);
+    static final Kind PROGRAM = new Kind("program", Native::tsr_program_release);
+    static final Kind ARCHIVE = new Kind("archive", Native::tsr_npz_release);
+    static final Kind CONTEXT = new Kind("context", Native::tsr_context_release);
   }
 
   /** The default context, which is never freed. All threads share it, so uses are not counted. */
