@@ -120,7 +120,7 @@
               <goal>integration-test</goal>
             </goals>
             <configuration>
-              <excludedGroups>safety</excludedGroups>
+              <excludedGroups>safety,large</excludedGroups>
               <argLine>-Xcheck:jni -XX:TieredStopAtLevel=1</argLine>
             </configuration>
           </execution>

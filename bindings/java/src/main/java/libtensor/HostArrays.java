@@ -7,13 +7,13 @@ import java.util.Objects;
 /** Copies between tensors and flat primitive arrays. */
 final class HostArrays {
   /** A pinned array holds up the collector, so no call pins one for longer than this takes. */
-  private static final int CHUNK_BYTES = 64 << 10;
+  static final int CHUNK_BYTES = 64 << 10;
 
   /** The longest array that JVMs reliably allow. */
   private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
   /** Chunks use the default context, which never waits for workers while an array is pinned. */
-  private static final long CALLING_THREAD = 0;
+  static final long CALLING_THREAD = 0;
 
   private HostArrays() {}
 

@@ -7,7 +7,8 @@ import java.lang.ref.Reference;
  * {@link Scope} that the object was made in, or, failing both, after the object becomes garbage.
  */
 public abstract class Resource implements AutoCloseable {
-  final Handle handle;
+  /** Transient, so that a library which copies fields never carries an address to another JVM. */
+  final transient Handle handle;
 
   Resource(Handle.Kind kind, long address, Footprint footprint) {
     handle = new Handle(this, kind, address, footprint);
@@ -20,6 +21,11 @@ public abstract class Resource implements AutoCloseable {
 
   /** Begins a use, which the caller ends by closing the handle. */
   final Handle use() {
+    if (handle == null) {
+      throw new IllegalStateException(
+          "this was copied field by field, without its native memory; if by Kryo, set"
+              + " spark.kryo.registrator to libtensor.spark.TensorRegistrator");
+    }
     try {
       return handle.use();
     } finally {

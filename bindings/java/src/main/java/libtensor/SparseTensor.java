@@ -1,14 +1,20 @@
 package libtensor;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 
 /**
  * An immutable list of coordinates and values. Coordinates may come in any order and repeat;
- * repeats add up in the dense form. In an operation, only the dense side broadcasts.
+ * repeats add up in the dense form. In an operation, only the dense side broadcasts. It serialises
+ * as a {@link Tensor} does.
  */
-public final class SparseTensor extends Resource {
+@SuppressWarnings("serial") // a SerialForm is written in its place
+public final class SparseTensor extends Resource implements Serializable {
   private final Facts facts;
 
   private SparseTensor(long address, Facts facts) {
@@ -166,6 +172,25 @@ public final class SparseTensor extends Resource {
                 c.use(dense),
                 MatrixOption.flags(options),
                 c.use(result)));
+  }
+
+  /**
+   * Reads one tensor that {@link #writeTo} wrote, and nothing after it. Memory is taken only as
+   * elements arrive, whatever the header claims.
+   *
+   * @throws TensorException.BadFormat if the bytes are damaged or end early
+   */
+  public static SparseTensor readFrom(InputStream input) throws IOException {
+    return StoredReader.readSparse(input);
+  }
+
+  /** Writes this in the stored format, which every later version reads on any machine. */
+  public void writeTo(OutputStream output) throws IOException {
+    StoredWriter.write(this, output);
+  }
+
+  private Object writeReplace() {
+    return new SerialForm(this);
   }
 
   @Override

@@ -1,5 +1,9 @@
 package libtensor;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -15,8 +19,12 @@ import java.util.function.Consumer;
 /**
  * An n-dimensional array in native memory. Its dtype, shape and strides never change, and any
  * thread may use it. A view shares its source's memory and keeps that memory alive.
+ *
+ * <p>A deserialised tensor is a row-major copy that belongs to no scope: close it, or leave it to
+ * the collector.
  */
-public final class Tensor extends TensorSorting implements Operand {
+@SuppressWarnings("serial") // a SerialForm is written in its place
+public final class Tensor extends TensorSorting implements Operand, Serializable {
   Tensor(long address, Facts facts, Footprint footprint) {
     super(address, facts, footprint);
   }
@@ -292,6 +300,25 @@ public final class Tensor extends TensorSorting implements Operand {
                 c.use(other),
                 MatrixOption.flags(options),
                 c.use(result)));
+  }
+
+  /**
+   * Reads one tensor that {@link #writeTo} wrote, and nothing after it. Memory is taken only as
+   * elements arrive, whatever the header claims.
+   *
+   * @throws TensorException.BadFormat if the bytes are damaged or end early
+   */
+  public static Tensor readFrom(InputStream input) throws IOException {
+    return StoredReader.readDense(input);
+  }
+
+  /** Writes this in the stored format, which every later version reads on any machine. */
+  public void writeTo(OutputStream output) throws IOException {
+    StoredWriter.write(this, output);
+  }
+
+  private Object writeReplace() {
+    return new SerialForm(this);
   }
 
   private static Tensor wrapTyped(Buffer buffer, ByteOrder order, DType dtype, long[] shape) {
