@@ -18,21 +18,38 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class PackageTest {
+  private static final String PRICE =
+      """
+      { java.util.function.DoubleSupplier price = () -> {%s};
+      System.out.println(Math.round(price.getAsDouble())); // 11
+      }
+      """;
+
   @TempDir Path folder;
 
+  /** A comment after a println is its output. A snippet that returns must return the price. */
   @Test
-  void aNewProjectRunsTheGuidesSnippetsFromTheJarAlone() throws Exception {
-    String guide = Files.readString(Path.of(System.getProperty("checkout"), "docs", "java.md"));
-    String code = String.join("", matches("(?s)```java\n(.*?)```", guide));
+  void aNewProjectRunsTheManualsSnippetsFromTheJarAlone() throws Exception {
+    StringBuilder code = new StringBuilder();
+    for (String page : List.of("README.md", "docs/java.md", "docs/stored-format.md")) {
+      String text = Files.readString(Path.of(System.getProperty("checkout"), page));
+      List<String> snippets = matches("(?s)```java\n(.*?)```", text);
+      assertFalse(snippets.isEmpty(), page);
+      for (String snippet : snippets) {
+        code.append((snippet.contains("  return ") ? PRICE : "{%s}\n").formatted(snippet));
+      }
+    }
     Files.copy(Jvms.locationOf(Tensor.class), folder.resolve("libtensor.jar"));
     Files.writeString(
         folder.resolve("Main.java"),
         """
         import static libtensor.DType.*;
+        import java.io.*;
         import java.nio.*;
         import java.util.*;
+        import java.util.concurrent.*;
         import libtensor.*;
-        class Main { public static void main(String[] arguments) { %s } }
+        class Main { public static void main(String[] arguments) throws Exception { %s } }
         """
             .formatted(code));
     String output =
@@ -45,7 +62,7 @@ class PackageTest {
                 "libtensor.jar",
                 "Main.java"));
     assertFalse(output.isEmpty());
-    assertEquals(matches("; // (.*)", code), output.lines().toList());
+    assertEquals(matches("println.*; // (.*)", code.toString()), output.lines().toList());
   }
 
   private static List<String> matches(String pattern, String text) {
