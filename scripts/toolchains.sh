@@ -26,12 +26,12 @@ need_conda() {
   echo "$*" >"$prefix/.installed"
 }
 
-# Sets `languages` to the arguments, or to all four.
+# Sets `languages` to the arguments, or to all of them. Spark counts as one.
 choose_languages() {
   local language
-  (($# > 0)) || set -- c java csharp go
+  (($# > 0)) || set -- c java csharp go spark
   for language in "$@"; do
-    [[ $language =~ ^(c|java|csharp|go)$ ]] || die "usage: $0 [c] [java] [csharp] [go]"
+    [[ $language =~ ^(c|java|csharp|go|spark)$ ]] || die "usage: $0 [c] [java] [csharp] [go] [spark]"
   done
   languages=("$@")
 }

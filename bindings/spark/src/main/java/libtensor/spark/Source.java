@@ -1,0 +1,109 @@
+package libtensor.spark;
+
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import libtensor.Scope;
+import libtensor.Tensor;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.function.Function2;
+import scala.Tuple2;
+
+/**
+ * An item on the heap for each block, and the recipe that makes the block from it. Operations add
+ * to the recipe, so a block lives in native memory within one scope, and Spark never holds it.
+ */
+record Source<S>(JavaPairRDD<Long, S> items, Recipe<S> recipe) {
+  /** Makes a block, in the current scope. */
+  interface Recipe<S> extends Serializable {
+    Tensor make(Task task, long index, S item) throws Exception;
+  }
+
+  /** A block that is yet to be made. */
+  record Block(long index, Callable<Tensor> make) {}
+
+  /** What a task does with its blocks. */
+  interface Action<T> extends Serializable {
+    Iterator<Tuple2<Long, T>> run(Task task, Iterator<Block> blocks);
+  }
+
+  Source {
+    recipe = step(recipe);
+  }
+
+  /**
+   * Closes a step's temporaries before the next. The order of a sum follows its operand's strides,
+   * so a block is always row-major, as it would be after being cached or shuffled.
+   */
+  private static <S> Recipe<S> step(Recipe<S> recipe) {
+    return (task, index, item) -> {
+      try (Scope scope = Scope.open()) {
+        Tensor block =
+            Objects.requireNonNull(recipe.make(task, index, item), "the function returned null");
+        return scope.keep(block.isContiguous() ? block : block.copy());
+      }
+    };
+  }
+
+  Source<S> map(Shipped<Function2<Long, Tensor, Tensor>> function) {
+    Recipe<S> input = recipe;
+    return new Source<>(
+        items,
+        (task, index, item) -> task.function(function).call(index, input.make(task, index, item)));
+  }
+
+  <T> Source<Tuple2<S, T>> zip(
+      Source<T> other, Runs runs, Shipped<Function2<Tensor, Tensor, Tensor>> function) {
+    Recipe<S> left = recipe;
+    Recipe<T> right = other.recipe;
+    JavaPairRDD<Long, Tuple2<S, T>> pairs =
+        items
+            .repartitionAndSortWithinPartitions(runs)
+            .zip(other.items.repartitionAndSortWithinPartitions(runs))
+            .mapToPair(pair -> match(pair._1(), pair._2()));
+    return new Source<>(
+        pairs,
+        (task, index, pair) ->
+            task.function(function)
+                .call(left.make(task, index, pair._1()), right.make(task, index, pair._2())));
+  }
+
+  private static <S, T> Tuple2<Long, Tuple2<S, T>> match(Tuple2<Long, S> a, Tuple2<Long, T> b) {
+    if (!a._1().equals(b._1())) {
+      throw new IllegalStateException(
+          "zip: block " + a._1() + " met block " + b._1() + ", so one is missing or repeated");
+    }
+    return new Tuple2<>(a._1(), new Tuple2<>(a._2(), b._2()));
+  }
+
+  /** Runs an action on each partition. */
+  <T> JavaPairRDD<Long, T> run(Action<T> action) {
+    Recipe<S> shipped = recipe;
+    return items.mapPartitionsToPair(
+        partition -> {
+          Task task = new Task();
+          return action.run(
+              task,
+              mapLazily(
+                  partition,
+                  item -> new Block(item._1(), () -> shipped.make(task, item._1(), item._2()))));
+        });
+  }
+
+  /** A stream's iterator would do, but does not promise to hold one element at a time. */
+  static <A, B> Iterator<B> mapLazily(Iterator<A> input, Function<A, B> function) {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return input.hasNext();
+      }
+
+      @Override
+      public B next() {
+        return function.apply(input.next());
+      }
+    };
+  }
+}
