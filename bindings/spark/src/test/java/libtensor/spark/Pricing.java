@@ -73,7 +73,7 @@ public final class Pricing {
   public static void main(String[] arguments) throws InterruptedException {
     try (JavaSparkContext spark = new JavaSparkContext(new SparkConf());
         Scope scope = Scope.open()) {
-      while (spark.statusTracker().getExecutorInfos().length <= LoopbackCluster.EXECUTORS) {
+      while (spark.sc().statusTracker().getExecutorInfos().length <= LoopbackCluster.EXECUTORS) {
         Thread.sleep(50);
       }
       long[] processes =
