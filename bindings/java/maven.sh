@@ -16,7 +16,8 @@ need_toolchain() {
 }
 
 # Builds $POM. Maven's own JVM is short-lived, so it starts sooner without the optimising compiler.
+# Jansi would write a colour code as it exits, even to a pipe.
 maven() {
-  MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" \
+  MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djansi.noreset=true ${MAVEN_OPTS:-}" \
     mvn --batch-mode --no-transfer-progress --file "$POM" "$@"
 }
