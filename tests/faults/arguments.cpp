@@ -142,9 +142,9 @@ Test(arguments, two_bad_arguments_are_answered_or_refused) {
     std::erase_if(mutations, [&](const Mutation& mutation) {
       return !mutation.cause.empty() || removes_a_bound(example, mutation);
     });
-    std::vector<std::array<uint16_t, 2>> pairs;
-    for (uint16_t a = 0; a < count(mutations); ++a) {
-      for (uint16_t b = 0; mutations[b].position < mutations[a].position; ++b)
+    std::vector<std::array<size_t, 2>> pairs;
+    for (size_t a = 0; a < mutations.size(); ++a) {
+      for (size_t b = 0; mutations[b].position < mutations[a].position; ++b)
         pairs.push_back({a, b});
     }
     std::shuffle(pairs.begin(), pairs.end(), std::mt19937_64(1));

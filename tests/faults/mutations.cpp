@@ -86,7 +86,6 @@ Choices tensors(const std::string& word, bool is_result) {
   if (word.starts_with('@')) return {};
   const std::string dtype = word.substr(0, word.find('['));
   const std::string shape(between(word, "[", "]"));
-  const std::string traits = word.substr(word.find(']') + 1);
   const std::string huge = to_string(kHuge);
   const std::string root = to_string(kRootOfHuge);
   const std::string tail = shape.empty() ? "" : "," + shape;
@@ -95,11 +94,26 @@ Choices tensors(const std::string& word, bool is_result) {
 
   Choices choices{{dtype + "[]:number"}, {"i8[" + to_string(INT64_MAX) + "]"}};
   for (const char* other : kDTypeWords) choices.push_back({other + word.substr(dtype.size())});
-  for (const std::string& other : std::initializer_list<std::string>{
-           "", "0", "1", "4", "0,0", "1,1", "4,6", "0" + tail, "1" + tail, highest_rank, huge,
-           huge + tail, huge + ",0", "0," + huge, huge + ",1", "1," + huge, root + "," + root,
-           huge + ",0" + tail}) {
-    choices.push_back({dtype + "[" + other + "]" + traits});
+  const std::vector<std::string> shapes{"",
+                                        "0",
+                                        "1",
+                                        "4",
+                                        "0,0",
+                                        "1,1",
+                                        "4,6",
+                                        "0" + tail,
+                                        "1" + tail,
+                                        highest_rank,
+                                        huge,
+                                        huge + tail,
+                                        huge + ",0",
+                                        "0," + huge,
+                                        huge + ",1",
+                                        "1," + huge,
+                                        root + "," + root,
+                                        huge + ",0" + tail};
+  for (const std::string& other : shapes) {
+    choices.push_back({std::string(word).replace(dtype.size() + 1, shape.size(), other)});
   }
   for (const char* trait :
        {":zero", ":negative", ":lowest", ":highest", ":nan", ":T", ":flipped"}) {
