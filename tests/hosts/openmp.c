@@ -103,7 +103,7 @@ Test(openmp, the_hosts_team_can_be_the_scheduler) {
 enum { ORDER = 128 };
 
 typedef struct Multiplier {
-  __typeof__(dnnl_sgemm)* sgemm;
+  __typeof__(&dnnl_sgemm) sgemm;
   float ones[ORDER * ORDER];
   float product[ORDER * ORDER];
   atomic_bool stopping;
@@ -125,10 +125,10 @@ Test(openmp, a_hosts_own_onednn_keeps_its_settings_and_works_meanwhile) {
   load_openmp();
   void* onednn = dlopen(ONEDNN_FILE, RTLD_NOW | RTLD_GLOBAL);
   static Multiplier multiplier;
-  __typeof__(dnnl_set_primitive_cache_capacity)* set_capacity = NULL;
-  __typeof__(dnnl_get_primitive_cache_capacity)* get_capacity = NULL;
-  __typeof__(dnnl_set_max_cpu_isa)* limit_isa = NULL;
-  __typeof__(dnnl_set_default_fpmath_mode)* set_precision = NULL;
+  __typeof__(&dnnl_set_primitive_cache_capacity) set_capacity = NULL;
+  __typeof__(&dnnl_get_primitive_cache_capacity) get_capacity = NULL;
+  __typeof__(&dnnl_set_max_cpu_isa) limit_isa = NULL;
+  __typeof__(&dnnl_set_default_fpmath_mode) set_precision = NULL;
   LOOK_UP(multiplier.sgemm, onednn, "dnnl_sgemm");
   LOOK_UP(set_capacity, onednn, "dnnl_set_primitive_cache_capacity");
   LOOK_UP(get_capacity, onednn, "dnnl_get_primitive_cache_capacity");

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 static uint64_t mix(uint64_t hash, uint64_t word) {
   hash = (hash ^ word) * 0x9E3779B97F4A7C15;
@@ -118,7 +117,7 @@ void operands_create(Operands* in, const tsr_api* tsr, tsr_context* context, int
   CALL(program_compile, "mean(maximum(1.5 * exp(x / 3e2) - y, 0.1), axis=0)", 2,
        (const char*[]){"x", "y"}, &in->program);
 
-  memcpy(in->held, run->held, sizeof(in->held));
+  for (int i = 0; i < MOST_TENSORS; ++i) in->held[i] = run->held[i];
   in->outcome = run->outcome;
 }
 

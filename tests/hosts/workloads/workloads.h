@@ -38,8 +38,8 @@ typedef struct Operands {
   Outcome outcome; /* of making them */
 } Operands;
 
-void operands_create(Operands* operands, const tsr_api* tsr, tsr_context* context, int64_t side);
-void operands_release(Operands* operands);
+void operands_create(Operands* in, const tsr_api* tsr, tsr_context* context, int64_t side);
+void operands_release(Operands* in);
 
 typedef struct Run Run;
 
