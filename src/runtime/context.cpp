@@ -25,6 +25,33 @@ constexpr size_t kLargestOptions = 4096;
 constexpr double kNanosecondsPerSlice = 3e6;
 constexpr double kMostSliceGrowth = 16;
 
+// Times a slice from the start of its first piece to the end of its last. If a slow scheduler's
+// delays were counted too, slices would never grow.
+class WorkTimer {
+ public:
+  using Call = void (*)(const void* body, Range items, int worker);
+
+  WorkTimer(const void* body, Call body_call) : body_(body), call_(body_call) {}
+
+  static void call(const void* erased, Range items, int worker) {
+    const auto& timer = *static_cast<const WorkTimer*>(erased);
+    if (!timer.started_.exchange(true, std::memory_order_relaxed)) {
+      timer.first_ = Progress::nanoseconds_now();
+    }
+    timer.call_(timer.body_, items, worker);
+    timer.last_.store(Progress::nanoseconds_now(), std::memory_order_relaxed);
+  }
+
+  double nanoseconds() const { return static_cast<double>(std::max<int64_t>(last_ - first_, 1)); }
+
+ private:
+  const void* body_;
+  Call call_;
+  mutable std::atomic<bool> started_ = false;
+  mutable int64_t first_ = 0;
+  mutable std::atomic<int64_t> last_ = 0;
+};
+
 // Unloading frees what the default context kept. The objects stay usable, because other threads may
 // still be calling while the process exits.
 // NOLINTBEGIN(bugprone-throwing-static-initialization): constinit runs no code
@@ -135,15 +162,14 @@ void Context::run(Split split, const void* body, ErasedBody call) {
   int64_t rounds = 1;
   for (Range slice{0, 0}; slice.end < split.count;) {
     slice = {slice.end, std::min(slice.end + rounds * split.workers, split.count)};
-    const int64_t started = Progress::nanoseconds_now();
     const Stage stage(*this, slice, split.count);
+    const WorkTimer timer(body, call);
     if (split.workers > 1) {
-      share(slice, split.workers, body, call);
+      share(slice, split.workers, &timer, WorkTimer::call);
     } else {
-      call(body, slice, 0);
+      WorkTimer::call(&timer, slice, 0);
     }
-    const auto took = static_cast<double>(Progress::nanoseconds_now() - started + 1);
-    const double growth = std::min(kNanosecondsPerSlice / took, kMostSliceGrowth);
+    const double growth = std::min(kNanosecondsPerSlice / timer.nanoseconds(), kMostSliceGrowth);
     rounds = std::max<int64_t>(1, static_cast<int64_t>(static_cast<double>(rounds) * growth));
     progress_->reach(1);
   }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <thread>
@@ -124,6 +125,21 @@ Test(threads, a_hosts_parallel_for_replaces_the_workers) {
   expect_same(make(tsr_unary, context, TSR_SQRT, x), make(tsr_unary, nullptr, TSR_SQRT, x));
   cr_assert_eq(loops, 1);
   cr_assert_eq(worker_threads(), 0);
+}
+
+Test(threads, a_watched_loop_goes_to_a_slow_scheduler_only_a_few_times) {
+  int loops = 0;
+  const auto slowly = [](void* state, int32_t tasks, tsr_task task, void* argument) {
+    cr_assert_lt(++*static_cast<int*>(state), 100);
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    while (tasks-- > 0) task(argument, tasks);
+  };
+  const Context context =
+      context_with({.threads = 2, .parallel_for = slowly, .parallel_state = &loops});
+  tensor::Progress progress([](void*, double) { return 0; }, nullptr);
+  tensor::Context watched(inside(context), progress);
+  cr_assert(covers_every_item(reinterpret_cast<tsr_context*>(&watched), 1 << 16));
+  cr_assert_gt(loops, 1);
 }
 
 Test(threads, the_hosts_rounding_and_traps_are_set_aside_and_restored) {
