@@ -15,8 +15,7 @@ using kernels::Tile;
 // Large enough to hide the calls, and small enough for the next block to be prefetched whole.
 constexpr int64_t kBufferBytes = 2048;
 
-// A chain's strips cost less to call than blocks do, and shorter ones read their inputs more
-// evenly.
+// Rows longer than a block go through a chain, whose shorter strips read the inputs more evenly.
 constexpr int64_t kStripBytes = 1024;
 
 // Enough work to hide the making of a chain, and little enough to share and to cancel.
@@ -79,7 +78,7 @@ BlockPlan::BlockPlan(Isa isa, const Loops& loops, BlockLoops block, const StepLi
         (step.varies & (only(block.rows) | only(block.columns))) == only(block.columns);
   }
   is_uncached_ = loops.size() * steps.widest_element() >= kUncachedBytes;
-  if (rows == 1 && forms_chain()) {
+  if (rows == 1 && loops.length(block.columns) > elements && forms_chain()) {
     strip_ = std::min(size_.columns, kStripBytes / steps.widest_element());
     buffer_bytes_ = round_up<size_t>(strip_ * steps.widest_element(), kCacheLine);
     const auto worth = static_cast<int64_t>(kNanosecondsPerChain / nanoseconds_per_element());

@@ -1,13 +1,13 @@
 #include "iter/chain.h"
 
-#include <algorithm>
-
 namespace tensor {
 
 void run_chain(std::span<const Link> links, int64_t count, int64_t strip, Streamer* streamer) {
   const Link* streamed = streamer != nullptr ? &links.back() : nullptr;
-  for (int64_t done = 0; done < count; done += strip) {
-    const int64_t length = std::min(strip, count - done);
+  for (int64_t done = 0, length = 0; done < count; done += length) {
+    // Kernels are slow on less than a vector, so the last two strips share what is left.
+    const int64_t left = count - done;
+    length = left <= strip ? left : left < strip + strip / 2 ? strip / 2 : strip;
     for (const Link& link : links) {
       const std::byte* first = link.inputs[0] + done * link.input_sizes[0];
       if (link.kernel == nullptr) {

@@ -12,8 +12,8 @@ constexpr int64_t kShortRowBytes = 192;
 constexpr int64_t kRepeatedRowBytes = 512;
 constexpr int64_t kFewestRepeats = 256;
 
-// The partial cache lines at the ends of such a run hardly count.
-constexpr int64_t kLongRunBytes = 512;
+// Streaming a shorter run costs more to start than it saves.
+constexpr int64_t kLongRunBytes = 2048;
 
 // The buffers of three operands fit in the first-level cache together.
 constexpr int64_t kBufferedTileBytes = int64_t{8} << 10;

@@ -57,6 +57,25 @@ Test(program, has_the_bits_of_its_steps_for_every_kind_of_broadcast) {
   }
 }
 
+Test(program, long_rows_of_any_length_reach_any_result) {
+  const Program program = compiled("where(x > y, x, 1) * (y + 2) - x");
+  Samples samples(3);
+  for (const int64_t length : {513, 639, 640, 768, 769, 20'001}) {
+    const Tensor x = samples.values(TSR_FLOAT32, {3, length});
+    const Tensor y = samples.values(TSR_FLOAT32, {3, 1});
+    const Tensor chosen =
+        make(tsr_where, nullptr, binary(nullptr, TSR_GREATER, x, y), x, number(1.0));
+    const Tensor product =
+        binary(nullptr, TSR_MULTIPLY, chosen, binary(nullptr, TSR_ADD, y, number(2.0)));
+    const Tensor expected = binary(nullptr, TSR_SUBTRACT, product, x);
+    const Tensor spaced = make(tsr_select, zeros(TSR_FLOAT32, {3, length, 2}), 2, int64_t{1});
+    for (const Tensor& result : {zeros(TSR_FLOAT32, {3, length}), spaced, x}) {
+      ok(run_into(program, {x, y}, result));
+      expect_same(result, expected);
+    }
+  }
+}
+
 Test(program, a_sum_over_contiguous_inputs_has_the_bits_of_the_plain_sum) {
   const Tensor x = Samples(3).values(TSR_FLOAT32, {100'003});
   expect_same(run(compiled("sum(x * y)"), {x, x}),
