@@ -43,11 +43,12 @@ int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits
   return round_up(std::min(rows, lower.order), kChunkMultiple);
 }
 
-// Whether this many runs, `step` bytes apart, can be read side by side. A prefetcher follows about
-// 32, and a first-level cache holds 8 lines whose addresses are equal modulo 4096.
-bool stream_well(int64_t runs, int64_t step) {
-  if (runs >= 32) return false;
-  const int64_t period = runs < 16 ? 4096 : 2048;
+// Whether this many runs, `step` bytes apart, can be read side by side. A first-level cache holds 8
+// lines whose addresses are equal modulo 4096, and memory keeps up with only so much at once.
+bool stream_well(int64_t runs, int64_t step, int64_t size) {
+  constexpr int64_t kMostBytesEachRow = 512;
+  if (runs * size > kMostBytesEachRow) return false;
+  const int64_t period = runs < 16 ? 4096 : runs < 32 ? 2048 : 256;
   const int64_t drift = std::abs(step) % period;
   return std::min(drift, period - drift) * 2 >= static_cast<int64_t>(kCacheLine);
 }
@@ -86,17 +87,27 @@ Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scr
   if (lags > first_blank) {
     std::memset(to.at(first_blank, 0), 0, (lags - first_blank) * pitch_bytes_);
   }
-  if (skipped > 0 && !lower.unit_diagonal) tools_.read_triangle.row(from, to, rows);
-  if (const int64_t lag = skipped > 0 ? skipped + 1 : first_lag_read(lower); lag < whole) {
+  if (const int64_t lag = skipped + 1; lag < whole) {
     tools_.read_triangle(from.corner(lag, 0), to.corner(lag, 0), whole - lag, rows);
   }
   for (int64_t lag = whole; lag < std::min(lags, first_row + rows); ++lag) {
     const int64_t row = lag - first_row;
     tools_.read_triangle.row(from.corner(lag, row), to.corner(lag, row), rows - row);
   }
-  const Pivots pivots =
-      lower.unit_diagonal ? Pivots::ones : tools_.kernels.invert(scratch, padded_rows);
+  const Pivots pivots = lower.unit_diagonal ? Pivots::ones : pack_pivots(from, to, rows);
   return {scratch, pitch_bytes_ / tools_.size(), first_row, rows, lower.reach, pivots};
+}
+
+Pivots ChunkPacker::pack_pivots(const Tile& from, const Tile& to, int64_t rows) const {
+  const Mover& read = tools_.read_triangle;
+  const int64_t padded_rows = round_up(rows, kChunkMultiple);
+  const bool in_place =
+      rows == padded_rows && from.column_step == to.column_step && read.only_copies();
+  if (!in_place) read.row(from, to, rows);
+  if (tools_.kernels.invert(in_place ? from.start : to.start, to.start, padded_rows))
+    return Pivots::reciprocals;
+  read.row(from, to, rows);
+  return Pivots::divisors;
 }
 
 ColumnSweep::ColumnSweep(const Toolkit& tools, const System& largest)
@@ -158,8 +169,9 @@ int64_t ColumnSweep::lags_read_in_place(const Triangle& lower, int64_t first_row
   const Tile stored = lower.by_diagonals();
   if (lower.reach <= kNearLags) return lower.reach;
   if (std::abs(stored.column_step) != tools_.size()) return 0;
-  return stored.column_step > 0 && stream_well(lower.reach, stored.row_step) ? lower.reach
-                                                                             : kNearLags;
+  return stored.column_step > 0 && stream_well(lower.reach, stored.row_step, tools_.size())
+             ? lower.reach
+             : kNearLags;
 }
 
 StripSweep::StripSweep(const Toolkit& tools, const System& largest)

@@ -32,6 +32,8 @@ class ChunkPacker {
                       int64_t skipped = 0) const;
 
  private:
+  kernels::Pivots pack_pivots(const Tile& from, const Tile& to, int64_t rows) const;
+
   const Toolkit& tools_;
   int64_t rows_;
   int64_t pitch_bytes_;

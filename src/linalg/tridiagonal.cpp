@@ -27,9 +27,7 @@ class Backup {
 
   int64_t count() const { return count_; }
 
-  const std::byte* place_for(int64_t index) const {
-    return index < count_ ? slot(index).start : nullptr;
-  }
+  std::byte* place_for(int64_t index) const { return slot(index).start; }
 
   void save(int64_t index, const Group& group) const {
     const Tile stored = tridiagonal_sides(solution_, group).transposed();
@@ -85,10 +83,14 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
     context.parallel_for(split(range.size()), [&](Range items, int worker) {
       for (int64_t item = range.begin + items.begin; item < range.begin + items.end; ++item) {
         const Group group = groups[item];
-        if (item < backup.count()) backup.save(item, group);
-        if (solvable && !sweep.solve(group, writes, backup.place_for(item + 1), scratch.of(worker)))
-          solvable = false;
+        const bool goes_on = solvable;
+        const bool on_the_way = goes_on && item < backup.count() && sweep.can_be_backed_up(group);
+        if (item < backup.count() && !on_the_way) backup.save(item, group);
+        std::byte* place = on_the_way ? backup.place_for(item) : nullptr;
+        if (goes_on && !sweep.solve(group, writes, place, scratch.of(worker))) solvable = false;
       }
+      // Streamed stores are ordered by nothing weaker.
+      std::atomic_thread_fence(std::memory_order_seq_cst);
     });
   };
   const Range last{groups.count() - unguarded, groups.count()};

@@ -49,14 +49,20 @@ class TridiagonalSweep {
 
   size_t scratch_bytes() const { return 4 * array_bytes_ + 3 * segments_ * run_bytes_; }
 
+  // Whether the kernels can copy what the solution holds on their way.
+  bool can_be_backed_up(const Group& group) const {
+    return turns_in_kernels_ && group.systems == group.lanes &&
+           tridiagonal_sides(solution_, group).column_step == order_ * size_;
+  }
+
   // Whether there was no zero pivot. Nothing is written if there was one, or unless `writes`.
-  // `wanted` is null, or as much memory as the group's solution, which the caller will use next.
-  bool solve(const Group& group, bool writes, const std::byte* wanted, std::byte* scratch) const {
+  // `backup` is null unless the group's solution `can_be_backed_up`.
+  bool solve(const Group& group, bool writes, std::byte* backup, std::byte* scratch) const {
     if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
     const Tile rhs = tridiagonal_sides(rhs_, group);
     const Tile solution = tridiagonal_sides(solution_, group);
     if (turns_in_kernels_ && group.systems == group.lanes) {
-      return solve_directly(operands(group, rhs, solution, wanted), writes, scratch);
+      return solve_directly(operands(group, rhs, solution, backup), writes, scratch);
     }
     const kernels::TridiagonalRows top = rows_from(0, scratch);
     read_rows(group, rhs, {0, 1}, top);
@@ -150,6 +156,7 @@ class TridiagonalSweep {
 
   bool solve_directly(const kernels::TridiagonalOperands& operands, bool writes,
                       std::byte* scratch) const {
+    if (!writes && kernels_.is_dominant(operands, order_, kernels_.systems)) return true;
     clear_end(order_, scratch);
     if (kernels_.eliminate(rows_from(0, scratch), order_, kernels_.systems, &operands))
       return false;
@@ -160,7 +167,7 @@ class TridiagonalSweep {
   }
 
   kernels::TridiagonalOperands operands(const Group& group, const Tile& rhs, const Tile& solution,
-                                        const std::byte* wanted) const {
+                                        std::byte* backup) const {
     const auto diagonal = [&](Bands::PartName name) {
       const Bands::Part& part = bands_.parts[name];
       const int64_t lag = bands_.lags(name).begin;
@@ -175,11 +182,10 @@ class TridiagonalSweep {
     const Tile& first = upper.start < lower.start ? upper : lower;
     return {{lower, main, upper, rhs},
             solution,
-            packed ? std::array{next(first, 3, 0), next(first, 3, 1), next(first, 3, 2)}
-                   : std::array{next(lower), next(main), next(upper)},
-            {next(rhs), next(solution),
-             wanted != nullptr ? kernels::Upcoming{reinterpret_cast<uintptr_t>(wanted), run_bytes_}
-                               : next(solution)}};
+            packed ? std::array{next(first, 3, 0), next(first, 3, 1), next(first, 3, 2), next(rhs)}
+                   : std::array{next(lower), next(main), next(upper), next(rhs)},
+            next(solution),
+            backup};
   }
 
   // For the group that follows along the axis, which nearly always comes next.

@@ -179,25 +179,54 @@ Test(banded, long_tridiagonal_systems_are_solved_in_place_in_a_few_mebibytes) {
   }
 }
 
-// The result is too large for all of it to be saved and put back.
-Test(banded, a_singular_system_anywhere_in_a_large_tridiagonal_batch_changes_nothing) {
-  constexpr int64_t kSystems = 4301;
-  const BandedProblem p(TSR_COMPLEX128, {kSystems, 1, 64, 1}, false);
+// The longer result is too large for all of it to be saved and put back. Real ones are saved by
+// the kernels.
+Test(banded, a_singular_system_anywhere_in_a_tridiagonal_batch_changes_nothing) {
   const Context threaded = context_with({.threads = 3});
-  const Tensor x = make(tsr_copy, nullptr, p.rhs);
-  const auto solve = [&](tsr_context* context) {
-    return tsr_solve_banded_into(context, p.bands, kLayout, 1, x, 0, x);
-  };
-  const auto equal = [&](const Tensor& y) {
-    return std::memcmp(tsr_data(x), tsr_data(y), tsr_size(x) * 16) == 0;
-  };
-  ok(solve(threaded));
-  const Tensor before = p.solve(nullptr);
-  cr_assert(equal(before));
-  for (const int64_t system : {kSystems - 1, int64_t{2000}}) {
-    p.clear_column(system, 40);
-    refused(solve(system == 2000 ? static_cast<tsr_context*>(threaded) : nullptr), TSR_SINGULAR,
-            "[" + std::to_string(system) + "] of the batch is singular: its pivot in row 40");
-    cr_assert(equal(before));
+  for (const auto& [dtype, systems] : {std::pair{TSR_FLOAT64, 8601},
+                                       {TSR_FLOAT32, 70},
+                                       {TSR_COMPLEX64, 70},
+                                       {TSR_COMPLEX128, 70}}) {
+    const BandedProblem p(dtype, {systems, 1, 63, 1}, false);
+    const Tensor x = make(tsr_copy, nullptr, p.rhs);
+    const Tensor solution = p.solve(nullptr);
+    const size_t bytes = tsr_size(x) * tsr_dtype_size(dtype);
+    ok(tsr_solve_banded_into(threaded, p.bands, kLayout, 1, x, 0, x));
+    cr_assert(std::memcmp(tsr_data(x), tsr_data(solution), bytes) == 0);
+    for (const int64_t system : {systems - 1, systems / 2}) {
+      p.clear_column(system, 40);
+      for (tsr_context* context : std::array<tsr_context*, 2>{nullptr, threaded}) {
+        refused(tsr_solve_banded_into(context, p.bands, kLayout, 1, x, 0, x), TSR_SINGULAR,
+                "[" + std::to_string(system) + "] of the batch is singular: its pivot in row 40");
+        cr_assert(std::memcmp(tsr_data(x), tsr_data(solution), bytes) == 0);
+      }
+    }
   }
+}
+
+// Systems past those that can be saved are cleared by their dominant diagonals, if they have them.
+Test(banded, a_barely_singular_system_is_not_taken_for_a_dominant_one) {
+  constexpr int64_t kSystems = 60'000;
+  constexpr int64_t kOrder = 11;
+  const Shape shape{kSystems, 3, kOrder};
+  const Tensor stencil = tensor_of<double>({3, 1}, {-1, 2, -1});
+  const Tensor bands = make(tsr_copy, nullptr, make(tsr_broadcast_to, stencil, 3, shape.data()));
+  const Tensor x = make(tsr_copy, nullptr, make(tsr_unsqueeze, make(tsr_select, bands, 1, 1), 2));
+  double* last = static_cast<double*>(tsr_data(bands)) + (kSystems - 1) * 3 * kOrder;
+  const std::vector<double> original(last, last + 3 * kOrder);
+  const auto expect_singular = [&](int64_t row) {
+    refused(tsr_solve_banded_into(nullptr, bands, kLayout, 1, x, 0, x), TSR_SINGULAR,
+            "row " + std::to_string(row) + " ");
+    cr_assert_eq(*static_cast<double*>(tsr_data(x)), 2);
+    std::ranges::copy(original, last);
+  };
+  for (const int64_t row : {0, 1, 5, 9, 10}) {
+    // A rod with two free ends, which stops at this row.
+    last[kOrder] = 1;
+    last[kOrder + row] = row == 0 ? 0 : 1;
+    last[2 * kOrder + row] = 0;
+    expect_singular(row);
+  }
+  ok(tsr_solve_banded_into(nullptr, bands, kLayout, 1, x, 0, x));
+  cr_expect_lt(std::abs(static_cast<double*>(tsr_data(x))[tsr_size(x) - 1] - kOrder), 1e-12);
 }

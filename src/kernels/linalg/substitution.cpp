@@ -35,22 +35,19 @@ bool has_zero(const std::byte* bytes, int64_t count) {
 }
 
 template <class T>
-Pivots invert(std::byte* bytes, int64_t count) {
+bool invert(const std::byte* pivots, std::byte* reciprocals, int64_t count) {
   using S = Capped<T, kChunkMultiple>;
   constexpr LaneOf<T> kSmallest = kSmallestInvertible<T>;
-  auto* pivots = reinterpret_cast<T*>(bytes);
   auto extreme = hn::FirstN(S::d, 0);
   for (int64_t i = 0; i < count; i += S::kLanes) {
-    const auto size = magnitude(S::load(pivots + i));
+    const auto values = S::load(reinterpret_cast<const T*>(pivots) + i);
+    const auto size = magnitude(values);
     // Zeros are padding.
     const auto tiny = hn::And(hn::Lt(size, hn::Set(S::d, kSmallest)), hn::Gt(size, hn::Zero(S::d)));
     extreme = hn::Or(extreme, hn::Or(tiny, hn::Gt(size, hn::Set(S::d, 1 / kSmallest))));
+    S::store(reciprocal(values), reinterpret_cast<T*>(reciprocals) + i);
   }
-  if (!hn::AllFalse(S::d, extreme)) return Pivots::divisors;
-  for (int64_t i = 0; i < count; i += S::kLanes) {
-    S::store(reciprocal(S::load(pivots + i)), pivots + i);
-  }
-  return Pivots::reciprocals;
+  return hn::AllFalse(S::d, extreme);
 }
 
 // == One right-hand side ==

@@ -63,9 +63,9 @@ struct SubstitutionKernels {
   // For at least kChunkMultiple contiguous values.
   bool (*has_zero)(const std::byte* values, int64_t count);
 
-  // Replaces pivots by their reciprocals, unless one of those would overflow or lose precision.
-  // `count` is a multiple of kChunkMultiple.
-  Pivots (*invert)(std::byte* pivots, int64_t count);
+  // Writes the pivots' reciprocals, which may replace them. Returns false if one of those
+  // overflowed or lost precision. `count` is a multiple of kChunkMultiple.
+  bool (*invert)(const std::byte* pivots, std::byte* reciprocals, int64_t count);
 
   // One right-hand side, in place and padded as the chunk is. The `reach` places before `x` hold
   // the values solved earlier, or zeros. Indexed by the reach, up to kNearLags.

@@ -1,6 +1,7 @@
 #include "kernels/linalg/tridiagonal.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -45,23 +46,15 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
   static constexpr int64_t kShortSide = 16 / kSize;
   static constexpr int64_t kLongSide = hn::MaxLanes(Square());
 
-  // These all take a block of kLongSide rows.
-  template <size_t Count>
-  static HWY_INLINE void prefetch(const std::array<Upcoming, Count>& upcoming, int64_t row) {
-#pragma GCC unroll 4
-    for (const Upcoming& next : upcoming) {
-      uintptr_t run = next.start + row * next.advance;
-#pragma GCC unroll 8
-      for (int64_t done = 0; done < kLongSide; ++done, run += next.advance) {
-        for (size_t at = 0; at < Systems * kSize; at += kCacheLine) {
-          // NOLINTNEXTLINE(performance-no-int-to-ptr): after the last group there is no such object
-          __builtin_prefetch(reinterpret_cast<const void*>(run + at));
-        }
-      }
+  // A row at a time, because memory delivers less when it is asked in bursts.
+  static HWY_INLINE void prefetch(const Upcoming& next, int64_t row) {
+    for (size_t at = 0; at < Systems * kSize; at += kCacheLine) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): after the last group there is no such object
+      __builtin_prefetch(reinterpret_cast<const void*>(next.start + row * next.advance + at), 0, 2);
     }
   }
 
-  // An array's last block overlaps the one before it.
+  // Takes a block of kLongSide rows. An array's last block overlaps the one before it.
   static HWY_INLINE void read_one(const Tile& from, T* array, int64_t row, int64_t length) {
     if (row >= length) return;
     row = std::min(row, length - kLongSide);
@@ -83,8 +76,29 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
     read_one(operands.inputs[3], rows.x, row, order);
   }
 
+  // A run for each row. The copy is hardly ever read, so it goes around the caches.
+  static HWY_INLINE void back_up(const TridiagonalOperands& operands, int64_t row) {
+    const hn::ScalableTag<LaneOf<T>> d;
+    const int64_t first = row * Systems * kSize;
+    const auto* from = reinterpret_cast<const LaneOf<T>*>(operands.solution.start + first);
+    auto* to = reinterpret_cast<LaneOf<T>*>(operands.backup + first);
+#pragma GCC unroll 4
+    for (size_t at = 0; at < Systems * kSize / sizeof(*to); at += hn::MaxLanes(d)) {
+      hn::Stream(hn::LoadU(d, from + at), d, to + at);
+    }
+  }
+
+  static HWY_INLINE void before_step(const TridiagonalOperands& operands, const Arrays<T>& rows,
+                                     int64_t row, int64_t order) {
+#pragma GCC unroll 4
+    for (const Upcoming& next : operands.next_inputs) prefetch(next, row);
+    if ((row & (kLongSide - 1)) == 0) read(operands, rows, row + kLongSide, order);
+    if (operands.backup != nullptr) back_up(operands, row);
+  }
+
   // The last square may include rows that are not solved yet, which the next one writes again.
   static HWY_INLINE void write(T* x, const Tile& solution, int64_t row, int64_t order) {
+    if ((row & (kLongSide - 1)) != 0) return;
     row = std::min(row, order - kLongSide);
     const Tile source{reinterpret_cast<std::byte*>(x + row * Systems), kSize, Systems * kSize};
     const Tile target{solution.start + row * kSize, solution.column_step, kSize};
@@ -166,10 +180,7 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
   }
   for (int64_t row = 0; row < count; ++row) {
     if constexpr (Turn::kExists) {
-      if ((row & (Turn::kLongSide - 1)) == 0 && operands != nullptr) {
-        Turn::prefetch(operands->next_diagonals, row);
-        Turn::read(*operands, rows, row + Turn::kLongSide, count);
-      }
+      if (operands != nullptr) Turn::before_step(*operands, rows, row, count);
     }
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
@@ -211,16 +222,47 @@ void substitute(const TridiagonalRows& given, int64_t count, const TridiagonalOp
     farther = nearer;
     nearer = sums;
     if constexpr (Turn::kExists) {
-      if ((row & (Turn::kLongSide - 1)) == 0 && operands != nullptr) {
-        Turn::prefetch(operands->next_sides, (count - 1 - row) & -Turn::kLongSide);
+      if (operands != nullptr) {
+        Turn::prefetch(operands->next_solution, count - 1 - row);
         Turn::write(rows.x, operands->solution, row, count);
       }
     }
   }
 }
 
+// While no multiplier exceeds 1, a pivot is no smaller than its diagonal element less the one above
+// that, even as rounded. If this is at least the element below, the next multiplier is within 1
+// too.
+template <class T>
+bool is_dominant(const TridiagonalOperands& operands, int64_t order, int64_t systems) {
+  if constexpr (!kIsComplex<T>) {
+    using S = Capped<T, 4>;
+    static_assert(S::kLanes + 2 <= TridiagonalOperands::kFewestRows);
+    for (int64_t system = 0; system < systems; ++system) {
+      const auto diagonal = [&](int input) {
+        return reinterpret_cast<const T*>(operands.inputs[input].at(0, system));
+      };
+      const T* lower = diagonal(0);
+      const T* main = diagonal(1);
+      const T* upper = diagonal(2);
+      auto holds = hn::FirstN(S::d, S::kLanes);
+      for (int64_t first = 1; first < order - 1; first += S::kLanes) {
+        const int64_t j = std::min<int64_t>(first, order - 1 - S::kLanes);
+        const auto least = hn::Sub(hn::Abs(S::load(main + j)), hn::Abs(S::load(upper + j - 1)));
+        holds = hn::And(holds, hn::And(hn::Ge(least, hn::Abs(S::load(lower + j))),
+                                       hn::Gt(least, hn::Zero(S::d))));
+      }
+      const bool ends_hold = main[0] != 0 && std::abs(main[0]) >= std::abs(lower[0]) &&
+                             std::abs(main[order - 1]) > std::abs(upper[order - 2]);
+      if (!ends_hold || !hn::AllTrue(S::d, holds)) return false;
+    }
+  }
+  return !kIsComplex<T>;
+}
+
 template <class S, int Vectors, int64_t Systems = S::kLanes* Vectors>
-constexpr TridiagonalSolver kSolver{eliminate<S, Vectors>, substitute<S, Vectors>, Systems,
+constexpr TridiagonalSolver kSolver{eliminate<S, Vectors>, substitute<S, Vectors>,
+                                    is_dominant<typename S::Element>, Systems,
                                     Turner<typename S::Element, Systems>::kExists};
 
 template <class T>

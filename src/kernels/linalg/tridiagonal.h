@@ -34,8 +34,10 @@ struct TridiagonalOperands {
 
   std::array<Tile, 4> inputs;  // in the order of TridiagonalRows
   Tile solution;
-  std::array<Upcoming, 3> next_diagonals;
-  std::array<Upcoming, 3> next_sides;
+  std::array<Upcoming, 4> next_inputs;
+  Upcoming next_solution;
+  // Null, or where elimination copies a solution that has no gaps. It is aligned to a vector.
+  std::byte* backup;
 };
 
 // With operands, `count` is the order.
@@ -48,6 +50,10 @@ struct TridiagonalSolver {
   // Solves `count` finished rows, last first. The two values after them are solved, or zeros.
   void (*substitute)(const TridiagonalRows& rows, int64_t count,
                      const TridiagonalOperands* operands);
+
+  // True only if elimination would meet no zero pivot. It is much quicker, but knows only real
+  // matrices whose diagonals dominate their columns.
+  bool (*is_dominant)(const TridiagonalOperands& operands, int64_t order, int64_t systems);
 
   int64_t systems;
   bool takes_operands;
