@@ -52,7 +52,7 @@ class TridiagonalSweep {
   // Whether the kernels can copy what the solution holds on their way.
   bool can_be_backed_up(const Group& group) const {
     return turns_in_kernels_ && group.systems == group.lanes &&
-           tridiagonal_sides(solution_, group).column_step == order_ * size_;
+           group.step(batch_axes(solution_, 2)) == order_ * size_;
   }
 
   // Whether there was no zero pivot. Nothing is written if there was one, or unless `writes`.

@@ -248,6 +248,10 @@ bool is_dominant(const TridiagonalOperands& operands, int64_t order, int64_t sys
       auto holds = hn::FirstN(S::d, S::kLanes);
       for (int64_t first = 1; first < order - 1; first += S::kLanes) {
         const int64_t j = std::min<int64_t>(first, order - 1 - S::kLanes);
+#pragma GCC unroll 4
+        for (int input = 0; input < 3; ++input) {
+          __builtin_prefetch(operands.inputs[input].at(j, system + systems), 0, 2);
+        }
         const auto least = hn::Sub(hn::Abs(S::load(main + j)), hn::Abs(S::load(upper + j - 1)));
         holds = hn::And(holds, hn::And(hn::Ge(least, hn::Abs(S::load(lower + j))),
                                        hn::Gt(least, hn::Zero(S::d))));
