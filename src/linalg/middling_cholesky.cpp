@@ -50,7 +50,7 @@ void MiddlingCholesky::factor(const Crew& crew, const Tile& matrix) const {
     const int64_t later = left - panel.steps;
     if (later == 0) break;
     const Stage stage(crew.context, Range{first, first + depth_}, order_);
-    const auto bytes = static_cast<double>(later * later / 2 * depth_ * size_);
+    const auto bytes = static_cast<double>(later * later * depth_ * size_) / 2;
     crew.share_out(later, kTrianglePartsEach, bytes, [&](Range part, std::byte* /*scratch*/) {
       for_each_part(crew.context, part.size(), kUpdatedColumns, [&](Range own) {
         const int64_t start = depth_ + part.begin;

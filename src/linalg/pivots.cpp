@@ -79,7 +79,8 @@ void require_no_zero(const Context& context, const Triangles& triangles, const F
       const bool cleared = has_zero != nullptr && !has_zero(pivots, part);
       const int64_t found = cleared ? part : find(pivots, step, part);
       if (found < part) report(fault, distinct, position, row + found);
-      if ((unreported += part) < kCheckedElements) continue;
+      unreported += part;
+      if (unreported < kCheckedElements) continue;
       context.checkpoint(position * rows + row + part, count * rows);
       unreported = 0;
     }

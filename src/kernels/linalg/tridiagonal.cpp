@@ -62,9 +62,10 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
     const Tile target{reinterpret_cast<std::byte*>(array + row * Systems), Systems * kSize, kSize};
 #pragma GCC unroll 4
     for (int64_t system = 0; system < Systems; system += kLongSide) {
-      transpose_squares(Square(), source.corner(0, system), target.corner(0, system));
-      transpose_squares(Square(), source.corner(kShortSide, system),
-                        target.corner(kShortSide, system));
+#pragma GCC unroll 2
+      for (int64_t top = 0; top < kLongSide; top += kShortSide) {
+        transpose_squares(Square(), source.corner(top, system), target.corner(top, system));
+      }
     }
   }
 
