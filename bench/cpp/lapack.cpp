@@ -29,6 +29,9 @@ void dgbtrs_(Flag, Int order, Int below, Int above, Int columns, const double* f
 void dpbtrf_(Flag, Int order, Int below, double* bands, Int, int* status, size_t);
 void dpbtrs_(Flag, Int order, Int below, Int columns, const double* factors, Int, double* x, Int,
              int* status, size_t);
+void dpotrf_(Flag, Int order, double* matrix, Int, int* status, size_t);
+void dpotrs_(Flag, Int order, Int columns, const double* factors, Int, double* x, Int, int* status,
+             size_t);
 void dgtsv_(Int order, Int columns, double* lower, double* diagonal, double* upper, double* x, Int,
             int* status);
 }
@@ -180,6 +183,20 @@ Peer banded_cholesky(const Array& bands, const Array& rhs, const Array& result) 
   const auto solve = [=] {
     int status = 0;
     dpbtrs_("L", &order, &below, &columns, factors.get(), &count, x.get(), &order, &status, 1);
+  };
+  return factoring(factors, factor, solving(x, result, solve));
+}
+
+Peer dense_cholesky(const Array& matrix, const Array& rhs, const Array& result) {
+  const int order = extent(matrix, 0), columns = extent(rhs, 1);
+  const Overwritten factors(transposed(matrix)), x(transposed(rhs));
+  const auto factor = [=] {
+    int status = 0;
+    dpotrf_("L", &order, factors.get(), &order, &status, 1);
+  };
+  const auto solve = [=] {
+    int status = 0;
+    dpotrs_("L", &order, &columns, factors.get(), &order, x.get(), &order, &status, 1);
   };
   return factoring(factors, factor, solving(x, result, solve));
 }

@@ -65,6 +65,7 @@ Peer banded_triangular_solve(const Array& bands, const Array& rhs, const Array& 
 Peer banded_lu_solve(const Array& bands, const Array& rhs, const Array& result);
 Peer banded_lu(const Array& bands, const Array& rhs, const Array& result);
 Peer banded_cholesky(const Array& bands, const Array& rhs, const Array& result);
+Peer dense_cholesky(const Array& matrix, const Array& rhs, const Array& result);
 // `bands` is [3, systems, N] and `rhs` is [systems, N].
 Peer tridiagonal_solves(const Array& bands, const Array& rhs, const Array& result);
 }  // namespace lapack

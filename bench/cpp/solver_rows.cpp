@@ -1,4 +1,4 @@
-// Banded systems of order N, with K diagonals or a half-width, and M right-hand sides.
+// Systems of order N, with K diagonals or a half-width, and M right-hand sides.
 #include "peers.h"
 
 namespace bench {
@@ -44,8 +44,8 @@ Race triangular_solve(tsr_dtype dtype, int64_t count, int64_t order, int64_t col
           {lapack::banded_triangular_solve(bands, rhs, result)}};
 }
 
-Race lu_solve(int64_t half, int64_t order, int64_t columns) {
-  const Array bands = general_bands(half, order, false);
+Race lu_solve(int64_t half, int64_t order, int64_t columns, bool swaps) {
+  const Array bands = general_bands(half, order, swaps);
   const Array rhs = drawn(TSR_FLOAT64, {order, columns}, 1);
   const Array result = empty(TSR_FLOAT64, {order, columns});
   const std::shared_ptr lu =
@@ -58,13 +58,13 @@ Race lu_solve(int64_t half, int64_t order, int64_t columns) {
 }
 
 template <class Factor>
-Race factoring(const Array& bands, const Factor& factor, decltype(lapack::banded_lu) peer) {
-  const Array rhs = drawn(TSR_FLOAT64, {length(bands, 1), 1}, 1);
+Race factoring(const Array& matrix, const Factor& factor, decltype(lapack::banded_lu) peer) {
+  const Array rhs = drawn(TSR_FLOAT64, {length(matrix, 1), 1}, 1);
   const Array result = empty(TSR_FLOAT64, shape_of(rhs));
   const auto deliver = [=](tsr_context* context) {
     check(tsr_factor_solve_into(context, factor(context).get(), rhs.get(), 0, result.get()));
   };
-  return {result, {factor, deliver}, {peer(bands, rhs, result)}};
+  return {result, {factor, deliver}, {peer(matrix, rhs, result)}};
 }
 
 Race lu(int64_t half, int64_t order, bool swaps) {
@@ -82,6 +82,17 @@ Race cholesky(int64_t half, int64_t order) {
     return make<tsr_factor>(tsr_banded_cholesky, context, lower.get(), kLayout, TSR_LOWER);
   };
   return factoring(lower, factor, lapack::banded_cholesky);
+}
+
+Race dense_cholesky(int64_t order) {
+  const Array matrix = drawn(TSR_FLOAT64, {order, order});
+  for (int64_t i = 0; i < order; ++i) {
+    elements<double>(matrix)[i * order + i] += static_cast<double>(order);
+  }
+  const auto factor = [=](tsr_context* context) {
+    return make<tsr_factor>(tsr_cholesky, context, matrix.get(), TSR_LOWER);
+  };
+  return factoring(matrix, factor, lapack::dense_cholesky);
 }
 
 Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps) {
@@ -112,6 +123,7 @@ void add_triangular_rows(Rows& rows, tsr_dtype dtype) {
   for (const int64_t count : {2, 16}) add("banded triangular solve", count, 65536, 1);
   for (const int64_t count : {4, 16}) add("banded triangular solve", count, 512, 512);
   for (const int64_t count : {2, 64}) add("banded triangular solve", count, 2048, 2048);
+  add("wide triangular band", 128, 8000, 1);
 
   for (const int64_t count : {2, 4, 8, 16}) {
     for (const int64_t order : {32, 128, 512}) {
@@ -131,7 +143,15 @@ void add_solver_rows(Rows& rows) {
   const auto width = [](int64_t half) { return "half-width " + std::to_string(half); };
   for (const Shape& each : {Shape{1, 65536, 1}, {2, 1024, 1024}, {16, 4096, 16}}) {
     rows.push_back({"banded LU solve", width(each[0]) + sides(each[1], each[2]),
-                    [=] { return lu_solve(each[0], each[1], each[2]); }});
+                    [=] { return lu_solve(each[0], each[1], each[2], false); }});
+  }
+  for (const Shape& each : {Shape{16, 4096, 1}, {16, 4096, 16}, {64, 4096, 1}}) {
+    rows.push_back({"banded LU solve", width(each[0]) + sides(each[1], each[2]) + " with swaps",
+                    [=] { return lu_solve(each[0], each[1], each[2], true); }});
+  }
+  for (const int64_t order : {16, 64, 256}) {
+    rows.push_back({"dense Cholesky factoring", "N=" + std::to_string(order),
+                    [=] { return dense_cholesky(order); }});
   }
   constexpr int64_t kOrder = 4096;
   for (const bool swaps : {false, true}) {
