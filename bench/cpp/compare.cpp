@@ -59,7 +59,7 @@ void require_agreement(const Race& race, const std::vector<Peer>& field) {
       throw std::runtime_error(peer.name + "'s values are not standard normal");
     }
     if (!race.draws_normals && !agree(first, answer, dtype_of(race.result))) {
-      throw std::runtime_error(peer.name + " and " + field[0].name + " give different answers");
+      throw std::runtime_error(peer.name + "'s answer is not finite, or is not libtensor's");
     }
   }
 }

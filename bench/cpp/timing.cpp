@@ -6,6 +6,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <random>
 #include <stdexcept>
 
 namespace bench {
@@ -66,8 +68,13 @@ std::vector<double> best_seconds(const std::vector<Call>& calls, const Options& 
   best.reserve(calls.size());
   for (const Call& call : calls) best.push_back(stopwatch.seconds_each(call, 1));
 
+  // In a fixed order, one call would always follow the one that empties the cache most.
+  std::vector<size_t> order(calls.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::minstd_rand engine;
   for (int round = 0; round < options.rounds; ++round) {
-    for (size_t i = 0; i < calls.size(); ++i) {
+    std::shuffle(order.begin(), order.end(), engine);
+    for (const size_t i : order) {
       if (options.threads > 1) usleep(kSettlingMicroseconds);
       if (best[i] < kLongCallSeconds) calls[i]();
       const auto repeats = static_cast<int64_t>(std::ceil(turn_seconds / best[i]));

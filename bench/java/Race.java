@@ -1,9 +1,12 @@
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Random;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** One job, done by libtensor, which enters first, and by its peers. The method is bench/cpp's. */
 final class Race {
@@ -46,8 +49,11 @@ final class Race {
       }
     }
     double[] best = field.stream().mapToDouble(each -> warm(each.call())).toArray();
+    var order = new ArrayList<>(IntStream.range(0, best.length).boxed().toList());
+    var random = new Random(0);
     for (int round = 0; round < rounds; round++) {
-      for (int i = 0; i < best.length; i++) {
+      Collections.shuffle(order, random);
+      for (int i : order) {
         best[i] = Math.min(best[i], turn(field.get(i).call(), best[i]));
       }
     }

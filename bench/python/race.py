@@ -1,6 +1,7 @@
 """A row of the comparison: how its answers are checked, and how its contenders are timed."""
 
 import math
+import random
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -47,10 +48,11 @@ class Race:
                 raise ValueError(f"{name} and libtensor give different answers")
 
     def best_seconds(self, rounds: int, threads: int) -> dict[str, float]:
-        """The contenders take short turns, and each keeps its best time."""
+        """The contenders take short turns, in a new order each round, and each keeps its best time."""
         best = {name: seconds_each(contender.call, 1) for name, contender in self.field.items()}
+        field, order = list(self.field.items()), random.Random(0)
         for _ in range(rounds):
-            for name, (call, _read) in self.field.items():
+            for name, (call, _read) in order.sample(field, len(field)):
                 if threads > 1:
                     time.sleep(SETTLING_SECONDS)
                 if best[name] < LONG_CALL_SECONDS:
