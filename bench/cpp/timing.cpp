@@ -13,8 +13,8 @@
 namespace bench {
 namespace {
 
-// A shorter call is first made untimed, so that it does not pay for what the last one left in the
-// cache. A longer one outgrows the cache or hardly notices it.
+// A shorter call first gets an untimed turn, because the last cache takes several passes to give up
+// another contender's data. A longer one outgrows the cache or hardly notices it.
 constexpr double kLongCallSeconds = 0.01;
 
 // Longer than scripts/bench lets idle OpenMP workers spin, so that they take no core from the next.
@@ -76,8 +76,10 @@ std::vector<double> best_seconds(const std::vector<Call>& calls, const Options& 
     std::shuffle(order.begin(), order.end(), engine);
     for (const size_t i : order) {
       if (options.threads > 1) usleep(kSettlingMicroseconds);
-      if (best[i] < kLongCallSeconds) calls[i]();
       const auto repeats = static_cast<int64_t>(std::ceil(turn_seconds / best[i]));
+      if (best[i] < kLongCallSeconds) {
+        for (int64_t warming = 0; warming <= repeats; ++warming) calls[i]();
+      }
       best[i] = std::min(best[i], stopwatch.seconds_each(calls[i], repeats));
     }
   }

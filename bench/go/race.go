@@ -71,10 +71,11 @@ func (r race) printTimes(work, name string, rounds int) {
 	best := []float64{secondsEach(r.ours, 1), secondsEach(r.theirs, 1)}
 	for range rounds {
 		for i, call := range []func(){r.ours, r.theirs} {
+			repeats := int(math.Ceil(turnSeconds / best[i]))
 			if best[i] < longCallSeconds {
-				call()
+				secondsEach(call, repeats+1)
 			}
-			best[i] = min(best[i], secondsEach(call, int(math.Ceil(turnSeconds/best[i]))))
+			best[i] = min(best[i], secondsEach(call, repeats))
 		}
 	}
 	for i, contender := range []string{"libtensor", cmp.Or(r.peer, "gonum")} {

@@ -73,10 +73,11 @@ final class Race {
   }
 
   private static double turn(Supplier<?> call, double expectedSeconds) {
+    long repeats = (long) Math.ceil(TURN_SECONDS / expectedSeconds);
     if (expectedSeconds < LONG_CALL_SECONDS) {
-      lastResult = call.get();
+      secondsEach(call, repeats + 1);
     }
-    return secondsEach(call, (long) Math.ceil(TURN_SECONDS / expectedSeconds));
+    return secondsEach(call, repeats);
   }
 
   private static double secondsEach(Supplier<?> call, long repeats) {

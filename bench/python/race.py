@@ -55,9 +55,10 @@ class Race:
             for name, (call, _read) in order.sample(field, len(field)):
                 if threads > 1:
                     time.sleep(SETTLING_SECONDS)
+                repeats = math.ceil(TURN_SECONDS / best[name])
                 if best[name] < LONG_CALL_SECONDS:
-                    call()
-                best[name] = min(best[name], seconds_each(call, math.ceil(TURN_SECONDS / best[name])))
+                    seconds_each(call, repeats + 1)
+                best[name] = min(best[name], seconds_each(call, repeats))
         return best
 
     def _answer(self, contender: Contender) -> Array:

@@ -106,7 +106,7 @@ def scaling(parts: Parts) -> str:
 
 
 def cliffs(parts: Parts) -> str:
-    if "sweep" not in parts:
+    if "sweep" not in parts or not parts["sweep"].rows:
         return ""
     rows = [[series, f"`{point}`", description] for series, point, description in parts["sweep"].cliffs]
     tally = f"Cliffs among the {len(parts['sweep'].rows)} points of the sweep: {len(rows)}."
