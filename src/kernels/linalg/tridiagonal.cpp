@@ -175,6 +175,8 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
   }
   OpenRow<S> open[Vectors];
   hn::Mask<typename S::D> singular[Vectors];
+  // Every loop over them is unrolled, or the open rows would stay in memory.
+#pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) {
     open[v].load(rows, v * kLanes);
     singular[v] = hn::FirstN(S::d, 0);
@@ -190,6 +192,7 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
     }
   }
   bool found = false;
+#pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) {
     open[v].store(rows, count * kRun + v * kLanes);
     const auto used = hn::FirstN(S::d, std::clamp<int64_t>(systems - v * kLanes, 0, kLanes));
