@@ -95,7 +95,8 @@ Race dense_cholesky(int64_t order) {
   return factoring(matrix, factor, lapack::dense_cholesky);
 }
 
-Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps) {
+// The `_into` form does more: it must be able to restore the result if a late system is singular.
+Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps, bool into) {
   const Shape shape{3, systems, order};
   const Array flat = general_bands(1, order, swaps, systems);
   const Array bands = make(tsr_reshape, nullptr, flat.get(), 3, shape.data(), 0U);
@@ -105,13 +106,17 @@ Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps) {
   const Array rhs = drawn(TSR_FLOAT64, {systems, order}, 1);
   const Array result = empty(TSR_FLOAT64, {systems, order});
   const Array in = make(tsr_unsqueeze, rhs.get(), 2), out = make(tsr_unsqueeze, result.get(), 2);
-  return {result,
-          {[in, out, upper = diagonal(0, 1, order), main = diagonal(1, 0, order),
-            lower = diagonal(2, 0, order - 1)](tsr_context* context) {
-            check(tsr_solve_tridiagonal_into(context, lower.get(), main.get(), upper.get(),
-                                             in.get(), 0, out.get()));
-          }},
-          {lapack::tridiagonal_solves(bands, rhs, result)}};
+  const Array upper = diagonal(0, 1, order);
+  const Array main = diagonal(1, 0, order);
+  const Array lower = diagonal(2, 0, order - 1);
+  const Ours fresh = allocating(out, [=](tsr_context* context) -> Array {
+    return make(tsr_solve_tridiagonal, context, lower.get(), main.get(), upper.get(), in.get(), 0U);
+  });
+  const Ours given{[=](tsr_context* context) {
+    check(tsr_solve_tridiagonal_into(context, lower.get(), main.get(), upper.get(), in.get(), 0,
+                                     out.get()));
+  }};
+  return {result, into ? given : fresh, {lapack::tridiagonal_solves(bands, rhs, result)}};
 }
 
 void add_triangular_rows(Rows& rows, tsr_dtype dtype) {
@@ -162,8 +167,10 @@ void add_solver_rows(Rows& rows) {
       if (swaps) continue;
       rows.push_back({"banded Cholesky factoring", name, [=] { return cholesky(half, kOrder); }});
     }
-    rows.push_back({"tridiagonal batch", "10000 systems N=64" + kind,
-                    [=] { return tridiagonal_solves(10'000, 64, swaps); }});
+    for (const bool into : {false, true}) {
+      rows.push_back({"tridiagonal batch", "10000 systems N=64" + kind + (into ? ", _into" : ""),
+                      [=] { return tridiagonal_solves(10'000, 64, swaps, into); }});
+    }
   }
 }
 
