@@ -30,12 +30,16 @@ MiddlingCholesky::MiddlingCholesky(const Context& context, DType dtype, int64_t 
     : kernels_(kernels::wide_kernels(context.isa(), dtype)),
       order_(order),
       size_(size_of(dtype)),
+      imaginary_bytes_(size_ - size_of(component_of(dtype))),
       conjugate_(context.isa(), dtype, dtype, true),
       depth_(panel_depth(kernels_, dtype, order)),
       panel_pitch_(spread_over_sets(round_up(order, kernels_.lanes) * size_)),
       panel_bytes_(depth_ * (is_complex(dtype) ? 2 : 1) * panel_pitch_) {}
 
 double MiddlingCholesky::one_norm(const Tile& matrix, std::byte* scratch) const {
+  for (int64_t i = 0; i < order_ && imaginary_bytes_ > 0; ++i) {
+    std::memset(matrix.at(i, i) + size_ - imaginary_bytes_, 0, imaginary_bytes_);
+  }
   std::memset(scratch, 0, panel_pitch_);
   return kernels_.raise_hermitian_norm({matrix.transposed(), order_, order_}, order_, 0, scratch);
 }

@@ -19,7 +19,8 @@ class MiddlingCholesky {
 
   size_t scratch_bytes() const { return panel_bytes_; }
 
-  // In the matrix's own precision.
+  // In the matrix's own precision. It first clears the diagonal's imaginary parts, which do not
+  // count.
   double one_norm(const Tile& matrix, std::byte* scratch) const;
   void factor(const Crew& crew, const Tile& matrix) const;
 
@@ -29,6 +30,7 @@ class MiddlingCholesky {
   const kernels::WideKernels& kernels_;
   int64_t order_;
   int64_t size_;
+  int64_t imaginary_bytes_;
   Mover conjugate_;
   int64_t depth_;
   int64_t panel_pitch_;

@@ -213,6 +213,26 @@ Test(dense, cholesky_reads_one_triangle_measures_it_and_names_a_bad_row_at_any_o
   }
 }
 
+Test(dense, cholesky_ignores_the_imaginary_parts_of_the_diagonal) {
+  Samples samples(10);
+  for (const tsr_dtype dtype : {TSR_COMPLEX64, TSR_COMPLEX128}) {
+    for (const int64_t order : {4, 50, 385}) {
+      const Tensor a = definite(samples, dtype, 1, order);
+      const Factor expected = make<tsr_factor>(tsr_cholesky, nullptr, a, 0);
+      for (const double part : {1e5, std::nan("")}) {
+        const Tensor wide = cast(a, TSR_COMPLEX128);
+        for (int64_t i = 0; i < order; ++i) {
+          static_cast<Number*>(tsr_data(wide))[i * (order + 1)].imag(part);
+        }
+        const Factor factor = make<tsr_factor>(tsr_cholesky, nullptr, cast(wide, dtype), 0);
+        for (const auto function : {tsr_factor_rcond, tsr_factor_lower}) {
+          expect_same(make(function, nullptr, factor), make(function, nullptr, expected));
+        }
+      }
+    }
+  }
+}
+
 Test(dense, threads_do_not_change_the_bits) {
   Samples samples(5);
   for (const Shape& sides : {Shape{1, 420}, {9, 60}, {5001, 4}}) {
