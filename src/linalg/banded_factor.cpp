@@ -1,5 +1,10 @@
 #include "linalg/banded_factor.h"
 
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "core/promotion.h"
 #include "linalg/band_factors.h"
 #include "linalg/band_sums.h"
 #include "linalg/parts.h"
@@ -37,12 +42,13 @@ class BandedFactor final : public tensor::Factor {
     if (factors_.finds_norms()) {
       norms_ = Tensor::zeros(context.heap(), DType::float64, held());
       factors_.compute(context, read_by(method, matrix), memory, norms_->as<double>());
-      return;
+    } else {
+      in_stage(context, 0, 1 - kNormShare,
+               [&] { factors_.compute(context, read_by(method, matrix), memory); });
+      const Stage stage(context, 1 - kNormShare, 1);
+      norms_ = one_norms(context, matrix, held(), dtype());
     }
-    in_stage(context, 0, 1 - kNormShare,
-             [&] { factors_.compute(context, read_by(method, matrix), memory); });
-    const Stage stage(context, 1 - kNormShare, 1);
-    norms_ = one_norms(context, matrix, held(), dtype());
+    remeasure_overflows(context, matrix);
   }
 
   void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const override {
@@ -85,6 +91,19 @@ class BandedFactor final : public tensor::Factor {
   }
 
  private:
+  // What overflows in single precision may not in double.
+  void remeasure_overflows(Context& context, const Bands& matrix) {
+    const DType wider = promote(dtype(), DType::float64);
+    const std::span norms(norms_->as<double>(), norms_->size());
+    const auto overflowed = [](double norm) { return std::isinf(norm); };
+    if (wider == dtype() || std::ranges::none_of(norms, overflowed)) return;
+    const Stage stage(context, 1, 1);
+    const Ref<Tensor> again = one_norms(context, matrix, held(), wider);
+    for (size_t i = 0; i < norms.size(); ++i) {
+      if (overflowed(norms[i])) norms[i] = again->as<double>()[i];
+    }
+  }
+
   Form form_;
   BandFactors factors_;
   Ref<Tensor> memory_;

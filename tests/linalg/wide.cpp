@@ -115,6 +115,29 @@ Test(wide, factors_pivots_and_estimates_are_those_of_the_dense_matrix_in_either_
   }
 }
 
+// The first matrix's largest elements just fit, and its columns' sums do not. Narrow bands are
+// measured by other code.
+Test(wide, a_norm_past_single_precision_still_gives_an_estimate) {
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX64}) {
+    for (const int64_t below : {7, 40}) {
+      BandedProblem p(dtype, {2, below, 100, 1}, true);
+      const auto estimates = [&](const Factor& factor) {
+        return numbers_of(make(tsr_factor_rcond, nullptr, factor));
+      };
+      const std::array expected{estimates(p.lu(nullptr)), estimates(p.cholesky(nullptr))};
+      const double scale = 3.3e38 / static_cast<double>(3 * below + 4);
+      p.bands = make(tsr_binary, nullptr, TSR_MULTIPLY, p.bands,
+                     from_numbers(dtype, {2, 1, 1}, {scale, 1}));
+      const std::array got{estimates(p.lu(nullptr)), estimates(p.cholesky(nullptr))};
+      for (size_t method = 0; method < got.size(); ++method) {
+        cr_expect_lt(std::abs(got[method][0] / expected[method][0] - 1.0), 1e-3, "%s",
+                     describe(p.bands).c_str());
+        cr_expect(got[method][1] == expected[method][1]);
+      }
+    }
+  }
+}
+
 Test(wide, real_factors_solve_for_wider_and_complex_sides) {
   const BandedProblem p(TSR_FLOAT32, {1, 50, 300, 1}, false);
   const Tensor rhs = Samples(2).values(TSR_COMPLEX128, {1, 300, 1});
