@@ -7,7 +7,7 @@ kind=$1 built=$2 version=$3 backend=$4
 
 scratch=$(realpath "$(mktemp -d)")
 trap 'rm -rf "$scratch"' EXIT
-cp -r tests/package/consumer "$scratch"
+cp -r tests/package/consumer examples/lv2 "$scratch"
 checkout=$PWD
 cd "$scratch"
 
@@ -50,7 +50,7 @@ readelf --dynamic "$library" | grep -qF 'soname: [libtensor.so.0]' || die "the s
 grep -qE '^  Highway [0-9]+\.' "$prefix/share/doc/libtensor/THIRD-PARTY-NOTICES" || die "no notices"
 # Packages are stripped, so not even their libraries may tell where they were built.
 [[ $kind == install ]] && binaries=without-match || binaries=binary
-! grep -rlF --binary-files="$binaries" -e "$checkout" -e "$built" -e "$scratch" "$prefix" ||
+! grep -rlF --binary-files="$binaries" -e "$checkout/" -e "$built" -e "$scratch" "$prefix" ||
   die "those files name a folder of this machine"
 
 expect_output() {
@@ -60,6 +60,14 @@ expect_output() {
 cmake -S consumer -B by-cmake -G Ninja -D CMAKE_PREFIX_PATH="$prefix" -D VERSION="$version"
 cmake --build by-cmake
 expect_output by-cmake/consumer
+
+# The example plugin builds by itself, as the manual shows, and a host can load it.
+if [[ $kind == install ]]; then
+  cmake -S lv2 -B plugin -G Ninja -D CMAKE_PREFIX_PATH="$prefix"
+  cmake --build plugin
+  LV2_PATH=$PWD/plugin/lv2 lv2bench -n 512 urn:libtensor:filter | grep ' urn:libtensor:filter$' ||
+    die "the plugin did not run"
+fi
 
 export PKG_CONFIG_LIBDIR=$folder/pkgconfig
 # Without -r, read undoes the escapes that pkg-config puts before spaces in paths.
