@@ -75,4 +75,7 @@ int main(int count, char** arguments) {
   const int64_t steps = count > 6 ? llround(number(arguments[6], "STEPS", 10, 20000)) : 2000;
   const double mean = log(spot / strike) + (rate + volatility * volatility / 2) * years;
   printf("%.10g\n", spot * expected_payoff(mean, volatility * sqrt(years), steps));
+  if (fflush(stdout) == 0) return 0;
+  perror("standard output");
+  return 1;
 }

@@ -46,6 +46,19 @@ func refuses(t *testing.T, cause, job string, arguments ...string) {
 	}
 }
 
+func TestLostOutputIsAnError(t *testing.T) {
+	full := must(os.OpenFile("/dev/full", os.O_WRONLY, 0))
+	for job, arguments := range map[string][]string{
+		"hp-trend": {samples + "series.npy", "1600"}, "tf-idf": {samples + "counts.mtx", "1"},
+	} {
+		run, complaint := command(t, job, arguments...), &strings.Builder{}
+		run.Stdout, run.Stderr = full, complaint
+		if run.Run() == nil || !strings.Contains(complaint.String(), "no space") {
+			t.Errorf("%s ended with %v and %q", job, run.ProcessState, complaint)
+		}
+	}
+}
+
 func isNear(t *testing.T, got, want []float64, tolerance float64) {
 	t.Helper()
 	if len(got) != len(want) {

@@ -19,6 +19,13 @@ internal static class FmToneTests
         True(outcome.Errors.Contains("ends with 3"));
     }
 
+    public static void UnsignedBytesDoNotPassInSilence()
+    {
+        byte[] bytes = [.. Signal(4000, 48_000, 1234, 5000, 2000, strength: 100).Where((_, i) => i % 2 == 0).Select(low => (byte)(low + 128))];
+        True(RunOn(bytes, "48000").Errors.Contains("int16 pairs"));
+        True(RunOn(Signal(4000, 48_000, 1234, 5000, 2000, noise: 2000), "48000").Errors.Length == 0);
+    }
+
     public static void BadInputIsRefusedWithItsCause()
     {
         Refused("usage", Run());
@@ -29,16 +36,17 @@ internal static class FmToneTests
         Refused("three cycles", RunOn(Signal(100, 8000, 90, 500, 0), "8000"));
         Refused("no tone", RunOn(new byte[400], "8000"));
         Refused("no tone", RunOn(Signal(1000, 8000, 1, 0, 1234.5), "8000"));
+        Refused("no tone", RunOn(Signal(5000, 48_000, 1, 0, 2000, strength: 300), "48000"));
         Refused("no tone", RunOn(Signal(5000, 8000, 1, 0, 1234.5, noise: 2000), "8000"));
     }
 
-    private static byte[] Signal(int count, double rate, double tone, double deviation, double offset, int noise = 0)
+    private static byte[] Signal(int count, double rate, double tone, double deviation, double offset, int noise = 0, double strength = 30_000)
     {
         var random = new Random(1);
         return [.. Enumerable.Range(0, count)
             .Select(i => Math.Tau * offset * i / rate + deviation / tone * Math.Sin(Math.Tau * tone * i / rate))
             .SelectMany(phase => new[] { Math.Cos(phase), Math.Sin(phase) })
-            .SelectMany(part => BitConverter.GetBytes((short)(Math.Round(30_000 * part) + random.Next(-noise, noise + 1))))];
+            .SelectMany(part => BitConverter.GetBytes((short)(Math.Round(strength * part) + random.Next(-noise, noise + 1))))];
     }
 
     private static void Finds(Outcome outcome, double tone, double deviation, double offset, double within)

@@ -2,12 +2,8 @@
 using System.Globalization;
 using LibTensor;
 
-// Fewer could hardly hold three cycles of a tone.
-const int FewestSamples = 16;
-// In radians a sample: about what one step of a full-scale int16 resolves.
-const double LeastDeviation = 3e-5;
-// A bin of noise passes this multiple of its neighbours' median about once in 2^36.
-const double LeastProminence = 6;
+const int FewestSamples = 16; // fewer could hardly hold three cycles of a tone
+const double LeastProminence = 6; // noise passes this multiple of its median in about one bin in 2^36
 
 CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
 if (args.Length != 2 || args[0].Length == 0)
@@ -57,13 +53,19 @@ static int Demodulate(byte[] bytes, double rate)
     // The window, and measuring each angle over a whole sample, both lower the peak.
     double deviation = 2 * Bin(peak) * (1 - shift * shift) / Sinc(shift) / Sinc(cyclesPerSample);
     Tensor nearby = spectrum.Slice(0, Math.Max(peak - 64, 0), peak + 64).Sort();
-    if (!(deviation >= LeastDeviation) || Bin(peak) < LeastProminence * nearby[nearby.Size / 2].ToDouble())
+    // Rounding to int16 turns a sample by up to 1 / strength, which can look like a tone.
+    double strength = z.Abs().Mean().ToDouble();
+    if (!(deviation * strength >= 1) || Bin(peak) < LeastProminence * nearby[nearby.Size / 2].ToDouble())
     {
         return Fail("the samples carry no tone that stands out from their noise");
     }
     if (peak < 3)
     {
         return Fail("the strongest tone has under three cycles in the file, which is too few to measure");
+    }
+    if (z.Abs().Std().ToDouble() > strength / 8)
+    {
+        Console.Error.WriteLine("warning: the strength is not steady, as FM's is; are these little-endian int16 pairs?");
     }
     Console.WriteLine($"tone: {cyclesPerSample * rate:G7} Hz");
     Console.WriteLine($"deviation: {deviation / Math.Tau * rate:G7} Hz");

@@ -31,7 +31,7 @@ func main() {
 		return
 	}
 	for _, value := range must(tensor.ToSlice[float64](trend)) {
-		fmt.Println(value)
+		must(fmt.Println(value))
 	}
 }
 

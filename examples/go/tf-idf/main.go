@@ -53,7 +53,7 @@ func main() {
 	best, places := cosines.TopK(min(most, cosines.Size()), 0)
 	numbers := must(tensor.ToSlice[int](documents.Take(places, 0)))
 	for i, cosine := range must(tensor.ToSlice[float64](best)) {
-		fmt.Printf("%d %.6f\n", numbers[i], cosine)
+		must(fmt.Printf("%d %.6f\n", numbers[i], cosine))
 	}
 }
 
