@@ -46,8 +46,8 @@ class Source<T, true> {
 inline constexpr int64_t kResultLeadBytes = 2048;
 inline constexpr bool kPrefetchesResult = HWY_ARCH_X86 != 0;
 
-// For at least one vector. The first and last are computed before any store, so they may overlap
-// their neighbours even in place. That leaves a loop with aligned stores and no remainder.
+// For at least one vector. The first and last are computed before their neighbours are stored, so
+// they may overlap them even in place. That leaves a loop with aligned stores and no remainder.
 template <class Op, class T, class Answer, class... Sources>
 HWY_INLINE void stream_vectors(Answer* result, int64_t count, const Sources... sources) {
   constexpr int64_t kLanes = Simd<T>::kLanes;
@@ -58,21 +58,28 @@ HWY_INLINE void stream_vectors(Answer* result, int64_t count, const Sources... s
   } else {
     constexpr int64_t kSize = sizeof(Answer);
     const int64_t last = count - kLanes;
-    const auto first_answers = Op::apply(s, sources.at(0)...);
-    const auto last_answers = Op::apply(s, sources.at(last)...);
+    auto pending = Op::apply(s, sources.at(0)...);
+    Answer* place = result;
     int64_t i = kLanes - static_cast<int64_t>(reinterpret_cast<uintptr_t>(result) / kSize % kLanes);
     if (!kIsComplex<T> && (!kPrefetchesResult || count * kSize > kResultLeadBytes)) {
-      for (; i + kLanes < last; i += 2 * kLanes) {
+      for (; i + 2 * kLanes <= last; i += 2 * kLanes) {
         for (int64_t at = 0; kPrefetchesResult && at < 2 * kLanes * kSize; at += kCacheLine)
           __builtin_prefetch(reinterpret_cast<std::byte*>(result + i) + kResultLeadBytes + at);
         const auto low = Op::apply(s, sources.at(i)...);
         const auto high = Op::apply(s, sources.at(i + kLanes)...);
+        // Stores lag, or loads would wait on a result that lies just past an input within a page.
+        Simd<Answer>::store(pending, place);
         Simd<Answer>::store(low, result + i);
-        Simd<Answer>::store(high, result + i + kLanes);
+        pending = high;
+        place = result + i + kLanes;
       }
     }
+    // No sooner: a load far ahead of the rest upsets the prefetcher.
+    const auto last_answers = Op::apply(s, sources.at(last)...);
+    // A loop of one vector runs at half speed if its code happens to straddle a cache line.
+#pragma GCC unroll 2
     for (; i < last; i += kLanes) Simd<Answer>::store(Op::apply(s, sources.at(i)...), result + i);
-    Simd<Answer>::store(first_answers, result);
+    Simd<Answer>::store(pending, place);
     Simd<Answer>::store(last_answers, result + last);
   }
 }
