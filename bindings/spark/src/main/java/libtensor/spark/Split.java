@@ -75,7 +75,8 @@ public final class Split {
   /**
    * Returns the blocks of the tensor that {@code fill} would make in one call, given {@code
    * Rng.seeded(seed, stream)} and the whole shape. It must draw one value for each element of the
-   * shape that it is given.
+   * shape that it is given, and no row may depend on how many there are. So a permutation needs a
+   * second axis to run along: that of a vector would only shuffle each block's own positions.
    */
   public TensorBlocks random(long seed, long stream, Function2<Rng, long[], Tensor> fill) {
     Objects.requireNonNull(fill, "fill");

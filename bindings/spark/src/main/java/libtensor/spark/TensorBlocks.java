@@ -52,7 +52,7 @@ public final class TensorBlocks {
   }
 
   /** Returns the number of blocks. */
-  public long count() {
+  public long blockCount() {
     return count;
   }
 

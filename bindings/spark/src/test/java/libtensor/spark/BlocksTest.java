@@ -40,7 +40,7 @@ class BlocksTest extends Local {
     long[] shape = {101, 3, 7};
     for (Function2<Rng, long[], Tensor> fill : fills) {
       TensorBlocks blocks = Split.of(SPARK, shape).blockRows(13).partitions(3).random(7, 5, fill);
-      assertEquals(8, blocks.count());
+      assertEquals(8, blocks.blockCount());
       assertSameBits(fill.call(Rng.seeded(7, 5), shape), blocks.collect());
     }
   }
@@ -50,7 +50,8 @@ class BlocksTest extends Local {
     long[][] shapes = {{65_536}, {65_537}, {131, 1000}, {3, 100_000}, {0, 5}, {5, 0}};
     long[] counts = {1, 2, 3, 3, 1, 1};
     for (int i = 0; i < shapes.length; i++) {
-      assertEquals(counts[i], Split.of(SPARK, shapes[i]).generate((first, shape) -> null).count());
+      assertEquals(
+          counts[i], Split.of(SPARK, shapes[i]).generate((first, shape) -> null).blockCount());
     }
     TensorBlocks none = Split.of(SPARK, 0, 5).random(1, (rng, shape) -> rng.normal(FLOAT64, shape));
     assertEquals(0, none.sum().toDouble());
@@ -96,7 +97,7 @@ class BlocksTest extends Local {
         Split.of(SPARK, 37, blockBytes / 8)
             .blockRows(1)
             .generate((first, shape) -> Tensor.ones(INT64, shape));
-    TensorBlocks scattered = TensorBlocks.of(ones.toRdd().repartition(3), ones.count());
+    TensorBlocks scattered = TensorBlocks.of(ones.toRdd().repartition(3), ones.blockCount());
     SPARK.sc().listenerBus().waitUntilEmpty();
     SPARK.sc().addSparkListener(listener);
     assertSameBits(Tensor.full(37, INT64, 1, blockBytes / 8), scattered.reduce(Tensor::add));

@@ -70,7 +70,7 @@ class LifetimeTest extends Local {
   @Test
   void tasksFreeAllThoughBlocksAreCachedAndShuffled() throws Throwable {
     TensorBlocks kept = blocks.persist(StorageLevel.MEMORY_ONLY());
-    TensorBlocks shuffled = TensorBlocks.of(kept.toRdd().repartition(3), kept.count());
+    TensorBlocks shuffled = TensorBlocks.of(kept.toRdd().repartition(3), kept.blockCount());
     assertFreesAll(() -> kept.reduce(LifetimeTest::add).close());
     long cached = SPARK.sc().getRDDStorageInfo()[0].memSize();
     assertEquals(21 * 8000, cached, 21 * 800, "Spark knows the size of what it keeps");

@@ -45,7 +45,7 @@ public final class Pricing {
     }
     totals.add(totalAfterRetries(payoffs(spark, 3)));
     TensorBlocks kept = payoffs(spark, 3).persist(StorageLevel.MEMORY_AND_DISK_SER());
-    TensorBlocks shuffled = TensorBlocks.of(kept.toRdd().repartition(2), kept.count());
+    TensorBlocks shuffled = TensorBlocks.of(kept.toRdd().repartition(2), kept.blockCount());
     totals.add(shuffled.sum());
     totals.add(shuffled.zip(kept, (a, b) -> a.add(b).sub(b)).sum());
     kept.unpersist();
