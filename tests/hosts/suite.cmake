@@ -36,6 +36,10 @@ if(TARGET tensor_onednn)
   target_include_directories(test_hosts SYSTEM PRIVATE "${OneDnn_INCLUDE_DIR}")
   set(module -D "MODULE=$<TARGET_FILE:tensor_onednn>")
 endif()
+if(TENSOR_SANITIZERS)
+  # AddressSanitizer looks for the C++ runtime's throw only once, as the program starts.
+  set_target_properties(test_hosts PROPERTIES LINKER_LANGUAGE CXX)
+endif()
 add_test(NAME hosts COMMAND test_hosts)
 
 # Other builds import what their assertions and sanitizers need.
