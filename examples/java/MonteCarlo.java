@@ -30,8 +30,8 @@ final class MonteCarlo {
     double years = number("YEARS", words[4], 0);
     double paths = words.length > 5 ? number("PATHS", words[5], 2) : 1e7;
     require(paths % 1 == 0 && paths <= 0x1p53, "PATHS must be a whole number up to 2^53");
-    // The paths that carry the price lie this many deviations out, and some must be drawn.
-    double spread = volatility * Math.sqrt(years);
+    // The paths that carry the variance lie this many deviations out, and some must be drawn.
+    double spread = 2 * volatility * Math.sqrt(years);
     require(
         spread * spread <= Math.log(paths), "this VOLATILITY over these YEARS needs more PATHS");
 

@@ -65,7 +65,7 @@ class MonteCarloTest {
             "100 1x 0.05 0.2 1", "STRIKE must be a finite number",
             "100 100 0.05 -0.2 1", "VOLATILITY must be at least 0",
             "100 100 0.05 0.2 1 2.5", "PATHS must be a whole number",
-            "100 100 0.05 20 1", "VOLATILITY",
+            "100 100 0.05 4 1", "VOLATILITY",
             "1e308 100 0.05 0.2 1 100", "overflow");
     for (Map.Entry<String, String> bad : complaints.entrySet()) {
       Process process = start(bad.getKey());

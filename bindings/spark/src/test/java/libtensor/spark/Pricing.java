@@ -4,7 +4,9 @@ import static libtensor.DType.FLOAT64;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.Map;
 import libtensor.Program;
 import libtensor.Scope;
@@ -73,18 +75,20 @@ public final class Pricing {
   public static void main(String[] arguments) throws InterruptedException {
     try (JavaSparkContext spark = new JavaSparkContext(new SparkConf());
         Scope scope = Scope.open()) {
-      while (spark.sc().statusTracker().getExecutorInfos().length <= LoopbackCluster.EXECUTORS) {
-        Thread.sleep(50);
+      // An executor is listed before it takes tasks, so ask until each has run one.
+      Set<Long> processes = new HashSet<>();
+      for (int tries = 0; tries < 600 && processes.size() < LoopbackCluster.EXECUTORS; tries++) {
+        Thread.sleep(100);
+        Tensor answers =
+            Split.of(spark, LoopbackCluster.EXECUTORS)
+                .blockRows(1)
+                .partitions(LoopbackCluster.EXECUTORS)
+                .generate((first, shape) -> Tensor.of(new long[] {ProcessHandle.current().pid()}))
+                .collect();
+        Arrays.stream(answers.toLongArray()).forEach(processes::add);
       }
-      long[] processes =
-          Split.of(spark, LoopbackCluster.EXECUTORS)
-              .blockRows(1)
-              .generate((first, shape) -> Tensor.of(new long[] {ProcessHandle.current().pid()}))
-              .collect()
-              .toLongArray();
-      long driver = ProcessHandle.current().pid();
-      long others = Arrays.stream(processes).filter(pid -> pid != driver).distinct().count();
-      System.out.println(others + " executors");
+      processes.remove(ProcessHandle.current().pid());
+      System.out.println(processes.size() + " executors");
       System.out.println(totals(spark));
       Tensor x = Tensor.of(new long[] {0, 3});
       Broadcast<SparseTensor> sparse = spark.broadcast(SparseTensor.fromDense(x));
