@@ -14,8 +14,11 @@ target_include_directories(host_workloads PUBLIC hosts "${PROJECT_SOURCE_DIR}/in
 
 add_executable(test_sharing hosts/sharing/crowd.c hosts/sharing/sharing.c)
 target_link_libraries(test_sharing PRIVATE host_workloads tensor)
-add_test(NAME sharing COMMAND test_sharing)
-set_tests_properties(sharing PROPERTIES TIMEOUT 600)
+# Its thousands of threads are slow to start under a sanitizer, so that is left to tests/hosts/run.
+if(NOT TENSOR_SANITIZERS)
+  add_test(NAME sharing COMMAND test_sharing)
+  set_tests_properties(sharing PROPERTIES TIMEOUT 600)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS hosts/*.c)
 if(TENSOR_SANITIZERS)
@@ -39,6 +42,10 @@ endif()
 if(TENSOR_SANITIZERS)
   # AddressSanitizer looks for the C++ runtime's throw only once, as the program starts.
   set_target_properties(test_hosts PROPERTIES LINKER_LANGUAGE CXX)
+endif()
+# AddressSanitizer looks up the C++ runtime's throw once, as the program starts.
+if(TENSOR_SANITIZERS)
+  target_link_libraries(test_hosts PRIVATE -Wl,--no-as-needed stdc++)
 endif()
 add_test(NAME hosts COMMAND test_hosts)
 
