@@ -29,13 +29,16 @@ static uint64_t float_mode(void) {
 #else
 enum { FLUSH_TO_ZERO = 1 << 24 };
 
+/* glibc's macros for these take a 32-bit value, which Clang warns of. */
 static uint64_t float_mode(void) {
-  fpu_control_t control = 0;
-  _FPU_GETCW(control);
+  uint64_t control = 0;
+  __asm__ volatile("mrs %0, fpcr" : "=r"(control));
   return control;
 }
 
-static void flush_to_zero(void) { _FPU_SETCW((fpu_control_t)(float_mode() | FLUSH_TO_ZERO)); }
+static void flush_to_zero(void) {
+  __asm__ volatile("msr fpcr, %0" : : "r"(float_mode() | FLUSH_TO_ZERO));
+}
 #endif
 
 /* Most Arm64 cores cannot trap, and ignore this. */
