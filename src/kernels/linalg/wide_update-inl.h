@@ -48,14 +48,15 @@ HWY_INLINE void subtract_tile(Real* const (&targets)[Columns], Real* const (&fac
   }
   const Real* multipliers = terms.multipliers.start + steps.begin * terms.multipliers.column_step;
   int64_t place = steps.begin * terms.factors.row_step;
-  int64_t left = steps.size();
+  const int64_t end = steps.end * terms.factors.row_step;
+#pragma GCC unroll 4
   do {
     const Run run = Run::load(multipliers + row);
 #pragma GCC unroll 4
     for (int c = 0; c < Columns; ++c) sums[c].subtract(factors[c][place], run);
     multipliers += terms.multipliers.column_step;
     place += terms.factors.row_step;
-  } while (--left > 0);
+  } while (place != end);
 #pragma GCC unroll 4
   for (int c = 0; c < Columns; ++c) sums[c].store(targets[c] + row);
 }
