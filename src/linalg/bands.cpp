@@ -153,14 +153,8 @@ void BandReader::read_part(size_t part, const Group& group, Range columns, const
     }
   };
   const Range whole{-columns.begin, std::min(lags.end, bands_.order - columns.end + 1)};
-  // The widest elements have no kernel that transposes, so they go a cache line at a time.
-  const bool by_lines =
-      size_ == kLargestElement && to.column_step != size_ && from.column_step == size_;
-  const int64_t most = by_lines ? static_cast<int64_t>(kCacheLine) / size_ : lags.size();
   for (int64_t lag = lags.begin, rows = 0; lag < lags.end; lag += rows) {
-    rows = group.lanes == 1 && lag >= whole.begin && lag < whole.end
-               ? std::min(whole.end - lag, most)
-               : 1;
+    rows = group.lanes == 1 && lag >= whole.begin && lag < whole.end ? whole.end - lag : 1;
     copy(lag, rows);
   }
 }

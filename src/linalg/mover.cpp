@@ -35,6 +35,22 @@ void copy_triangle(Tile from, Tile to, int64_t order, bool upper) {
   }
 }
 
+// The widest elements need no shuffles to be transposed, only an order that writes a cache line at
+// a time. Returns how many of the target's contiguous columns that covers.
+int64_t transpose_by_lines(Tile from, Tile to, int64_t rows, int64_t columns) {
+  constexpr int64_t kInLine = kCacheLine / kLargestElement;
+  const int64_t whole = columns & -kInLine;
+  for (int64_t column = 0; column < whole; column += kInLine) {
+    for (int64_t row = 0; row < rows; ++row) {
+      for (int64_t i = 0; i < kInLine; ++i) {
+        std::memcpy(to.at(row, column) + i * kLargestElement, from.at(row, column + i),
+                    kLargestElement);
+      }
+    }
+  }
+  return whole;
+}
+
 }  // namespace
 
 Mover::Mover(Isa isa, DType from, DType to, bool conjugates)
@@ -87,14 +103,23 @@ void Mover::cast(const Tile& from, const Tile& to, int64_t rows, int64_t columns
 }
 
 void Mover::Copier::operator()(Tile from, Tile to, int64_t rows, int64_t columns) const {
-  if (columns == 1) {
+  const auto swap_axes = [&] {
     from = from.transposed();
     to = to.transposed();
     std::swap(rows, columns);
-  }
+  };
+  if (columns == 1) swap_axes();
   prefer_forward(from, to, &Tile::row_step, rows, size);
   prefer_forward(from, to, &Tile::column_step, columns, size);
-  kernel(from, to, rows, columns);
+  int64_t done = 0;
+  if (size == kLargestElement && rows > 1) {
+    if (from.column_step == size && to.row_step == size) swap_axes();
+    if (from.row_step == size && to.column_step == size) {
+      done = transpose_by_lines(from, to, rows, columns);
+      if (done == columns) return;
+    }
+  }
+  kernel(from.corner(0, done), to.corner(0, done), rows, columns - done);
 }
 
 }  // namespace tensor::linalg
