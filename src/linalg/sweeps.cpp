@@ -43,12 +43,16 @@ int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits
   return round_up(std::min(rows, lower.order), kChunkMultiple);
 }
 
+// From this many runs side by side, a processor's own prefetchers lose track of them.
+constexpr int64_t kFewestPrefetchedRuns = 32;
+constexpr int64_t kPrefetchedBytesAhead = 512;
+// Complex runs that must come from memory arrive sooner if whole chunks are forecast and packed.
+constexpr int64_t kMostPrefetchedComplexBytes = 16 << 20;
+
 // Whether this many runs, `step` bytes apart, can be read side by side. A first-level cache holds 8
-// lines whose addresses are equal modulo 4096, and memory keeps up with only so much at once.
-bool stream_well(int64_t runs, int64_t step, int64_t size) {
-  constexpr int64_t kMostBytesEachRow = 512;
-  if (runs * size > kMostBytesEachRow) return false;
-  const int64_t period = runs < 16 ? 4096 : runs < 32 ? 2048 : 256;
+// lines whose addresses are equal modulo 4096. Prefetched runs need only stay in the second.
+bool stream_well(int64_t runs, int64_t step) {
+  const int64_t period = runs < 16 || runs >= kFewestPrefetchedRuns ? 4096 : 2048;
   const int64_t drift = std::abs(step) % period;
   return std::min(drift, period - drift) * 2 >= static_cast<int64_t>(kCacheLine);
 }
@@ -131,8 +135,9 @@ void ColumnSweep::solve(const System& system, std::byte* scratch) const {
     const Tile packed{scratch, chunk.pitch * tools_.size(), tools_.size()};
     kernels::Forecast forecast;
     if (in_place > 0) foresee(system, row + packer_.rows(), in_place, forecast);
-    const kernels::ColumnDiagonals diagonals{in_place > 0 ? stored : packed,
-                                             in_place > kNearLags ? stored : packed, &forecast};
+    const kernels::ColumnDiagonals diagonals{
+        in_place > 0 ? stored : packed, in_place > kNearLags ? stored : packed, &forecast,
+        in_place >= kFewestPrefetchedRuns ? kPrefetchedBytesAhead / tools_.size() : 0};
     for (int64_t column = 0; column < system.columns; ++column) {
       const Tile own = x.corner(column, 0);
       std::byte* history = own.start - history_bytes_;
@@ -169,9 +174,12 @@ int64_t ColumnSweep::lags_read_in_place(const Triangle& lower, int64_t first_row
   const Tile stored = lower.by_diagonals();
   if (lower.reach <= kNearLags) return lower.reach;
   if (std::abs(stored.column_step) != tools_.size()) return 0;
-  return stored.column_step > 0 && stream_well(lower.reach, stored.row_step, tools_.size())
-             ? lower.reach
-             : kNearLags;
+  if (is_complex(tools_.computed) && lower.reach >= kFewestPrefetchedRuns &&
+      lower.order > kMostPrefetchedComplexBytes / (lower.reach * tools_.size())) {
+    return kNearLags;
+  }
+  return stored.column_step > 0 && stream_well(lower.reach, stored.row_step) ? lower.reach
+                                                                             : kNearLags;
 }
 
 StripSweep::StripSweep(const Toolkit& tools, const System& largest)

@@ -68,6 +68,16 @@ Test(substitution, a_long_column_is_right_whatever_the_distance_between_its_band
   }
 }
 
+// The first order's diagonals are read where they lie, and the second's share cache sets.
+Test(substitution, a_long_column_is_right_with_many_bands) {
+  Samples samples(7);
+  for (const tsr_dtype dtype : solved_dtypes()) {
+    for (const int64_t order : {700, 1024}) {
+      check_on_every_isa(System::random(samples, dtype, {140, order, 1}, TSR_BANDS_BY_ROW, 0));
+    }
+  }
+}
+
 Test(substitution, strips_are_right_for_every_width_band_count_and_tail) {
   std::vector<Sizes> sizes;
   for (int64_t columns = 2; columns <= 100; ++columns) sizes.push_back({5, 11, columns});

@@ -56,9 +56,11 @@ bool invert(const std::byte* pivots, std::byte* reciprocals, int64_t count) {
 // stored long enough ago to have left the store buffer.
 constexpr int64_t kFarLag = 2 * kChunkMultiple;
 
-// Takes the terms of some lags, none below Rows, from Rows values at once.
+// Takes the terms of some lags, none below Rows, from Rows values at once. Unless `ahead` is 0,
+// it prefetches their coefficients that many rows on.
 template <class T, int Rows>
-HWY_INLINE void subtract_lags(const T* coefficients, int64_t pitch, Range lags, T* x) {
+HWY_INLINE void subtract_lags(const T* coefficients, int64_t pitch, Range lags, T* x,
+                              int64_t ahead = 0) {
   using S = Capped<T, Rows>;
   using Run = StripRow<T, std::min<int>(Rows / S::kLanes, kIsComplex<T> ? 2 : 4), S>;
   for (int row = 0; row < Rows; row += Run::kColumns) {
@@ -68,6 +70,10 @@ HWY_INLINE void subtract_lags(const T* coefficients, int64_t pitch, Range lags, 
     const T* factors = coefficients + (lags.end - 1) * pitch + row;
     const T* solved = x + row - (lags.end - 1);
     for (int64_t pairs = lags.size() >> 1; pairs > 0; --pairs, factors -= 2 * pitch, solved += 2) {
+      if (ahead != 0) {
+        Run::prefetch(factors + ahead);
+        Run::prefetch(factors + ahead - pitch);
+      }
       sums.subtract(Run::load(factors), Run::load(solved));
       others.subtract(Run::load(factors - pitch), Run::load(solved + 1));
     }
@@ -149,7 +155,7 @@ void solve_column(const Chunk& given, const ColumnDiagonals& diagonals, std::byt
     if constexpr (Near == kNearLags) {
       forecast.ask();
       if (far.size() > 0 && row % kChunkMultiple == 0) {
-        subtract_lags<T, kChunkMultiple>(distant + row, pitch, far, x + row);
+        subtract_lags<T, kChunkMultiple>(distant + row, pitch, far, x + row, diagonals.ahead);
       }
       if (middle.size() > 0) subtract_lags<T, kTileRows>(distant + row, pitch, middle, x + row);
     }

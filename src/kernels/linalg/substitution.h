@@ -57,6 +57,7 @@ struct ColumnDiagonals {
   Tile near;           // lags 1 to kNearLags; read, and ignored, for kNearLags rows past the chunk
   Tile distant;        // the rest, with contiguous columns
   Forecast* forecast;  // asked at each tile of rows, if the reach is at least kNearLags
+  int64_t ahead;       // how many rows ahead to prefetch the distant diagonals, if at all
 };
 
 struct SubstitutionKernels {
