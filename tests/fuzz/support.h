@@ -18,7 +18,8 @@ void check(std::string_view input);
 void require(bool holds, const char* property, std::string_view detail = "");
 void ok(tsr_error* error);
 
-// The status of a call, which must have succeeded or given one of `refusals` and a readable message.
+// The status of a call, which must have succeeded or given one of `refusals` and a readable
+// message.
 tsr_status outcome(tsr_error* error, std::initializer_list<tsr_status> refusals);
 
 bool is_utf8(std::string_view text);
