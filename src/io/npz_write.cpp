@@ -63,7 +63,7 @@ void write_members(Context& context, std::span<const char* const> names, Tensors
     member = {member.end, member.end + npy_size(*tensors[i])};
     const Stage stage(context, member, bytes);
     name.assign(names[i]).append(kNpySuffix);
-    archive.start_member(name.c_str(), member.size(), deflated);
+    archive.start_member(name, member.size(), deflated);
     if (deflater) {
       Checksummed summed(*deflater);
       write_npy(context, *tensors[i], summed);
