@@ -1,5 +1,6 @@
 """Jobs on banded and sparse operands. Each peer gets them in the form that it likes, and all make a new result."""
 
+import ctypes
 import math
 import warnings
 from collections.abc import Iterator
@@ -85,6 +86,19 @@ def sparse_matmul(ours: Ours, side: int, count: int, columns: int) -> Race:
     return Race(ours.allocating("sparse_matmul", ours.lib.sparse_from_coo(indices.T, values, shape), dense, 0), peers)
 
 
+def sparse_sum(ours: Ours, side: int, count: int, axis: int) -> Race:
+    shape = [side, side]
+    indices, values = scattered_indices(shape, count), drawn("float32", [count])
+    for_scipy = scipy.sparse.csr_array((values, tuple(indices.astype("int32"))), shape)
+    for_tensorflow = tf.SparseTensor(indices.T, values, shape)
+    peers = {
+        "SciPy": Contender(partial(for_scipy.sum, axis)),
+        "TensorFlow": Contender(partial(tf.sparse.reduce_sum, for_tensorflow, axis)),
+    }
+    sparse = ours.lib.sparse_from_coo(indices.T, values, shape)
+    return Race(ours.allocating("sparse_sum", sparse, 1, (ctypes.c_int32 * 1)(axis), 0), peers)
+
+
 def rows(ours: Ours) -> Iterator[Row]:
     large = [(2, 65536, 1), (16, 65536, 1), (4, 512, 512), (16, 512, 512), (2, 2048, 2048), (64, 2048, 2048)]
     # In the grid's smaller cells, Python would mostly time its own calls.
@@ -103,3 +117,5 @@ def rows(ours: Ours) -> Iterator[Row]:
     for columns in (1, 32):
         name = f"{count} of {[side, side]} @ {[side, columns]}"
         yield Row("sparse matmul", name, partial(sparse_matmul, ours, side, count, columns))
+    for axis in (0, 1):
+        yield Row("sparse sum", f"{count} of {[side, side]} along {axis}", partial(sparse_sum, ours, side, count, axis))

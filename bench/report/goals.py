@@ -40,6 +40,7 @@ GOALS: dict[str, Goal | None] = {
     "sparse with dense": Goal(3),
     "sparse with dense, few entries": Goal(10, "libtorch"),
     "sparse matmul": None,
+    "sparse sum": None,
     "view": Goal(3, "libtorch"),
     "16-element add": Goal(5, "libtorch"),
     "fused expression": Goal(2.5),
