@@ -140,9 +140,23 @@ class Recurrence {
   typename S::Vector pending_[kPending];
 };
 
-template <class T, int Near>
-void solve_column(const Chunk& given, const ColumnDiagonals& diagonals, std::byte* bytes) {
+// Short of the far lags a tile has few instructions, and those for steps and choices are a tenth of
+// its time. kPlain leaves them out, for chunks like this.
+template <class T>
+bool is_plain(const Chunk& chunk, const ColumnDiagonals& diagonals) {
+  return chunk.pivots == Pivots::reciprocals && chunk.reach < kFarLag &&
+         diagonals.near.column_step == sizeof(T);
+}
+
+template <class T, int Near, bool kPlain = false>
+HWY_NOINLINE void solve_column(const Chunk& given, const ColumnDiagonals& diagonals,
+                               std::byte* bytes) {
+  if constexpr (!kPlain && Near == kNearLags && !kIsComplex<T>) {
+    if (is_plain<T>(given, diagonals)) return solve_column<T, Near, true>(given, diagonals, bytes);
+  }
   const Chunk chunk = given;
+  Tile near = diagonals.near;
+  if constexpr (kPlain) near.column_step = sizeof(T);
   const T* pivots = reinterpret_cast<const T*>(chunk.coefficients);
   const T* distant = row_of<T>(diagonals.distant, 0);
   const int64_t pitch = diagonals.distant.row_step / static_cast<int64_t>(sizeof(T));
@@ -150,16 +164,16 @@ void solve_column(const Chunk& given, const ColumnDiagonals& diagonals, std::byt
   const Range middle{kNearLags + 1, std::min(far.end, kFarLag)};
   T* x = reinterpret_cast<T*>(bytes);
   Forecast& forecast = *diagonals.forecast;
-  Recurrence<T, Near> recurrence(diagonals.near, x);
+  Recurrence<T, Near> recurrence(near, x);
   for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
     if constexpr (Near == kNearLags) {
       forecast.ask();
-      if (far.size() > 0 && row % kChunkMultiple == 0) {
+      if (!kPlain && far.size() > 0 && row % kChunkMultiple == 0) {
         subtract_lags<T, kChunkMultiple>(distant + row, pitch, far, x + row, diagonals.ahead);
       }
       if (middle.size() > 0) subtract_lags<T, kTileRows>(distant + row, pitch, middle, x + row);
     }
-    if (HWY_LIKELY(chunk.pivots == Pivots::reciprocals)) {
+    if (kPlain || HWY_LIKELY(chunk.pivots == Pivots::reciprocals)) {
 #pragma GCC unroll 4
       for (int r = 0; r < kTileRows; ++r) {
         recurrence.solve_row(Pivots::reciprocals, pivots[row + r], x + row + r);
