@@ -5,6 +5,7 @@
 
 #include "iter/boxes.h"
 #include "iter/chain.h"
+#include "iter/crossing.h"
 #include "iter/pace.h"
 #include "iter/staging.h"
 #include "iter/tiling.h"
@@ -44,10 +45,15 @@ class MapPlan {
   MapPlan(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands,
           kernels::StreamKernel stream)
       : tiling_(operands, widest_element(recipe, operands)),
+        crossing_(isa, recipe, operands, tiling_.loops()),
         outlet_(isa, tiling_.loops(), 0, recipe.gives, recipe.rounds_to, operands[0]->dtype),
         inputs_(operands.size() - 1),
         buffered_(outlet_.uses_buffers()),
         answer_size_(size_of(recipe.gives)) {
+    if (crossing_.applies()) {
+      tiling_.cut_to(crossing_.tile());
+      return;
+    }
     size_t singles = 0;
     for (size_t i = 0; i < inputs_; ++i) {
       const size_t variant = singles | size_t{1} << i;
@@ -66,6 +72,10 @@ class MapPlan {
   size_t scratch_bytes() const { return 2 * (inputs_ + 1) * buffer_bytes(); }
 
   void run(Range tiles, std::byte* scratch) const {
+    if (crossing_.applies()) {
+      return tiling_.for_each(
+          tiles, [&](const Corners& corners, TileSize size) { crossing_.run(corners, size); });
+    }
     const size_t spacing = buffer_bytes();
     const auto buffers = [&](size_t operand) {
       return Buffers{scratch + operand * spacing, scratch + (inputs_ + 1 + operand) * spacing};
@@ -121,11 +131,12 @@ class MapPlan {
   }
 
   Tiling tiling_;
+  Crossing crossing_;
   Outlet outlet_;
   std::array<Inlet, kMaxInputs> inlets_;
   size_t inputs_;
   bool buffered_;
-  kernels::MapKernel kernel_;
+  kernels::MapKernel kernel_ = nullptr;
   kernels::StreamKernel stream_ = nullptr;
   std::array<int64_t, kMaxInputs> input_sizes_{};  // 0 for a single value
   int64_t answer_size_;

@@ -21,6 +21,8 @@ struct MapRecipe {
   // If not null, it must see the last input before the kernels do, and throws for values that have
   // no answer. It takes that input whole or in parts, before or after its cast.
   void (*check)(Isa isa, const View& last_input) = nullptr;
+  // The constant of the unary or binary operation, if it is one, by which other kernels are found.
+  int32_t operation = -1;
 
   DType takes_at(size_t input) const { return input == 0 ? first_takes : takes; }
 };

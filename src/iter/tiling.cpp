@@ -92,14 +92,16 @@ void Tiling::cut(bool buffered) {
   const int64_t elements =
       (buffered || loops_.flat ? kBufferedTileBytes : kPlainTileBytes) / element_size_;
   if (transposes_) {
-    size_.rows = std::min(loops_.rows.length, kTransposedHeightBytes / element_size_);
-    size_.columns =
-        std::min(loops_.columns.length, std::max(kTransposedWidth, elements / size_.rows));
+    const int64_t rows = std::min(loops_.rows.length, kTransposedHeightBytes / element_size_);
+    cut_to({rows, std::max(kTransposedWidth, elements / rows)});
   } else {
-    size_.columns = std::min(loops_.columns.length, elements);
-    size_.rows =
-        std::min(loops_.rows.length, elements / (size_.columns * loops_.planes.iterations()));
+    const int64_t columns = std::min(loops_.columns.length, elements);
+    cut_to({elements / (columns * loops_.planes.iterations()), columns});
   }
+}
+
+void Tiling::cut_to(TileSize most) {
+  size_ = {std::min(loops_.rows.length, most.rows), std::min(loops_.columns.length, most.columns)};
   tiles_across_ = ceil_divide(loops_.columns.length, size_.columns);
   tiles_down_ = ceil_divide(loops_.rows.length, size_.rows);
 }

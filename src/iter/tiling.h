@@ -30,6 +30,7 @@ class Tiling {
 
   // Fixes the size of the tiles, which is smaller when they have to fit in buffers.
   void cut(bool buffered);
+  void cut_to(TileSize most);
 
   int64_t tile_count() const { return tiles_across_ * tiles_down_ * outer_.iterations(); }
   int64_t tile_bytes() const {

@@ -77,12 +77,18 @@ Extent interleave(Tile from, Tile to, int64_t rows) {
   return {row, kColumns};
 }
 
-// Transposes squares of 128 bits a side, one in each half of a vector, because shuffles that stay
-// within a half are the cheap ones.
+// Squares are 128 bits a side, one in each half of a vector, because shuffles that stay within a
+// half are the cheap ones.
+template <class T>
+inline constexpr size_t kSquareSide = 16 / sizeof(T);
+template <class T>
+using SquaresTag = hn::CappedTag<T, 2 * kSquareSide<T>>;
+
+// The rows of the squares at the corner of a tile with contiguous columns.
 template <class D>
-HWY_INLINE void transpose_squares(D d, Tile from, Tile to) {
+HWY_INLINE auto load_turned(D d, Tile from) {
   using T = hn::TFromD<D>;
-  constexpr size_t kSide = 16 / sizeof(T);
+  constexpr size_t kSide = kSquareSide<T>;
   const hn::FixedTag<T, kSide> half;
   std::array<hn::Vec<D>, kSide> lines;
   for (size_t i = 0; i < kSide; ++i) {
@@ -101,13 +107,19 @@ HWY_INLINE void transpose_squares(D d, Tile from, Tile to) {
     }
     for (size_t i = 0; i < kSide; ++i) lines[i] = zipped[i];
   }
-  for (size_t i = 0; i < kSide; ++i) store_bytes(lines[i], d, to.at(i, 0));
+  return lines;
+}
+
+template <class D>
+HWY_INLINE void transpose_squares(D d, Tile from, Tile to) {
+  const auto lines = load_turned(d, from);
+  for (size_t i = 0; i < lines.size(); ++i) store_bytes(lines[i], d, to.at(i, 0));
 }
 
 template <class T>
 Extent transpose_in_squares(Tile from, Tile to, int64_t rows, int64_t columns) {
-  const hn::CappedTag<T, 32 / sizeof(T)> d;
-  constexpr int64_t kHeight = 16 / sizeof(T);
+  const SquaresTag<T> d;
+  constexpr int64_t kHeight = kSquareSide<T>;
   constexpr int64_t kWidth = hn::MaxLanes(d);
   if (rows < kHeight || columns < kWidth) return {0, 0};
   // The last square in each direction overlaps the one before it.

@@ -97,7 +97,8 @@ MapRecipe make_recipe(Isa isa, const Operation& operation, DType a, DType b) {
                    answer,
                    operation.cost * kNanosecondsPerByte,
                    takes,
-                   has_check ? require_no_negative_exponent : nullptr};
+                   has_check ? require_no_negative_exponent : nullptr,
+                   operation.code};
   if (recipe.kernels[0] == nullptr) refuse_dtypes(operation, a, b);
   return recipe;
 }
