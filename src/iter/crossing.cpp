@@ -12,7 +12,7 @@ namespace {
 // long ones.
 constexpr int64_t kMostCachedBytes = 2 << 20;
 constexpr int64_t kCachedRows = 16;
-constexpr int64_t kUncachedRows = 4;
+constexpr int64_t kUncachedRows = kernels::kFewCrossedRows;
 constexpr int64_t kShortestUncachedRowBytes = 2048;
 
 // The transposed input's cache lines and pages stay at hand until they are used up.

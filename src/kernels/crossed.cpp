@@ -31,7 +31,7 @@ HWY_INLINE void combine(Simd<T, D> s, hn::Vec<D> turned, const std::byte* straig
 }
 
 template <class Op, class T, bool kTurnedIsFirst>
-void crossed(const CrossedTiles& given, int64_t rows, int64_t columns) {
+HWY_INLINE void cross_rows(const CrossedTiles& given, int64_t rows, int64_t columns) {
   using Wide = Simd<T, SquaresTag<T>>;
   using One = Simd<T, hn::CappedTag<T, 1>>;
   constexpr int64_t kHeight = kSquareSide<T>;
@@ -60,6 +60,15 @@ void crossed(const CrossedTiles& given, int64_t rows, int64_t columns) {
                                   straight.at(row, column), result.at(row, column));
     }
   }
+}
+
+// With so few rows, a loop over them would be a third of the instructions.
+template <class Op, class T, bool kTurnedIsFirst>
+void crossed(const CrossedTiles& tiles, int64_t rows, int64_t columns) {
+  if (rows == kFewCrossedRows) {
+    return cross_rows<Op, T, kTurnedIsFirst>(tiles, kFewCrossedRows, columns);
+  }
+  cross_rows<Op, T, kTurnedIsFirst>(tiles, rows, columns);
 }
 
 template <class T, bool kTurnedIsFirst>
