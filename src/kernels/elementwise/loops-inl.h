@@ -9,6 +9,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "base/arithmetic.h"
 #include "kernels/elementwise/families.h"
@@ -143,12 +144,20 @@ void computed(const std::byte* const* inputs, std::byte* result, int64_t count) 
   constexpr int64_t kLanes = Simd<T>::kLanes;
   constexpr size_t kAnswerSize = sizeof(typename Op::template Answer<T>);
   const int64_t whole = count / kLanes * kLanes;
-  if (whole > 0) compute_whole<Op, T, kInput...>(inputs, result, whole, kSingles);
-  if (whole == count) return;
-  const std::array rest{inputs[kInput] + (is_single(kSingles, kInput) ? 0 : whole * sizeof(T))...};
-  map_short(computed<Op, T, kSingles, kInput...>,
-            {sizeof...(kInput), kSingles, sizeof(T), kAnswerSize, kLanes}, rest.data(),
-            result + whole * kAnswerSize, count - whole);
+  if (whole == count) return compute_whole<Op, T, kInput...>(inputs, result, count, kSingles);
+  if (whole == 0) {
+    return map_short(computed<Op, T, kSingles, kInput...>,
+                     {sizeof...(kInput), kSingles, sizeof(T), kAnswerSize, kLanes}, inputs, result,
+                     count);
+  }
+  // The last vector overlaps the one before, so it is computed first: an input may be the result.
+  const int64_t last = count - kLanes;
+  const std::array ends{inputs[kInput] + (is_single(kSingles, kInput) ? 0 : last * sizeof(T))...};
+  std::array<typename Op::template Answer<T>, kLanes> answers;
+  auto* held = reinterpret_cast<std::byte*>(answers.data());
+  compute_whole<Op, T, kInput...>(ends.data(), held, kLanes, kSingles);
+  compute_whole<Op, T, kInput...>(inputs, result, whole, kSingles);
+  std::memcpy(result + last * kAnswerSize, held, sizeof(answers));
 }
 
 // A plain input: an array, or one value that no store can change.
