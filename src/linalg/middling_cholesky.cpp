@@ -16,6 +16,9 @@ constexpr int64_t kLongestRow = 6 << 10;
 // The triangles on the diagonal are reflected an element at a time, so they are kept small.
 constexpr int64_t kReflectedRows = 8;
 
+// Sharing a panel moves its rows between cores, so it needs more work than usual to pay.
+constexpr double kSharingDiscount = 0.6;
+
 }  // namespace
 
 bool MiddlingCholesky::suits(DType dtype, int64_t order) {
@@ -54,7 +57,7 @@ void MiddlingCholesky::factor(const Crew& crew, const Tile& matrix) const {
     const int64_t later = left - panel.steps;
     if (later == 0) break;
     const Stage stage(crew.context, Range{first, first + depth_}, order_);
-    const auto bytes = static_cast<double>(later * later * depth_ * size_) / 2;
+    const auto bytes = static_cast<double>(later * later * depth_ * size_) / 2 * kSharingDiscount;
     crew.share_out(later, kTrianglePartsEach, bytes, [&](Range part, std::byte* /*scratch*/) {
       for_each_part(crew.context, part.size(), kUpdatedColumns, [&](Range own) {
         const int64_t start = depth_ + part.begin;

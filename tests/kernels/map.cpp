@@ -125,6 +125,10 @@ Test(map_kernels, work_in_place_at_every_length_and_offset) {
         const Tensor expected = reference::binary(TSR_ADD, x, x);
         ok(tsr_binary_into(context, TSR_ADD, x, x, x));
         expect_same(x, expected);
+        // A costly function has another loop.
+        const Tensor sines = make(tsr_unary, context, TSR_SIN, x);
+        ok(tsr_unary_into(context, TSR_SIN, x, x));
+        expect_same(x, sines);
       }
     }
   }

@@ -235,7 +235,7 @@ Test(dense, cholesky_ignores_the_imaginary_parts_of_the_diagonal) {
 
 Test(dense, threads_do_not_change_the_bits) {
   Samples samples(5);
-  for (const Shape& sides : {Shape{1, 420}, {9, 60}, {5001, 4}}) {
+  for (const Shape& sides : {Shape{1, 560}, {9, 60}, {5001, 4}}) {
     const Tensor general = samples.values(TSR_FLOAT32, {sides[0], sides[1], sides[1]});
     const Tensor hermitian = definite(samples, TSR_FLOAT32, sides[0], sides[1]);
     const auto root = [&](tsr_context* context) {
