@@ -4,6 +4,7 @@
 // lines that it is about to overwrite. Streaming the result saves that.
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -54,8 +55,10 @@ class Streamer {
   }
   void restart(std::byte* target);
 
-  // It starts with the line that holds [begin_, end_), the answers that are not yet written.
-  alignas(kCacheLine) std::array<std::byte, kLongestStrip + 2 * kCacheLine> buffer_;
+  // It starts with the line that holds [begin_, end_), the answers that are not yet written. It lies
+  // within one page, because a store across two, amid streamed ones, can halve the speed.
+  static constexpr size_t kBufferBytes = kLongestStrip + 2 * kCacheLine;
+  alignas(std::bit_ceil(kBufferBytes)) std::array<std::byte, kBufferBytes> buffer_;
   kernels::StreamKernel stream_;
   std::byte* begin_ = nullptr;
   std::byte* end_ = nullptr;
