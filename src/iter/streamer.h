@@ -55,8 +55,8 @@ class Streamer {
   }
   void restart(std::byte* target);
 
-  // It starts with the line that holds [begin_, end_), the answers that are not yet written. It lies
-  // within one page, because a store across two, amid streamed ones, can halve the speed.
+  // It starts with the line that holds [begin_, end_), the answers that are not yet written. It
+  // lies within one page, because a store across two, amid streamed ones, can halve the speed.
   static constexpr size_t kBufferBytes = kLongestStrip + 2 * kCacheLine;
   alignas(std::bit_ceil(kBufferBytes)) std::array<std::byte, kBufferBytes> buffer_;
   kernels::StreamKernel stream_;
