@@ -22,6 +22,10 @@ namespace tensor::kernels::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// Older x86 cores follow loads further ahead than stores, and gain by asking for a result's lines.
+// Zen 4 loses up to a seventh by it. Arm cores stream stores without reading, which it would undo.
+inline constexpr bool kPrefetchesResult = HWY_ARCH_X86 != 0 && HWY_TARGET != HWY_AVX3;
+
 template <class V>
 struct Complex {
   V re;

@@ -42,11 +42,8 @@ class Source<T, true> {
   typename Simd<T>::Vector value_;
 };
 
-// Hardware follows loads further ahead than stores, so runs longer than this ask for their result's
-// lines this far in advance. Arm cores stream stores without reading, which a prefetch would undo.
-// Zen 4 follows stores by itself, and prefetching costs it a seventh, so AVX-512 goes without too.
+// With kPrefetchesResult, runs longer than this ask for their result's lines this far in advance.
 inline constexpr int64_t kResultLeadBytes = 2048;
-inline constexpr bool kPrefetchesResult = HWY_ARCH_X86 != 0 && HWY_TARGET != HWY_AVX3;
 
 // For at least one vector. The first and last are computed before their neighbours are stored, so
 // they may overlap them even in place. That leaves a loop with aligned stores and no remainder.

@@ -264,7 +264,7 @@ template <class T, class Row>
 HWY_INLINE void prefetch_tile(const Strips& strips, int64_t row, int64_t column) {
   for (int r = 0; r < kTileRows; ++r) {
     Row::prefetch(row_of<T>(strips.rhs, row + r) + column);
-    Row::prefetch(row_of<T>(strips.solution, row + r) + column);
+    if constexpr (kPrefetchesResult) Row::prefetch(row_of<T>(strips.solution, row + r) + column);
   }
 }
 
