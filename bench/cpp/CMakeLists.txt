@@ -21,6 +21,9 @@ include_directories("${checkout}/include")
 # Peers that are compiled here get every advantage short of changing their answers.
 set_source_files_properties(eigen.cpp generators.cpp ceilings.cpp PROPERTIES COMPILE_OPTIONS
   "-O3;-march=native;-ffp-contract=fast;-fno-math-errno;$<$<CXX_COMPILER_ID:GNU>:-fopenmp>")
+# GCC 12 warns, hundreds of times, about its own AVX-512 intrinsics.
+set_property(SOURCE eigen.cpp APPEND PROPERTY COMPILE_OPTIONS
+  "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>" -Wno-uninitialized)
 # By a flag, because the prefix's other headers must not hide the system's in any other file.
 # The older headers that scripts/lint uses are not valid C++20.
 set_source_files_properties(libtorch.cpp PROPERTIES COMPILE_OPTIONS
