@@ -1,4 +1,4 @@
-#include "linalg/dense.h"
+#include "linalg/dense/dense.h"
 
 #include "capi/boundary.h"
 

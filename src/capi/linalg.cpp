@@ -1,6 +1,6 @@
 #include "capi/boundary.h"
-#include "linalg/diagonals.h"
-#include "linalg/triangular.h"
+#include "linalg/banded/diagonals.h"
+#include "linalg/blas/triangular.h"
 
 using namespace tensor;
 using namespace tensor::capi;

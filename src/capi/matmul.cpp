@@ -1,4 +1,4 @@
-#include "linalg/matmul.h"
+#include "linalg/blas/matmul.h"
 
 #include "capi/boundary.h"
 

@@ -176,8 +176,8 @@ class SignalTransform {
   Sense sense_;
   DType input_dtype_;
   DType output_dtype_;
-  linalg::Mover read_;
-  linalg::Mover write_;
+  Mover read_;
+  Mover write_;
   int64_t input_bytes_ = 0;
   int64_t output_bytes_ = 0;
 };

@@ -171,7 +171,7 @@ void LongTransform::unfold(const Crew& crew, const std::byte* from, std::byte* t
   });
 }
 
-void move_signal(const Crew& crew, const linalg::Mover& mover, const kernels::Tile& from,
+void move_signal(const Crew& crew, const Mover& mover, const kernels::Tile& from,
                  const kernels::Tile& to, int64_t count) {
   crew.pass_over(count, [&](Range part, std::byte* /*scratch*/) {
     mover.row(from.corner(0, part.begin), to.corner(0, part.begin), part.size());

@@ -68,7 +68,7 @@ class LongTransform {
 };
 
 // Copies and casts `count` elements of a signal, a step apart.
-void move_signal(const Crew& crew, const linalg::Mover& mover, const kernels::Tile& from,
+void move_signal(const Crew& crew, const Mover& mover, const kernels::Tile& from,
                  const kernels::Tile& to, int64_t count);
 
 }  // namespace tensor::fft

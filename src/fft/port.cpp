@@ -17,11 +17,10 @@ Form form_for(const StripPlan& plan, const Signals& signals, Port::Side side) {
   return signals.are_rows() ? Form::split : Form::interleaved;
 }
 
-linalg::Mover mover_for(Isa isa, DType precision, DType dtype, Form form, Port::Side side) {
+Mover mover_for(Isa isa, DType precision, DType dtype, Form form, Port::Side side) {
   const DType inside = form == Form::interleaved ? complex_of(precision) : precision;
   const DType outside = form == Form::split ? component_of(dtype) : dtype;
-  return side == Port::Side::input ? linalg::Mover(isa, outside, inside)
-                                   : linalg::Mover(isa, inside, outside);
+  return side == Port::Side::input ? Mover(isa, outside, inside) : Mover(isa, inside, outside);
 }
 
 }  // namespace
@@ -47,8 +46,7 @@ bool Port::is_far() const {
 
 int64_t Port::pitch(int64_t count) const {
   const int64_t bytes = round_up(count, lanes_) * element_size();
-  return parts() *
-         (bytes > 2 * static_cast<int64_t>(kCacheLine) ? linalg::spread_over_sets(bytes) : bytes);
+  return parts() * (bytes > 2 * static_cast<int64_t>(kCacheLine) ? spread_over_sets(bytes) : bytes);
 }
 
 Strips Port::strips(std::byte* start, int64_t step) const {

@@ -5,7 +5,7 @@
 
 #include "fft/rescaling.h"
 #include "fft/strip_plan.h"
-#include "linalg/mover.h"
+#include "iter/mover.h"
 
 namespace tensor::fft {
 
@@ -81,7 +81,7 @@ class Port {
   int64_t rows_;
   Form form_;
   bool direct_;
-  linalg::Mover mover_;
+  Mover mover_;
 };
 
 }  // namespace tensor::fft

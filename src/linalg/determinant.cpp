@@ -9,7 +9,7 @@
 #include "iter/loop_nest.h"
 #include "linalg/factor.h"
 #include "linalg/systems.h"
-#include "linalg/unbounded.h"
+#include "linalg/vetting/unbounded.h"
 
 namespace tensor::linalg {
 namespace {

@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "linalg/parts.h"
-#include "linalg/rescue.h"
 #include "linalg/systems.h"
+#include "linalg/vetting/rescue.h"
 #include "ops/copy.h"
 
 namespace tensor {

@@ -10,7 +10,7 @@
 
 #include "base/ref.h"
 #include "core/tensor.h"
-#include "linalg/diagnosis.h"
+#include "linalg/vetting/diagnosis.h"
 #include "runtime/context.h"
 #include "runtime/owned.h"
 

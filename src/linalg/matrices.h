@@ -9,7 +9,7 @@
 
 #include "base/error.h"
 #include "core/layout.h"
-#include "linalg/mover.h"
+#include "iter/mover.h"
 
 namespace tensor::linalg {
 

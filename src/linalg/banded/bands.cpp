@@ -1,0 +1,239 @@
+#include "linalg/banded/bands.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "linalg/matrices.h"
+#include "linalg/systems.h"
+
+namespace tensor::linalg {
+namespace {
+
+// Neighbouring diagonals share a dense matrix's cache lines, so all of them are copied for this
+// many columns before going on.
+constexpr int64_t kColumnsAtOnce = 256;
+constexpr double kNanosecondsPerElement = 1;
+
+int64_t within(int64_t order, int64_t diagonals) {
+  return std::min(diagonals, std::max<int64_t>(order - 1, 0));
+}
+
+// An empty tensor has no address to move from.
+Tile moved(const View& x, const Tile& tile, int64_t lag, int64_t column) {
+  return x.size() > 0 ? tile.corner(lag, column) : tile;
+}
+
+// `to` has the whole batch, and at least the diagonals of `from`.
+void copy_bands(Context& context, const Bands& from, const Bands& to) {
+  const View& batch = to.parts[Bands::kMain].batch;
+  if (from.order == 0 || batch.size() == 0) return;
+  const Groups systems(batch.shape, 1);
+  const BandReader reader(context.isa(), from, batch.dtype);
+  const int64_t spans = ceil_divide(from.order, kColumnsAtOnce);
+  const auto elements = static_cast<double>(systems.count() * from.order * from.count());
+  const Split split = context.split(systems.count() * spans, elements * kNanosecondsPerElement);
+  context.parallel_for(split, [&](Range items, int) {
+    for (int64_t item = items.begin; item < items.end; ++item) {
+      const Group system = systems[item / spans];
+      const int64_t first = item % spans * kColumnsAtOnce;
+      for (size_t part = 0; part < to.parts.size(); ++part) {
+        Tile target = to.parts[part].diagonals.corner(0, first);
+        target.start += system.offset(batch);
+        reader.read_part(part, system, {first, std::min(first + kColumnsAtOnce, from.order)},
+                         target);
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Bands Bands::packed(const View& bands, tsr_align align, int64_t below) {
+  const Alignment alignment(align);
+  require_rank(bands, 2, "bands", "[..., K, N]");
+  const int64_t order = column_count(bands);
+  if (below < 0) fail(TSR_INVALID_ARGUMENT, "below is ", below, "; it cannot be negative");
+  if (row_count(bands) <= below) {
+    fail(TSR_SHAPE_MISMATCH, "bands ", bands.shape, " have no row for the main diagonal",
+         below > 0 ? concatenate(" if ", below, " lie below it") : "");
+  }
+  const int64_t above = row_count(bands) - 1 - below;
+  const Tile by_column = moved(bands, first_matrix(bands), above, 0);
+  const Tile by_row{by_column.start, by_column.row_step + by_column.column_step,
+                    by_column.column_step};
+  const View batch = batch_axes(bands, 2);
+  return {order,
+          within(order, below),
+          within(order, above),
+          {{{alignment.super_right ? by_column : by_row, batch},
+            {by_column, batch},
+            {alignment.sub_right ? by_row : by_column, batch}}}};
+}
+
+Bands Bands::dense(const View& matrix, int64_t below, int64_t above) {
+  if (matrix.rank() < 2 || row_count(matrix) != column_count(matrix)) {
+    fail(TSR_SHAPE_MISMATCH, "matrix must be square, [..., N, N], not ", matrix.shape);
+  }
+  if (below < 0 || above < 0) {
+    fail(TSR_INVALID_ARGUMENT, "below is ", below, " and above is ", above,
+         "; neither can be negative");
+  }
+  const int64_t order = column_count(matrix);
+  const Tile stored = first_matrix(matrix);
+  const Part all{{stored.start, stored.row_step, stored.row_step + stored.column_step},
+                 batch_axes(matrix, 2)};
+  return {order, within(order, below), within(order, above), {all, all, all}};
+}
+
+Bands Bands::tridiagonal(const View& lower, const View& main, const View& upper) {
+  require_rank(main, 1, "diagonal", "[..., N]");
+  const int64_t order = main.shape.back();
+  const int64_t beside = std::max<int64_t>(order - 1, 0);
+  for (const Batched& side : {Batched{"lower", lower, 1}, Batched{"upper", upper, 1}}) {
+    if (side.tensor.rank() < 1 || side.tensor.shape.back() != beside) {
+      fail(TSR_SHAPE_MISMATCH, "beside diagonal ", main.shape, ", ", side.name, " must be [..., ",
+           beside, "], not ", side.tensor.shape);
+    }
+  }
+  const auto part = [](const View& x, int64_t first_column) {
+    return Part{moved(x, {x.data, 0, step_from_end(x, 1)}, 0, -first_column), batch_axes(x, 1)};
+  };
+  return {
+      order, within(order, 1), within(order, 1), {part(upper, 1), part(main, 0), part(lower, 0)}};
+}
+
+Dims Bands::distinct_batch() const {
+  Dims shape;
+  for (const Part& part : parts) shape = broadcast_shapes(shape, stored_part(part.batch).shape);
+  return shape;
+}
+
+Bands Bands::transposed() const {
+  Bands turned{order, above, below, {parts[kLower], parts[kMain], parts[kUpper]}};
+  for (Part& part : turned.parts) {
+    part.diagonals.row_step = part.diagonals.column_step - part.diagonals.row_step;
+  }
+  return turned;
+}
+
+Bands Bands::adjoint() const {
+  Bands turned = transposed();
+  for (Part& part : turned.parts) part.conjugated = !part.conjugated;
+  return turned;
+}
+
+Bands Bands::hermitian(bool from_upper) const {
+  Bands whole = from_upper ? adjoint() : *this;
+  whole.above = whole.below;
+  whole.parts[kUpper] = whole.adjoint().parts[kUpper];
+  whole.parts[kMain].real_only = true;
+  return whole;
+}
+
+Bands Bands::entry(const Group& group) const {
+  Bands one = *this;
+  for (Part& part : one.parts) {
+    part.diagonals.start += group.offset(part.batch);
+    part.batch = {nullptr, part.batch.dtype, {}, {}};
+  }
+  return one;
+}
+
+BandReader::BandReader(Isa isa, const Bands& bands, DType dtype)
+    : bands_(bands),
+      size_(size_of(dtype)),
+      movers_{bands.parts[0].mover(isa, dtype), bands.parts[1].mover(isa, dtype),
+              bands.parts[2].mover(isa, dtype)} {}
+
+void BandReader::read_part(size_t part, const Group& group, Range columns, const Tile& to) const {
+  const Range lags{std::max(bands_.lags(part).begin, 1 - columns.end),
+                   std::min(bands_.lags(part).end, bands_.order - columns.begin)};
+  if (lags.size() <= 0 || columns.size() <= 0) return;
+  const Mover& move = movers_[part];
+  const View& batch = bands_.parts[part].batch;
+  Tile from = bands_.parts[part].diagonals;
+  from.start += group.offset(batch);
+
+  // `rows` diagonals from `lag` on, over the columns in which the first of them exists.
+  const auto copy = [&](int64_t lag, int64_t rows) {
+    const int64_t first = std::max(columns.begin, -lag);
+    const int64_t length = std::min(columns.end, bands_.order - lag) - first;
+    const Tile source = from.corner(lag, first);
+    const Tile target = to.corner(lag, first - columns.begin);
+    if (group.lanes > 1) {
+      move({source.start, source.column_step, group.step(batch)},
+           {target.start, target.column_step, size_}, length, group.systems);
+    } else if (to.column_step == size_) {
+      move(source, target, rows, length);
+    } else {
+      move(source.transposed(), target.transposed(), length, rows);
+    }
+  };
+  const Range whole{-columns.begin, std::min(lags.end, bands_.order - columns.end + 1)};
+  for (int64_t lag = lags.begin, rows = 0; lag < lags.end; lag += rows) {
+    rows = group.lanes == 1 && lag >= whole.begin && lag < whole.end ? whole.end - lag : 1;
+    copy(lag, rows);
+  }
+}
+
+void BandReader::foresee(const Group& system, Range columns, kernels::Forecast& forecast) const {
+  for (size_t index = 0; index < movers_.size(); ++index) {
+    const Bands::Part& part = bands_.parts[index];
+    const Range lags = bands_.lags(index);
+    if (lags.size() == 0 || part.diagonals.column_step != part.batch.element_size()) continue;
+    Tile runs = part.diagonals.corner(lags.begin, columns.begin);
+    runs.start += system.offset(part.batch);
+    forecast.add(runs, lags.size(), columns.size() * runs.column_step);
+  }
+}
+
+bool BandReader::has_plain_runs() const {
+  const auto is_run = [&](const Bands::Part& part) { return part.diagonals.column_step == size_; };
+  return std::ranges::all_of(bands_.parts, is_run) &&
+         std::ranges::all_of(movers_, &Mover::only_copies);
+}
+
+std::optional<Tile> BandReader::in_place(const Group& group, Range columns) const {
+  const Bands::Part& lower = bands_.parts[Bands::kLower];
+  if (group.lanes > 1 || !fills(group, columns) || !has_plain_runs()) return {};
+  for (size_t part = 0; part < movers_.size(); ++part) {
+    const Tile& own = bands_.parts[part].diagonals;
+    const bool lines_up = own.start == lower.diagonals.start &&
+                          (part == Bands::kMain || own.row_step == lower.diagonals.row_step);
+    if (!lines_up) return {};
+  }
+  Tile diagonals = lower.diagonals.corner(0, columns.begin);
+  diagonals.start += group.offset(lower.batch);
+  return diagonals;
+}
+
+Ref<Tensor> pack_bands(Context& context, const Bands& from, Extents batch, DType dtype,
+                       tsr_align align, int64_t below, int64_t above) {
+  static_cast<void>(Alignment(align));
+  Dims shape(batch);
+  shape.append(Dims{checked_add(checked_add(below, above), 1), from.order});
+  Ref<Tensor> bands = Tensor::zeros(context.heap(), dtype, shape);
+  copy_bands(context, from, Bands::packed(*bands, align, below));
+  return bands;
+}
+
+Ref<Tensor> unpack_bands(Context& context, const Bands& from, Extents batch, DType dtype) {
+  Dims shape(batch);
+  shape.append(Dims{from.order, from.order});
+  Ref<Tensor> matrix = Tensor::zeros(context.heap(), dtype, shape);
+  copy_bands(context, from, Bands::dense(*matrix, from.below, from.above));
+  return matrix;
+}
+
+Ref<Tensor> banded_from_dense(Context& context, const View& matrix, tsr_align align, int64_t below,
+                              int64_t above) {
+  const Bands from = Bands::dense(matrix, below, above);
+  return pack_bands(context, from, batch_axes(matrix, 2).shape, matrix.dtype, align, below, above);
+}
+
+Ref<Tensor> banded_to_dense(Context& context, const View& bands, tsr_align align, int64_t below) {
+  const Bands from = Bands::packed(bands, align, below);
+  return unpack_bands(context, from, batch_axes(bands, 2).shape, bands.dtype);
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <tensor.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "base/arithmetic.h"
+#include "base/ref.h"
+#include "core/tensor.h"
+#include "iter/mover.h"
+#include "kernels/linalg/forecast.h"
+#include "linalg/groups.h"
+#include "runtime/context.h"
+
+namespace tensor::linalg {
+
+// Square matrices that are zero away from their diagonal, wherever the rest of them is stored. The
+// lag of element [i, j] is i - j.
+struct Bands {
+  // Diagonals in which an element's address is linear in its lag and its column.
+  struct Part {
+    Tile diagonals;  // [lag, j]; addresses outside the part mean nothing
+    View batch;      // the batch axes alone, with the elements' dtype
+    bool conjugated = false;
+    bool real_only = false;
+
+    Mover mover(Isa isa, DType to) const {
+      return {isa, real_only ? component_of(batch.dtype) : batch.dtype, to, conjugated};
+    }
+  };
+  enum PartName : uint8_t { kUpper, kMain, kLower };
+
+  // These check their arguments.
+  static Bands packed(const View& bands, tsr_align align, int64_t below);
+  static Bands dense(const View& matrix, int64_t below, int64_t above);
+  static Bands tridiagonal(const View& lower, const View& main, const View& upper);
+
+  Range lags(size_t part) const {
+    if (part == kMain) return {0, 1};
+    return part == kUpper ? Range{-above, 0} : Range{1, below + 1};
+  }
+  int64_t count() const { return above + 1 + below; }
+
+  // Calls visit(row, address) for each element in column j of the first matrix.
+  template <class Visit>
+  void walk_column(int64_t j, const Visit& visit) const {
+    for (size_t part = 0; part < parts.size(); ++part) {
+      const Range own = lags(part);
+      for (int64_t lag = std::max(own.begin, -j); lag < std::min(own.end, order - j); ++lag) {
+        visit(j + lag, parts[part].diagonals.at(lag, j));
+      }
+    }
+  }
+
+  // The shape that the parts' batch axes broadcast to, with 1 where all only repeat themselves.
+  Dims distinct_batch() const;
+
+  Bands transposed() const;
+  Bands adjoint() const;
+
+  // The Hermitian matrices that one triangle describes. As in LAPACK, the imaginary parts of their
+  // diagonals are ignored.
+  Bands hermitian(bool from_upper) const;
+
+  // The first matrix of a group, alone.
+  Bands entry(const Group& group) const;
+
+  int64_t order;
+  int64_t below;  // both less than the order, or 0
+  int64_t above;
+  std::array<Part, 3> parts;
+};
+
+// Copies bands to scratch, in the dtype that is computed in. It never touches their padding.
+class BandReader {
+ public:
+  BandReader(Isa isa, const Bands& bands, DType dtype);
+
+  // Element [lag, j] goes to [lag, j - columns.begin] of `to`, which for a group of several lanes
+  // is a run with a value for each. Places outside the matrix are left as they are.
+  void read(const Group& group, Range columns, const Tile& to) const {
+    for (size_t part = 0; part < movers_.size(); ++part) read_part(part, group, columns, to);
+  }
+  void read_part(size_t part, const Group& group, Range columns, const Tile& to) const;
+
+  // Adds what `read` would fetch for a lone system, where its diagonals lie in runs.
+  void foresee(const Group& system, Range columns, kernels::Forecast& forecast) const;
+
+  // Whether reading these columns writes to every place.
+  bool fills(const Group& group, Range columns) const {
+    return group.systems == group.lanes && columns.begin >= bands_.above &&
+           columns.end + bands_.below <= bands_.order;
+  }
+
+  // Whether every diagonal is contiguous and needs no conversion.
+  bool has_plain_runs() const;
+
+  // Where a lone system's diagonals are, if they need no copy: as `read` would lay them out.
+  std::optional<Tile> in_place(const Group& group, Range columns) const;
+
+ private:
+  const Bands& bands_;
+  int64_t size_;
+  std::array<Mover, 3> movers_;
+};
+
+// New row-major bands, [batch..., above + 1 + below, N], and zeros where `from` has nothing.
+Ref<Tensor> pack_bands(Context& context, const Bands& from, Extents batch, DType dtype,
+                       tsr_align align, int64_t below, int64_t above);
+
+// New row-major matrices, [batch..., N, N].
+Ref<Tensor> unpack_bands(Context& context, const Bands& from, Extents batch, DType dtype);
+
+Ref<Tensor> banded_from_dense(Context& context, const View& matrix, tsr_align align, int64_t below,
+                              int64_t above);
+Ref<Tensor> banded_to_dense(Context& context, const View& bands, tsr_align align, int64_t below);
+
+}  // namespace tensor::linalg

@@ -1,0 +1,152 @@
+#include "linalg/banded/diagonals.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "core/promotion.h"
+#include "iter/loop_nest.h"
+#include "iter/mover.h"
+#include "iter/transfer.h"
+#include "linalg/matrices.h"
+
+namespace tensor::linalg {
+namespace {
+
+// Neighbouring diagonals share the matrix's cache lines, so all of them are moved for this many
+// places before going on. Likewise for this many small matrices, which also share the calls.
+constexpr int64_t kPlacesAtOnce = 128;
+constexpr int64_t kElementsAtOnce = 2048;
+
+// The copies are strided.
+constexpr double kNanosecondsPerElement = 1;
+
+// Where the chosen diagonals of a matrix lie when packed.
+class Packing {
+ public:
+  Packing(const View& matrix, const DiagonalChoice& choice)
+      : low_(choice.low), high_(choice.high), alignment_(choice.align) {
+    require_rank(matrix, 2, "matrix", "[..., rows, columns]");
+    rows_ = row_count(matrix);
+    columns_ = column_count(matrix);
+    if (low_ > high_) fail(TSR_INVALID_ARGUMENT, "k_low ", low_, " is above k_high ", high_);
+    for (const int64_t k : {low_, high_}) {
+      // Even an empty matrix has a main diagonal.
+      if (k != 0 && (k <= -rows_ || k >= columns_)) {
+        fail(TSR_OUT_OF_RANGE, "matrix ", matrix.shape, " has no diagonal ", k);
+      }
+    }
+  }
+
+  int64_t count() const { return high_ - low_ + 1; }
+  int64_t longest() const { return length(std::clamp<int64_t>(0, low_, high_)); }
+  Dims shape() const { return count() == 1 ? Dims{longest()} : Dims{count(), longest()}; }
+
+  struct Diagonal {
+    int64_t row;  // where it starts in the matrix
+    int64_t column;
+    int64_t padding;  // before it in its packed row
+    int64_t length;
+  };
+
+  Diagonal diagonal(int64_t packed_row) const {
+    const int64_t k = high_ - packed_row;
+    const bool right = k > 0 ? alignment_.super_right : alignment_.sub_right;
+    return {std::max<int64_t>(-k, 0), std::max<int64_t>(k, 0), right ? longest() - length(k) : 0,
+            length(k)};
+  }
+
+ private:
+  int64_t length(int64_t k) const {
+    return std::min(rows_ + std::min<int64_t>(k, 0), columns_ - std::max<int64_t>(k, 0));
+  }
+
+  int64_t low_;
+  int64_t high_;
+  Alignment alignment_;
+  int64_t rows_;
+  int64_t columns_;
+};
+
+// Calls move(in the matrices, in the packed rows, matrices, places) for pieces that cover the
+// diagonals. The tiles have a row for each matrix.
+template <class Move>
+void for_each_piece(Context& context, const Packing& packing, Extents batch, const View& matrix,
+                    const View& packed, const Move& move) {
+  const View matrix_batch = batch_axes(matrix, 2);
+  const View packed_batch = batch_axes(packed, packing.shape().size());
+  const std::array<const View*, 2> operands{&matrix_batch, &packed_batch};
+  LoopNest loops(batch, operands);
+  loops.merge();
+  const Loop inner = loops.take(0);
+  const Tile dense = first_matrix(matrix);
+  const Tile rows{packed.data, packing.count() == 1 ? 0 : step_from_end(packed, 2),
+                  step_from_end(packed, 1)};
+
+  const int64_t elements = packing.count() * packing.longest();
+  const int64_t together = ceil_divide(kElementsAtOnce, elements);
+  const int64_t spans = ceil_divide(packing.longest(), kPlacesAtOnce);
+  const int64_t pieces = ceil_divide(inner.length, together) * spans;
+  const auto total = static_cast<double>(loops.iterations() * inner.length * elements);
+  const Split split = context.split(loops.iterations() * pieces, total * kNanosecondsPerElement);
+  context.parallel_for(split, [&](Range items, int) {
+    for (int64_t item = items.begin; item < items.end; ++item) {
+      const Cursor cursor(loops, item / pieces);
+      const int64_t first = item % pieces / spans * together;
+      const int64_t place = item % spans * kPlacesAtOnce;
+      for (int64_t row = 0; row < packing.count(); ++row) {
+        const Packing::Diagonal diagonal = packing.diagonal(row);
+        if (place >= diagonal.length) continue;
+        const Tile in_matrices{
+            dense.at(diagonal.row + place, diagonal.column + place) + cursor.offset(0),
+            inner.steps[0], dense.row_step + dense.column_step};
+        const Tile in_rows{rows.at(row, diagonal.padding + place) + cursor.offset(1),
+                           inner.steps[1], rows.column_step};
+        move(in_matrices.corner(first, 0), in_rows.corner(first, 0),
+             std::min(together, inner.length - first),
+             std::min(kPlacesAtOnce, diagonal.length - place));
+      }
+    }
+  });
+}
+
+}  // namespace
+
+Ref<Tensor> set_diag(Context& context, const View& matrix, const View& diagonals,
+                     const DiagonalChoice& choice) {
+  const Packing packing(matrix, choice);
+  const Dims inner = packing.shape();
+  if (diagonals.rank() < inner.size() || !same_extents(diagonals.shape.last(inner.size()), inner)) {
+    fail(TSR_SHAPE_MISMATCH, "diagonals ", choice.low, " to ", choice.high, " of matrix ",
+         matrix.shape, " pack into ", inner, ", but diagonals has shape ", diagonals.shape);
+  }
+  Dims shape = broadcast_batches({"matrix", matrix, 2}, {"diagonals", diagonals, inner.size()});
+  require_rank_fits(static_cast<int64_t>(shape.size()) + 2);
+  shape.append(matrix.shape.last(2));
+
+  const DType dtype = promote(matrix.dtype, diagonals.dtype);
+  Ref<Tensor> result = Tensor::empty(context.heap(), dtype, shape);
+  if (result->size() == 0) return result;
+  transfer(context, matrix, *result);
+  const Mover move(context.isa(), diagonals.dtype, dtype);
+  for_each_piece(context, packing, batch_axes(*result, 2).shape, *result, diagonals,
+                 [&](const Tile& dense, const Tile& packed, int64_t matrices, int64_t places) {
+                   move(packed, dense, matrices, places);
+                 });
+  return result;
+}
+
+Ref<Tensor> diag_part(Context& context, const View& matrix, const DiagonalChoice& choice) {
+  const Packing packing(matrix, choice);
+  const Extents batch = batch_axes(matrix, 2).shape;
+  Dims shape(batch);
+  shape.append(packing.shape());
+  Ref<Tensor> result = Tensor::zeros(context.heap(), matrix.dtype, shape);
+  if (result->size() == 0) return result;
+  for_each_piece(context, packing, batch, matrix, *result,
+                 Mover(context.isa(), matrix.dtype, matrix.dtype));
+  return result;
+}
+
+}  // namespace tensor::linalg

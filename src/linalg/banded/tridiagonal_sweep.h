@@ -1,0 +1,247 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "kernels/linalg/tridiagonal.h"
+#include "linalg/banded/bands.h"
+#include "linalg/parts.h"
+#include "linalg/vetting/diagnosis.h"
+
+namespace tensor::linalg {
+
+// A column for each system.
+inline Tile tridiagonal_sides(const View& x, const Group& group) {
+  const View batch = batch_axes(x, 2);
+  return {x.data + group.offset(batch), step_from_end(x, 2), group.step(batch)};
+}
+
+// A system too long for the arrays is eliminated a segment at a time, keeping only the open row
+// that starts each. On the way back each is eliminated again, which costs about what fetching it
+// from memory would.
+class TridiagonalSweep {
+ public:
+  TridiagonalSweep(const Context& context, const Bands& bands, const View& rhs,
+                   const View& solution, DType computed, const kernels::TridiagonalSolver& kernels,
+                   int workers)
+      : context_(context),
+        kernels_(kernels),
+        bands_(bands),
+        reader_(context.isa(), bands, computed),
+        rhs_(rhs),
+        solution_(solution),
+        read_(context.isa(), rhs.dtype, computed),
+        write_(context.isa(), computed, solution.dtype),
+        order_(bands.order),
+        suspect_share_(suspect_share(epsilon_of(computed), order_, bands.count())),
+        size_(size_of(computed)),
+        run_bytes_(kernels.systems * size_),
+        chunk_rows_(kChunkBytes / run_bytes_),
+        segment_rows_(std::min(
+            order_, std::max(kArraysBytes / workers, kFewestArraysBytes) / (4 * run_bytes_))),
+        segments_(ceil_divide(order_, segment_rows_)),
+        array_bytes_(spread_over_sets((segment_rows_ + 1 + kSpareRows) * run_bytes_)),
+        turns_in_kernels_(kernels.takes_operands() && segments_ == 1 &&
+                          order_ >= kernels::TridiagonalOperands::kFewestRows &&
+                          reader_.has_plain_runs() && read_.only_copies() && write_.only_copies() &&
+                          step_from_end(rhs, 2) == size_ && step_from_end(solution, 2) == size_) {}
+
+  size_t scratch_bytes() const { return 4 * array_bytes_ + (3 * segments_ + 1) * run_bytes_; }
+
+  // Whether the kernels can copy what the solution holds on their way.
+  bool can_be_backed_up(const Group& group) const {
+    return turns_in_kernels_ && group.systems == group.lanes &&
+           group.step(batch_axes(solution_, 2)) == order_ * size_;
+  }
+
+  // Whether the group passed the screen. Nothing is written if it did not, or unless `writes`.
+  // `backup` is null unless the group's solution `can_be_backed_up`. `is_graded` starts false, and
+  // remembers which test to try first; it changes no result.
+  bool solve(const Group& group, bool writes, std::byte* backup, bool& is_graded,
+             std::byte* scratch) const {
+    if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
+    std::memset(screen(scratch).scales, 0, run_bytes_);
+    const Tile rhs = tridiagonal_sides(rhs_, group);
+    const Tile solution = tridiagonal_sides(solution_, group);
+    if (turns_in_kernels_ && group.systems == group.lanes) {
+      return solve_directly(operands(group, rhs, solution, backup), writes, is_graded, scratch);
+    }
+    const kernels::TridiagonalRows top = rows_from(0, scratch);
+    read_rows(group, rhs, {0, 1}, top);
+    // The way back takes about one and a half times as long.
+    const int64_t total = writes ? 5 * segments_ : 2 * segments_;
+    for (int64_t index = 0; index < segments_; ++index) {
+      if (index > 0) context_.checkpoint(2 * index, total);
+      copy_open_row(index > 0 ? rows_from(segment_rows_, scratch) : top, saved_row(index, scratch));
+      if (!eliminate(group, rhs, index, scratch)) return false;
+    }
+    for (int64_t index = segments_ - 1; index >= 0 && writes; --index) {
+      const Range rows = part_of(order_, segment_rows_, index);
+      if (rows.end == order_) {
+        clear_end(rows.size(), scratch);
+      } else {
+        context_.checkpoint(total - 3 * (index + 1), total);
+        // The two values that follow wait where the later segment's open row did.
+        std::byte* following = saved_row(index + 1, scratch).main;
+        std::memcpy(following, top.x, 2 * run_bytes_);
+        eliminate(group, rhs, index, scratch);
+        std::memcpy(rows_from(rows.size(), scratch).x, following, 2 * run_bytes_);
+      }
+      substitute(group, solution, rows, scratch);
+    }
+    return true;
+  }
+
+ private:
+  // Of each of the four arrays: a chunk is still in the first-level cache when it is eliminated.
+  static constexpr int64_t kChunkBytes = 4 << 10;
+  // The kernels read this many rows of zeros after the last.
+  static constexpr int64_t kSpareRows = 2;
+  // For all the workers together, and the least for each: the heap keeps such a block between
+  // calls.
+  static constexpr int64_t kArraysBytes = 3 << 20;
+  static constexpr int64_t kFewestArraysBytes = 768 << 10;
+  // Longer systems are runs that the processor foresees by itself.
+  static constexpr int64_t kLongestPrefetched = 512;
+
+  // All but `lower`, which has an element for each step and not for each row.
+  void read_rows(const Group& group, const Tile& rhs, Range rows,
+                 const kernels::TridiagonalRows& to) const {
+    if (rows.size() == 0) return;
+    // Each row takes the superdiagonal's element from the column after its own.
+    reader_.read_part(Bands::kUpper, group, {rows.begin + 1, std::min(rows.end + 1, order_)},
+                      {to.upper, 0, run_bytes_});
+    reader_.read_part(Bands::kMain, group, rows, {to.main, 0, run_bytes_});
+    read_(rhs.corner(rows.begin, 0), {to.x, run_bytes_, size_}, rows.size(), group.systems);
+  }
+
+  // Returns whether the segment passed the screen, which on the way back means nothing.
+  bool eliminate(const Group& group, const Tile& rhs, int64_t segment, std::byte* scratch) const {
+    const Range rows = part_of(order_, segment_rows_, segment);
+    copy_open_row(saved_row(segment, scratch), rows_from(0, scratch));
+    bool passed = true;
+    for (int64_t first = rows.begin; first < rows.end; first += chunk_rows_) {
+      const int64_t end = std::min(first + chunk_rows_, rows.end);
+      const kernels::TridiagonalRows chunk = rows_from(first - rows.begin, scratch);
+      reader_.read_part(Bands::kLower, group, {first, end}, {chunk.lower, 0, run_bytes_});
+      // A row is finished only once the next has arrived.
+      read_rows(group, rhs, {first + 1, std::min(end + 1, order_)},
+                rows_from(first + 1 - rows.begin, scratch));
+      if (end + 1 >= order_) clear_end(order_ - rows.begin, scratch);
+      passed &= kernels_.eliminate(chunk, end - first, group.systems, screen(scratch), nullptr);
+    }
+    return passed;
+  }
+
+  // A segment's first value is left to the one before it, which must still read that row of a
+  // right-hand side that may be the solution too.
+  void substitute(const Group& group, const Tile& solution, Range rows, std::byte* scratch) const {
+    for (int64_t end = rows.end; end > rows.begin; end -= chunk_rows_) {
+      const int64_t first = std::max(end - chunk_rows_, rows.begin);
+      kernels_.substitute(rows_from(first - rows.begin, scratch), end - first, nullptr);
+      const Range done{first == 0 ? 0 : first + 1, std::min(end + 1, order_)};
+      if (done.size() == 0) continue;
+      write_({rows_from(done.begin - rows.begin, scratch).x, run_bytes_, size_},
+             solution.corner(done.begin, 0), done.size(), group.systems);
+    }
+  }
+
+  kernels::TridiagonalRows saved_row(int64_t segment, std::byte* scratch) const {
+    std::byte* start = scratch + 4 * array_bytes_ + 3 * segment * run_bytes_;
+    return {nullptr, start, start + run_bytes_, start + 2 * run_bytes_};
+  }
+
+  kernels::PivotScreen screen(std::byte* scratch) const {
+    return {suspect_share_, kLikeRows, saved_row(segments_, scratch).main};
+  }
+
+  void copy_open_row(const kernels::TridiagonalRows& from,
+                     const kernels::TridiagonalRows& to) const {
+    std::memcpy(to.main, from.main, run_bytes_);
+    std::memcpy(to.upper, from.upper, run_bytes_);
+    std::memcpy(to.x, from.x, run_bytes_);
+  }
+
+  bool solve_directly(const kernels::TridiagonalOperands& operands, bool writes, bool& is_graded,
+                      std::byte* scratch) const {
+    if (!writes && kernels_.is_dominant(operands, order_, kernels_.systems, screen(scratch)))
+      return true;
+    const kernels::TridiagonalRows rows = rows_from(0, scratch);
+    const auto passes = [&](kernels::TridiagonalSolver::Eliminate kernel) {
+      clear_end(order_, scratch);
+      return kernel(rows, order_, kernels_.systems, screen(scratch), &operands) ||
+             kernels_.is_even(rows, order_, screen(scratch));
+    };
+    is_graded = is_graded || !passes(kernels_.eliminate_unscreened);
+    if (is_graded && !passes(kernels_.eliminate)) return false;
+    if (!writes) return true;
+    std::memset(rows_from(order_, scratch).x, 0, kSpareRows * run_bytes_);
+    kernels_.substitute(rows_from(0, scratch), order_, &operands);
+    return true;
+  }
+
+  kernels::TridiagonalOperands operands(const Group& group, const Tile& rhs, const Tile& solution,
+                                        std::byte* backup) const {
+    const auto diagonal = [&](Bands::PartName name) {
+      const Bands::Part& part = bands_.parts[name];
+      const int64_t lag = bands_.lags(name).begin;
+      return Tile{part.diagonals.at(lag, std::max<int64_t>(-lag, 0)) + group.offset(part.batch),
+                  size_, group.step(part.batch)};
+    };
+    const Tile lower = diagonal(Bands::kLower);
+    const Tile main = diagonal(Bands::kMain);
+    const Tile upper = diagonal(Bands::kUpper);
+    // Packed bands are one stretch of memory, which the three requests of a row then share.
+    const bool packed = main.column_step == 3 * order_ * size_;
+    const Tile& first = upper.start < lower.start ? upper : lower;
+    return {{lower, main, upper, rhs},
+            solution,
+            packed ? std::array{next(first, 3, 0), next(first, 3, 1), next(first, 3, 2), next(rhs)}
+                   : std::array{next(lower), next(main), next(upper), next(rhs)},
+            next(solution),
+            backup};
+  }
+
+  // For the group that follows along the axis, which nearly always comes next.
+  kernels::Upcoming next(const Tile& operand, int64_t parts = 1, int64_t part = 0) const {
+    const int64_t offset = kernels_.systems * operand.column_step + part * run_bytes_;
+    return {reinterpret_cast<uintptr_t>(operand.start) + offset,
+            order_ <= kLongestPrefetched ? parts * run_bytes_ : 0};
+  }
+
+  kernels::TridiagonalRows rows_from(int64_t row, std::byte* scratch) const {
+    std::byte* start = scratch + row * run_bytes_;
+    return {start, start + array_bytes_, start + 2 * array_bytes_, start + 3 * array_bytes_};
+  }
+
+  void clear_end(int64_t rows, std::byte* scratch) const {
+    const kernels::TridiagonalRows last = rows_from(rows - 1, scratch);
+    for (std::byte* outside :
+         {last.lower, last.upper, last.main + run_bytes_, last.x + run_bytes_}) {
+      std::memset(outside, 0, kSpareRows * run_bytes_);
+    }
+  }
+
+  const Context& context_;
+  const kernels::TridiagonalSolver& kernels_;
+  const Bands& bands_;
+  BandReader reader_;
+  const View& rhs_;
+  const View& solution_;
+  Mover read_;
+  Mover write_;
+  int64_t order_;
+  double suspect_share_;
+  int64_t size_;
+  int64_t run_bytes_;
+  int64_t chunk_rows_;
+  int64_t segment_rows_;
+  int64_t segments_;
+  int64_t array_bytes_;
+  bool turns_in_kernels_;
+};
+
+}  // namespace tensor::linalg

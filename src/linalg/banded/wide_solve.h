@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/layout.h"
+#include "linalg/blas/substitute.h"
+#include "runtime/context.h"
+
+namespace tensor::linalg {
+
+// Whether solving each column on its own beats packing the triangles for strips of them.
+bool suits_wide_solve(const Triangles& triangles, const View& solution);
+
+// As substitute_twice, for triangles that are, or are the adjoints of, WideElimination's factors.
+void substitute_wide(Context& context, const Triangles& first, const Triangles& second,
+                     const View& rhs, const View& solution);
+
+}  // namespace tensor::linalg

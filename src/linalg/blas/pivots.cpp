@@ -1,0 +1,52 @@
+#include "linalg/blas/pivots.h"
+
+#include <array>
+
+#include "base/error.h"
+#include "iter/loop_nest.h"
+#include "linalg/vetting/magnitudes.h"
+
+namespace tensor::linalg {
+
+std::string matrix_name(Extents batch, int64_t position) {
+  Dims index(batch);
+  for (size_t axis = batch.size(); axis-- > 0; position /= batch[axis]) {
+    index[axis] = position % batch[axis];
+  }
+  return batch.empty() ? "the matrix" : concatenate("matrix ", index, " of the batch");
+}
+
+Pivots require_nonsingular(const Context& context, const Triangles& triangles) {
+  const Triangle& first = triangles.first;
+  const View& batch = triangles.batch;
+  if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return Pivots::moderate;
+  const int64_t step = first.by_diagonals().column_step;
+  // What a zero stride repeats is looked at once.
+  const int64_t rows = step == 0 ? 1 : first.order;
+  const auto measure = [&](int64_t offset, int64_t count) {
+    return magnitudes_of(context, batch.dtype, first.elements.start + offset, step, count);
+  };
+  const double limit = kernels::largest_moderate(batch.dtype);
+  // One matrix is cleared sooner than a loop over its batch is planned.
+  if (batch.rank() == 0 && measure(0, rows).lie_within(limit)) return Pivots::moderate;
+
+  const Layout distinct = stored_part(batch);
+  Layout diagonals = distinct;
+  diagonals.data = first.elements.start;
+  diagonals.add_axis(rows, step / batch.element_size());
+  const Magnitudes all = magnitudes_of(context, diagonals);
+  if (all.least > 0) return all.lie_within(limit) ? Pivots::moderate : Pivots::extreme;
+
+  const std::array<const View*, 1> operands{&batch};
+  const LoopNest loops(distinct.shape, operands);
+  Cursor cursor(loops, 0);
+  int64_t position = 0;
+  for (; measure(cursor.offset(0), rows).least > 0; ++position, cursor.advance())
+    pass_row(context, position, rows);
+  int64_t row = 0;
+  for (; measure(cursor.offset(0) + row * step, 1).least > 0; ++row) pass_row(context, row, 1);
+  fail(TSR_SINGULAR, matrix_name(distinct.shape, position), " is singular: its pivot in row ", row,
+       " is 0");
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,132 @@
+#pragma once
+
+// The ways to solve lower triangular systems on one thread. Each is planned from the largest system
+// that it will be given, and keeps only a chunk of rows and the last solved ones in its scratch.
+// A column's bits never depend on which other columns or systems it is solved with.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "iter/loop_nest.h"
+#include "kernels/linalg/substitution.h"
+#include "linalg/blas/product.h"
+#include "linalg/blas/triangle.h"
+
+namespace tensor::linalg {
+
+struct ChunkLimits {
+  int64_t bytes;
+  int64_t rows;
+};
+
+// Packs a triangle for the kernels, some rows at a time.
+class ChunkPacker {
+ public:
+  ChunkPacker(const Toolkit& tools, const Triangle& largest, ChunkLimits limits);
+
+  int64_t rows() const { return rows_; }
+  int64_t bytes() const { return bytes_; }
+
+  // Leaves out lags 1 to `skipped`, which may not exceed `first_row` or the reach.
+  kernels::Chunk pack(const Triangle& lower, int64_t first_row, std::byte* scratch,
+                      int64_t skipped = 0) const;
+
+ private:
+  kernels::Pivots pack_pivots(const Tile& from, const Tile& to, int64_t rows) const;
+
+  const Toolkit& tools_;
+  int64_t rows_;
+  int64_t pitch_bytes_;
+  int64_t bytes_;
+};
+
+// A few right-hand sides, each on its own.
+class ColumnSweep {
+ public:
+  ColumnSweep(const Toolkit& tools, const System& largest);
+
+  size_t scratch_bytes() const { return packer_.bytes() + columns_ * column_bytes_; }
+  void solve(const System& system, std::byte* scratch) const;
+
+ private:
+  int64_t lags_read_in_place(const Triangle& lower, int64_t first_row) const;
+  void foresee(const System& system, int64_t first_row, int64_t in_place,
+               kernels::Forecast& forecast) const;
+
+  const Toolkit& tools_;
+  ChunkPacker packer_;
+  int64_t columns_;
+  int64_t history_bytes_;
+  int64_t column_bytes_;
+};
+
+// Many right-hand sides, with vectors across them.
+class StripSweep {
+ public:
+  StripSweep(const Toolkit& tools, const System& largest);
+
+  size_t scratch_bytes() const {
+    return packer_.bytes() + stage_bytes_ + panel_strips_ * window_bytes_;
+  }
+  void solve(const System& system, std::byte* scratch) const;
+
+ private:
+  void solve_panel(const System& panel, std::byte* scratch) const;
+  void solve_strip(const kernels::Chunk& chunk, const kernels::Strips& strip, int64_t columns,
+                   std::byte* stage) const;
+  bool reads_in_place(const Triangle& lower, int64_t first_row) const;
+  bool needs_no_stage(const Tile& rhs, const Tile& solution) const;
+
+  const Toolkit& tools_;
+  ChunkPacker packer_;
+  int64_t window_rows_;
+  int64_t window_bytes_;
+  int64_t panel_strips_;
+  int64_t stage_bytes_;
+};
+
+// Many systems with one right-hand side each, with vectors across the systems.
+class GroupSweep {
+ public:
+  GroupSweep(const Toolkit& tools, const Triangle& lower);
+
+  size_t scratch_bytes() const { return (reach_ + 1) * pitch_ * run_bytes_ + values_bytes(); }
+
+  // Up to the kernels' group size of systems, from `first` on. The steps between them are those of
+  // the triangle, the right-hand side and the solution.
+  void solve(const System& first, const Loop& systems, std::byte* scratch) const;
+
+ private:
+  int64_t values_bytes() const { return (reach_ + rows_) * run_bytes_; }
+
+  const Toolkit& tools_;
+  int64_t reach_;
+  int64_t run_bytes_;
+  int64_t rows_;
+  int64_t pitch_;
+};
+
+// A full triangle, as small ones on its diagonal and matrix products below them. The solution holds
+// the partial sums, so it must have the computed dtype.
+class BlockSweep {
+ public:
+  // Deep enough for products to outweigh their passes over the solution.
+  static constexpr int64_t kBlock = 192;
+
+  BlockSweep(const Toolkit& tools, const System& largest);
+  BlockSweep(const BlockSweep&) = delete;
+  BlockSweep& operator=(const BlockSweep&) = delete;
+
+  size_t scratch_bytes() const {
+    return std::max(diagonal_.scratch_bytes(), product_.scratch_bytes());
+  }
+  void solve(const System& system, std::byte* scratch) const;
+
+ private:
+  const Toolkit& tools_;
+  Toolkit in_place_;
+  StripSweep diagonal_;
+  PackedProduct product_;
+};
+
+}  // namespace tensor::linalg

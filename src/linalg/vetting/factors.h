@@ -1,0 +1,153 @@
+#pragma once
+
+// Triangular factors where they lie, dense or banded, and the textbook way to solve with them.
+
+#include <algorithm>
+#include <complex>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "core/convert.h"
+#include "linalg/blas/substitute.h"
+#include "linalg/parts.h"
+#include "linalg/vetting/magnitudes.h"
+
+namespace tensor::linalg {
+
+// A batch of matrices as the triangles that a solve takes in turn: L and U, or a lone triangle.
+// Those of a factoring lie in row-major order of their batch, `matrix_bytes` apart.
+struct Factors {
+  explicit Factors(const Triangles& lone)
+      : first(lone), second{{}, false, false, {nullptr, lone.batch.dtype, {}, {}}}, is_lone(true) {}
+  Factors(const Triangles& lower, const Triangles& upper, int64_t bytes_each,
+          const int64_t* dense_swaps = nullptr)
+      : first(lower), second(upper), matrix_bytes(bytes_each), swaps(dense_swaps) {}
+
+  // For L and U.
+  Factors adjoint() const {
+    Factors turned(second.adjoint(), first.adjoint(), matrix_bytes, swaps);
+    turned.is_adjoint = true;
+    return turned;
+  }
+
+  int64_t order() const { return first.first.order; }
+  DType dtype() const { return first.batch.dtype; }
+  bool is_cholesky() const { return !is_lone && !first.first.unit_diagonal && !is_adjoint; }
+
+  // Null unless this is a dense LU.
+  const int64_t* swaps_at(int64_t offset) const {
+    return swaps != nullptr ? swaps + offset / matrix_bytes * order() : nullptr;
+  }
+
+  Triangles first;
+  Triangles second;
+  bool is_lone = false;  // and then there is no second
+  int64_t matrix_bytes = 0;
+  const int64_t* swaps = nullptr;
+  bool is_adjoint = false;
+};
+
+// The places off the diagonal in row or column `index` of a triangle: before it, or after it.
+inline Range beside_diagonal(const Triangle& triangle, int64_t index, bool after) {
+  return after ? Range{index + 1, std::min(index + triangle.reach + 1, triangle.order)}
+               : Range{std::max<int64_t>(index - triangle.reach, 0), index};
+}
+
+// Reads one element of any dtype.
+template <class Wide>
+using Loader = Wide (*)(const std::byte*);
+
+template <class Wide>
+Loader<Wide> loader_for(DType dtype, bool conjugated = false) {
+  return visit(dtype, [&]<class T>(T) -> Loader<Wide> {
+    if constexpr (kIsComplex<T>) {
+      if (conjugated) {
+        return [](const std::byte* at) {
+          return convert<Wide>(std::conj(*reinterpret_cast<const T*>(at)));
+        };
+      }
+    }
+    return [](const std::byte* at) { return convert<Wide>(*reinterpret_cast<const T*>(at)); };
+  });
+}
+
+// Passes a checkpoint now and then in a loop over rows of this many elements.
+inline void pass_row(const Context& context, int64_t row, int64_t elements) {
+  if (context.is_watched() && (row + 1) % ceil_divide(kCheckedElements, elements + 8) == 0) {
+    context.checkpoint(0, 1);
+  }
+}
+
+// In one matrix, along its rows, its columns or its diagonals, whichever lie in runs.
+template <class T>
+double largest_off_diagonal(const Context& context, const Triangles& triangles, int64_t offset) {
+  const Triangle& triangle = triangles.first;
+  const Tile upper = triangles.upper ? triangle.elements : triangle.elements.transposed();
+  const int64_t order = triangle.order;
+  const bool by_rows = upper.column_step == sizeof(T);
+  const bool by_columns = !by_rows && upper.row_step == sizeof(T);
+  double largest = 0;
+  for (int64_t run = 1; run <= (by_rows || by_columns ? order - 1 : triangle.reach); ++run) {
+    pass_row(context, run, by_rows || by_columns ? triangle.reach : order);
+    const Range rows = by_rows      ? Range{run - 1, run}
+                       : by_columns ? beside_diagonal(triangle, run, false)
+                                    : Range{0, order - run};
+    const int64_t count = by_rows ? beside_diagonal(triangle, run - 1, true).size() : rows.size();
+    const int64_t step =
+        by_rows || by_columns ? int64_t{sizeof(T)} : upper.row_step + upper.column_step;
+    largest = std::max(
+        largest,
+        magnitudes_of<T>(context, upper.at(rows.begin, run) + offset, step, count).greatest);
+  }
+  return largest;
+}
+
+// The row that step k of the matrix at `offset` swapped with row k.
+inline int64_t swapped_row(const Factors& factors, int64_t offset, int64_t k) {
+  if (factors.swaps != nullptr) return factors.swaps_at(offset)[k];
+  const Triangle& lower = (factors.is_adjoint ? factors.second : factors.first).first;
+  if (lower.swaps.when == Swaps::When::never) return k;
+  const std::byte* distance = lower.elements.at(k, k) + offset + lower.swaps.offset;
+  return k + static_cast<int64_t>(component_of(factors.dtype()) == DType::float32
+                                      ? *reinterpret_cast<const float*>(distance)
+                                      : *reinterpret_cast<const double*>(distance));
+}
+
+// Solves for one vector in place with the matrix at `offset`, an element at a time. It is slow, but
+// works in any kind of Number that a Wide converts to.
+template <class Wide, class Number>
+void solve_plainly(const Context& context, const Factors& factors, int64_t offset, Number* x) {
+  const int64_t order = factors.order();
+  const auto swap = [&](int64_t k) { std::swap(x[k], x[swapped_row(factors, offset, k)]); };
+  const auto substitute = [&](const Triangles& triangles) {
+    const Triangle& triangle = triangles.first;
+    const Tile& elements = triangle.elements;
+    const Loader<Wide> load = loader_for<Wide>(factors.dtype(), triangles.conjugated);
+    const auto at = [&](int64_t i, int64_t j) { return Number(load(elements.at(i, j) + offset)); };
+    const Swaps::When when = triangle.swaps.when;
+    const bool by_columns = when == Swaps::When::never
+                                ? std::abs(elements.row_step) < std::abs(elements.column_step)
+                                : when == Swaps::When::first;
+    for (int64_t count = 0; count < order; ++count) {
+      pass_row(context, count, triangle.reach);
+      const int64_t k = triangles.upper ? order - 1 - count : count;
+      const Range others = beside_diagonal(triangle, k, triangles.upper != by_columns);
+      if (when == Swaps::When::first) swap(k);
+      Number value = x[k];
+      for (int64_t j = others.begin; j < others.end && !by_columns; ++j)
+        value = value - at(k, j) * x[j];
+      x[k] = value = triangle.unit_diagonal ? value : value / at(k, k);
+      for (int64_t i = others.begin; i < others.end && by_columns; ++i)
+        x[i] = x[i] - at(i, k) * value;
+      if (when == Swaps::When::last) swap(k);
+    }
+  };
+  const int64_t swaps = factors.swaps != nullptr ? order : 0;
+  for (int64_t k = 0; k < swaps && !factors.is_adjoint; ++k) swap(k);
+  substitute(factors.first);
+  if (!factors.is_lone) substitute(factors.second);
+  for (int64_t k = swaps - 1; k >= 0 && factors.is_adjoint; --k) swap(k);
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,191 @@
+#include "linalg/vetting/range_guard.h"
+
+#include <array>
+#include <cstring>
+#include <limits>
+#include <new>
+
+#include "iter/transfer.h"
+#include "linalg/vetting/magnitudes.h"
+#include "linalg/vetting/unbounded.h"
+
+namespace tensor::linalg {
+namespace {
+
+// Up to this size, copying a right-hand side costs little more than looking whether that is needed.
+constexpr int64_t kLargestAlwaysKept = 32 << 10;
+
+// Up to this size, the vector for solving again is taken before anything is written. A longer one
+// is not worth an allocation in every call, unless the solve is in place.
+constexpr int64_t kLargestReserved = 1 << 20;
+
+// With so few rows, the whole solution is read sooner than two rows of it.
+constexpr int64_t kMostRowsReadWhole = 8;
+
+bool is_permuted_last(const Factors& factors) {
+  return factors.is_adjoint &&
+         (factors.swaps != nullptr || factors.second.first.swaps.when != Swaps::When::never);
+}
+
+[[gnu::noinline]] bool row_is_finite_throughout_batch(const Context& context, const View& x,
+                                                      int64_t row) {
+  Layout rows(x);
+  rows.data = first_matrix(x).at(row, 0);
+  rows.shape[x.rank() - 2] = 1;
+  return magnitudes_of(context, rows).are_finite();
+}
+
+// Off the diagonals.
+double largest_in_batch(const Context& context, const Triangles& triangles) {
+  const std::array<const View*, 1> operands{&triangles.batch};
+  const LoopNest loops(stored_part(triangles.batch).shape, operands);
+  const auto largest_at =
+      visit(triangles.batch.dtype, []<class T>(T) { return &largest_off_diagonal<T>; });
+  double largest = 0;
+  Cursor cursor(loops, 0);
+  for (int64_t matrix = 0; matrix < loops.iterations(); ++matrix, cursor.advance()) {
+    pass_row(context, matrix, triangles.first.order * triangles.first.reach);
+    largest = std::max(largest, largest_at(context, triangles, cursor.offset(0)));
+  }
+  return largest;
+}
+
+}  // namespace
+
+// Infinity and NaN spread to each later row, so an end of the column shows them.
+bool may_have_overflowed(const Context& context, const Factors& factors, const View& solution) {
+  const int64_t last = factors.order() - 1;
+  const bool is_batch = solution.rank() > 2;
+  if (is_permuted_last(factors) || (is_batch && last < kMostRowsReadWhole)) {
+    return !magnitudes_of(context, solution).are_finite();
+  }
+  const auto is_finite = [&](int64_t row) {
+    if (is_batch) return row_is_finite_throughout_batch(context, solution, row);
+    const int64_t size = solution.element_size();
+    return magnitudes_of(context, solution.dtype, solution.data + row * solution.strides[0] * size,
+                         solution.strides[1] * size, solution.shape[1])
+        .are_finite();
+  };
+  const int64_t end = factors.first.upper ? 0 : last;
+  return !is_finite(end) || (!factors.is_lone && !is_finite(last - end));
+}
+
+RangeGuard::RangeGuard(Context& context, const Factors& factors, Pivots pivots, const View& rhs,
+                       const View& solution, DType computed)
+    : context_(context),
+      factors_(factors),
+      pivots_(pivots),
+      rhs_(rhs),
+      solution_(solution),
+      computed_(computed),
+      kept_bytes_(bytes_to_keep()),
+      scratch_(context.heap(), reserved_bytes() + kept_bytes_) {
+  if (kept_bytes_ == 0) return;
+  std::byte* kept = scratch_.of() + reserved_bytes();
+  if (kept_bytes_ <= kLargestAlwaysKept && rhs.is_contiguous()) {
+    std::memcpy(kept, rhs.data, kept_bytes_);
+  } else {
+    const Stage stage(context, 0, 0);
+    transfer(context, rhs, Layout::row_major(kept, rhs.dtype, rhs.shape));
+  }
+}
+
+int64_t RangeGuard::bytes_to_keep() const {
+  if (rhs_.data != solution_.data) return 0;
+  const int64_t bytes = rhs_.size() * rhs_.element_size();
+  if (bytes <= kLargestAlwaysKept || pivots_ == Pivots::extreme) return bytes;
+  // NaN and infinity leave nothing to mend, but could hide the columns that do.
+  double largest = magnitudes_of(context_, rhs_).greatest;
+  if (factors_.is_lone) largest = std::max(largest, largest_in_batch(context_, factors_.first));
+  return largest > kernels::largest_moderate(computed_) ? bytes : 0;
+}
+
+int64_t RangeGuard::vector_bytes() const {
+  const size_t each =
+      is_complex(computed_) ? sizeof(Unbounded<std::complex<double>>) : sizeof(Unbounded<double>);
+  return checked_multiply(factors_.order(), static_cast<int64_t>(each));
+}
+
+int64_t RangeGuard::reserved_bytes() const {
+  const bool is_worth_it = vector_bytes() <= kLargestReserved || kept_bytes_ > 0;
+  return factors_.order() > kLongestOnStack && is_worth_it
+             ? round_up(vector_bytes(), kLargestElement)
+             : 0;
+}
+
+// NaN for a matrix that gives NaN whatever the range.
+double RangeGuard::least_pivot(int64_t offset) const {
+  double least = 1;
+  for (const Triangles* each : {&factors_.first, factors_.is_lone ? nullptr : &factors_.second}) {
+    if (each == nullptr || each->first.unit_diagonal) continue;
+    const Tile diagonal = each->first.by_diagonals();
+    const Magnitudes pivots = magnitudes_of(context_, factors_.dtype(), diagonal.start + offset,
+                                            diagonal.column_step, factors_.order());
+    if (!pivots.are_finite()) return std::numeric_limits<double>::quiet_NaN();
+    least *= pivots.least;
+  }
+  return least;
+}
+
+// What underflows before the division by a small pivot may be as large as the solution after it.
+bool RangeGuard::left_the_range(const Tile& column, double least_pivot) const {
+  const double smallest_normal = component_of(computed_) == DType::float32
+                                     ? std::numeric_limits<float>::min()
+                                     : std::numeric_limits<double>::min();
+  const auto is_amiss = [&](int64_t step, int64_t count) {
+    const Magnitudes x = magnitudes_of(context_, solution_.dtype, column.start, step, count);
+    return !x.are_finite() || (least_pivot * kernels::largest_moderate(computed_) < 1 &&
+                               x.greatest * least_pivot < smallest_normal);
+  };
+  const int64_t order = factors_.order();
+  return (is_permuted_last(factors_) || is_amiss((order - 1) * column.row_step, 2)) &&
+         is_amiss(column.row_step, order);
+}
+
+template <class Wide>
+void RangeGuard::solve_again(int64_t offset, const Tile& rhs, const Tile& solution) const {
+  const Scratch own(context_.heap(), reserved_bytes() > 0 ? 0 : vector_bytes());
+  auto* x = reinterpret_cast<Unbounded<Wide>*>(reserved_bytes() > 0 ? scratch_.of() : own.of());
+  const Loader<Wide> load = loader_for<Wide>(rhs_.dtype);
+  for (int64_t row = 0; row < factors_.order(); ++row) {
+    pass_row(context_, row, 1);
+    new (x + row) Unbounded<Wide>(load(rhs.at(row, 0)));
+  }
+  solve_plainly<Wide>(context_, factors_, offset, x);
+  visit(solution_.dtype, [&]<class T>(T) {
+    for (int64_t row = 0; row < factors_.order(); ++row) {
+      pass_row(context_, row, 1);
+      *reinterpret_cast<T*>(solution.at(row, 0)) = convert<T>(x[row].value());
+    }
+  });
+}
+
+void RangeGuard::mend() const {
+  if (rhs_.data == solution_.data && kept_bytes_ == 0) return;
+  if (pivots_ == Pivots::moderate && !may_have_overflowed(context_, factors_, solution_)) return;
+  const Layout rhs = kept_bytes_ == 0 ? Layout(rhs_)
+                                      : Layout::row_major(scratch_.of() + reserved_bytes(),
+                                                          rhs_.dtype, rhs_.shape);
+  const std::array batches{batch_axes(rhs, 2), batch_axes(solution_, 2)};
+  const std::array<const View*, 3> operands{&factors_.first.batch, batches.data(), &batches[1]};
+  const LoopNest loops(batches[1].shape, operands);
+  const Stage stage(context_, 1, 1);
+  Cursor cursor(loops, 0);
+  for (int64_t system = 0; system < loops.iterations(); ++system, cursor.advance()) {
+    pass_row(context_, system, factors_.order());
+    const double least = least_pivot(cursor.offset(0));
+    for (int64_t column = 0; column < column_count(solution_) && !std::isnan(least); ++column) {
+      pass_row(context_, column, factors_.order());
+      const Tile b = matrix_at(rhs, cursor.offset(1)).corner(0, column);
+      const Tile x = matrix_at(solution_, cursor.offset(2)).corner(0, column);
+      if (!left_the_range(x, least)) continue;
+      const Magnitudes given =
+          magnitudes_of(context_, rhs.dtype, b.start, b.row_step, factors_.order());
+      if (!given.are_finite() || given.greatest == 0) continue;
+      is_complex(computed_) ? solve_again<std::complex<double>>(cursor.offset(0), b, x)
+                            : solve_again<double>(cursor.offset(0), b, x);
+    }
+  }
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "linalg/vetting/factors.h"
+#include "runtime/context.h"
+#include "runtime/scratch.h"
+
+namespace tensor::linalg {
+
+// Whether every pivot lies within kernels::largest_moderate and its reciprocal. A factoring vouches
+// for the size of its other elements too.
+enum class Pivots : bool { extreme, moderate };
+
+// Made before a solve, this afterwards finds the columns that overflowed or underflowed on the way,
+// and solves them again in numbers that cannot.
+class RangeGuard {
+ public:
+  // Up to this order, a column is solved again on the stack.
+  static constexpr int64_t kLongestOnStack = 128;
+
+  // `solution` is [..., N, M] and not empty. `rhs` is exactly it or apart from it.
+  RangeGuard(Context& context, const Factors& factors, Pivots pivots, const View& rhs,
+             const View& solution, DType computed);
+
+  void mend() const;
+
+ private:
+  int64_t bytes_to_keep() const;
+  int64_t vector_bytes() const;
+  int64_t reserved_bytes() const;
+  double least_pivot(int64_t offset) const;
+  bool left_the_range(const Tile& column, double least_pivot) const;
+  template <class Wide>
+  void solve_again(int64_t offset, const Tile& rhs, const Tile& solution) const;
+
+  Context& context_;
+  const Factors& factors_;
+  Pivots pivots_;
+  const View& rhs_;
+  const View& solution_;
+  DType computed_;
+  int64_t kept_bytes_;  // of a right-hand side that the solve overwrites
+  SideScratch scratch_;
+};
+
+bool may_have_overflowed(const Context& context, const Factors& factors, const View& solution);
+
+// Calls solve() under a RangeGuard.
+template <class Solve>
+void solve_in_range(Context& context, const Factors& factors, Pivots pivots, const View& rhs,
+                    const View& solution, DType computed, const Solve& solve) {
+  // A short call leaves making its guard until it is needed, as that then takes no memory.
+  if (pivots == Pivots::moderate && rhs.data != solution.data &&
+      factors.order() <= RangeGuard::kLongestOnStack) {
+    solve();
+    if (may_have_overflowed(context, factors, solution))
+      RangeGuard(context, factors, pivots, rhs, solution, computed).mend();
+    return;
+  }
+  const RangeGuard guard(context, factors, pivots, rhs, solution, computed);
+  solve();
+  guard.mend();
+}
+
+}  // namespace tensor::linalg

@@ -1,0 +1,48 @@
+#pragma once
+
+// A matrix whose factors were spoilt by its range, its scaling or its precision is equilibrated by
+// powers of two and factored again, in double precision. The rest of its batch keeps its factors.
+
+#include <cstdint>
+#include <span>
+
+#include "linalg/banded/bands.h"
+#include "linalg/factor.h"
+#include "runtime/scratch.h"
+
+namespace tensor::linalg {
+
+// `matrix` is the one at this position of `factor`. The new factor is not vetted yet.
+Rescued rescue(Context& context, const Factor& factor, int64_t position, const Bands& matrix);
+
+// The matrix in a tensor that is stored as the factor's input was.
+Bands stored_matrix(const Factor& factor, const View& stored);
+
+// The part of x, which has `inner` axes after a batch, that a held matrix serves.
+Layout part_served(const Factor& factor, int64_t position, const View& x, size_t inner);
+
+// L or U of the matrix as it was given.
+Ref<Tensor> unscaled_triangle(Context& context, const Rescued& rescued, bool upper);
+
+// Made before a solve writes anything, this solves with the rescued matrices and keeps the results.
+class RescuedSolutions {
+ public:
+  // As Factor::solve.
+  RescuedSolutions(Context& context, const Factor& factor, const View& rhs, const View& solution,
+                   bool adjoint);
+
+  void write() const;
+
+ private:
+  Layout kept(size_t index) const;
+
+  Context& context_;
+  const Factor& factor_;
+  const View& solution_;
+  DType dtype_;
+  Dims shape_;  // of each matrix's part
+  int64_t bytes_each_;
+  SideScratch memory_;
+};
+
+}  // namespace tensor::linalg
