@@ -35,7 +35,7 @@ class Cached {
  public:
   Cached(Context& context, const Job& job) : table_(context.heap(), key_of(context.isa(), job)) {
     if (!table_.empty()) return;
-    const Stage planning(context, 0, 0);
+    const Unreported planning(context);
     TableWriter measure(context, job.precision, nullptr);
     measure.reserve(sizeof(Plan));
     const Plan outline(measure, job.problem);

@@ -70,7 +70,7 @@ void LongTransform::run(const Crew& crew, std::byte* from, std::byte* to, Sense 
   run_with_gain(crew, from, to, sense, spare, 1);
   if (!watch.tripped()) return;
 
-  const Stage unforeseen(crew.context, 0, 0);
+  const Unreported unforeseen(crew.context);
   const DType dtype =
       problem_.mapping == Mapping::to_real ? plan_.precision_ : complex_of(plan_.precision_);
   const Line outputs = Line::contiguous(dtype, to, problem_.outputs());

@@ -80,7 +80,7 @@ void Program::run_into(Context& context, Tensors inputs, Tensor& result) const {
   std::array<Ref<Tensor>, kMostInputs> snapshots;
   for (size_t i = 0; i < views.size(); ++i) {
     if (!may_overlap(views[i], result) || aliases_exactly(views[i], result)) continue;
-    const Stage light_pass(context, 0, 0);
+    const Unreported light_pass(context);
     snapshots[i] = snapshot(context, views[i], views[i].dtype);
     views[i] = *snapshots[i];
   }

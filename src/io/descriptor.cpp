@@ -62,7 +62,7 @@ void Descriptor::wait_for(int16_t event, const Context& context) const {
   const int timeout = context.is_watched() ? kMillisecondsBetweenCheckpoints : -1;
   pollfd wanted{number_, event, 0};
   for (int ready = 0; ready <= 0;) {
-    context.checkpoint(0, 1);
+    context.checkpoint();
     ready = poll(&wanted, 1, timeout);
     if (ready < 0 && errno != EINTR) fail_system("wait for the pipe");
   }

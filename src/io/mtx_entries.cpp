@@ -29,7 +29,7 @@ class EntryReader {
     reserve(most_entries_in(file_bytes));
     for (std::string_view text; !(text = lines_.unread()).empty();) {
       const Stage block(context_, {count_, count_}, std::max<int64_t>(header_.count, 1));
-      context_.checkpoint(0, 1);
+      context_.checkpoint();
       reserve(count_ + most_entries_in(std::ssize(text)));
       const Split split =
           context_.split(kMostPieces, static_cast<double>(text.size()) * kNanosecondsPerByte);

@@ -160,7 +160,7 @@ class MapPlan {
   const Layout layout = stored_part(input);
   const View stored = layout;
   if (stored.size() <= kStretchElements) return recipe.check(context.isa(), stored);
-  const Stage light_pass(context, 0, 0);
+  const Unreported light_pass(context);
   for_each_stretch(context, stored.size(), 0, [&](Range positions) {
     for_each_box(stored, positions,
                  [&](const View& box, int64_t /*first*/) { recipe.check(context.isa(), box); });

@@ -295,7 +295,7 @@ class ReducePlan {
   }
 
   [[gnu::noinline]] void mend(const Panel& panel, std::byte* scratch) const {
-    const Stage unforeseen(context_, 0, 0);
+    const Unreported unforeseen(context_);
     const int64_t most = std::clamp<int64_t>(
         kScaledLeafBytes / (order_.leaf_length * size_of(traits_.takes)), 1, Retry::kMostResults);
     for (int64_t first = 0; first < panel.width; first += most) {

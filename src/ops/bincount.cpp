@@ -56,7 +56,7 @@ T extreme_of(Context& context, tsr_binary_op op, const View& x) {
 
 // Seen as unsigned, negative values are the largest, so one pass finds either.
 int64_t bins_for(Context& context, const View& x) {
-  const Stage light_pass(context, 0, 0);
+  const Unreported light_pass(context);
   if (x.size() == 0) return 0;
   View bits = x;
   uint64_t most = std::numeric_limits<uint64_t>::max();

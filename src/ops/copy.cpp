@@ -64,7 +64,7 @@ Ref<Tensor> snapshot(Context& context, const View& x, DType dtype) {
 
 void SafeOperand::protect(Context& context, const View& result, InPlace in_place) {
   if (in_place == InPlace::safe && aliases_exactly(view_, result)) return;
-  const Stage light_pass(context, 0, 0);
+  const Unreported light_pass(context);
   snapshot_ = snapshot(context, view_, view_.dtype);
   view_ = *snapshot_;
 }

@@ -55,7 +55,7 @@ void require_within(Context& context, const View& values, DType dtype) {
   const std::byte* source = packed.data();
   const kernels::MapKernel widen =
       kernels::cast_kernel(context.isa(), values.dtype, dtype_of<Wide>());
-  const Stage light_pass(context, 0, 0);
+  const Unreported light_pass(context);
   for_stretches_in_order(context, values.size(), [&](Range stretch) {
     for (int64_t begin = stretch.begin; begin < stretch.end; begin += kBlock) {
       const int64_t count = std::min(kBlock, stretch.end - begin);

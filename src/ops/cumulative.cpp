@@ -137,7 +137,7 @@ Ref<Tensor> cumulative(Context& context, tsr_binary_op op, const View& x, int64_
 
   Ref<Tensor> result = Tensor::empty(context.heap(), total_dtype(x.dtype), shape);
   if (initial != 0) {
-    const Stage light_pass(context, 0, 0);
+    const Unreported light_pass(context);
     fill_with(context, op == TSR_ADD ? 0 : 1, stretch_of(*result, along, 0, 1));
   }
   const RunningTotals totals(kernels::cumulative_kernels(context.isa(), op, result->dtype));

@@ -135,6 +135,7 @@ Context::Context(Context& origin, tsr_progress report, void* state)
       host_parallel_state_(origin.host_parallel_state_),
       host_progress_(report),
       host_progress_state_(state),
+      route_probe_(origin.route_probe_),
       pool_(origin.pool_),
       owner_(origin.owner_ ? origin.owner_ : Ref<Context>::share(origin)) {}
 

@@ -12,6 +12,7 @@
 #include "runtime/heap.h"
 #include "runtime/owned.h"
 #include "runtime/progress.h"
+#include "runtime/route_probe.h"
 #include "runtime/thread_pool.h"
 
 namespace tensor {
@@ -47,8 +48,17 @@ class Context : public HeapObject<Context> {
   // Whether the host follows this call, so that long work must pass checkpoints.
   bool is_watched() const { return progress_ != nullptr; }
 
-  // Reports that `done` of the running stage's `total` is, and throws if the host cancels. Work
-  // that is not a parallel_for of short items calls this every 0.05 to 5 ms, from any thread.
+  RouteProbe* route_probe() const { return route_probe_; }
+  void set_route_probe(RouteProbe* probe) { route_probe_ = probe; }
+
+  // Throws if the host cancels. Work that is not a parallel_for of short items calls this every
+  // 0.05 to 5 ms, from any thread.
+  void checkpoint() const {
+    if (is_watched()) progress_->reach(0);
+  }
+
+  // The same for a call's dominant loop, which also reports that `done` of its `total` is. Within a
+  // parallel_for, that is a part of the running item.
   void checkpoint(int64_t done, int64_t total) const {
     if (is_watched()) progress_->reach(static_cast<double>(done) / static_cast<double>(total));
   }
@@ -75,6 +85,7 @@ class Context : public HeapObject<Context> {
 
  private:
   friend class Stage;
+  friend class Unreported;
 
   // Waking a worker costs the caller a few microseconds, and it arrives some tens later.
   static constexpr double kNanosecondsPerWorker = 15'000;
@@ -92,8 +103,27 @@ class Context : public HeapObject<Context> {
   tsr_progress host_progress_ = nullptr;
   void* host_progress_state_ = nullptr;
   Progress* progress_ = nullptr;
+  RouteProbe* route_probe_ = nullptr;
   Ref<ThreadPool> pool_;
   Ref<Context> owner_;  // of the heap, if that is another context
+};
+
+// While it lives, loops only check for cancellation. It is for passes that come before or within a
+// call's dominant loop; those after it need none, as the estimate never falls.
+class Unreported {
+ public:
+  explicit Unreported(const Context& context) : progress_(context.progress_) {
+    if (progress_ != nullptr) outer_ = progress_->enter(0, 0);
+  }
+  ~Unreported() {
+    if (progress_ != nullptr) progress_->leave(outer_);
+  }
+  Unreported(const Unreported&) = delete;
+  Unreported& operator=(const Unreported&) = delete;
+
+ private:
+  Progress* progress_;
+  Progress::Span outer_;
 };
 
 // While it lives, loops and checkpoints stand for only part of the enclosing stage's progress.

@@ -89,7 +89,7 @@ Ref<Tensor> Coalescing::sums_of(Heap& heap, Context& context, const View& values
                                 DType dtype) const {
   Ref<Tensor> sums = Tensor::empty(heap, dtype, Dims{cells_->count()});
   {
-    const Stage clearing(context, 0, 0);
+    const Unreported clearing(context);
     const std::complex<double> start(-0.0, -0.0);
     transfer(context, Layout::row_major(&start, DType::complex128, {}), *sums);
   }

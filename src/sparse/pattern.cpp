@@ -70,7 +70,7 @@ const Coalescing* Pattern::repeats(Context& context) const {
   if (is_coalesced_) return nullptr;
   const Coalescing& known = coalescing_.get([&] {
     if (!cells_ascend_by_columns()) {
-      const Stage unreported(context, 0, 0);
+      const Unreported unreported(context);
       Ref<Coalescing> found = Coalescing::create(*heap_, *heap_, context, *this);
       if (found->merges_entries()) return found;
     }

@@ -77,7 +77,7 @@ const Sparse& Sparse::without_repeats(Context& context, DType dtype) const {
   if (repeats == nullptr) return *this;
   const SummedForms& forms = summed_.get([&] { return SummedForms::create(pattern_->heap()); });
   return forms.by_dtype[index_of(dtype) - kFirstKept].get([&] {
-    const Stage unreported(context, 0, 0);
+    const Unreported unreported(context);
     return summed(pattern_->heap(), context, *repeats, dtype);
   });
 }
@@ -90,7 +90,7 @@ const View& Sparse::compressed_values(const Context& context, size_t row_axis) c
     Ref<Tensor> arranged = Tensor::empty(pattern_->heap(), dtype(), values_->shape);
     const std::byte* source = values_->data;
     if (entries != nullptr) {
-      const Stage unreported(context, 0, 0);
+      const Unreported unreported(context);
       for_stretches_in_order(context, count(), [&](Range places) {
         kernels::gather<uint32_t>(
             dtype(), {values_->data, entries + places.begin, places.size(), count() - places.begin},

@@ -12,17 +12,17 @@ namespace test {
 
 using Call = std::function<tsr_error*(tsr_context*, tsr_tensor**)>;
 
-// A host's progress bar should neither start late, nor leap, nor wait long at its end.
+// The estimate never falls, and follows the call's dominant loop: it neither stays near its start
+// nor is at its end from the first.
 inline void expect_steady(const std::vector<double>& fractions, const char* name) {
   cr_assert_geq(fractions.size(), 4, "%s made %zu reports", name, fractions.size());
   double before = 0;
   for (const double fraction : fractions) {
-    cr_assert(fraction >= before && fraction <= std::min(before + 0.4, 1.0),
-              "%s went from %g to %g", name, before, fraction);
+    cr_assert(fraction >= before && fraction <= 1, "%s went from %g to %g", name, before, fraction);
     before = fraction;
   }
-  cr_expect_geq(before, 0.6, "%s ended at %g", name, before);
-  cr_expect_lt(fractions[fractions.size() / 2 - 1], 1, "%s was soon at its end", name);
+  cr_expect_geq(before, 0.5, "%s ended at %g", name, before);
+  cr_expect_lt(fractions[(fractions.size() - 1) / 4], 1, "%s was soon at its end", name);
 }
 
 inline void check(const char* name, const Call& call) {

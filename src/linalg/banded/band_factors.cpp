@@ -168,7 +168,7 @@ void BandFactors::clear_fill_in(const Context& context, const Group& group, int6
     for (int64_t run = 0; run < count; ++run) {
       for (int64_t first = 0; first < length; first += kCheckedElements) {
         std::memset(runs.at(run, first), 0, std::min(kCheckedElements, length - first) * size);
-        context.checkpoint(0, 1);
+        context.checkpoint();
       }
     }
   }

@@ -132,8 +132,8 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
   const auto for_each_doubted = [&](std::byte* room, const auto& body) {
     for (int64_t item = 0, left = doubted; left > 0; ++item) {
       if (!is_doubted[item]) continue;
-      const Stage stage(context, 0, 0);
-      context.checkpoint(0, 1);
+      const Unreported unreported(context);
+      context.checkpoint();
       body(groups[item], room + --left * groups.lanes() * row_bytes);
     }
   };

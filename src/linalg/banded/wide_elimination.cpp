@@ -148,7 +148,7 @@ class WideElimination::Run {
   void clear(Range lags, Range columns) const {
     for (int64_t column = columns.begin; column < columns.end; ++column) {
       std::memset(diagonals_.at(lags.begin, column), 0, lags.size() * plan_.size_);
-      if (column % kCheckedRows == kCheckedRows - 1) context_.checkpoint(0, 1);
+      if (column % kCheckedRows == kCheckedRows - 1) context_.checkpoint();
     }
   }
 

@@ -243,7 +243,7 @@ void multiply(Context& context, const Products& products) {
 }
 
 void repair_overflow(Context& context, const Products& products) {
-  const Stage unforeseen(context, 0, 0);
+  const Unreported unforeseen(context);
   const ProductShape& shape = products.first.shape;
   share_parts(
       context, workers_for(context, products), products.loops, ceil_divide(shape.rows, kRowGrain),

@@ -304,7 +304,7 @@ void BlockSweep::solve(const System& system, std::byte* scratch) const {
   const Triangle& lower = system.lower;
   const Context& context = tools_.context;
   if (system.rhs.start != system.solution.start || !tools_.read_rhs.only_copies()) {
-    const Stage stage(context, 0, 0);
+    const Unreported unreported(context);
     for_each_part(context, system.columns, kCheckedElements, [&](Range columns) {
       for_each_part(context, lower.order, kCopiedRows, [&](Range rows) {
         tools_.read_rhs(system.rhs.corner(rows.begin, columns.begin),

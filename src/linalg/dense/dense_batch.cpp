@@ -66,7 +66,7 @@ double one_norm(const Context& context, const Tile& matrix, int64_t order, Part 
                 kernels::MapKernel abs, double* sums) {
   std::fill_n(sums, order, 0);
   for (int64_t i = 0; i < order; ++i) {
-    if (i % kCheckedRows == kCheckedRows - 1) context.checkpoint(0, 1);
+    if (i % kCheckedRows == kCheckedRows - 1) context.checkpoint();
     const T* row = reinterpret_cast<const T*>(matrix.at(i, 0));
     const int64_t first = part == Part::upper ? i + 1 : 0;
     const int64_t count = (part == Part::lower ? i : order) - first;

@@ -46,7 +46,7 @@ class CatchupStage : Stage {
   CatchupStage(const Context& context, int64_t done, int64_t order)
       : Stage(context, context.is_watched() ? spent_before(done, order) : 0,
               context.is_watched() ? spent_before(done + kPanelSteps, order) : 0) {
-    context.checkpoint(0, 1);
+    context.checkpoint();
   }
 };
 

@@ -75,7 +75,7 @@ Loader<Wide> loader_for(DType dtype, bool conjugated = false) {
 // Passes a checkpoint now and then in a loop over rows of this many elements.
 inline void pass_row(const Context& context, int64_t row, int64_t elements) {
   if (context.is_watched() && (row + 1) % ceil_divide(kCheckedElements, elements + 8) == 0) {
-    context.checkpoint(0, 1);
+    context.checkpoint();
   }
 }
 

@@ -17,7 +17,7 @@ bool suits_kernel(DType dtype, int64_t step) {
                                                  int64_t count) {
   Magnitudes found;
   for (int64_t first = 0; first < count; first += kCheckedElements) {
-    if (first > 0) context.checkpoint(0, 1);
+    if (first > 0) context.checkpoint();
     found.include(magnitudes_of(context, dtype, start + first * step, step,
                                 std::min(kCheckedElements, count - first)));
   }
@@ -42,7 +42,7 @@ Magnitudes magnitudes_of(const Context& context, DType dtype, const std::byte* s
 // NOLINTEND(misc-no-recursion)
 
 Magnitudes magnitudes_of(const Context& context, const View& x) {
-  const Stage stage(context, 0, 0);
+  const Unreported light_pass(context);
   const std::array<const View*, 1> operands{&x};
   LoopNest loops(x.shape, operands);
   const std::byte* start = x.data + loops.simplify()[0];
@@ -66,7 +66,7 @@ Magnitudes magnitudes_of(const Context& context, const View& x) {
     });
     unreported += run.length * runs.length;
     if (unreported < kCheckedElements) continue;
-    context.checkpoint(0, 1);
+    context.checkpoint();
     unreported = 0;
   }
   return found;

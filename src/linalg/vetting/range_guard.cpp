@@ -85,7 +85,7 @@ RangeGuard::RangeGuard(Context& context, const Factors& factors, Pivots pivots, 
   if (kept_bytes_ <= kLargestAlwaysKept && rhs.is_contiguous()) {
     std::memcpy(kept, rhs.data, kept_bytes_);
   } else {
-    const Stage stage(context, 0, 0);
+    const Unreported unreported(context);
     transfer(context, rhs, Layout::row_major(kept, rhs.dtype, rhs.shape));
   }
 }

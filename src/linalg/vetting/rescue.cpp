@@ -196,8 +196,8 @@ RescuedSolutions::RescuedSolutions(Context& context, const Factor& factor, const
   auto* shifts = reinterpret_cast<int64_t*>(residual + bytes_each_);
   const Layout all = broadcast_layout(rhs, solution.shape);
   for (size_t index = 0; index < factor.rescued().size(); ++index) {
-    const Stage stage(context, 0, 0);
-    context.checkpoint(0, 1);
+    const Unreported unreported(context);
+    context.checkpoint();
     const Rescued& rescued = factor.rescued()[index];
     const Layout x = kept(index);
     transfer(context, part_served(factor, rescued.position, all, 2), x);

@@ -81,7 +81,7 @@ Ref<Tensor> checked_counts(Context& context, const View& repeats, const View& x,
     fail(TSR_SHAPE_MISMATCH, "repeats of shape ", repeats.shape,
          " must hold one count, or one for each index along axis ", axis, " of ", x.shape);
   }
-  const Stage light_pass(context, 0, 0);
+  const Unreported light_pass(context);
   Ref<Tensor> counts = cast(context, stored_part(repeats), DType::int64);
   for (const int64_t count : std::span(counts->as<int64_t>(), counts->size())) {
     if (count >= 0) continue;

@@ -135,7 +135,7 @@ void add_floats(Context& context, IndexList indices, int64_t length, const Panel
   std::variant<std::monostate, DistinctIndices, GroupedOrder> repeats;
   const DistinctIndices* distinct = nullptr;
   const GroupedOrder* order = nullptr;
-  if (const Stage unreported(context, 0, 0);
+  if (const Unreported unreported(context);
       suits_table(length, count, panels.width(), kernels.total_size)) {
     distinct = &repeats.emplace<DistinctIndices>(context, indices, length);
   } else {

@@ -1,0 +1,43 @@
+#pragma once
+
+// The routes among which each family's choose_route picks. README.md says what each is for.
+
+#include <cstdint>
+
+#include "runtime/context.h"
+
+namespace tensor::linalg {
+
+enum class Route : uint8_t {
+  // blas/
+
+  // dense/
+
+  // banded/
+
+  kCount
+};
+
+static_assert(static_cast<int>(Route::kCount) <= 64, "a RouteProbe has a bit for each");
+
+constexpr uint64_t bit_of(Route route) { return uint64_t{1} << static_cast<int>(route); }
+
+// Returns `route`, which a choose_route has settled on.
+inline Route take(const Context& context, Route route) {
+  if (RouteProbe* probe = context.route_probe()) [[unlikely]] {
+    probe->taken.fetch_or(bit_of(route), std::memory_order_relaxed);
+  }
+  return route;
+}
+
+// Whether to go by a route that can serve the problem, given whether its thresholds say that it
+// pays. A probe overrules the thresholds.
+inline bool prefers(const Context& context, Route route, bool pays) {
+  const RouteProbe* probe = context.route_probe();
+  if (probe == nullptr) [[likely]] {
+    return pays;
+  }
+  return (probe->barred & bit_of(route)) == 0 && (pays || (probe->forced & bit_of(route)) != 0);
+}
+
+}  // namespace tensor::linalg
