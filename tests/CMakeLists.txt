@@ -68,5 +68,5 @@ if(TENSOR_SANITIZERS)
   set(sanitizer_flag -fsanitize=${TENSOR_SANITIZERS})
 endif()
 add_test(NAME the_manuals_first_program_runs
-         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/capi/first_program.sh" "${PROJECT_SOURCE_DIR}/docs/c.md"
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/capi/first_program.sh" "${PROJECT_SOURCE_DIR}/docs/start/c.md"
                  "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pkgconfig" "${CMAKE_C_COMPILER}" ${sanitizer_flag})

@@ -1,4 +1,4 @@
-// The calls whose bits docs/semantics.md promises. Changing one changes its golden hashes.
+// The calls whose bits docs/guide/semantics.md promises. Changing one changes its golden hashes.
 #include <array>
 
 #include "trial.h"

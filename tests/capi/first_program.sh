@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Compiles the first program of docs/c.md as that page says, and compares what it prints.
+# Compiles the first program of docs/start/c.md as that page says, and compares what it prints.
 # Usage: first_program.sh PAGE PKG_CONFIG_PATH COMPILER [FLAG...]
 set -euo pipefail
 page=$1

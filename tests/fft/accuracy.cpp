@@ -54,7 +54,7 @@ class Definition {
   std::vector<Precise> roots_;
 };
 
-// What docs/fft.md states.
+// What docs/guide/fft.md states.
 double allowed_epsilons(int64_t n) {
   int64_t rest = n;
   for (const int64_t prime : {2, 3, 5, 7}) {

@@ -34,6 +34,6 @@ def page(name):
 
 PAGES = [
     Page(path)
-    for pattern in ("*.md", "docs/*.md", "examples/**/*.md", "bindings/*/*.md")
+    for pattern in ("*.md", "docs/**/*.md", "examples/**/*.md", "bindings/*/*.md")
     for path in sorted(ROOT.glob(pattern))
 ]

@@ -36,7 +36,7 @@ def test_every_page_and_picture_can_be_reached_from_the_readme():
     for path in reached:
         if path.suffix == ".md":
             reached += {target for target, _ in links(Page(path))} - set(reached)
-    assert {path for path in ROOT.glob("docs/*") if path.suffix in (".md", ".svg")} - set(reached) == set()
+    assert {path for path in ROOT.glob("docs/**/*") if path.suffix in (".md", ".svg")} - set(reached) == set()
 
 
 @pytest.mark.parametrize("source", PAGES, ids=str)

@@ -10,15 +10,15 @@ from pages import FENCED, PAGES, ROOT, page
 
 LIBRARIES = ROOT / "build/release/lib"
 WRITTEN = [source for source in PAGES if str(source) != "docs/reference.md"]
-FIRST_PROGRAM = page("docs/c.md").blocks("c")[0]  # tests/capi/first_program.sh runs it
+FIRST_PROGRAM = page("docs/start/c.md").blocks("c")[0]  # tests/capi/first_program.sh runs it
 SNIPPETS = [(source, code) for source in WRITTEN for code in source.blocks("c") if code != FIRST_PROGRAM]
 
 # The pages whose blocks `bindings/*/run test` takes. Text is output or a formula.
 RUN_ELSEWHERE = {
-    "csharp": ["docs/csharp.md"],
-    "xml": ["docs/csharp.md"],
-    "go": ["docs/go.md"],
-    "java": ["README.md", "docs/java.md", "docs/spark.md", "docs/stored-format.md"],
+    "csharp": ["docs/start/csharp.md"],
+    "xml": ["docs/start/csharp.md"],
+    "go": ["docs/start/go.md"],
+    "java": ["README.md", "docs/start/java.md", "docs/start/spark.md", "docs/formats/stored-format.md"],
 }
 CHECKED_HERE = ["c", "cmake", "cpp", "sh", "text"]
 

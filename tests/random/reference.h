@@ -1,7 +1,7 @@
 #pragma once
 
-// Follows docs/random-streams.md, one value at a time. It shares only the polynomials and the
-// Philox function, which has known answers of its own, with the library.
+// Follows docs/formats/random-streams.md, one value at a time. It shares only the polynomials and
+// the Philox function, which has known answers of its own, with the library.
 
 #include <algorithm>
 #include <cmath>

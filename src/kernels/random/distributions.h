@@ -1,6 +1,6 @@
 #pragma once
 
-// From random words to values. docs/random-streams.md defines each mapping, for good.
+// From random words to values. docs/formats/random-streams.md defines each mapping, for good.
 
 #include <cstddef>
 #include <cstdint>

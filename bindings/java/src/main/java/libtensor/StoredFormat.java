@@ -1,7 +1,7 @@
 package libtensor;
 
 /**
- * The constants of docs/stored-format.md. Elements are copied as they lie in memory, since the jar
+ * The constants of docs/formats/stored-format.md. Elements are copied as they lie in memory, since the jar
  * loads on little-endian platforms only.
  */
 final class StoredFormat {

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.zip.CRC32C;
 
-/** Writes one tensor in the stored format of docs/stored-format.md. */
+/** Writes one tensor in the stored format of docs/formats/stored-format.md. */
 final class StoredWriter {
   private final OutputStream output;
   private final CRC32C checksum = new CRC32C();

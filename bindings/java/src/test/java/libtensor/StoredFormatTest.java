@@ -33,7 +33,7 @@ import org.junit.jupiter.api.function.Executable;
 class StoredFormatTest extends Scoped {
   private static final HexFormat HEX = HexFormat.of();
 
-  // These follow docs/stored-format.md, and were not written by the library.
+  // These follow docs/formats/stored-format.md, and were not written by the library.
   private static final String DENSE =
       "544e535201000302020000000000000001000000000000003daf8cb2" + "0100feffda0e1e88";
   private static final String SPARSE =

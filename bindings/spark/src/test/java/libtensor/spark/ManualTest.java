@@ -15,7 +15,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the snippets of docs/spark.md as a job's jar, which the library's loader cannot see. */
+/** Runs the snippets of docs/start/spark.md as a job's jar, which the library's loader cannot see. */
 class ManualTest extends Local {
   private static final String PROGRAM =
       """
@@ -40,7 +40,7 @@ class ManualTest extends Local {
 
   @Test
   void theSnippetsPrintWhatTheirCommentsSay() throws Exception {
-    String page = Files.readString(CHECKOUT.resolve("docs/spark.md"));
+    String page = Files.readString(CHECKOUT.resolve("docs/start/spark.md"));
     String code = String.join("", matches("(?s)```java\n(.*?)```", page));
     Path source = folder.resolve("Main.java");
     Files.writeString(
