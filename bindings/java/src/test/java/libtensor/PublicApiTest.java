@@ -161,7 +161,7 @@ class PublicApiTest {
     }
   }
 
-  private static List<Class<?>> publicTypes() throws Exception {
+  static List<Class<?>> publicTypes() throws Exception {
     List<Class<?>> types = new ArrayList<>();
     try (JarFile jar = new JarFile(Jvms.locationOf(Tensor.class).toFile())) {
       for (String name :
