@@ -1,6 +1,6 @@
 #include "capi/boundary.h"
 #include "linalg/banded/diagonals.h"
-#include "linalg/blas/triangular.h"
+#include "linalg/blas/triangular_solve.h"
 
 using namespace tensor;
 using namespace tensor::capi;

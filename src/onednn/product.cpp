@@ -41,7 +41,7 @@ int64_t evenly(int64_t length) {
 
 bool takes_products(const Context& context) { return context.backend() == TSR_BACKEND_ONEDNN; }
 
-std::optional<Product> describe(const kernels::TileProduct& product) {
+std::optional<Product> describe(const kernels::GemmTile& product) {
   const auto [rows, columns, depth] = product.shape;
   const std::optional<Matrix> left = matrix_of(product.left, rows, depth);
   const std::optional<Matrix> right = matrix_of(product.right, depth, columns);
@@ -52,7 +52,7 @@ std::optional<Product> describe(const kernels::TileProduct& product) {
 
 bool prepare_products() { return Visit().prepare_products(); }
 
-kernels::ProductShape tile_of(const kernels::ProductShape& shape) {
+kernels::GemmShape tile_of(const kernels::GemmShape& shape) {
   return {evenly(shape.rows), evenly(shape.columns), shape.depth};
 }
 

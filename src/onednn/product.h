@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "kernels/linalg/product.h"
+#include "kernels/linalg/gemm.h"
 #include "onednn/interface.h"
 #include "runtime/context.h"
 
@@ -15,14 +15,14 @@ namespace tensor::onednn {
 bool takes_products(const Context& context);
 
 // Nothing if oneDNN cannot express the strides.
-std::optional<Product> describe(const kernels::TileProduct& product);
+std::optional<Product> describe(const kernels::GemmTile& product);
 
 // Whether there is a module that can multiply. The first call has it compile its kernels.
 bool prepare_products();
 
 // The largest tile to cut a product into. oneDNN's bits change with the cut, so it depends on the
 // shape alone.
-kernels::ProductShape tile_of(const kernels::ProductShape& shape);
+kernels::GemmShape tile_of(const kernels::GemmShape& shape);
 
 // After false, the result holds anything.
 bool try_product(const Context& context, const Product& product);

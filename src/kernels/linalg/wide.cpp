@@ -80,7 +80,8 @@ HWY_INLINE void divide_column(const WidePanel& panel, int64_t step,
 }
 
 template <class T, int Columns>
-HWY_NOINLINE void apply_lu(const WidePanel& panel, Range steps, Range columns, Forecast* forecast) {
+HWY_NOINLINE void apply_lu(const WidePanel& panel, Range steps, Range columns,
+                           Prefetcher* prefetcher) {
   const Tile elements = panel.band.elements;
   for (int64_t step = steps.begin; step < steps.end; ++step) {
     const int64_t other = step + panel.distances[step];
@@ -90,14 +91,14 @@ HWY_NOINLINE void apply_lu(const WidePanel& panel, Range steps, Range columns, F
     }
   }
   const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  WideUpdate<T>(panel, forecast).template lu<Columns>(steps, rows, columns);
+  WideUpdate<T>(panel, prefetcher).template lu<Columns>(steps, rows, columns);
 }
 
 template <class T>
 HWY_NOINLINE void apply_cholesky(const WidePanel& panel, Range steps, Range columns,
-                                 Forecast* forecast) {
+                                 Prefetcher* prefetcher) {
   const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  WideUpdate<T>(panel, forecast).template cholesky<kWideTileColumns>(steps, rows, columns);
+  WideUpdate<T>(panel, prefetcher).template cholesky<kWideTileColumns>(steps, rows, columns);
 }
 
 // Brings a column up to date: the steps before its tile go to the whole tile at once.
@@ -218,8 +219,8 @@ bool factor_cholesky(WidePanel& panel) {
 }
 
 template <auto Apply>
-void update(const WidePanel& panel, Range columns, Forecast* forecast) {
-  Apply(panel, {0, panel.steps}, columns, forecast);
+void update(const WidePanel& panel, Range columns, Prefetcher* prefetcher) {
+  Apply(panel, {0, panel.steps}, columns, prefetcher);
 }
 
 HWY_INLINE double raised(double norm, double sum) {

@@ -12,7 +12,7 @@
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "kernels/copy.h"
-#include "kernels/linalg/forecast.h"
+#include "kernels/linalg/prefetcher.h"
 
 namespace tensor::kernels {
 
@@ -47,8 +47,8 @@ struct WideEliminator {
   bool (*factor)(WidePanel& panel);
 
   // Applies the steps to later columns. Their bits do not depend on how they are divided. Unless
-  // `forecast` is null, it is asked at each tile of three vectors by kWideTileColumns.
-  void (*update)(const WidePanel& panel, Range columns, Forecast* forecast);
+  // `prefetcher` is null, it is asked at each tile of three vectors by kWideTileColumns.
+  void (*update)(const WidePanel& panel, Range columns, Prefetcher* prefetcher);
 };
 
 struct WideKernels {

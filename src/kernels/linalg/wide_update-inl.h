@@ -32,7 +32,7 @@ struct Terms {
   Grid<Real> target;
   Grid<Real> multipliers;
   Grid<Real> factors;
-  Forecast* forecast;
+  Prefetcher* prefetcher;
 };
 
 // Each sum starts from its target and takes the steps in order, so that equal rows cancel exactly.
@@ -76,7 +76,7 @@ HWY_NOINLINE void subtract_terms(const Terms<Real>& given, Range rows, Range col
     }
     int64_t row = rows.begin;
     for (; row + 2 * kLanes < rows.end; row += 3 * kLanes) {
-      if (Columns > 1 && terms.forecast != nullptr) terms.forecast->ask();
+      if (Columns > 1 && terms.prefetcher != nullptr) terms.prefetcher->issue();
       subtract_tile<3>(targets, factors, terms, row, steps);
     }
     if (row + kLanes < rows.end) {
@@ -109,15 +109,15 @@ class WideUpdate {
   static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
   static constexpr int64_t kLanes = Simd<Real>::kLanes;
 
-  HWY_INLINE WideUpdate(const WidePanel& panel, Forecast* forecast)
+  HWY_INLINE WideUpdate(const WidePanel& panel, Prefetcher* prefetcher)
       : target_(grid_of(panel.band.elements)),
         multipliers_(grid_of(panel.multipliers)),
-        forecast_(forecast) {}
+        prefetcher_(prefetcher) {}
 
   // The steps' own rows become part of U, and are then the factors for the rest.
   template <int Columns>
   HWY_INLINE void lu(Range steps, int64_t rows, Range columns) const {
-    const Terms<Real> terms{target_, multipliers_, target_, forecast_};
+    const Terms<Real> terms{target_, multipliers_, target_, prefetcher_};
     steps = {steps.begin * kParts, steps.end * kParts};
     int64_t row = (steps.begin + kParts) & -kLanes;
     for (; row < steps.end; row += kLanes) {
@@ -140,7 +140,7 @@ class WideUpdate {
   template <int Columns>
   HWY_INLINE void cholesky(Range steps, int64_t rows, Range columns) const {
     const Terms<Real> terms{
-        target_, multipliers_, {multipliers_.start, multipliers_.column_step, kParts}, forecast_};
+        target_, multipliers_, {multipliers_.start, multipliers_.column_step, kParts}, prefetcher_};
     steps = {steps.begin * kParts, steps.end * kParts};
     const int64_t top = columns.begin * kParts & -kLanes;
     const int64_t height = block_rows(steps);
@@ -172,7 +172,7 @@ class WideUpdate {
 
   Grid<Real> target_;
   Grid<Real> multipliers_;
-  Forecast* forecast_;
+  Prefetcher* prefetcher_;
 };
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg

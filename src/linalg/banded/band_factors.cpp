@@ -180,7 +180,7 @@ void BandFactors::solve(Context& context, const View& rhs, const View& solution,
   const Triangles first = adjoint ? upper().adjoint() : lower();
   const Triangles second = adjoint ? lower().adjoint() : upper();
   const bool where_they_lie = wide_ && suits_wide_solve(first, solution);
-  (where_they_lie ? substitute_wide : substitute_twice)(context, first, second, rhs, solution);
+  (where_they_lie ? substitute_wide : trsm_twice)(context, first, second, rhs, solution);
 }
 
 Bands BandFactors::bands() const {
@@ -197,7 +197,8 @@ Layout BandFactors::row(int64_t lag) const {
 
 Triangles BandFactors::lower() const {
   const Tile elements{batch_.data, lag_bytes_, column_bytes_ - lag_bytes_};
-  const Swaps swaps{swapped() ? Swaps::When::first : Swaps::When::never, -top_ * lag_bytes_};
+  const Pivoting swaps{swapped() ? Pivoting::When::first : Pivoting::When::never,
+                       -top_ * lag_bytes_};
   return {{elements, order_, below_, method_ == Method::lu, swaps}, false, false, batch_};
 }
 

@@ -7,8 +7,8 @@
 
 #include "base/range_watch.h"
 #include "kernels/linalg/band_sums.h"
+#include "linalg/blas/gemm_repair.h"
 #include "linalg/blas/product_dtype.h"
-#include "linalg/blas/product_repair.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {

@@ -176,14 +176,15 @@ void BandReader::read_part(size_t part, const Group& group, Range columns, const
   }
 }
 
-void BandReader::foresee(const Group& system, Range columns, kernels::Forecast& forecast) const {
+void BandReader::foresee(const Group& system, Range columns,
+                         kernels::Prefetcher& prefetcher) const {
   for (size_t index = 0; index < movers_.size(); ++index) {
     const Bands::Part& part = bands_.parts[index];
     const Range lags = bands_.lags(index);
     if (lags.size() == 0 || part.diagonals.column_step != part.batch.element_size()) continue;
     Tile runs = part.diagonals.corner(lags.begin, columns.begin);
     runs.start += system.offset(part.batch);
-    forecast.add(runs, lags.size(), columns.size() * runs.column_step);
+    prefetcher.add(runs, lags.size(), columns.size() * runs.column_step);
   }
 }
 

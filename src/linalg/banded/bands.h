@@ -12,7 +12,7 @@
 #include "base/ref.h"
 #include "core/tensor.h"
 #include "iter/mover.h"
-#include "kernels/linalg/forecast.h"
+#include "kernels/linalg/prefetcher.h"
 #include "linalg/groups.h"
 #include "runtime/context.h"
 
@@ -88,7 +88,7 @@ class BandReader {
   void read_part(size_t part, const Group& group, Range columns, const Tile& to) const;
 
   // Adds what `read` would fetch for a lone system, where its diagonals lie in runs.
-  void foresee(const Group& system, Range columns, kernels::Forecast& forecast) const;
+  void foresee(const Group& system, Range columns, kernels::Prefetcher& prefetcher) const;
 
   // Whether reading these columns writes to every place.
   bool fills(const Group& group, Range columns) const {

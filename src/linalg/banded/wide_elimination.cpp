@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/linalg/direct.h"
-#include "linalg/blas/product.h"
+#include "kernels/linalg/unpacked_tbsv.h"
+#include "linalg/blas/gemm_routes.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"
 
@@ -38,7 +38,7 @@ WideLayout::WideLayout(Isa isa, DType dtype, const Bands& bands, Method method) 
   if (pitch % kCrowdedPitch == 0) pitch += kCacheLine;
   // With the one element more, a row is aligned alike in every column.
   column_bytes = pitch + size;
-  const int64_t slack = kernels::kWideSolveMultiple * size;
+  const int64_t slack = kernels::kUnpackedMultiple * size;
   origin = round_up(top * size + slack, kCacheLine);
   matrix_bytes =
       round_up(checked_add(checked_multiply(bands.order, column_bytes), origin), kCacheLine);
@@ -74,7 +74,7 @@ class WideElimination::Run {
       if (workers > 1) {
         goes_on = advance_together(panel, next, first, end, workers);
       } else {
-        update(panel, {panel.steps, end}, &forecast_);
+        update(panel, {panel.steps, end}, &prefetcher_);
         goes_on = plan_.eliminator_.factor(next);
       }
       panel = next;
@@ -99,10 +99,10 @@ class WideElimination::Run {
   }
 
   void update(const kernels::WidePanel& panel, Range columns,
-              kernels::Forecast* forecast = nullptr) const {
+              kernels::Prefetcher* prefetcher = nullptr) const {
     for (int64_t column = columns.begin; column < columns.end; column += kUpdatedColumns) {
       plan_.eliminator_.update(panel, {column, std::min(column + kUpdatedColumns, columns.end)},
-                               forecast);
+                               prefetcher);
       context_.checkpoint(column - columns.begin, columns.size());
     }
   }
@@ -168,15 +168,15 @@ class WideElimination::Run {
   // The next columns and their places arrive while the panels before them update.
   void foresee(Range lags) {
     const int64_t columns = std::min(plan_.loaded_columns_, bands_.order - loaded_);
-    forecast_ = {};
+    prefetcher_ = {};
     if (columns == 0) return;
-    forecast_.add(diagonals_.corner(lags.begin, loaded_).transposed(), columns,
-                  lags.size() * plan_.size_);
-    plan_.reader_.foresee(system_, {loaded_, loaded_ + columns}, forecast_);
+    prefetcher_.add(diagonals_.corner(lags.begin, loaded_).transposed(), columns,
+                    lags.size() * plan_.size_);
+    plan_.reader_.foresee(system_, {loaded_, loaded_ + columns}, prefetcher_);
     const int64_t tiles = std::max<int64_t>(bands_.below / (3 * plan_.kernels_.lanes), 1) *
                           (is_complex(plan_.dtype_) ? 2 : 1) *
                           ceil_divide(plan_.updated_columns(), kernels::kWideTileColumns);
-    forecast_.spread_over(tiles * (plan_.loaded_columns_ / layout_.depth));
+    prefetcher_.spread_over(tiles * (plan_.loaded_columns_ / layout_.depth));
   }
 
   void measure(Range columns) const {
@@ -199,7 +199,7 @@ class WideElimination::Run {
   Tile diagonals_;  // [i - j, j] is the matrix's [i, j]
   double* norm_;
   std::byte* scratch_;
-  kernels::Forecast forecast_;
+  kernels::Prefetcher prefetcher_;
   int64_t loaded_ = 0;
   int64_t reached_ = 0;
   int64_t farthest_swap_ = 0;

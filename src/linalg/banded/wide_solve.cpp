@@ -6,14 +6,14 @@
 
 #include "iter/cost.h"
 #include "iter/transfer.h"
-#include "kernels/linalg/direct.h"
+#include "kernels/linalg/unpacked_tbsv.h"
 #include "linalg/parts.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {
 namespace {
 
-using kernels::kWideSolveMultiple;
+using kernels::kUnpackedMultiple;
 
 // A column takes a fixed time for each row besides its terms, and a strip of columns only the
 // terms.
@@ -35,25 +35,28 @@ class WideSweep {
       : copy_(isa, triangles.batch.dtype, triangles.batch.dtype),
         size_(size_of(triangles.batch.dtype)),
         forwards_(!triangles.upper) {
-    const kernels::DirectKernels& all = kernels::direct_kernels(isa, triangles.batch.dtype);
+    const kernels::UnpackedTbsvKernels& all =
+        kernels::unpacked_tbsv_kernels(isa, triangles.batch.dtype);
     const Triangles stored = triangles.conjugated ? triangles.adjoint() : triangles;
     const Triangle& first = stored.first;
     kernel_ = triangles.conjugated ? all.adjoint : all.plain;
-    triangle_ = {
-        first.elements,      first.order,
-        first.reach,         stored.upper,
-        first.unit_diagonal, first.swaps.when == Swaps::When::never ? 0 : first.swaps.offset};
-    steps_ =
-        std::min(std::max(kChunkBytes / ((first.reach + 1) * size_), kFewestSteps), first.order);
+    triangle_ = {first.elements,
+                 first.order,
+                 first.bandwidth,
+                 stored.upper,
+                 first.unit_diagonal,
+                 first.pivoting.when == Pivoting::When::never ? 0 : first.pivoting.offset};
+    steps_ = std::min(std::max(kChunkBytes / ((first.bandwidth + 1) * size_), kFewestSteps),
+                      first.order);
   }
 
   size_t scratch_bytes() const {
-    return (steps_ + triangle_.reach + 2 * kWideSolveMultiple) * size_;
+    return (steps_ + triangle_.bandwidth + 2 * kUnpackedMultiple) * size_;
   }
 
   void solve(const Context& context, int64_t offset, const Tile& solution, Range columns,
              std::byte* scratch) const {
-    kernels::WideTriangle triangle = triangle_;
+    kernels::ColumnMajorTriangle triangle = triangle_;
     triangle.elements.start += offset;
     const int64_t chunks = ceil_divide(triangle.order, steps_);
     std::memset(scratch, 0, scratch_bytes());
@@ -62,7 +65,7 @@ class WideSweep {
       const Range steps = part_of(triangle.order, steps_, forwards_ ? done : chunks - 1 - done);
       const Range rows{std::min(steps.begin, triangle.rows_of(steps.begin).begin),
                        std::max(steps.end, triangle.rows_of(steps.end - 1).end)};
-      const Range held{rows.begin & -kWideSolveMultiple, round_up(rows.end, kWideSolveMultiple)};
+      const Range held{rows.begin & -kUnpackedMultiple, round_up(rows.end, kUnpackedMultiple)};
       const Tile x{scratch + (rows.begin - held.begin) * size_, 0, size_};
       for (int64_t column = columns.begin; column < columns.end; ++column) {
         const Tile stored = solution.corner(rows.begin, column).transposed();
@@ -77,15 +80,15 @@ class WideSweep {
   Mover copy_;
   int64_t size_;
   bool forwards_;
-  kernels::DirectKernels::Kernel kernel_;
-  kernels::WideTriangle triangle_;
+  kernels::UnpackedTbsvKernels::Kernel kernel_;
+  kernels::ColumnMajorTriangle triangle_;
   int64_t steps_;
 };
 
 }  // namespace
 
 bool suits_wide_solve(const Triangles& triangles, const View& solution) {
-  const int64_t most = std::min(1 + triangles.first.reach / kReachForEachColumn, kMostColumns);
+  const int64_t most = std::min(1 + triangles.first.bandwidth / kReachForEachColumn, kMostColumns);
   return solution.dtype == triangles.batch.dtype &&
          solution.size() / triangles.first.order <= most * triangles.batch.size();
 }
@@ -98,7 +101,7 @@ void substitute_wide(Context& context, const Triangles& first, const Triangles& 
   const LoopNest loops(solutions.shape, operands);
   const int64_t columns = column_count(solution);
   const double bytes = static_cast<double>(solution.size() * solution.element_size()) *
-                       static_cast<double>(first.first.reach + second.first.reach);
+                       static_cast<double>(first.first.bandwidth + second.first.bandwidth);
   const int workers =
       context.split(loops.iterations() * columns, bytes * kNanosecondsPerByte).workers;
   const int64_t each = part_length(columns, parts_wanted(loops.iterations(), workers), 1);

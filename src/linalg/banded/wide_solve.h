@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/layout.h"
-#include "linalg/blas/substitute.h"
+#include "linalg/blas/trsm.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
@@ -9,7 +9,7 @@ namespace tensor::linalg {
 // Whether solving each column on its own beats packing the triangles for strips of them.
 bool suits_wide_solve(const Triangles& triangles, const View& solution);
 
-// As substitute_twice, for triangles that are, or are the adjoints of, WideElimination's factors.
+// As trsm_twice, for triangles that are, or are the adjoints of, WideElimination's factors.
 void substitute_wide(Context& context, const Triangles& first, const Triangles& second,
                      const View& rhs, const View& solution);
 

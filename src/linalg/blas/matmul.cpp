@@ -8,7 +8,7 @@
 #include "core/overlap.h"
 #include "core/promotion.h"
 #include "iter/transfer.h"
-#include "linalg/blas/multiply.h"
+#include "linalg/blas/gemm.h"
 #include "linalg/blas/product_dtype.h"
 #include "linalg/matrices.h"
 #include "runtime/scratch.h"
@@ -108,7 +108,7 @@ class Matmul {
                     kMostPartialBytes / (result.size() * size_of(computed_)));
   }
 
-  Products products(const View& result) const {
+  GemmBatch products(const View& result) const {
     const bool has_rows = a_.rank() > 1;
     const bool has_columns = b_.rank() > 1;
     Tile left = has_rows ? first_matrix(a_) : Tile{a_.data, 0, step_from_end(a_, 1)};
@@ -119,10 +119,10 @@ class Matmul {
     const std::array batches{batch_axes(a_, inner_axes(a_)), batch_axes(b_, inner_axes(b_)),
                              batch_axes(result, inner_axes(a_) + inner_axes(b_) - 2)};
     const std::array<const View*, 3> operands{batches.data(), &batches[1], &batches[2]};
-    Products all{{{left, read_a_}, {right, read_b_}, target, lengths_, Update::assign},
-                 LoopNest(batches[2].shape, operands),
-                 computed_,
-                 lengths_.depth > kDeepestPlainSum && is_inexact(dtype)};
+    GemmBatch all{{{left, read_a_}, {right, read_b_}, target, lengths_, Update::assign},
+                  LoopNest(batches[2].shape, operands),
+                  computed_,
+                  lengths_.depth > kDeepestPlainSum && is_inexact(dtype)};
     all.fold();
     return all;
   }
@@ -138,29 +138,29 @@ class Matmul {
   }
 
   void run_whole(Context& context, const View& result) const {
-    const Products all = products(result);
-    if (suits_onednn(context, all)) return multiply_in_onednn(context, all);
-    multiply(context, all);
+    const GemmBatch all = products(result);
+    if (suits_onednn(context, all)) return gemm_in_onednn(context, all);
+    gemm(context, all);
   }
 
   // `partials` is followed by room for the other segments' results.
   void run_segments(Context& context, const View& partials, int64_t count) const {
     const int64_t bytes = partials.size() * partials.element_size();
-    Products all = products(partials);
-    Products rest = all;
+    GemmBatch all = products(partials);
+    GemmBatch rest = all;
     const int64_t depth = all.first.shape.depth =
         std::max(kShortestSegment, lengths_.depth / count);
     all.loops.add_outermost({count,
                              {depth * all.first.left.elements.column_step,
                               depth * all.first.right.elements.row_step, bytes}});
-    multiply(context, all);
+    gemm(context, all);
     if (const int64_t done = count * depth; done < lengths_.depth) {
       rest.first = {rest.first.left.corner(0, done),
                     rest.first.right.corner(done, 0),
                     rest.first.result,
                     {rest.first.shape.rows, rest.first.shape.columns, lengths_.depth - done},
                     Update::add};
-      multiply(context, rest);
+      gemm(context, rest);
     }
     const kernels::MapKernel add = kernels::binary_kernels(context.isa(), TSR_ADD, computed_)[0];
     for (int64_t half = 0; (half = count / 2) > 0; count -= half) {
@@ -185,7 +185,7 @@ class Matmul {
   Mover read_a_;
   Mover read_b_;
   bool adjoint_;
-  ProductShape lengths_;
+  GemmShape lengths_;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "linalg/blas/substitute.h"
+#include "linalg/blas/trsm.h"
 #include "linalg/vetting/range_guard.h"
 
 namespace tensor::linalg {

@@ -5,17 +5,17 @@
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "iter/mover.h"
-#include "kernels/linalg/substitution.h"
+#include "kernels/linalg/packed_tbsm.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
 
 // The row swaps between the steps of a banded LU's L.
-struct Swaps {
+struct Pivoting {
   // Within each step. The adjoint takes the steps backwards.
   enum class When : uint8_t { never, first, last };
 
-  Swaps adjoint() const {
+  Pivoting adjoint() const {
     if (when == When::never) return *this;
     return {when == When::first ? When::last : When::first, offset};
   }
@@ -24,26 +24,26 @@ struct Swaps {
   int64_t offset = 0;  // in bytes, from a step's diagonal element to the distance of its swap
 };
 
-// The part of a square matrix on its diagonal and up to `reach` places to one side. In every band
-// layout, as in a dense matrix, an element's address is linear in its row and column; addresses
-// outside the triangle mean nothing.
+// The part of a square matrix on its diagonal and up to `bandwidth` places to one side. In every
+// band layout, as in a dense matrix, an element's address is linear in its row and column;
+// addresses outside the triangle mean nothing.
 struct Triangle {
   Tile elements;
   int64_t order;
-  int64_t reach;  // less than the order
+  int64_t bandwidth;  // less than the order
   bool unit_diagonal;
-  Swaps swaps = {};
+  Pivoting pivoting = {};
 
-  bool is_full() const { return reach == order - 1; }
+  bool is_full() const { return bandwidth == order - 1; }
 
-  // Of a lower triangle: element [lag, i] is the triangle's [i, i - lag].
+  // Of a lower triangle: element [offset, i] is the triangle's [i, i - offset].
   Tile by_diagonals() const {
     return {elements.start, -elements.column_step, elements.row_step + elements.column_step};
   }
 };
 
 // L x = rhs, for a lower triangle. The solution is exactly the right-hand side or apart from it.
-struct System {
+struct TrsmProblem {
   Triangle lower;
   Tile rhs;
   Tile solution;
@@ -51,11 +51,11 @@ struct System {
 };
 
 // The kernels for one call.
-struct Toolkit {
+struct TrsmContext {
   const Context& context;
   Isa isa;
   DType computed;
-  const kernels::SubstitutionKernels& kernels;
+  const kernels::PackedTbsmKernels& kernels;
   Mover read_triangle;
   Mover read_rhs;
   Mover write_solution;

@@ -7,8 +7,8 @@
 
 #include "linalg/dense/dense_factor.h"
 #include "linalg/dense/elimination.h"
-#include "linalg/dense/lanes.h"
 #include "linalg/dense/middling_cholesky.h"
+#include "linalg/interleaved.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"
 
@@ -227,8 +227,8 @@ class DenseBatch {
           load_rows(read, matrix_at(work_.matrices, offsets[0]), target_at(offsets), order_, part,
                     {count, batch.steps});
           measure(offsets, {count, batch.steps}, part, scratch.of(worker));
-          const MatrixGroup stored{target_at(offsets), batch.steps[1], count};
-          const Lanes lanes{scratch.of(worker), order_, order_, size_, size};
+          const StridedBatch stored{target_at(offsets), batch.steps[1], count};
+          const Interleaved lanes{scratch.of(worker), order_, order_, size_, size};
           lanes.gather(copy, stored);
           // The factors of the transpose are the transposed factors, which saves conjugating.
           const Tile runs = work_.from_lower ? lanes.runs().transposed() : lanes.runs();
@@ -237,7 +237,7 @@ class DenseBatch {
           if (!is_lu()) return;
           constexpr int64_t kIndexSize = sizeof(int64_t);
           const Tile swaps{reinterpret_cast<std::byte*>(swaps_at(offsets)), 0, kIndexSize};
-          Lanes{lanes.end(), 1, order_, size_of(component_of(dtype_)), size}.scatter(
+          Interleaved{lanes.end(), 1, order_, size_of(component_of(dtype_)), size}.scatter(
               write_swaps, {swaps, index_at(batch.steps) * order_ * kIndexSize, count});
         });
   }

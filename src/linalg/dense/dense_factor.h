@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "linalg/blas/substitute.h"
+#include "linalg/blas/trsm.h"
 #include "linalg/factor.h"
 
 namespace tensor::linalg {

@@ -6,7 +6,7 @@
 #include "iter/cost.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/dense/elimination.h"
-#include "linalg/dense/lanes.h"
+#include "linalg/interleaved.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"
 
@@ -52,7 +52,7 @@ class VectorSolver {
  public:
   VectorSolver(Isa isa, DType dtype, int64_t order)
       : dense_(kernels::dense_kernels(isa, dtype)),
-        products_(kernels::product_kernels(isa, dtype)),
+        products_(kernels::gemm_kernels(isa, dtype)),
         order_(order),
         size_(size_of(dtype)) {}
 
@@ -98,7 +98,7 @@ class VectorSolver {
   static constexpr int64_t kCheckedBlocks = 8;
 
   const kernels::DenseKernels& dense_;
-  const kernels::ProductKernels& products_;
+  const kernels::GemmKernels& products_;
   int64_t order_;
   int64_t size_;
 };
@@ -122,22 +122,21 @@ void DenseFactor::substitute(Context& context, const View& rhs, const View& solu
   const Triangles second = adjoint ? triangles(false).adjoint() : triangles(true);
   if (adjoint || shares_diagonal()) {
     const double share = adjoint ? 1 - kMovingShare : 1;
-    in_stage(context, 0, share, [&] { substitute_twice(context, first, second, rhs, solution); });
+    in_stage(context, 0, share, [&] { trsm_twice(context, first, second, rhs, solution); });
     if (adjoint) in_stage(context, share, 1, [&] { permute(context, solution, true); });
     return;
   }
   const DType computed = solution.dtype;
   const Scratch scratch(
-      context.heap(), std::max(substitution_bytes(context, first, solution, solution, computed),
-                               substitution_bytes(context, second, solution, solution, computed)));
+      context.heap(), std::max(trsm_scratch_bytes(context, first, solution, solution, computed),
+                               trsm_scratch_bytes(context, second, solution, solution, computed)));
   in_stage(context, 0, kMovingShare / 2, [&] { transfer(context, rhs, solution); });
   in_stage(context, kMovingShare / 2, kMovingShare, [&] { permute(context, solution, false); });
   const Stage stage(context, kMovingShare, 1);
   in_stage(context, 0, 0.5,
-           [&] { linalg::substitute(context, first, solution, solution, computed, scratch.of()); });
-  in_stage(context, 0.5, 1, [&] {
-    linalg::substitute(context, second, solution, solution, computed, scratch.of());
-  });
+           [&] { trsm(context, first, solution, solution, computed, scratch.of()); });
+  in_stage(context, 0.5, 1,
+           [&] { trsm(context, second, solution, solution, computed, scratch.of()); });
 }
 
 void DenseFactor::permute(Context& context, const View& x, bool backwards) const {
@@ -224,20 +223,21 @@ bool DenseFactor::try_solving_groups(Context& context, const View& rhs, const Vi
       context, workers, loops, batch, kernels.group_size,
       [&](const Steps& offsets, int64_t count, int worker) {
         const auto group_of = [&](const View& x, size_t operand) {
-          return MatrixGroup{matrix_at(x, offsets[operand]), batch.steps[operand], count};
+          return StridedBatch{matrix_at(x, offsets[operand]), batch.steps[operand], count};
         };
-        const Lanes factors{scratch.of(worker), order, order, size, kernels.group_size};
-        const Lanes x{factors.end(), order, columns, size, kernels.group_size};
+        const Interleaved factors{scratch.of(worker), order, order, size, kernels.group_size};
+        const Interleaved x{factors.end(), order, columns, size, kernels.group_size};
         factors.gather(read_factors, group_of(*squares_, 0));
         x.gather(read_rhs, group_of(rhs, 1));
         if (swaps_) {
           // These squares have no gaps, so their offsets give those of their swaps.
           constexpr int64_t kIndexSize = sizeof(int64_t);
           const int64_t row_bytes = order * size_of(dtype());
-          Lanes{x.end(), 1, order, size_of(component_of(computed)), kernels.group_size}.gather(
-              read_swaps, {{swaps_->data + offsets[0] / row_bytes * kIndexSize, 0, kIndexSize},
-                           batch.steps[0] / row_bytes * kIndexSize,
-                           count});
+          Interleaved{x.end(), 1, order, size_of(component_of(computed)), kernels.group_size}
+              .gather(read_swaps,
+                      {{swaps_->data + offsets[0] / row_bytes * kIndexSize, 0, kIndexSize},
+                       batch.steps[0] / row_bytes * kIndexSize,
+                       count});
         }
         kernels.solve_group({adjoint ? factors.runs().transposed() : factors.runs(), order,
                              swaps_ ? x.end() : nullptr},

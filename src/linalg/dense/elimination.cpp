@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "linalg/blas/watched_product.h"
+#include "linalg/blas/watched_gemm.h"
 #include "linalg/parts.h"
 
 namespace tensor::linalg {
@@ -50,7 +50,7 @@ class CatchupStage : Stage {
   }
 };
 
-double bytes_of_terms(const ProductShape& shape, int64_t size) {
+double bytes_of_terms(const GemmShape& shape, int64_t size) {
   return static_cast<double>(shape.rows * shape.columns) * static_cast<double>(shape.depth * size);
 }
 
@@ -66,14 +66,14 @@ Elimination::Elimination(const Context& context, DType dtype, int64_t order)
       size_(size_of(dtype)),
       copy_(context.isa(), dtype, dtype),
       conjugate_(context.isa(), dtype, dtype, true),
-      tools_{context, context.isa(), dtype, kernels::substitution_kernels(context.isa(), dtype),
+      tools_{context, context.isa(), dtype, kernels::packed_tbsm_kernels(context.isa(), dtype),
              copy_,   copy_,         copy_},
       product_(context.isa(), dtype, {order, order, std::min(order, kBlockSteps)}) {}
 
 size_t Elimination::scratch_bytes() const {
   size_t bytes = std::min(order_, kPanelSteps) * panel_pitch(order_, size_);
   for (int64_t steps = kPanelSteps; steps < order_ && steps <= kBlockSteps; steps *= 2) {
-    const StripSweep sweep(tools_, {{{}, steps, steps - 1, true}, {}, {}, order_});
+    const Tbsm sweep(tools_, {{{}, steps, steps - 1, true}, {}, {}, order_});
     bytes = std::max({bytes, sweep.scratch_bytes(), product_.scratch_bytes()});
   }
   return round_up(bytes, kCacheLine);
@@ -92,7 +92,7 @@ void Elimination::lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const
     const int64_t columns = catchup.next.size();
     const Triangle lower{matrix.corner(first, first), depth, depth - 1, true};
     const Tile upper = matrix.corner(first, done);
-    const StripSweep sweep(tools_, {lower, upper, upper, order_});
+    const Tbsm sweep(tools_, {lower, upper, upper, order_});
     const double solving = static_cast<double>(depth) / static_cast<double>(order_ - first);
     in_stage(crew.context, 0, solving, [&] {
       crew.share_out(columns, 1, bytes_of_terms({depth, columns, depth}, size_),
@@ -152,11 +152,11 @@ void Elimination::cholesky(const Crew& crew, const Tile& matrix) const {
   }
 }
 
-void Elimination::subtract(const Crew& crew, const Product& product) const {
+void Elimination::subtract(const Crew& crew, const GemmProblem& product) const {
   const Range rows{0, product.shape.rows};
   const Range columns{0, product.shape.columns};
   const bool by_rows = rows.end > columns.end;
-  const bool is_triangle = product.reach == 0 && rows.end == columns.end;
+  const bool is_triangle = product.diagonal_offset == 0 && rows.end == columns.end;
   crew.share_out(std::max(rows.end, columns.end), is_triangle ? kTrianglePartsEach : 1,
                  bytes_of_terms(product.shape, size_), [&](Range part, std::byte* scratch) {
                    run_watched(crew.context, product_,

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "kernels/linalg/dense.h"
-#include "linalg/blas/product.h"
-#include "linalg/blas/sweeps.h"
+#include "linalg/blas/gemm_routes.h"
+#include "linalg/blas/trsm_routes.h"
 #include "linalg/parts.h"
 #include "runtime/context.h"
 
@@ -51,15 +51,15 @@ class Elimination {
 
  private:
   void lu_panel(const Tile& matrix, Range steps, int64_t* swaps, std::byte* scratch) const;
-  void subtract(const Crew& crew, const Product& product) const;
+  void subtract(const Crew& crew, const GemmProblem& product) const;
 
   const kernels::DenseKernels& kernels_;
   int64_t order_;
   int64_t size_;
   Mover copy_;
   Mover conjugate_;
-  Toolkit tools_;
-  PackedProduct product_;
+  TrsmContext tools_;
+  PackedGemm product_;
 };
 
 // Swaps two runs of bytes that do not overlap.

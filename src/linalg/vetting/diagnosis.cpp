@@ -64,7 +64,7 @@ int64_t Diagnosis::screen(Context& context, const Bands& matrices, const Factors
   const bool is_cholesky = factors.is_cholesky();
   const int64_t count = factors.first.batch.size();
   const double elements = static_cast<double>(count) * static_cast<double>(upper.order) *
-                          static_cast<double>(norms != nullptr ? 1 : upper.reach + 1);
+                          static_cast<double>(norms != nullptr ? 1 : upper.bandwidth + 1);
   std::atomic<int64_t> unexamined = 0;
   std::atomic<bool> extreme = false;
   const int workers = context.split(count, elements * kNanosecondsPerScreened).workers;

@@ -146,7 +146,7 @@ class Examination {
     double* firsts = rows_;
     Profile profile;
     for (int64_t k = 0, cleared = 0; k < order_; ++k) {
-      pass_row(context_, k, lower.reach + upper.reach);
+      pass_row(context_, k, lower.bandwidth + upper.bandwidth);
       const Range under = beside_diagonal(lower, k, true);
       for (; cleared < under.end; ++cleared) bounds[cleared] = firsts[cleared] = 0;
       const int64_t other = factors_.swaps == nullptr ? swapped_row(factors_, offset_, k) : k;

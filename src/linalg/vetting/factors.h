@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "core/convert.h"
-#include "linalg/blas/substitute.h"
+#include "linalg/blas/trsm.h"
 #include "linalg/parts.h"
 #include "linalg/vetting/magnitudes.h"
 
@@ -50,8 +50,8 @@ struct Factors {
 
 // The places off the diagonal in row or column `index` of a triangle: before it, or after it.
 inline Range beside_diagonal(const Triangle& triangle, int64_t index, bool after) {
-  return after ? Range{index + 1, std::min(index + triangle.reach + 1, triangle.order)}
-               : Range{std::max<int64_t>(index - triangle.reach, 0), index};
+  return after ? Range{index + 1, std::min(index + triangle.bandwidth + 1, triangle.order)}
+               : Range{std::max<int64_t>(index - triangle.bandwidth, 0), index};
 }
 
 // Reads one element of any dtype.
@@ -88,8 +88,8 @@ double largest_off_diagonal(const Context& context, const Triangles& triangles, 
   const bool by_rows = upper.column_step == sizeof(T);
   const bool by_columns = !by_rows && upper.row_step == sizeof(T);
   double largest = 0;
-  for (int64_t run = 1; run <= (by_rows || by_columns ? order - 1 : triangle.reach); ++run) {
-    pass_row(context, run, by_rows || by_columns ? triangle.reach : order);
+  for (int64_t run = 1; run <= (by_rows || by_columns ? order - 1 : triangle.bandwidth); ++run) {
+    pass_row(context, run, by_rows || by_columns ? triangle.bandwidth : order);
     const Range rows = by_rows      ? Range{run - 1, run}
                        : by_columns ? beside_diagonal(triangle, run, false)
                                     : Range{0, order - run};
@@ -107,8 +107,8 @@ double largest_off_diagonal(const Context& context, const Triangles& triangles, 
 inline int64_t swapped_row(const Factors& factors, int64_t offset, int64_t k) {
   if (factors.swaps != nullptr) return factors.swaps_at(offset)[k];
   const Triangle& lower = (factors.is_adjoint ? factors.second : factors.first).first;
-  if (lower.swaps.when == Swaps::When::never) return k;
-  const std::byte* distance = lower.elements.at(k, k) + offset + lower.swaps.offset;
+  if (lower.pivoting.when == Pivoting::When::never) return k;
+  const std::byte* distance = lower.elements.at(k, k) + offset + lower.pivoting.offset;
   return k + static_cast<int64_t>(component_of(factors.dtype()) == DType::float32
                                       ? *reinterpret_cast<const float*>(distance)
                                       : *reinterpret_cast<const double*>(distance));
@@ -125,22 +125,22 @@ void solve_plainly(const Context& context, const Factors& factors, int64_t offse
     const Tile& elements = triangle.elements;
     const Loader<Wide> load = loader_for<Wide>(factors.dtype(), triangles.conjugated);
     const auto at = [&](int64_t i, int64_t j) { return Number(load(elements.at(i, j) + offset)); };
-    const Swaps::When when = triangle.swaps.when;
-    const bool by_columns = when == Swaps::When::never
+    const Pivoting::When when = triangle.pivoting.when;
+    const bool by_columns = when == Pivoting::When::never
                                 ? std::abs(elements.row_step) < std::abs(elements.column_step)
-                                : when == Swaps::When::first;
+                                : when == Pivoting::When::first;
     for (int64_t count = 0; count < order; ++count) {
-      pass_row(context, count, triangle.reach);
+      pass_row(context, count, triangle.bandwidth);
       const int64_t k = triangles.upper ? order - 1 - count : count;
       const Range others = beside_diagonal(triangle, k, triangles.upper != by_columns);
-      if (when == Swaps::When::first) swap(k);
+      if (when == Pivoting::When::first) swap(k);
       Number value = x[k];
       for (int64_t j = others.begin; j < others.end && !by_columns; ++j)
         value = value - at(k, j) * x[j];
       x[k] = value = triangle.unit_diagonal ? value : value / at(k, k);
       for (int64_t i = others.begin; i < others.end && by_columns; ++i)
         x[i] = x[i] - at(i, k) * value;
-      if (when == Swaps::When::last) swap(k);
+      if (when == Pivoting::When::last) swap(k);
     }
   };
   const int64_t swaps = factors.swaps != nullptr ? order : 0;

@@ -24,7 +24,7 @@ constexpr int64_t kMostRowsReadWhole = 8;
 
 bool is_permuted_last(const Factors& factors) {
   return factors.is_adjoint &&
-         (factors.swaps != nullptr || factors.second.first.swaps.when != Swaps::When::never);
+         (factors.swaps != nullptr || factors.second.first.pivoting.when != Pivoting::When::never);
 }
 
 [[gnu::noinline]] bool row_is_finite_throughout_batch(const Context& context, const View& x,
@@ -44,7 +44,7 @@ double largest_in_batch(const Context& context, const Triangles& triangles) {
   double largest = 0;
   Cursor cursor(loops, 0);
   for (int64_t matrix = 0; matrix < loops.iterations(); ++matrix, cursor.advance()) {
-    pass_row(context, matrix, triangles.first.order * triangles.first.reach);
+    pass_row(context, matrix, triangles.first.order * triangles.first.bandwidth);
     largest = std::max(largest, largest_at(context, triangles, cursor.offset(0)));
   }
   return largest;

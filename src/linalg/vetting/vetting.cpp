@@ -19,7 +19,7 @@ void walk_triangle(const Context& context, const Triangles& triangles, int64_t o
                    const Visit& visit) {
   const Triangle& triangle = triangles.first;
   for (int64_t i = 0; i < triangle.order; ++i) {
-    pass_row(context, i, triangle.reach);
+    pass_row(context, i, triangle.bandwidth);
     const Range others = beside_diagonal(triangle, i, triangles.upper);
     const auto at = [&](int64_t j) {
       return reinterpret_cast<T*>(triangle.elements.at(i, j) + offset);
@@ -48,7 +48,7 @@ void replace_zero_pivots(const Context& context, const Factors& factors, int64_t
     walk_triangle<T>(context, factors.second, offset,
                      [&](const T& element) { largest = std::max(largest, larger_part(element)); });
     Triangles diagonal = factors.second;
-    diagonal.first.reach = 0;
+    diagonal.first.bandwidth = 0;
     walk_triangle<T>(context, diagonal, offset, [&](T& pivot) {
       if (pivot == T(0)) pivot = static_cast<ComponentOf<T>>(epsilon * (largest > 0 ? largest : 1));
     });

@@ -1,4 +1,4 @@
-#include "linalg/blas/sweeps.h"
+#include "linalg/blas/trsm_routes.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,16 +6,16 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
-#include "linalg/blas/watched_product.h"
+#include "linalg/blas/watched_gemm.h"
 #include "linalg/parts.h"
 
 namespace tensor::linalg {
 namespace {
 
 using kernels::Chunk;
+using kernels::Diagonal;
 using kernels::kChunkMultiple;
-using kernels::kNearLags;
-using kernels::Pivots;
+using kernels::kNearDiagonals;
 
 // For chunks that are used many times, or turned from other shapes: they and the right-hand sides
 // staged with them stay in the first-level cache.
@@ -38,7 +38,7 @@ constexpr int64_t kMostPanelStrips = 512;
 constexpr int64_t kCopiedRows = 64;
 
 int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits) {
-  const int64_t fitting = limits.bytes / ((lower.reach + 1) * bytes_each);
+  const int64_t fitting = limits.bytes / ((lower.bandwidth + 1) * bytes_each);
   const int64_t rows = std::clamp(fitting, kChunkMultiple, limits.rows);
   return round_up(std::min(rows, lower.order), kChunkMultiple);
 }
@@ -46,7 +46,7 @@ int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits
 // From this many runs side by side, a processor's own prefetchers lose track of them.
 constexpr int64_t kFewestPrefetchedRuns = 32;
 constexpr int64_t kPrefetchedBytesAhead = 512;
-// Complex runs that must come from memory arrive sooner if whole chunks are forecast and packed.
+// Complex runs that must come from memory arrive sooner if whole chunks are prefetched and packed.
 constexpr int64_t kMostPrefetchedComplexBytes = 16 << 20;
 
 // Whether this many runs, `step` bytes apart, can be read side by side. A first-level cache holds 8
@@ -57,11 +57,11 @@ bool stream_well(int64_t runs, int64_t step) {
   return std::min(drift, period - drift) * 2 >= static_cast<int64_t>(kCacheLine);
 }
 
-int64_t first_lag_read(const Triangle& lower) { return lower.unit_diagonal ? 1 : 0; }
+int64_t first_offset_read(const Triangle& lower) { return lower.unit_diagonal ? 1 : 0; }
 
-System diagonal_block(const System& system, int64_t first) {
+TrsmProblem diagonal_block(const TrsmProblem& system, int64_t first) {
   const Triangle& lower = system.lower;
-  const int64_t order = std::min(BlockSweep::kBlock, lower.order - first);
+  const int64_t order = std::min(BlockedTrsm::kBlock, lower.order - first);
   const Tile rows = system.solution.corner(first, 0);
   return {{lower.elements.corner(first, first), order, order - 1, lower.unit_diagonal},
           rows,
@@ -71,72 +71,72 @@ System diagonal_block(const System& system, int64_t first) {
 
 }  // namespace
 
-ChunkPacker::ChunkPacker(const Toolkit& tools, const Triangle& largest, ChunkLimits limits)
+ChunkPacker::ChunkPacker(const TrsmContext& tools, const Triangle& largest, ChunkLimits limits)
     : tools_(tools),
       rows_(chunk_rows(largest, tools.size(), limits)),
-      pitch_bytes_(spread_over_sets(rows_ * tools.size())),
-      bytes_(checked_multiply(largest.reach + 1, pitch_bytes_)) {}
+      ld_bytes_(spread_over_sets(rows_ * tools.size())),
+      bytes_(checked_multiply(largest.bandwidth + 1, ld_bytes_)) {}
 
 Chunk ChunkPacker::pack(const Triangle& lower, int64_t first_row, std::byte* scratch,
                         int64_t skipped) const {
   const int64_t rows = std::min(rows_, lower.order - first_row);
   const int64_t padded_rows = round_up(rows, kChunkMultiple);
   const Tile from = lower.by_diagonals().corner(0, first_row);
-  const Tile to{scratch, pitch_bytes_, tools_.size()};
+  const Tile to{scratch, ld_bytes_, tools_.size()};
 
   // Diagonals from `whole` on start inside the chunk, or below it.
-  const int64_t whole = std::min(lower.reach, first_row) + 1;
-  const int64_t lags = std::min(lower.reach + 1, first_row + padded_rows);
+  const int64_t whole = std::min(lower.bandwidth, first_row) + 1;
+  const int64_t offsets = std::min(lower.bandwidth + 1, first_row + padded_rows);
   const int64_t first_blank = rows == padded_rows ? whole : 0;
-  if (lags > first_blank) {
-    std::memset(to.at(first_blank, 0), 0, (lags - first_blank) * pitch_bytes_);
+  if (offsets > first_blank) {
+    std::memset(to.at(first_blank, 0), 0, (offsets - first_blank) * ld_bytes_);
   }
-  if (const int64_t lag = skipped + 1; lag < whole) {
-    tools_.read_triangle(from.corner(lag, 0), to.corner(lag, 0), whole - lag, rows);
+  if (const int64_t offset = skipped + 1; offset < whole) {
+    tools_.read_triangle(from.corner(offset, 0), to.corner(offset, 0), whole - offset, rows);
   }
-  for (int64_t lag = whole; lag < std::min(lags, first_row + rows); ++lag) {
-    const int64_t row = lag - first_row;
-    tools_.read_triangle.row(from.corner(lag, row), to.corner(lag, row), rows - row);
+  for (int64_t offset = whole; offset < std::min(offsets, first_row + rows); ++offset) {
+    const int64_t row = offset - first_row;
+    tools_.read_triangle.row(from.corner(offset, row), to.corner(offset, row), rows - row);
   }
-  const Pivots pivots = lower.unit_diagonal ? Pivots::ones : pack_pivots(from, to, rows);
-  return {scratch, pitch_bytes_ / tools_.size(), first_row, rows, lower.reach, pivots};
+  const Diagonal kind = lower.unit_diagonal ? Diagonal::unit : pack_pivots(from, to, rows);
+  return {scratch, ld_bytes_ / tools_.size(), first_row, rows, lower.bandwidth, kind};
 }
 
-Pivots ChunkPacker::pack_pivots(const Tile& from, const Tile& to, int64_t rows) const {
+Diagonal ChunkPacker::pack_pivots(const Tile& from, const Tile& to, int64_t rows) const {
   const Mover& read = tools_.read_triangle;
   const int64_t padded_rows = round_up(rows, kChunkMultiple);
   const bool in_place =
       rows == padded_rows && from.column_step == to.column_step && read.only_copies();
   if (!in_place) read.row(from, to, rows);
   if (tools_.kernels.invert(in_place ? from.start : to.start, to.start, padded_rows))
-    return Pivots::reciprocals;
+    return Diagonal::reciprocals;
   read.row(from, to, rows);
-  return Pivots::divisors;
+  return Diagonal::divisors;
 }
 
-ColumnSweep::ColumnSweep(const Toolkit& tools, const System& largest)
+Tbsv::Tbsv(const TrsmContext& tools, const TrsmProblem& largest)
     : tools_(tools),
       packer_(tools, largest.lower,
               largest.lower.is_full() ? kSmallChunks : long_chunks(largest.lower.order)),
       columns_(largest.columns),
-      history_bytes_(round_up(largest.lower.reach * tools.size(), kCacheLine)),
+      history_bytes_(round_up(largest.lower.bandwidth * tools.size(), kCacheLine)),
       column_bytes_(history_bytes_ + packer_.rows() * tools.size()) {}
 
-void ColumnSweep::solve(const System& system, std::byte* scratch) const {
-  const auto kernel = tools_.kernels.column[std::min(system.lower.reach, kNearLags)];
+void Tbsv::solve(const TrsmProblem& system, std::byte* scratch) const {
+  const auto kernel = tools_.kernels.column[std::min(system.lower.bandwidth, kNearDiagonals)];
   std::byte* values = scratch + packer_.bytes();
   std::memset(values, 0, system.columns * column_bytes_);
   const Tile x{values + history_bytes_, column_bytes_, tools_.size()};
   for (int64_t row = 0; row < system.lower.order; row += packer_.rows()) {
     if (row > 0) tools_.context.checkpoint(row, system.lower.order);
-    const int64_t in_place = lags_read_in_place(system.lower, row);
+    const int64_t in_place = diagonals_read_in_place(system.lower, row);
     const Chunk chunk = packer_.pack(system.lower, row, scratch, in_place);
     const Tile stored = system.lower.by_diagonals().corner(0, row);
-    const Tile packed{scratch, chunk.pitch * tools_.size(), tools_.size()};
-    kernels::Forecast forecast;
-    if (in_place > 0) foresee(system, row + packer_.rows(), in_place, forecast);
+    const Tile packed{scratch, chunk.ld * tools_.size(), tools_.size()};
+    kernels::Prefetcher prefetcher;
+    if (in_place > 0) plan_prefetches(system, row + packer_.rows(), in_place, prefetcher);
     const kernels::ColumnDiagonals diagonals{
-        in_place > 0 ? stored : packed, in_place > kNearLags ? stored : packed, &forecast,
+        in_place > 0 ? stored : packed, in_place > kNearDiagonals ? stored : packed, &prefetcher,
         in_place >= kFewestPrefetchedRuns ? kPrefetchedBytesAhead / tools_.size() : 0};
     for (int64_t column = 0; column < system.columns; ++column) {
       const Tile own = x.corner(column, 0);
@@ -150,42 +150,42 @@ void ColumnSweep::solve(const System& system, std::byte* scratch) const {
 }
 
 // The runs that the next chunk will copy, which memory can deliver while this one is solved.
-void ColumnSweep::foresee(const System& system, int64_t first_row, int64_t in_place,
-                          kernels::Forecast& forecast) const {
+void Tbsv::plan_prefetches(const TrsmProblem& system, int64_t first_row, int64_t in_place,
+                           kernels::Prefetcher& prefetcher) const {
   const Triangle& lower = system.lower;
   const int64_t rows = packer_.rows();
   const Tile stored = lower.by_diagonals();
   if (first_row + rows > lower.order || std::abs(stored.column_step) != tools_.size()) return;
   const int64_t lowest = stored.column_step > 0 ? first_row : first_row + rows - 1;
   const int64_t bytes = rows * tools_.size();
-  forecast.add(stored.corner(in_place + 1, lowest), lower.reach - in_place, bytes);
-  if (!lower.unit_diagonal) forecast.add(stored.corner(0, lowest), 1, bytes);
+  prefetcher.add(stored.corner(in_place + 1, lowest), lower.bandwidth - in_place, bytes);
+  if (!lower.unit_diagonal) prefetcher.add(stored.corner(0, lowest), 1, bytes);
   for (const Tile& side : {system.rhs, system.solution}) {
-    if (side.row_step == stored.column_step) forecast.add(side.corner(lowest, 0), 1, bytes);
+    if (side.row_step == stored.column_step) prefetcher.add(side.corner(lowest, 0), 1, bytes);
   }
-  forecast.spread_over(system.columns * rows / kernels::kTileRows);
+  prefetcher.spread_over(system.columns * rows / kernels::kTileRows);
 }
 
 // A column uses each coefficient once, so packing pays only for what its kernel cannot read well.
-int64_t ColumnSweep::lags_read_in_place(const Triangle& lower, int64_t first_row) const {
+int64_t Tbsv::diagonals_read_in_place(const Triangle& lower, int64_t first_row) const {
   const bool clear_of_edges =
-      first_row >= lower.reach && first_row + packer_.rows() + kNearLags <= lower.order;
+      first_row >= lower.bandwidth && first_row + packer_.rows() + kNearDiagonals <= lower.order;
   if (!clear_of_edges || !tools_.read_triangle.only_copies()) return 0;
   const Tile stored = lower.by_diagonals();
-  if (lower.reach <= kNearLags) return lower.reach;
+  if (lower.bandwidth <= kNearDiagonals) return lower.bandwidth;
   if (std::abs(stored.column_step) != tools_.size()) return 0;
-  if (is_complex(tools_.computed) && lower.reach >= kFewestPrefetchedRuns &&
-      lower.order > kMostPrefetchedComplexBytes / (lower.reach * tools_.size())) {
-    return kNearLags;
+  if (is_complex(tools_.computed) && lower.bandwidth >= kFewestPrefetchedRuns &&
+      lower.order > kMostPrefetchedComplexBytes / (lower.bandwidth * tools_.size())) {
+    return kNearDiagonals;
   }
-  return stored.column_step > 0 && stream_well(lower.reach, stored.row_step) ? lower.reach
-                                                                             : kNearLags;
+  return stored.column_step > 0 && stream_well(lower.bandwidth, stored.row_step) ? lower.bandwidth
+                                                                                 : kNearDiagonals;
 }
 
-StripSweep::StripSweep(const Toolkit& tools, const System& largest)
+Tbsm::Tbsm(const TrsmContext& tools, const TrsmProblem& largest)
     : tools_(tools),
       packer_(tools, largest.lower, kSmallChunks),
-      window_rows_(std::bit_ceil<uint64_t>(largest.lower.reach)) {
+      window_rows_(std::bit_ceil<uint64_t>(largest.lower.bandwidth)) {
   const int64_t width = tools.kernels.strip.columns;
   const int64_t strips = ceil_divide(largest.columns, width);
   window_bytes_ = checked_multiply(window_rows_, width * tools.size());
@@ -195,7 +195,7 @@ StripSweep::StripSweep(const Toolkit& tools, const System& largest)
   stage_bytes_ = packer_.rows() * width * tools.size();
 }
 
-void StripSweep::solve(const System& system, std::byte* scratch) const {
+void Tbsm::solve(const TrsmProblem& system, std::byte* scratch) const {
   const int64_t most = panel_strips_ * tools_.kernels.strip.columns;
   for_each_part(tools_.context, system.columns, most, [&](Range columns) {
     const Stage stage(tools_.context, columns, system.columns);
@@ -205,7 +205,7 @@ void StripSweep::solve(const System& system, std::byte* scratch) const {
   });
 }
 
-void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
+void Tbsm::solve_panel(const TrsmProblem& panel, std::byte* scratch) const {
   std::byte* stage = scratch + packer_.bytes();
   std::byte* windows = stage + stage_bytes_;
   const int64_t width = tools_.kernels.strip.columns;
@@ -213,9 +213,10 @@ void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
   for (int64_t row = 0; row < panel.lower.order; row += packer_.rows()) {
     if (row > 0) tools_.context.checkpoint(row, panel.lower.order);
     const bool in_place = reads_in_place(panel.lower, row);
-    const Chunk chunk = packer_.pack(panel.lower, row, scratch, in_place ? panel.lower.reach : 0);
+    const Chunk chunk =
+        packer_.pack(panel.lower, row, scratch, in_place ? panel.lower.bandwidth : 0);
     const Tile diagonals = in_place ? panel.lower.by_diagonals().corner(0, row)
-                                    : Tile{scratch, chunk.pitch * tools_.size(), tools_.size()};
+                                    : Tile{scratch, chunk.ld * tools_.size(), tools_.size()};
     const auto strips_from = [&](int64_t first, int64_t count) {
       return kernels::Strips{diagonals,
                              panel.rhs.corner(row, first * width),
@@ -232,8 +233,8 @@ void StripSweep::solve_panel(const System& panel, std::byte* scratch) const {
   }
 }
 
-void StripSweep::solve_strip(const Chunk& chunk, const kernels::Strips& strip, int64_t columns,
-                             std::byte* stage) const {
+void Tbsm::solve_strip(const Chunk& chunk, const kernels::Strips& strip, int64_t columns,
+                       std::byte* stage) const {
   const kernels::StripShape shape = tools_.kernels.strip;
   const auto kernel = tools_.kernels.strips[shape.kernel_for(columns)];
   if (columns % shape.lanes == 0 && needs_no_stage(strip.rhs, strip.solution)) {
@@ -247,52 +248,55 @@ void StripSweep::solve_strip(const Chunk& chunk, const kernels::Strips& strip, i
 
 // Where a band's rows or columns lie in runs, its diagonals could only be packed an element at a
 // time.
-bool StripSweep::reads_in_place(const Triangle& lower, int64_t first_row) const {
-  const bool clear_of_edges = first_row >= lower.reach && first_row + packer_.rows() <= lower.order;
+bool Tbsm::reads_in_place(const Triangle& lower, int64_t first_row) const {
+  const bool clear_of_edges =
+      first_row >= lower.bandwidth && first_row + packer_.rows() <= lower.order;
   const int64_t step =
       std::min(std::abs(lower.elements.row_step), std::abs(lower.elements.column_step));
   return clear_of_edges && step == tools_.size() && tools_.read_triangle.only_copies();
 }
 
-bool StripSweep::needs_no_stage(const Tile& rhs, const Tile& solution) const {
+bool Tbsm::needs_no_stage(const Tile& rhs, const Tile& solution) const {
   return rhs.column_step == tools_.size() && solution.column_step == tools_.size() &&
          tools_.read_rhs.only_copies() && tools_.write_solution.only_copies();
 }
 
-GroupSweep::GroupSweep(const Toolkit& tools, const Triangle& lower)
+InterleavedTbsv::InterleavedTbsv(const TrsmContext& tools, const Triangle& lower)
     : tools_(tools),
-      reach_(lower.reach),
-      run_bytes_(tools.kernels.group_size * tools.size()),
+      bandwidth_(lower.bandwidth),
+      run_bytes_(tools.kernels.interleave * tools.size()),
       rows_(chunk_rows(lower, run_bytes_, kSmallChunks)),
-      pitch_(rows_ + 1) {}
+      ld_(rows_ + 1) {}
 
-void GroupSweep::solve(const System& first, const Loop& systems, std::byte* scratch) const {
+void InterleavedTbsv::solve(const TrsmProblem& first, const Loop& systems,
+                            std::byte* scratch) const {
   const Triangle& lower = first.lower;
-  if (systems.length < tools_.kernels.group_size) std::memset(scratch, 0, scratch_bytes());
-  const Tile x{scratch + reach_ * run_bytes_, run_bytes_, tools_.size()};
+  if (systems.length < tools_.kernels.interleave) std::memset(scratch, 0, scratch_bytes());
+  const Tile x{scratch + bandwidth_ * run_bytes_, run_bytes_, tools_.size()};
   const Tile packed{scratch + values_bytes(), run_bytes_, tools_.size()};
   const Tile rhs{first.rhs.start, first.rhs.row_step, systems.steps[1]};
   const Tile solution{first.solution.start, first.solution.row_step, systems.steps[2]};
-  const Pivots pivots = lower.unit_diagonal ? Pivots::ones : Pivots::divisors;
+  const Diagonal kind = lower.unit_diagonal ? Diagonal::unit : Diagonal::divisors;
 
   for (int64_t row = 0; row < lower.order; row += rows_) {
     if (row > 0) tools_.context.checkpoint(row, lower.order);
     const int64_t rows = std::min(rows_, lower.order - row);
-    for (int64_t lag = first_lag_read(lower); lag <= std::min(reach_, row + rows - 1); ++lag) {
-      const int64_t skipped = std::max<int64_t>(lag - row, 0);
-      const Tile diagonal = lower.by_diagonals().corner(lag, row + skipped);
+    for (int64_t offset = first_offset_read(lower); offset <= std::min(bandwidth_, row + rows - 1);
+         ++offset) {
+      const int64_t skipped = std::max<int64_t>(offset - row, 0);
+      const Tile diagonal = lower.by_diagonals().corner(offset, row + skipped);
       tools_.read_triangle({diagonal.start, diagonal.column_step, systems.steps[0]},
-                           packed.corner(lag * pitch_ + skipped, 0), rows - skipped,
+                           packed.corner(offset * ld_ + skipped, 0), rows - skipped,
                            systems.length);
     }
-    if (row > 0) std::memmove(scratch, scratch + rows_ * run_bytes_, reach_ * run_bytes_);
+    if (row > 0) std::memmove(scratch, scratch + rows_ * run_bytes_, bandwidth_ * run_bytes_);
     tools_.read_rhs(rhs.corner(row, 0), x, rows, systems.length);
-    tools_.kernels.group({packed.start, pitch_, row, rows, reach_, pivots}, x.start);
+    tools_.kernels.interleaved({packed.start, ld_, row, rows, bandwidth_, kind}, x.start);
     tools_.write_solution(x, solution.corner(row, 0), rows, systems.length);
   }
 }
 
-BlockSweep::BlockSweep(const Toolkit& tools, const System& largest)
+BlockedTrsm::BlockedTrsm(const TrsmContext& tools, const TrsmProblem& largest)
     : tools_(tools),
       in_place_{tools.context,       tools.isa,           tools.computed,
                 tools.kernels,       tools.read_triangle, tools.write_solution,
@@ -300,7 +304,7 @@ BlockSweep::BlockSweep(const Toolkit& tools, const System& largest)
       diagonal_(in_place_, diagonal_block(largest, 0)),
       product_(tools.isa, tools.computed, {largest.lower.order, largest.columns, kBlock}) {}
 
-void BlockSweep::solve(const System& system, std::byte* scratch) const {
+void BlockedTrsm::solve(const TrsmProblem& system, std::byte* scratch) const {
   const Triangle& lower = system.lower;
   const Context& context = tools_.context;
   if (system.rhs.start != system.solution.start || !tools_.read_rhs.only_copies()) {
@@ -319,7 +323,7 @@ void BlockSweep::solve(const System& system, std::byte* scratch) const {
     return 1 - left * left;
   };
   for (int64_t first = 0; first < lower.order; first += kBlock) {
-    const System block = diagonal_block(system, first);
+    const TrsmProblem block = diagonal_block(system, first);
     const int64_t below = first + block.lower.order;
     const Stage stage(context, spent(first), spent(below));
     const double own =

@@ -1,4 +1,4 @@
-#include "kernels/linalg/direct.h"
+#include "kernels/linalg/unpacked_tbsv.h"
 
 #include <algorithm>
 #include <complex>
@@ -6,7 +6,7 @@
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/direct.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/unpacked_tbsv.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/pivoting-inl.h"
@@ -67,60 +67,60 @@ HWY_INLINE T less_term(const T& sum, const T& a, const T& b) {
 
 // Only a row's last term waits for the row before it, so the rest of several rows overlap.
 template <class T>
-void solve_short(const ShortSystem& given) {
-  const ShortSystem system = given;
+void solve_scalar(const StridedSystem& given) {
+  const StridedSystem system = given;
   const auto at = [](const std::byte* place) { return *reinterpret_cast<const T*>(place); };
-  const int64_t lag_step = system.diagonals.row_step;
+  const int64_t offset_step = system.diagonals.row_step;
   const int64_t x_step = system.solution.row_step;
   T previous = 0;
   const std::byte* pivot = system.diagonals.start;
   const std::byte* rhs = system.rhs.start;
   std::byte* x = system.solution.start;
-  const auto solve_row = [&](int64_t lags) HWY_ATTR __attribute__((always_inline)) {
-    const std::byte* coefficient = pivot + lags * lag_step;
-    const std::byte* solved = x - lags * x_step;
+  const auto solve_row = [&](int64_t offsets) HWY_ATTR __attribute__((always_inline)) {
+    const std::byte* coefficient = pivot + offsets * offset_step;
+    const std::byte* solved = x - offsets * x_step;
     T sum = at(rhs);
-    if (lags > 2) {
+    if (offsets > 2) {
       T other = -T();
-      for (; lags > 2; lags -= 2, coefficient -= 2 * lag_step, solved += 2 * x_step) {
+      for (; offsets > 2; offsets -= 2, coefficient -= 2 * offset_step, solved += 2 * x_step) {
         sum = less_term(sum, at(coefficient), at(solved));
-        other = less_term(other, at(coefficient - lag_step), at(solved + x_step));
+        other = less_term(other, at(coefficient - offset_step), at(solved + x_step));
       }
       sum += other;
     }
-    if (lags == 2) sum = less_term(sum, at(coefficient), at(solved));
-    if (lags > 0) sum = less_term(sum, at(pivot + lag_step), previous);
+    if (offsets == 2) sum = less_term(sum, at(coefficient), at(solved));
+    if (offsets > 0) sum = less_term(sum, at(pivot + offset_step), previous);
     previous = system.unit_diagonal ? sum : over_pivot(sum, at(pivot));
     *reinterpret_cast<T*>(x) = previous;
     pivot += system.diagonals.column_step;
     rhs += system.rhs.row_step;
     x += x_step;
   };
-  for (int64_t row = 0; row < system.reach; ++row) solve_row(row);
-  const auto solve_rest = [&](int64_t lags) HWY_ATTR __attribute__((always_inline)) {
-    for (int64_t row = lags; row < system.order; ++row) solve_row(lags);
+  for (int64_t row = 0; row < system.bandwidth; ++row) solve_row(row);
+  const auto solve_rest = [&](int64_t offsets) HWY_ATTR __attribute__((always_inline)) {
+    for (int64_t row = offsets; row < system.order; ++row) solve_row(offsets);
   };
   // With their counts known, the narrowest bands' rows have no loop of their own.
-  if (system.reach == 1) return solve_rest(1);
-  if (system.reach == 2) return solve_rest(2);
-  if (system.reach == 3) return solve_rest(3);
-  solve_rest(system.reach);
+  if (system.bandwidth == 1) return solve_rest(1);
+  if (system.bandwidth == 2) return solve_rest(2);
+  if (system.bandwidth == 3) return solve_rest(3);
+  solve_rest(system.bandwidth);
 }
 
 template <class T>
-HWY_INLINE int64_t swap_distance(const WideTriangle& triangle, int64_t step) {
-  if (triangle.swaps_offset == 0) return 0;
-  const std::byte* place = triangle.elements.at(step, step) + triangle.swaps_offset;
+HWY_INLINE int64_t pivot_distance(const ColumnMajorTriangle& triangle, int64_t step) {
+  if (triangle.pivots_offset == 0) return 0;
+  const std::byte* place = triangle.elements.at(step, step) + triangle.pivots_offset;
   return static_cast<int64_t>(*reinterpret_cast<const LaneOf<T>*>(place));
 }
 
 // Subtracts each solved value's multiple of its column. Every step places its vectors alike, so
 // that loads are forwarded from the stores before them.
 template <class T>
-void solve_plain(const WideTriangle& given, Range columns, Range held, std::byte* bytes) {
+void solve_plain(const ColumnMajorTriangle& given, Range columns, Range held, std::byte* bytes) {
   using S = Stream<T>;
   constexpr int64_t kLanes = S::kLanes;
-  const WideTriangle triangle = given;
+  const ColumnMajorTriangle triangle = given;
   T* x = reinterpret_cast<T*>(bytes);
   const int64_t ahead = (triangle.upper ? -kColumnsAhead : kColumnsAhead) *
                         (triangle.elements.column_step / static_cast<int64_t>(sizeof(T)) + 1);
@@ -128,7 +128,7 @@ void solve_plain(const WideTriangle& given, Range columns, Range held, std::byte
     const int64_t step = triangle.upper ? columns.end - 1 - done : columns.begin + done;
     const T* column = element_of<T>(triangle.elements, held.begin, step);
     const int64_t own = step - held.begin;
-    if (const int64_t distance = swap_distance<T>(triangle, step); distance > 0) {
+    if (const int64_t distance = pivot_distance<T>(triangle, step); distance > 0) {
       std::swap(x[own], x[own + distance]);
     }
     // The pivot's own row is divided later, as a store now would hold up the load around it.
@@ -176,11 +176,11 @@ HWY_INLINE void conjugate(T* x, int64_t count) {
 // Takes each column's dot product with the solved values, which are conjugated in its place. The
 // latest of them are taken singly, while they are still on their way to the cache.
 template <class T>
-void solve_adjoint(const WideTriangle& given, Range columns, Range held, std::byte* bytes) {
+void solve_adjoint(const ColumnMajorTriangle& given, Range columns, Range held, std::byte* bytes) {
   using S = Stream<T>;
   constexpr int64_t kLanes = S::kLanes;
   constexpr int64_t kFewestSingles = 4;
-  const WideTriangle triangle = given;
+  const ColumnMajorTriangle triangle = given;
   T* x = reinterpret_cast<T*>(bytes);
   const int64_t sign = triangle.upper ? -1 : 1;
   const int64_t ahead =
@@ -190,22 +190,22 @@ void solve_adjoint(const WideTriangle& given, Range columns, Range held, std::by
     const int64_t step = triangle.upper ? columns.begin + done : columns.end - 1 - done;
     const T* pivot = element_of<T>(triangle.elements, step, step);
     T* own = x + (step - held.begin);
-    const int64_t lags = triangle.rows_of(step).size();
-    const int64_t bulk = std::max<int64_t>(lags - kFewestSingles, 0) & -kLanes;
+    const int64_t offsets = triangle.rows_of(step).size();
+    const int64_t bulk = std::max<int64_t>(offsets - kFewestSingles, 0) & -kLanes;
     auto sums = S::broadcast(T(0));
     auto others = sums;
     // From the far end, so that the sum waits for the latest values last.
-    int64_t at = triangle.upper ? -lags : lags + 1 - kLanes;
+    int64_t at = triangle.upper ? -offsets : offsets + 1 - kLanes;
     for (int64_t left = bulk; left > 0; left -= kLanes, at -= sign * kLanes) {
       __builtin_prefetch(pivot + at + ahead);
       sums = std::exchange(others, plus_product(sums, S::load(own + at), S::load(pivot + at)));
     }
     T value = *own - sum_of_lanes(plus(sums, others));
-    for (int64_t lag = lags - bulk; lag > 0; --lag) {
-      value = less_term(value, pivot[sign * lag], own[sign * lag]);
+    for (int64_t offset = offsets - bulk; offset > 0; --offset) {
+      value = less_term(value, pivot[sign * offset], own[sign * offset]);
     }
     *own = triangle.unit_diagonal ? value : over_pivot(value, *pivot);
-    if (const int64_t distance = swap_distance<T>(triangle, step); distance > 0) {
+    if (const int64_t distance = pivot_distance<T>(triangle, step); distance > 0) {
       std::swap(own[0], own[distance]);
     }
   }
@@ -214,12 +214,12 @@ void solve_adjoint(const WideTriangle& given, Range columns, Range held, std::by
 
 template <class T>
 struct Find {
-  static constexpr DirectKernels kKernels{solve_plain<T>, solve_adjoint<T>, solve_short<T>};
+  static constexpr UnpackedTbsvKernels kKernels{solve_plain<T>, solve_adjoint<T>, solve_scalar<T>};
 };
 
 }  // namespace
 
-const DirectKernels& find_direct(DType dtype) { return kernels_of<Find>(dtype); }
+const UnpackedTbsvKernels& find_unpacked_tbsv(DType dtype) { return kernels_of<Find>(dtype); }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();
@@ -227,8 +227,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const DirectKernels& direct_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_direct)(dtype);
+const UnpackedTbsvKernels& unpacked_tbsv_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_unpacked_tbsv)(dtype);
 }
 
 }  // namespace tensor::kernels

@@ -1,4 +1,4 @@
-#include "linalg/blas/product_repair.h"
+#include "linalg/blas/gemm_repair.h"
 
 #include <algorithm>
 #include <array>
@@ -19,7 +19,7 @@ template <class Real>
 constexpr double kScale = sizeof(Real) == sizeof(float) ? 1 : 0x1p544;
 
 template <class Real, int64_t kParts>
-bool is_all_finite(const Product& block) {
+bool is_all_finite(const GemmProblem& block) {
   for (int64_t row = 0; row < block.shape.rows; ++row) {
     for (int64_t column = 0; column < block.shape.columns; ++column) {
       const auto* parts = reinterpret_cast<const Real*>(block.result.at(row, column));
@@ -46,7 +46,7 @@ void add_multiple(const Real* factor, const Real* row, int64_t columns, double* 
 }
 
 template <class Real, int64_t kParts>
-void repair_block(const Product& block) {
+void repair_block(const GemmProblem& block) {
   if (is_all_finite<Real, kParts>(block)) return;
   const auto [rows, columns, depth] = block.shape;
   const auto packed = [](std::array<Real, kBlock * kParts>& values, int64_t length) {
@@ -81,7 +81,7 @@ void repair_block(const Product& block) {
 
 }  // namespace
 
-void repair_overflow(const Product& product, DType computed) {
+void repair_overflow(const GemmProblem& product, DType computed) {
   visit_computed(computed, [&]<class T>(T) {
     const auto [rows, columns, depth] = product.shape;
     for (int64_t down = 0; down * kSide < rows; ++down) {

@@ -1,4 +1,4 @@
-#include "kernels/linalg/substitution.h"
+#include "kernels/linalg/packed_tbsm.h"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/substitution.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/packed_tbsm.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/pivoting-inl.h"
@@ -18,9 +18,9 @@ namespace tensor::kernels::HWY_NAMESPACE::linalg {
 namespace {
 
 template <class Vector>
-HWY_INLINE Vector apply_pivot(Pivots kind, Vector sum, Vector pivot) {
-  if (HWY_LIKELY(kind == Pivots::reciprocals)) return times(sum, pivot);
-  return HWY_LIKELY(kind == Pivots::ones) ? sum : quotient(sum, pivot);
+HWY_INLINE Vector apply_pivot(Diagonal kind, Vector sum, Vector pivot) {
+  if (HWY_LIKELY(kind == Diagonal::reciprocals)) return times(sum, pivot);
+  return HWY_LIKELY(kind == Diagonal::unit) ? sum : quotient(sum, pivot);
 }
 
 template <class T>
@@ -41,32 +41,32 @@ bool invert(const std::byte* pivots, std::byte* reciprocals, int64_t count) {
 
 // == One right-hand side ==
 
-// Lags from this one on are taken kChunkMultiple rows at a time. Their wide loads reach only values
-// stored long enough ago to have left the store buffer.
-constexpr int64_t kFarLag = 2 * kChunkMultiple;
+// Offsets from this one on are taken kChunkMultiple rows at a time. Their wide loads reach only
+// values stored long enough ago to have left the store buffer.
+constexpr int64_t kFarOffset = 2 * kChunkMultiple;
 
-// Takes the terms of some lags, none below Rows, from Rows values at once. Unless `ahead` is 0,
+// Takes the terms of some offsets, none below Rows, from Rows values at once. Unless `ahead` is 0,
 // it prefetches their coefficients that many rows on.
 template <class T, int Rows>
-HWY_INLINE void subtract_lags(const T* coefficients, int64_t pitch, Range lags, T* x,
-                              int64_t ahead = 0) {
+HWY_INLINE void subtract_diagonals(const T* coefficients, int64_t ld, Range offsets, T* x,
+                                   int64_t ahead = 0) {
   using S = Capped<T, Rows>;
   using Run = StripRow<T, std::min<int>(Rows / S::kLanes, kIsComplex<T> ? 2 : 4), S>;
   for (int row = 0; row < Rows; row += Run::kColumns) {
     // Two sums halve the chain of dependent additions.
     Run sums = Run::load(x + row);
     Run others = Run::nothing();
-    const T* factors = coefficients + (lags.end - 1) * pitch + row;
-    const T* solved = x + row - (lags.end - 1);
-    for (int64_t pairs = lags.size() >> 1; pairs > 0; --pairs, factors -= 2 * pitch, solved += 2) {
+    const T* factors = coefficients + (offsets.end - 1) * ld + row;
+    const T* solved = x + row - (offsets.end - 1);
+    for (int64_t pairs = offsets.size() >> 1; pairs > 0; --pairs, factors -= 2 * ld, solved += 2) {
       if (ahead != 0) {
         Run::prefetch(factors + ahead);
-        Run::prefetch(factors + ahead - pitch);
+        Run::prefetch(factors + ahead - ld);
       }
       sums.subtract(Run::load(factors), Run::load(solved));
-      others.subtract(Run::load(factors - pitch), Run::load(solved + 1));
+      others.subtract(Run::load(factors - ld), Run::load(solved + 1));
     }
-    if ((lags.size() & 1) != 0) sums.subtract(Run::load(factors), Run::load(solved));
+    if ((offsets.size() & 1) != 0) sums.subtract(Run::load(factors), Run::load(solved));
     sums.add(others);
     sums.store(x + row);
   }
@@ -85,7 +85,7 @@ struct Single<T> {
 };
 
 // Solves a column's rows in turn. Each waits for the one before it for just a multiply-add and a
-// multiplication: the terms of lags 2 to Near were summed as soon as their values were known.
+// multiplication: the terms of offsets 2 to Near were summed as soon as their values were known.
 template <class T, int Near>
 class Recurrence {
  public:
@@ -96,20 +96,21 @@ class Recurrence {
 #pragma GCC unroll 16
     for (int row = 0; row < kPending; ++row) {
       pending_[row] = S::broadcast(-T());
-      for (int lag = Near; lag >= row + 2; --lag) {
+      for (int offset = Near; offset >= row + 2; --offset) {
         pending_[row] =
-            minus_product(pending_[row], coefficient(lag, row), S::broadcast(x[row - lag]));
+            minus_product(pending_[row], coefficient(offset, row), S::broadcast(x[row - offset]));
       }
     }
   }
 
-  HWY_INLINE void solve_row(Pivots kind, const T& pivot, T* x) {
+  HWY_INLINE void solve_row(Diagonal kind, const T& pivot, T* x) {
     auto sum = S::broadcast(*x);
     if constexpr (Near > 1) sum = plus(sum, pending_[0]);
     if constexpr (Near > 0) sum = minus_product(sum, coefficient(1, 0), previous_);
 #pragma GCC unroll 16
-    for (int lag = 2; lag <= Near; ++lag) {
-      pending_[lag - 2] = minus_product(pending_[lag - 1], coefficient(lag, lag - 1), previous_);
+    for (int offset = 2; offset <= Near; ++offset) {
+      pending_[offset - 2] =
+          minus_product(pending_[offset - 1], coefficient(offset, offset - 1), previous_);
     }
     previous_ = apply_pivot(kind, sum, S::broadcast(pivot));
     S::store(previous_, x);
@@ -120,8 +121,8 @@ class Recurrence {
   // The last one stays empty.
   static constexpr int kPending = std::max(Near, 1);
 
-  HWY_INLINE typename S::Vector coefficient(int lag, int rows_ahead) const {
-    return S::broadcast(*reinterpret_cast<const T*>(diagonals_.at(lag, rows_ahead)));
+  HWY_INLINE typename S::Vector coefficient(int offset, int rows_ahead) const {
+    return S::broadcast(*reinterpret_cast<const T*>(diagonals_.at(offset, rows_ahead)));
   }
 
   Tile diagonals_;
@@ -129,18 +130,18 @@ class Recurrence {
   typename S::Vector pending_[kPending];
 };
 
-// Short of the far lags a tile has few instructions, and those for steps and choices are a tenth of
-// its time. kPlain leaves them out, for chunks like this.
+// Short of the far offsets a tile has few instructions, and those for steps and choices are a tenth
+// of its time. kPlain leaves them out, for chunks like this.
 template <class T>
 bool is_plain(const Chunk& chunk, const ColumnDiagonals& diagonals) {
-  return chunk.pivots == Pivots::reciprocals && chunk.reach < kFarLag &&
+  return chunk.diagonal == Diagonal::reciprocals && chunk.bandwidth < kFarOffset &&
          diagonals.near.column_step == sizeof(T);
 }
 
 template <class T, int Near, bool kPlain = false>
 HWY_NOINLINE void solve_column(const Chunk& given, const ColumnDiagonals& diagonals,
                                std::byte* bytes) {
-  if constexpr (!kPlain && Near == kNearLags && !kIsComplex<T>) {
+  if constexpr (!kPlain && Near == kNearDiagonals && !kIsComplex<T>) {
     if (is_plain<T>(given, diagonals)) return solve_column<T, Near, true>(given, diagonals, bytes);
   }
   const Chunk chunk = given;
@@ -148,29 +149,29 @@ HWY_NOINLINE void solve_column(const Chunk& given, const ColumnDiagonals& diagon
   if constexpr (kPlain) near.column_step = sizeof(T);
   const T* pivots = reinterpret_cast<const T*>(chunk.coefficients);
   const T* distant = row_of<T>(diagonals.distant, 0);
-  const int64_t pitch = diagonals.distant.row_step / static_cast<int64_t>(sizeof(T));
-  const Range far{kFarLag, std::min(chunk.reach + 1, chunk.first_row + chunk.rows)};
-  const Range middle{kNearLags + 1, std::min(far.end, kFarLag)};
+  const int64_t ld = diagonals.distant.row_step / static_cast<int64_t>(sizeof(T));
+  const Range far{kFarOffset, std::min(chunk.bandwidth + 1, chunk.first_row + chunk.rows)};
+  const Range middle{kNearDiagonals + 1, std::min(far.end, kFarOffset)};
   T* x = reinterpret_cast<T*>(bytes);
-  Forecast& forecast = *diagonals.forecast;
+  Prefetcher& prefetcher = *diagonals.prefetcher;
   Recurrence<T, Near> recurrence(near, x);
   for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
-    if constexpr (Near == kNearLags) {
-      forecast.ask();
+    if constexpr (Near == kNearDiagonals) {
+      prefetcher.issue();
       if (!kPlain && far.size() > 0 && row % kChunkMultiple == 0) {
-        subtract_lags<T, kChunkMultiple>(distant + row, pitch, far, x + row, diagonals.ahead);
+        subtract_diagonals<T, kChunkMultiple>(distant + row, ld, far, x + row, diagonals.ahead);
       }
-      if (middle.size() > 0) subtract_lags<T, kTileRows>(distant + row, pitch, middle, x + row);
+      if (middle.size() > 0) subtract_diagonals<T, kTileRows>(distant + row, ld, middle, x + row);
     }
-    if (kPlain || HWY_LIKELY(chunk.pivots == Pivots::reciprocals)) {
+    if (kPlain || HWY_LIKELY(chunk.diagonal == Diagonal::reciprocals)) {
 #pragma GCC unroll 4
       for (int r = 0; r < kTileRows; ++r) {
-        recurrence.solve_row(Pivots::reciprocals, pivots[row + r], x + row + r);
+        recurrence.solve_row(Diagonal::reciprocals, pivots[row + r], x + row + r);
       }
     } else {
 #pragma GCC unroll 1
       for (int r = 0; r < kTileRows; ++r) {
-        recurrence.solve_row(chunk.pivots, pivots[row + r], x + row + r);
+        recurrence.solve_row(chunk.diagonal, pivots[row + r], x + row + r);
       }
     }
   }
@@ -200,12 +201,12 @@ class StripTile {
     // The oldest rows are within reach of only the tile's first few.
 #pragma GCC unroll 4
     for (int last = 0; last < kTileRows - 1; ++last) {
-      const int64_t lag = chunk_.reach - last;
-      if (lag < 1 || lag > top) continue;
-      subtract(lag, last + 1, Row::load(window + ((top - lag) & mask) * Row::kColumns));
+      const int64_t offset = chunk_.bandwidth - last;
+      if (offset < 1 || offset > top) continue;
+      subtract(offset, last + 1, Row::load(window + ((top - offset) & mask) * Row::kColumns));
     }
-    for (int64_t lag = std::min(chunk_.reach - (kTileRows - 1), top); lag > 0; --lag) {
-      subtract(lag, kTileRows, Row::load(window + ((top - lag) & mask) * Row::kColumns));
+    for (int64_t offset = std::min(chunk_.bandwidth - (kTileRows - 1), top); offset > 0; --offset) {
+      subtract(offset, kTileRows, Row::load(window + ((top - offset) & mask) * Row::kColumns));
     }
   }
 
@@ -214,28 +215,29 @@ class StripTile {
     for (int r = 0; r < kTileRows; ++r) {
       if (row_ + r == chunk_.rows) return;
 #pragma GCC unroll 4
-      for (int lag = r; lag > 0; --lag) {
-        if (lag <= chunk_.reach) sums_[r].subtract(coefficient(lag, r), sums_[r - lag]);
+      for (int offset = r; offset > 0; --offset) {
+        if (offset <= chunk_.bandwidth)
+          sums_[r].subtract(coefficient(offset, r), sums_[r - offset]);
       }
       const auto pivot = Simd<T>::broadcast(pivots_[r]);
-      for (auto& part : sums_[r].part) part = apply_pivot(chunk_.pivots, part, pivot);
+      for (auto& part : sums_[r].part) part = apply_pivot(chunk_.diagonal, part, pivot);
       sums_[r].store(row_of<T>(solution, row_ + r) + column);
-      if (r + chunk_.reach >= kTileRows) {
+      if (r + chunk_.bandwidth >= kTileRows) {
         sums_[r].store(window + ((chunk_.first_row + row_ + r) & mask) * Row::kColumns);
       }
     }
   }
 
  private:
-  HWY_INLINE const T& coefficient(int64_t lag, int r) const {
-    return *reinterpret_cast<const T*>(diagonals_.at(lag, r));
+  HWY_INLINE const T& coefficient(int64_t offset, int r) const {
+    return *reinterpret_cast<const T*>(diagonals_.at(offset, r));
   }
 
-  // `solved` lies `lag` rows above the tile.
-  HWY_INLINE void subtract(int64_t lag, int rows, const Row& solved) {
+  // `solved` lies `offset` rows above the tile.
+  HWY_INLINE void subtract(int64_t offset, int rows, const Row& solved) {
 #pragma GCC unroll 4
     for (int r = 0; r < kTileRows; ++r) {
-      if (r < rows) sums_[r].subtract(coefficient(lag + r, r), solved);
+      if (r < rows) sums_[r].subtract(coefficient(offset + r, r), solved);
     }
   }
 
@@ -285,20 +287,20 @@ void solve_strips(const Chunk& given_chunk, const Strips& given_strips) {
 // == Many systems ==
 
 template <class T>
-void solve_group(const Chunk& given, std::byte* bytes) {
+void solve_interleaved(const Chunk& given, std::byte* bytes) {
   using Row = StripRow<T, kGroupVectors>;
   const Chunk chunk = given;
   const T* coefficients = reinterpret_cast<const T*>(chunk.coefficients);
   T* x = reinterpret_cast<T*>(bytes);
-  Row previous = Row::load(chunk.first_row > 0 && chunk.reach > 0 ? x - Row::kColumns : x);
+  Row previous = Row::load(chunk.first_row > 0 && chunk.bandwidth > 0 ? x - Row::kColumns : x);
   for (int64_t row = 0; row < chunk.rows; ++row) {
     Row sums = Row::load(x + row * Row::kColumns);
-    for (int64_t lag = std::min(chunk.reach, chunk.first_row + row); lag > 0; --lag) {
-      const Row factors = Row::load(coefficients + (lag * chunk.pitch + row) * Row::kColumns);
-      const Row solved = lag == 1 ? previous : Row::load(x + (row - lag) * Row::kColumns);
+    for (int64_t offset = std::min(chunk.bandwidth, chunk.first_row + row); offset > 0; --offset) {
+      const Row factors = Row::load(coefficients + (offset * chunk.ld + row) * Row::kColumns);
+      const Row solved = offset == 1 ? previous : Row::load(x + (row - offset) * Row::kColumns);
       sums.subtract(factors, solved);
     }
-    if (chunk.pivots == Pivots::divisors) {
+    if (chunk.diagonal == Diagonal::divisors) {
       const Row pivots = Row::load(coefficients + row * Row::kColumns);
       for (int v = 0; v < kGroupVectors; ++v) sums.part[v] = quotient(sums.part[v], pivots.part[v]);
     }
@@ -314,19 +316,19 @@ constexpr auto column_kernels(std::index_sequence<Near...> /*reaches*/) {
 
 template <class T>
 struct Find {
-  static constexpr SubstitutionKernels kKernels{
+  static constexpr PackedTbsmKernels kKernels{
       .invert = invert<T>,
-      .column = column_kernels<T>(std::make_index_sequence<kNearLags + 1>()),
+      .column = column_kernels<T>(std::make_index_sequence<kNearDiagonals + 1>()),
       .strips = {solve_strips<T, 1>, solve_strips<T, std::min(2, kWidestStrip<T>)>,
                  solve_strips<T, kWidestStrip<T>>},
       .strip = strip_shape<T>(),
-      .group = solve_group<T>,
-      .group_size = StripRow<T, kGroupVectors>::kColumns};
+      .interleaved = solve_interleaved<T>,
+      .interleave = StripRow<T, kGroupVectors>::kColumns};
 };
 
 }  // namespace
 
-const SubstitutionKernels& find_substitution(DType dtype) { return kernels_of<Find>(dtype); }
+const PackedTbsmKernels& find_packed_tbsm(DType dtype) { return kernels_of<Find>(dtype); }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();
@@ -334,8 +336,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const SubstitutionKernels& substitution_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_substitution)(dtype);
+const PackedTbsmKernels& packed_tbsm_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_packed_tbsm)(dtype);
 }
 
 }  // namespace tensor::kernels

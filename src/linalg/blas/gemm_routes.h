@@ -13,12 +13,12 @@
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "iter/mover.h"
-#include "kernels/linalg/product.h"
+#include "kernels/linalg/gemm.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
 
-using kernels::ProductShape;
+using kernels::GemmShape;
 using kernels::Update;
 
 // Threads cut a result at multiples of these: whole tiles, strips and cache lines on every target.
@@ -29,14 +29,14 @@ inline constexpr int64_t kColumnGrain = 48;
 inline constexpr double kNanosecondsPerTermByte = 0.006;
 
 // A matrix, and how to turn its elements into the dtype that is computed in.
-struct Multiplicand {
+struct GemmOperand {
   Tile elements;
   std::reference_wrapper<const Mover> read;
 
-  Multiplicand corner(int64_t row, int64_t column) const {
+  GemmOperand corner(int64_t row, int64_t column) const {
     return {elements.corner(row, column), read};
   }
-  Multiplicand transposed() const { return {elements.transposed(), read}; }
+  GemmOperand transposed() const { return {elements.transposed(), read}; }
 
   // Whether a kernel can read its rows where they lie.
   bool has_ready_rows() const {
@@ -52,14 +52,14 @@ struct Multiplicand {
 };
 
 // No length is 0. The result has the computed dtype and overlaps neither operand.
-struct Product {
-  Multiplicand left;
-  Multiplicand right;
+struct GemmProblem {
+  GemmOperand left;
+  GemmOperand right;
   Tile result;
-  ProductShape shape;
+  GemmShape shape;
   Update update;
   // Elements further below the diagonal than this are not wanted, and may end up holding anything.
-  int64_t reach = std::numeric_limits<int64_t>::max() / 2;
+  int64_t diagonal_offset = std::numeric_limits<int64_t>::max() / 2;
   // If set, it gets a checkpoint after each block.
   const Context* watcher = nullptr;
 
@@ -70,17 +70,17 @@ struct Product {
   }
   void report(Range across, Range deep, int64_t rows) const;
 
-  Product part(Range rows, Range columns) const {
+  GemmProblem part(Range rows, Range columns) const {
     return {left.corner(rows.begin, 0),
             right.corner(0, columns.begin),
             result.corner(rows.begin, columns.begin),
             {rows.size(), columns.size(), shape.depth},
             update,
-            reach + columns.begin - rows.begin,
+            diagonal_offset + columns.begin - rows.begin,
             watcher};
   }
 
-  Product transposed() const {
+  GemmProblem transposed() const {
     return {right.transposed(),
             left.transposed(),
             result.transposed(),
@@ -95,28 +95,28 @@ struct Product {
 };
 
 // A packed and cache-sized block at a time, for all but thin products.
-class PackedProduct {
+class PackedGemm {
  public:
-  PackedProduct(Isa isa, DType dtype, const ProductShape& largest);
+  PackedGemm(Isa isa, DType dtype, const GemmShape& largest);
 
   size_t scratch_bytes() const { return left_bytes_ + right_bytes_ + stage_bytes_; }
-  void run(const Product& product, std::byte* scratch) const;
+  void run(const GemmProblem& product, std::byte* scratch) const;
 
-  void subtract(const Multiplicand& left, const Multiplicand& right, const Tile& result,
-                const ProductShape& shape, std::byte* scratch) const {
+  void subtract(const GemmOperand& left, const GemmOperand& right, const Tile& result,
+                const GemmShape& shape, std::byte* scratch) const {
     run({left, right, result, shape, Update::subtract}, scratch);
   }
 
  private:
-  void pack_right(const Multiplicand& right, const ProductShape& block, std::byte* strips,
+  void pack_right(const GemmOperand& right, const GemmShape& block, std::byte* strips,
                   std::byte* stage) const;
-  void run_strip(kernels::TileProduct strip, std::byte* stage) const;
+  void run_strip(kernels::GemmTile strip, std::byte* stage) const;
 
-  const kernels::ProductKernels& kernels_;
+  const kernels::GemmKernels& kernels_;
   int64_t size_;
   Mover copy_;
-  ProductShape block_;
-  int64_t left_pitch_;
+  GemmShape block_;
+  int64_t left_ld_;
   int64_t left_bytes_;
   int64_t strip_bytes_;
   int64_t right_bytes_;
@@ -124,34 +124,34 @@ class PackedProduct {
 };
 
 // Each element as a dot product, for few columns.
-class DotProduct {
+class DotGemm {
  public:
-  DotProduct(Isa isa, DType dtype, const ProductShape& largest);
+  DotGemm(Isa isa, DType dtype, const GemmShape& largest);
 
-  size_t scratch_bytes() const { return (block_.rows + block_.columns) * pitch_; }
-  void run(const Product& product, std::byte* scratch) const;
+  size_t scratch_bytes() const { return (block_.rows + block_.columns) * ld_; }
+  void run(const GemmProblem& product, std::byte* scratch) const;
 
  private:
-  const kernels::ProductKernels& kernels_;
+  const kernels::GemmKernels& kernels_;
   int64_t size_;
-  ProductShape block_;
-  int64_t pitch_;
+  GemmShape block_;
+  int64_t ld_;
 };
 
 // Each row as a combination of the right operand's rows, for few rows or little depth. The result's
 // columns are contiguous.
-class RowProduct {
+class AxpyGemm {
  public:
-  RowProduct(Isa isa, DType dtype, const ProductShape& largest);
+  AxpyGemm(Isa isa, DType dtype, const GemmShape& largest);
 
-  size_t scratch_bytes() const { return block_.depth * (pitch_ + block_.rows * size_); }
-  void run(const Product& product, std::byte* scratch) const;
+  size_t scratch_bytes() const { return block_.depth * (ld_ + block_.rows * size_); }
+  void run(const GemmProblem& product, std::byte* scratch) const;
 
  private:
-  const kernels::ProductKernels& kernels_;
+  const kernels::GemmKernels& kernels_;
   int64_t size_;
-  ProductShape block_;
-  int64_t pitch_;
+  GemmShape block_;
+  int64_t ld_;
 };
 
 }  // namespace tensor::linalg

@@ -1,4 +1,4 @@
-#include "linalg/blas/substitute.h"
+#include "linalg/blas/trsm.h"
 
 #include <algorithm>
 #include <array>
@@ -6,9 +6,9 @@
 
 #include "base/arithmetic.h"
 #include "iter/loop_nest.h"
-#include "kernels/linalg/direct.h"
-#include "linalg/blas/swap_sweep.h"
-#include "linalg/blas/sweeps.h"
+#include "kernels/linalg/unpacked_tbsv.h"
+#include "linalg/blas/pivoted_tbsm.h"
+#include "linalg/blas/trsm_routes.h"
 #include "linalg/matrices.h"
 #include "linalg/parts.h"
 #include "runtime/scratch.h"
@@ -17,17 +17,17 @@ namespace tensor::linalg {
 namespace {
 
 // Past this many diagonals, packing them across systems costs more than it saves.
-constexpr int64_t kWidestGroupReach = 8;
+constexpr int64_t kWidestInterleavedBand = 8;
 // Up to this order, a system's own set-up would cost more than solving it.
 constexpr int64_t kLargestTinyOrder = 32;
 
 // The first system of a batch, and the loops over the rest.
 struct Batch {
-  System first;
+  TrsmProblem first;
   LoopNest loops;
 
-  System system_at(const Steps& offsets) const {
-    System system = first;
+  TrsmProblem system_at(const Steps& offsets) const {
+    TrsmProblem system = first;
     system.lower.elements.start += offsets[0];
     system.rhs.start += offsets[1];
     system.solution.start += offsets[2];
@@ -39,12 +39,12 @@ struct Batch {
     const double values =
         static_cast<double>(loops.iterations()) * static_cast<double>(first.lower.order);
     const auto bytes = static_cast<double>(first.columns * element_size + kCacheLine);
-    return values * bytes * (0.04 + 0.005 * static_cast<double>(first.lower.reach));
+    return values * bytes * (0.04 + 0.005 * static_cast<double>(first.lower.bandwidth));
   }
 };
 
 // An upper triangle is a lower one with its rows and columns counted from the other end.
-void reverse(System& system) {
+void reverse(TrsmProblem& system) {
   const int64_t last = system.lower.order - 1;
   Tile& elements = system.lower.elements;
   elements = {elements.at(last, last), -elements.row_step, -elements.column_step};
@@ -95,10 +95,10 @@ struct Memory {
 
 // Threads that work along the same rows prefetch each other's cache lines. That costs more than
 // they gain, unless each has a long part of the row, or much arithmetic for each element.
-int64_t most_panels(const Toolkit& tools, const System& system, int64_t grain) {
+int64_t most_panels(const TrsmContext& tools, const TrsmProblem& system, int64_t grain) {
   constexpr int64_t kShortestPartBytes = 8 << 10;
   constexpr int64_t kFewestTerms = 24;
-  const int64_t terms = system.lower.reach * (is_complex(tools.computed) ? 2 : 1);
+  const int64_t terms = system.lower.bandwidth * (is_complex(tools.computed) ? 2 : 1);
   const bool apart = std::abs(system.solution.column_step) > std::abs(system.solution.row_step);
   if (apart || terms >= kFewestTerms) return ceil_divide(system.columns, grain);
   return std::max<int64_t>(system.columns * tools.size() / kShortestPartBytes, 1);
@@ -106,12 +106,12 @@ int64_t most_panels(const Toolkit& tools, const System& system, int64_t grain) {
 
 // Shares out whole systems and, when those are too few, panels of their columns.
 template <class Sweep>
-void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch, int64_t grain,
+void solve_in_panels(Context& context, const TrsmContext& tools, const Batch& batch, int64_t grain,
                      Memory& memory) {
   const int64_t systems = batch.loops.iterations();
   const int64_t most = most_panels(tools, batch.first, grain);
   const int workers = context.split(systems * most, batch.nanoseconds(tools.size())).workers;
-  System largest = batch.first;
+  TrsmProblem largest = batch.first;
   int64_t panels = 1;
   if (workers > 1) {
     largest.columns =
@@ -123,7 +123,7 @@ void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch,
       context.heap(), sweep.scratch_bytes(), workers, [&](std::byte* scratch, size_t share) {
         share_parts(context, workers, batch.loops, panels,
                     [&](const Steps& offsets, int64_t panel, int worker) {
-                      const System whole = batch.system_at(offsets);
+                      const TrsmProblem whole = batch.system_at(offsets);
                       const int64_t first = panel * largest.columns;
                       sweep.solve(
                           {whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
@@ -134,14 +134,14 @@ void solve_in_panels(Context& context, const Toolkit& tools, const Batch& batch,
 }
 
 template <class Sweep>
-void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory& memory) {
+void solve_interleaved(Context& context, const TrsmContext& tools, Batch batch, Memory& memory) {
   const double nanoseconds = batch.nanoseconds(tools.size()) / 2;
   const Loop systems = take_longest(batch.loops);
-  const System& first = batch.first;
+  const TrsmProblem& first = batch.first;
   batch.loops.add_outermost(
       {first.columns, {0, first.rhs.column_step, first.solution.column_step}});
 
-  const int64_t size = tools.kernels.group_size;
+  const int64_t size = tools.kernels.interleave;
   const int64_t groups = ceil_divide(systems.length, size);
   const Split split = context.split(batch.loops.iterations() * groups, nanoseconds);
   const Sweep sweep(tools, first.lower);
@@ -155,28 +155,28 @@ void solve_in_groups(Context& context, const Toolkit& tools, Batch batch, Memory
               });
 }
 
-bool suits_groups(const Toolkit& tools, const Batch& batch) {
-  if (batch.loops.loops().empty() || 2 * longest_length(batch.loops) < tools.kernels.group_size) {
+bool suits_interleaving(const TrsmContext& tools, const Batch& batch) {
+  if (batch.loops.loops().empty() || 2 * longest_length(batch.loops) < tools.kernels.interleave) {
     return false;
   }
   const Triangle& lower = batch.first.lower;
   if (lower.order <= kLargestTinyOrder) return batch.first.columns <= 2;
-  return batch.first.columns == 1 && lower.reach <= kWidestGroupReach;
+  return batch.first.columns == 1 && lower.bandwidth <= kWidestInterleavedBand;
 }
 
 // Compares the cycles that a row takes in each way, as measured on AVX2.
-bool suits_columns(const System& system) {
+bool suits_columns(const TrsmProblem& system) {
   constexpr int64_t kMostColumns = 4;
-  const int64_t reach = system.lower.reach;
+  const int64_t bandwidth = system.lower.bandwidth;
   return system.columns == 1 ||
-         (system.columns <= kMostColumns && system.columns * (10 + reach / 4) < 16 + reach);
+         (system.columns <= kMostColumns && system.columns * (10 + bandwidth / 4) < 16 + bandwidth);
 }
 
-bool suits_blocks(const Toolkit& tools, const System& system) {
+bool suits_blocks(const TrsmContext& tools, const TrsmProblem& system) {
   const Triangle& lower = system.lower;
   // Packing by diagonals is slow where only the columns lie in runs.
   const bool by_columns = std::abs(lower.elements.row_step) == tools.read_triangle.source_size();
-  return lower.is_full() && lower.order > BlockSweep::kBlock &&
+  return lower.is_full() && lower.order > BlockedTrsm::kBlock &&
          tools.write_solution.only_copies() && (by_columns || !suits_columns(system));
 }
 
@@ -186,20 +186,20 @@ bool is_short(const Triangles& triangles, const View& rhs, const View& solution,
   const Triangle& first = triangles.first;
   constexpr int64_t kLongest = 512;
   if (first.order > kLongest || solution.size() != first.order) return false;
-  const int64_t lost_each_row = (is_complex(computed) ? 2 : 1) * (2 + first.reach);
-  return first.order * lost_each_row <= 4200 + 80 * first.reach &&
-         first.swaps.when == Swaps::When::never && triangles.batch.dtype == computed &&
+  const int64_t lost_each_row = (is_complex(computed) ? 2 : 1) * (2 + first.bandwidth);
+  return first.order * lost_each_row <= 4200 + 80 * first.bandwidth &&
+         first.pivoting.when == Pivoting::When::never && triangles.batch.dtype == computed &&
          rhs.dtype == computed && solution.dtype == computed &&
          !(triangles.conjugated && is_complex(computed));
 }
 
-void solve_short(Isa isa, const Triangles& triangles, const View& rhs, const View& solution) {
-  System system{triangles.first, first_matrix(rhs), first_matrix(solution), 1};
+void solve_scalar(Isa isa, const Triangles& triangles, const View& rhs, const View& solution) {
+  TrsmProblem system{triangles.first, first_matrix(rhs), first_matrix(solution), 1};
   if (triangles.upper) reverse(system);
   const Triangle& lower = system.lower;
-  kernels::direct_kernels(isa, solution.dtype)
-      .solve_short({lower.by_diagonals(), lower.order, lower.reach, lower.unit_diagonal, system.rhs,
-                    system.solution});
+  kernels::unpacked_tbsv_kernels(isa, solution.dtype)
+      .solve_scalar({lower.by_diagonals(), lower.order, lower.bandwidth, lower.unit_diagonal,
+                     system.rhs, system.solution});
 }
 
 // The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
@@ -207,62 +207,61 @@ size_t solve(Context& context, const Triangles& triangles, const View& rhs, cons
              DType computed, Memory memory) {
   const Isa isa = context.isa();
   if (is_short(triangles, rhs, solution, computed)) {
-    if (memory.source != Memory::Source::none) solve_short(isa, triangles, rhs, solution);
+    if (memory.source != Memory::Source::none) solve_scalar(isa, triangles, rhs, solution);
     return 0;
   }
-  const Toolkit tools{context,
-                      isa,
-                      computed,
-                      kernels::substitution_kernels(isa, computed),
-                      Mover(isa, triangles.batch.dtype, computed, triangles.conjugated),
-                      Mover(isa, rhs.dtype, computed),
-                      Mover(isa, computed, solution.dtype)};
+  const TrsmContext tools{context,
+                          isa,
+                          computed,
+                          kernels::packed_tbsm_kernels(isa, computed),
+                          Mover(isa, triangles.batch.dtype, computed, triangles.conjugated),
+                          Mover(isa, rhs.dtype, computed),
+                          Mover(isa, computed, solution.dtype)};
   const Batch batch = plan_batch(triangles, rhs, solution);
   // Two strips fill whole cache lines, which threads then need not share.
   const int64_t grain = 2 * tools.kernels.strip.columns;
-  const bool swaps = triangles.first.swaps.when != Swaps::When::never;
-  if (suits_groups(tools, batch)) {
-    (swaps ? solve_in_groups<SwapSweep> : solve_in_groups<GroupSweep>)(context, tools, batch,
-                                                                       memory);
+  const bool swaps = triangles.first.pivoting.when != Pivoting::When::never;
+  if (suits_interleaving(tools, batch)) {
+    (swaps ? solve_interleaved<PivotedTbsm> : solve_interleaved<InterleavedTbsv>)(context, tools,
+                                                                                  batch, memory);
   } else if (swaps) {
-    solve_in_panels<SwapSweep>(context, tools, batch, grain, memory);
+    solve_in_panels<PivotedTbsm>(context, tools, batch, grain, memory);
   } else if (suits_blocks(tools, batch.first)) {
-    solve_in_panels<BlockSweep>(context, tools, batch, grain, memory);
+    solve_in_panels<BlockedTrsm>(context, tools, batch, grain, memory);
   } else if (suits_columns(batch.first)) {
-    solve_in_panels<ColumnSweep>(context, tools, batch, batch.first.columns, memory);
+    solve_in_panels<Tbsv>(context, tools, batch, batch.first.columns, memory);
   } else {
-    solve_in_panels<StripSweep>(context, tools, batch, grain, memory);
+    solve_in_panels<Tbsm>(context, tools, batch, grain, memory);
   }
   return memory.bytes;
 }
 
 }  // namespace
 
-void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
-                DType computed) {
+void trsm(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+          DType computed) {
   solve(context, triangles, rhs, solution, computed, {Memory::Source::heap});
 }
 
-size_t substitution_bytes(Context& context, const Triangles& triangles, const View& rhs,
+size_t trsm_scratch_bytes(Context& context, const Triangles& triangles, const View& rhs,
                           const View& solution, DType computed) {
   return solve(context, triangles, rhs, solution, computed, {Memory::Source::none});
 }
 
-void substitute(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
-                DType computed, std::byte* scratch) {
+void trsm(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
+          DType computed, std::byte* scratch) {
   solve(context, triangles, rhs, solution, computed, {Memory::Source::given, scratch});
 }
 
-void substitute_twice(Context& context, const Triangles& first, const Triangles& second,
-                      const View& rhs, const View& solution) {
+void trsm_twice(Context& context, const Triangles& first, const Triangles& second, const View& rhs,
+                const View& solution) {
   const DType dtype = solution.dtype;
   const Scratch scratch(context.heap(),
-                        std::max(substitution_bytes(context, first, rhs, solution, dtype),
-                                 substitution_bytes(context, second, solution, solution, dtype)));
-  in_stage(context, 0, 0.5,
-           [&] { substitute(context, first, rhs, solution, dtype, scratch.of()); });
+                        std::max(trsm_scratch_bytes(context, first, rhs, solution, dtype),
+                                 trsm_scratch_bytes(context, second, solution, solution, dtype)));
+  in_stage(context, 0, 0.5, [&] { trsm(context, first, rhs, solution, dtype, scratch.of()); });
   const Stage stage(context, 0.5, 1);
-  substitute(context, second, solution, solution, dtype, scratch.of());
+  trsm(context, second, solution, solution, dtype, scratch.of());
 }
 
 }  // namespace tensor::linalg

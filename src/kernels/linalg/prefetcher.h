@@ -11,7 +11,7 @@ namespace tensor::kernels {
 
 // Memory that is wanted next. A kernel asks for a few lines of it at a time, so that they arrive
 // during its arithmetic.
-class Forecast {
+class Prefetcher {
  public:
   // `rows` runs of `bytes`, which need not exist.
   void add(const Tile& runs, int64_t rows, int64_t bytes) {
@@ -19,10 +19,10 @@ class Forecast {
     lines_ += rows * (ceil_divide(bytes, kCacheLine) + 1);
   }
 
-  // For about this many calls of `ask`.
+  // For about this many calls of `issue`.
   void spread_over(int64_t calls) { pace_ = ceil_divide(lines_, calls); }
 
-  [[gnu::always_inline]] void ask() {
+  [[gnu::always_inline]] void issue() {
     uintptr_t at = at_;
     for (int64_t left = pace_; left > 0; --left, at += kCacheLine) {
       if (at >= end_) {

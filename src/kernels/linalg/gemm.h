@@ -15,7 +15,7 @@
 namespace tensor::kernels {
 
 // [rows, depth] times [depth, columns].
-struct ProductShape {
+struct GemmShape {
   int64_t rows;
   int64_t columns;
   int64_t depth;
@@ -25,22 +25,21 @@ struct ProductShape {
 enum class Update : uint8_t { assign, add, subtract };
 
 // No length is 0, and the result overlaps neither operand.
-struct TileProduct {
+struct GemmTile {
   Tile left;
   Tile right;
   Tile result;
-  ProductShape shape;
+  GemmShape shape;
   Update update;
 };
 
-struct ProductKernels {
-  using Kernel = void (*)(const TileProduct& product);
+struct GemmKernels {
+  using Kernel = void (*)(const GemmTile& product);
 
   // Copies `right`, whose columns are contiguous, into strips `strip_bytes` apart. The last strip
   // is padded with zeros to whole vectors. A complex row is followed by itself times i, which makes
   // the product a real one of twice the depth and width.
-  void (*pack)(const Tile& right, const ProductShape& shape, std::byte* strips,
-               int64_t strip_bytes);
+  void (*pack)(const Tile& right, const GemmShape& shape, std::byte* strips, int64_t strip_bytes);
 
   // `right` starts a packed strip, and the others have contiguous columns.
   std::array<Kernel, kMostStripVectors> strips;
@@ -53,13 +52,13 @@ struct ProductKernels {
   // Vectors run along the rows of `right` and `result`, which are contiguous.
   Kernel rows;
 
-  // Assigns `group_size` products at once: each element of the tiles is a run with one value for
+  // Assigns `interleave` products at once: each element of the tiles is a run with one value for
   // each product.
-  Kernel group;
-  int64_t group_size;
+  Kernel interleaved;
+  int64_t interleave;
 };
 
 // For 32-bit and 64-bit integers and floats, and complex numbers.
-const ProductKernels& product_kernels(Isa isa, DType dtype);
+const GemmKernels& gemm_kernels(Isa isa, DType dtype);
 
 }  // namespace tensor::kernels

@@ -8,8 +8,8 @@
 #include <cstdint>
 
 #include "iter/loop_nest.h"
-#include "kernels/linalg/substitution.h"
-#include "linalg/blas/product.h"
+#include "kernels/linalg/packed_tbsm.h"
+#include "linalg/blas/gemm_routes.h"
 #include "linalg/blas/triangle.h"
 
 namespace tensor::linalg {
@@ -22,38 +22,38 @@ struct ChunkLimits {
 // Packs a triangle for the kernels, some rows at a time.
 class ChunkPacker {
  public:
-  ChunkPacker(const Toolkit& tools, const Triangle& largest, ChunkLimits limits);
+  ChunkPacker(const TrsmContext& tools, const Triangle& largest, ChunkLimits limits);
 
   int64_t rows() const { return rows_; }
   int64_t bytes() const { return bytes_; }
 
-  // Leaves out lags 1 to `skipped`, which may not exceed `first_row` or the reach.
+  // Leaves out offsets 1 to `skipped`, which may not exceed `first_row` or the bandwidth.
   kernels::Chunk pack(const Triangle& lower, int64_t first_row, std::byte* scratch,
                       int64_t skipped = 0) const;
 
  private:
-  kernels::Pivots pack_pivots(const Tile& from, const Tile& to, int64_t rows) const;
+  kernels::Diagonal pack_pivots(const Tile& from, const Tile& to, int64_t rows) const;
 
-  const Toolkit& tools_;
+  const TrsmContext& tools_;
   int64_t rows_;
-  int64_t pitch_bytes_;
+  int64_t ld_bytes_;
   int64_t bytes_;
 };
 
 // A few right-hand sides, each on its own.
-class ColumnSweep {
+class Tbsv {
  public:
-  ColumnSweep(const Toolkit& tools, const System& largest);
+  Tbsv(const TrsmContext& tools, const TrsmProblem& largest);
 
   size_t scratch_bytes() const { return packer_.bytes() + columns_ * column_bytes_; }
-  void solve(const System& system, std::byte* scratch) const;
+  void solve(const TrsmProblem& system, std::byte* scratch) const;
 
  private:
-  int64_t lags_read_in_place(const Triangle& lower, int64_t first_row) const;
-  void foresee(const System& system, int64_t first_row, int64_t in_place,
-               kernels::Forecast& forecast) const;
+  int64_t diagonals_read_in_place(const Triangle& lower, int64_t first_row) const;
+  void plan_prefetches(const TrsmProblem& system, int64_t first_row, int64_t in_place,
+                       kernels::Prefetcher& prefetcher) const;
 
-  const Toolkit& tools_;
+  const TrsmContext& tools_;
   ChunkPacker packer_;
   int64_t columns_;
   int64_t history_bytes_;
@@ -61,23 +61,23 @@ class ColumnSweep {
 };
 
 // Many right-hand sides, with vectors across them.
-class StripSweep {
+class Tbsm {
  public:
-  StripSweep(const Toolkit& tools, const System& largest);
+  Tbsm(const TrsmContext& tools, const TrsmProblem& largest);
 
   size_t scratch_bytes() const {
     return packer_.bytes() + stage_bytes_ + panel_strips_ * window_bytes_;
   }
-  void solve(const System& system, std::byte* scratch) const;
+  void solve(const TrsmProblem& system, std::byte* scratch) const;
 
  private:
-  void solve_panel(const System& panel, std::byte* scratch) const;
+  void solve_panel(const TrsmProblem& panel, std::byte* scratch) const;
   void solve_strip(const kernels::Chunk& chunk, const kernels::Strips& strip, int64_t columns,
                    std::byte* stage) const;
   bool reads_in_place(const Triangle& lower, int64_t first_row) const;
   bool needs_no_stage(const Tile& rhs, const Tile& solution) const;
 
-  const Toolkit& tools_;
+  const TrsmContext& tools_;
   ChunkPacker packer_;
   int64_t window_rows_;
   int64_t window_bytes_;
@@ -86,47 +86,47 @@ class StripSweep {
 };
 
 // Many systems with one right-hand side each, with vectors across the systems.
-class GroupSweep {
+class InterleavedTbsv {
  public:
-  GroupSweep(const Toolkit& tools, const Triangle& lower);
+  InterleavedTbsv(const TrsmContext& tools, const Triangle& lower);
 
-  size_t scratch_bytes() const { return (reach_ + 1) * pitch_ * run_bytes_ + values_bytes(); }
+  size_t scratch_bytes() const { return (bandwidth_ + 1) * ld_ * run_bytes_ + values_bytes(); }
 
   // Up to the kernels' group size of systems, from `first` on. The steps between them are those of
   // the triangle, the right-hand side and the solution.
-  void solve(const System& first, const Loop& systems, std::byte* scratch) const;
+  void solve(const TrsmProblem& first, const Loop& systems, std::byte* scratch) const;
 
  private:
-  int64_t values_bytes() const { return (reach_ + rows_) * run_bytes_; }
+  int64_t values_bytes() const { return (bandwidth_ + rows_) * run_bytes_; }
 
-  const Toolkit& tools_;
-  int64_t reach_;
+  const TrsmContext& tools_;
+  int64_t bandwidth_;
   int64_t run_bytes_;
   int64_t rows_;
-  int64_t pitch_;
+  int64_t ld_;
 };
 
 // A full triangle, as small ones on its diagonal and matrix products below them. The solution holds
 // the partial sums, so it must have the computed dtype.
-class BlockSweep {
+class BlockedTrsm {
  public:
   // Deep enough for products to outweigh their passes over the solution.
   static constexpr int64_t kBlock = 192;
 
-  BlockSweep(const Toolkit& tools, const System& largest);
-  BlockSweep(const BlockSweep&) = delete;
-  BlockSweep& operator=(const BlockSweep&) = delete;
+  BlockedTrsm(const TrsmContext& tools, const TrsmProblem& largest);
+  BlockedTrsm(const BlockedTrsm&) = delete;
+  BlockedTrsm& operator=(const BlockedTrsm&) = delete;
 
   size_t scratch_bytes() const {
     return std::max(diagonal_.scratch_bytes(), product_.scratch_bytes());
   }
-  void solve(const System& system, std::byte* scratch) const;
+  void solve(const TrsmProblem& system, std::byte* scratch) const;
 
  private:
-  const Toolkit& tools_;
-  Toolkit in_place_;
-  StripSweep diagonal_;
-  PackedProduct product_;
+  const TrsmContext& tools_;
+  TrsmContext in_place_;
+  Tbsm diagonal_;
+  PackedGemm product_;
 };
 
 }  // namespace tensor::linalg

@@ -1,11 +1,11 @@
-#include "linalg/blas/triangular.h"
+#include "linalg/blas/triangular_solve.h"
 
 #include <algorithm>
 
 #include "base/error.h"
 #include "core/promotion.h"
 #include "linalg/blas/pivots.h"
-#include "linalg/blas/substitute.h"
+#include "linalg/blas/trsm.h"
 #include "linalg/matrices.h"
 #include "linalg/parts.h"
 #include "linalg/vetting/range_guard.h"
@@ -82,7 +82,7 @@ void solve(Context& context, const Triangles& triangles, const View& rhs, const 
   const auto solve_columns = [&](const View& given, const View& solution) {
     const DType computed = computed_as(dtype);
     solve_in_range(context, Factors(triangles), pivots, given, solution, computed,
-                   [&] { substitute(context, triangles, given, solution, computed); });
+                   [&] { trsm(context, triangles, given, solution, computed); });
   };
   if (rhs.rank() > 1) return solve_columns(rhs, result);
   Layout column(rhs);

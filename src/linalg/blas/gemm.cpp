@@ -1,12 +1,12 @@
-#include "linalg/blas/multiply.h"
+#include "linalg/blas/gemm.h"
 
 #include <algorithm>
 #include <optional>
 
 #include "iter/cost.h"
-#include "linalg/blas/pairwise_product.h"
-#include "linalg/blas/product_repair.h"
-#include "linalg/dense/lanes.h"
+#include "linalg/blas/gemm_repair.h"
+#include "linalg/blas/pairwise_gemm.h"
+#include "linalg/interleaved.h"
 #include "linalg/parts.h"
 #include "onednn/product.h"
 #include "runtime/scratch.h"
@@ -29,8 +29,8 @@ constexpr int64_t kLongDot = 256;
 constexpr int64_t kFewRows = 48;
 // Up to this many elements in all three matrices, turning a batch across the lanes costs less than
 // setting up each product.
-constexpr int64_t kLargestGrouped = 192;
-constexpr int64_t kShortestGroupedBatch = 16;
+constexpr int64_t kLargestInterleaved = 192;
+constexpr int64_t kShortestInterleavedBatch = 16;
 
 // The terms that each method adds to its result in 64 to 128 steps, which drift little.
 constexpr int64_t kRowRun = 512;
@@ -38,7 +38,7 @@ constexpr int64_t kDotRun = 65536;
 constexpr int64_t kPackedRun = 16384;
 
 // A rough guess, for choosing the number of threads.
-double nanoseconds(const Products& products) {
+double nanoseconds(const GemmBatch& products) {
   const auto rows = static_cast<double>(products.first.shape.rows);
   const auto columns = static_cast<double>(products.first.shape.columns);
   const auto depth = static_cast<double>(products.first.shape.depth);
@@ -47,7 +47,7 @@ double nanoseconds(const Products& products) {
          (moved * kNanosecondsPerByte + rows * columns * depth * kNanosecondsPerTermByte);
 }
 
-Product moved(Product product, const Steps& offsets) {
+GemmProblem moved(GemmProblem product, const Steps& offsets) {
   product.left.elements.start += offsets[0];
   product.right.elements.start += offsets[1];
   product.result.start += offsets[2];
@@ -56,16 +56,16 @@ Product moved(Product product, const Steps& offsets) {
 
 // The largest tile of a grid of `parts`. Each tile reads its own rows and columns of the operands,
 // so the squarest is best.
-ProductShape tile_of(const ProductShape& shape, int64_t parts) {
-  ProductShape best = shape;
-  const auto cost = [](const ProductShape& tile) {
+GemmShape tile_of(const GemmShape& shape, int64_t parts) {
+  GemmShape best = shape;
+  const auto cost = [](const GemmShape& tile) {
     constexpr int64_t kTermsPerElementPacked = 16;
     return tile.rows * tile.columns / kTermsPerElementPacked + tile.rows + tile.columns;
   };
   for (int64_t down = 1; down <= parts; ++down) {
     if (parts % down != 0) continue;
-    const ProductShape tile{part_length(shape.rows, down, kRowGrain),
-                            part_length(shape.columns, parts / down, kColumnGrain), shape.depth};
+    const GemmShape tile{part_length(shape.rows, down, kRowGrain),
+                         part_length(shape.columns, parts / down, kColumnGrain), shape.depth};
     if (cost(tile) < cost(best)) best = tile;
   }
   return best;
@@ -73,8 +73,8 @@ ProductShape tile_of(const ProductShape& shape, int64_t parts) {
 
 // `tried(product)` returns true if it has done the tile some other way.
 template <class Method, class Tried>
-void multiply_tiles(Context& context, const Product& first, const Products& products,
-                    const ProductShape& tile, int workers, const Tried& tried) {
+void multiply_tiles(Context& context, const GemmProblem& first, const GemmBatch& products,
+                    const GemmShape& tile, int workers, const Tried& tried) {
   const int64_t across = ceil_divide(first.shape.columns, tile.columns);
   const int64_t tiles = ceil_divide(first.shape.rows, tile.rows) * across;
   workers = static_cast<int>(std::min<int64_t>(workers, tiles * products.loops.iterations()));
@@ -83,7 +83,7 @@ void multiply_tiles(Context& context, const Product& first, const Products& prod
   const Context* watcher = context.is_watched() ? &context : nullptr;
   share_parts(context, workers, products.loops, tiles,
               [&](const Steps& offsets, int64_t index, int worker) {
-                Product product = moved(first, offsets);
+                GemmProblem product = moved(first, offsets);
                 product.watcher = watcher;
                 if (tiles > 1) {
                   product =
@@ -94,72 +94,73 @@ void multiply_tiles(Context& context, const Product& first, const Products& prod
               });
 }
 
-int workers_for(const Context& context, const Products& products) {
+int workers_for(const Context& context, const GemmBatch& products) {
   return context.split(context.threads(), nanoseconds(products)).workers;
 }
 
 template <class Method>
-void multiply_by(Context& context, const Products& products) {
+void multiply_by(Context& context, const GemmBatch& products) {
   const int workers = workers_for(context, products);
   const int64_t parts = parts_wanted(products.loops.iterations(), workers);
-  const ProductShape& shape = products.first.shape;
+  const GemmShape& shape = products.first.shape;
   multiply_tiles<Method>(context, products.first, products,
                          parts > 1 ? tile_of(shape, parts) : shape, workers,
-                         [](const Product&) { return false; });
+                         [](const GemmProblem&) { return false; });
 }
 
 template <class Method, int64_t kRun>
-void multiply_in_runs(Context& context, const Products& products) {
-  const Product& first = products.first;
+void multiply_in_runs(Context& context, const GemmBatch& products) {
+  const GemmProblem& first = products.first;
   if (products.pairwise && first.update == Update::assign && first.shape.depth > kRun)
-    return multiply_by<PairwiseProduct<Method, kRun>>(context, products);
+    return multiply_by<PairwiseGemm<Method, kRun>>(context, products);
   multiply_by<Method>(context, products);
 }
 
-void multiply_groups(Context& context, const Products& products) {
-  const auto& kernels = kernels::product_kernels(context.isa(), products.computed);
+void gemm_interleaved(Context& context, const GemmBatch& products) {
+  const auto& kernels = kernels::gemm_kernels(context.isa(), products.computed);
   const Mover write(context.isa(), products.computed, products.computed);
   const int64_t size = size_of(products.computed);
-  const ProductShape shape = products.first.shape;
+  const GemmShape shape = products.first.shape;
   LoopNest loops = products.loops;
   const Loop batch = take_longest(loops);
   const int64_t elements = (shape.rows + shape.columns) * shape.depth + shape.rows * shape.columns;
   const int workers = workers_for(context, products);
-  const Scratch scratch(context.heap(), elements * kernels.group_size * size, workers);
+  const Scratch scratch(context.heap(), elements * kernels.interleave * size, workers);
   share_groups(
-      context, workers, loops, batch, kernels.group_size,
+      context, workers, loops, batch, kernels.interleave,
       [&](const Steps& offsets, int64_t count, int worker) {
-        const Product first = moved(products.first, offsets);
-        const Lanes left{scratch.of(worker), shape.rows, shape.depth, size, kernels.group_size};
-        const Lanes right{left.end(), shape.depth, shape.columns, size, kernels.group_size};
-        const Lanes result{right.end(), shape.rows, shape.columns, size, kernels.group_size};
+        const GemmProblem first = moved(products.first, offsets);
+        const Interleaved left{scratch.of(worker), shape.rows, shape.depth, size,
+                               kernels.interleave};
+        const Interleaved right{left.end(), shape.depth, shape.columns, size, kernels.interleave};
+        const Interleaved result{right.end(), shape.rows, shape.columns, size, kernels.interleave};
         left.gather(first.left.read, {first.left.elements, batch.steps[0], count});
         right.gather(first.right.read, {first.right.elements, batch.steps[1], count});
-        kernels.group({left.runs(), right.runs(), result.runs(), shape, Update::assign});
+        kernels.interleaved({left.runs(), right.runs(), result.runs(), shape, Update::assign});
         result.scatter(write, {first.result, batch.steps[2], count});
       });
 }
 
-bool suits_groups(const Products& products) {
+bool suits_interleaving(const GemmBatch& products) {
   const auto [rows, columns, depth] = products.first.shape;
   return products.first.update == Update::assign &&
          std::max({rows, columns, depth}) <= kShortestDot &&
-         (rows + columns) * depth + rows * columns <= kLargestGrouped &&
-         longest_length(products.loops) >= kShortestGroupedBatch;
+         (rows + columns) * depth + rows * columns <= kLargestInterleaved &&
+         longest_length(products.loops) >= kShortestInterleavedBatch;
 }
 
-bool has_contiguous_rows(const Multiplicand& x) {
+bool has_contiguous_rows(const GemmOperand& x) {
   return x.elements.column_step == x.read.get().source_size();
 }
 
-bool suits_rows(const Product& product, int64_t size) {
+bool suits_rows(const GemmProblem& product, int64_t size) {
   const auto [rows, columns, depth] = product.shape;
   return columns >= kShortestRow && product.result.column_step == size &&
          (rows <= kThin ? depth <= kShallow || has_contiguous_rows(product.right)
                         : depth <= kShallow && columns * size >= kLongRowBytes);
 }
 
-bool suits_dots(const Product& product, int64_t size) {
+bool suits_dots(const GemmProblem& product, int64_t size) {
   const auto [rows, columns, depth] = product.shape;
   if (columns > rows) return false;
   if (columns <= kThin) return columns == 1 || depth >= kShortestDot;
@@ -168,13 +169,13 @@ bool suits_dots(const Product& product, int64_t size) {
 }
 
 // As in x @ w.T for a few rows x: turned round, the large operand is read where it lies.
-bool packs_much_for_little(const Product& product) {
+bool packs_much_for_little(const GemmProblem& product) {
   const auto [rows, columns, depth] = product.shape;
   return rows <= kFewRows && columns >= 4 * rows && depth >= kLongDot &&
          !has_contiguous_rows(product.right) && has_contiguous_rows(product.transposed().left);
 }
 
-void transpose(Products& products) {
+void transpose(GemmBatch& products) {
   products.first = products.first.transposed();
   LoopNest loops;
   for (const Loop& loop : products.loops.loops()) {
@@ -184,8 +185,8 @@ void transpose(Products& products) {
 }
 
 // Whether a product is better done as its transpose.
-bool is_sideways(const Product& product, int64_t size) {
-  const Product other = product.transposed();
+bool is_sideways(const GemmProblem& product, int64_t size) {
+  const GemmProblem other = product.transposed();
   if (suits_rows(product, size)) return false;
   if (suits_rows(other, size)) return true;
   if (suits_dots(product, size)) return false;
@@ -193,19 +194,19 @@ bool is_sideways(const Product& product, int64_t size) {
          (product.result.column_step != size && product.result.row_step == size);
 }
 
-bool is_by_columns(const Product& product) {
+bool is_by_columns(const GemmProblem& product) {
   return product.result.column_step != sizeof(float) && product.shape.columns > 1;
 }
 
-std::optional<onednn::Product> describe(const Product& given) {
-  const Product product = is_by_columns(given) ? given.transposed() : given;
+std::optional<onednn::Product> describe(const GemmProblem& given) {
+  const GemmProblem product = is_by_columns(given) ? given.transposed() : given;
   return onednn::describe(
       {product.left.elements, product.right.elements, product.result, product.shape});
 }
 
 }  // namespace
 
-void Products::fold() {
+void GemmBatch::fold() {
   loops.merge();
   for (size_t level = 0; level < loops.loops().size();) {
     const Loop loop = loops.loops()[level];
@@ -228,35 +229,35 @@ void Products::fold() {
 }
 
 // The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
-void multiply(Context& context, const Products& products) {
-  if (suits_groups(products)) return multiply_groups(context, products);
+void gemm(Context& context, const GemmBatch& products) {
+  if (suits_interleaving(products)) return gemm_interleaved(context, products);
   const int64_t size = size_of(products.computed);
-  Products upright = products;
+  GemmBatch upright = products;
   if (is_sideways(upright.first, size)) transpose(upright);
   if (suits_rows(upright.first, size)) {
-    multiply_in_runs<RowProduct, kRowRun>(context, upright);
+    multiply_in_runs<AxpyGemm, kRowRun>(context, upright);
   } else if (suits_dots(upright.first, size)) {
-    multiply_in_runs<DotProduct, kDotRun>(context, upright);
+    multiply_in_runs<DotGemm, kDotRun>(context, upright);
   } else {
-    multiply_in_runs<PackedProduct, kPackedRun>(context, upright);
+    multiply_in_runs<PackedGemm, kPackedRun>(context, upright);
   }
 }
 
-void repair_overflow(Context& context, const Products& products) {
+void repair_overflow(Context& context, const GemmBatch& products) {
   const Unreported unforeseen(context);
-  const ProductShape& shape = products.first.shape;
+  const GemmShape& shape = products.first.shape;
   share_parts(
       context, workers_for(context, products), products.loops, ceil_divide(shape.rows, kRowGrain),
       [&](const Steps& offsets, int64_t index, int /*worker*/) {
-        Product product = moved(products.first, offsets);
+        GemmProblem product = moved(products.first, offsets);
         product.watcher = context.is_watched() ? &context : nullptr;
         repair_overflow(product.part(part_of(shape.rows, kRowGrain, index), {0, shape.columns}),
                         products.computed);
       });
 }
 
-bool suits_onednn(Context& context, const Products& products) {
-  const Product& first = products.first;
+bool suits_onednn(Context& context, const GemmBatch& products) {
+  const GemmProblem& first = products.first;
   if (products.computed != DType::float32 || !onednn::takes_products(context) ||
       !first.left.read.get().only_copies() || !first.right.read.get().only_copies()) {
     return false;
@@ -264,13 +265,13 @@ bool suits_onednn(Context& context, const Products& products) {
   return describe(first) && onednn::prepare_products();
 }
 
-void multiply_in_onednn(Context& context, const Products& products) {
-  multiply_tiles<PackedProduct>(context, products.first, products,
-                                onednn::tile_of(products.first.shape),
-                                workers_for(context, products), [&](const Product& tile) {
-                                  const std::optional<onednn::Product> described = describe(tile);
-                                  return described && onednn::try_product(context, *described);
-                                });
+void gemm_in_onednn(Context& context, const GemmBatch& products) {
+  multiply_tiles<PackedGemm>(context, products.first, products,
+                             onednn::tile_of(products.first.shape), workers_for(context, products),
+                             [&](const GemmProblem& tile) {
+                               const std::optional<onednn::Product> described = describe(tile);
+                               return described && onednn::try_product(context, *described);
+                             });
 }
 
 }  // namespace tensor::linalg

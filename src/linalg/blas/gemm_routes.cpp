@@ -1,4 +1,4 @@
-#include "linalg/blas/product.h"
+#include "linalg/blas/gemm_routes.h"
 
 #include <algorithm>
 
@@ -25,50 +25,49 @@ int64_t parts_of(DType dtype) { return is_complex(dtype) ? 2 : 1; }
 
 }  // namespace
 
-void Product::report(Range across, Range deep, int64_t rows) const {
+void GemmProblem::report(Range across, Range deep, int64_t rows) const {
   const Stage columns(*watcher, across, shape.columns);
   const Stage terms(*watcher, deep, shape.depth);
   watcher->checkpoint(rows, shape.rows);
 }
 
-PackedProduct::PackedProduct(Isa isa, DType dtype, const ProductShape& largest)
-    : kernels_(kernels::product_kernels(isa, dtype)),
-      size_(size_of(dtype)),
-      copy_(isa, dtype, dtype) {
+PackedGemm::PackedGemm(Isa isa, DType dtype, const GemmShape& largest)
+    : kernels_(kernels::gemm_kernels(isa, dtype)), size_(size_of(dtype)), copy_(isa, dtype, dtype) {
   const int64_t width = kernels_.strip.columns;
   const int64_t depth = kBlockDepth / parts_of(dtype);
   block_ = {std::min(largest.rows, kLeftBlockBytes / (depth * size_)),
             std::min(largest.columns, kRightBlockBytes / (kBlockDepth * size_ * width) * width),
             std::min(largest.depth, depth)};
-  left_pitch_ = spread_over_sets(block_.depth * size_);
-  left_bytes_ = block_.rows * left_pitch_;
+  left_ld_ = spread_over_sets(block_.depth * size_);
+  left_bytes_ = block_.rows * left_ld_;
   strip_bytes_ = spread_over_sets(block_.depth * parts_of(dtype) * width * size_);
   right_bytes_ = ceil_divide(block_.columns, width) * strip_bytes_;
   stage_bytes_ = std::max(block_.rows, block_.depth) * width * size_;
 }
 
-void PackedProduct::run(const Product& product, std::byte* scratch) const {
-  const Tile packed_left{scratch, left_pitch_, size_};
+void PackedGemm::run(const GemmProblem& product, std::byte* scratch) const {
+  const Tile packed_left{scratch, left_ld_, size_};
   std::byte* strips = scratch + left_bytes_;
   std::byte* stage = strips + right_bytes_;
   const int64_t width = kernels_.strip.columns;
-  const ProductShape& shape = product.shape;
+  const GemmShape& shape = product.shape;
   const bool in_place =
       product.left.has_ready_rows() && shape.columns <= kMostStripsInPlace * width;
-  ProductShape block{};
+  GemmShape block{};
   for (int64_t column = 0; column < shape.columns; column += block.columns) {
     block.columns = std::min(block_.columns, shape.columns - column);
     for (int64_t k = 0; k < shape.depth; k += block.depth) {
       block.depth = std::min(block_.depth, shape.depth - k);
       pack_right(product.right.corner(k, column), block, strips, stage);
-      const int64_t rows = std::min(shape.rows, column + block.columns + product.reach);
+      const int64_t rows = std::min(shape.rows, column + block.columns + product.diagonal_offset);
       for (int64_t row = 0; row < rows; row += block.rows) {
         block.rows = std::min(block_.rows, rows - row);
         const Tile left = product.left.elements.corner(row, k);
         if (!in_place) product.left.read(left, packed_left, block.rows, block.depth);
         std::byte* strip = strips;
         for (int64_t done = 0; done < block.columns; done += width, strip += strip_bytes_) {
-          const int64_t height = std::min(block.rows, column + done + width + product.reach - row);
+          const int64_t height =
+              std::min(block.rows, column + done + width + product.diagonal_offset - row);
           if (height <= 0) continue;
           run_strip({in_place ? left : packed_left,
                      {strip, 0, 0},
@@ -84,8 +83,8 @@ void PackedProduct::run(const Product& product, std::byte* scratch) const {
   }
 }
 
-void PackedProduct::pack_right(const Multiplicand& right, const ProductShape& block,
-                               std::byte* strips, std::byte* stage) const {
+void PackedGemm::pack_right(const GemmOperand& right, const GemmShape& block, std::byte* strips,
+                            std::byte* stage) const {
   if (right.has_ready_rows()) return kernels_.pack(right.elements, block, strips, strip_bytes_);
   const int64_t width = kernels_.strip.columns;
   for (int64_t column = 0; column < block.columns; column += width, strips += strip_bytes_) {
@@ -96,7 +95,7 @@ void PackedProduct::pack_right(const Multiplicand& right, const ProductShape& bl
   }
 }
 
-void PackedProduct::run_strip(kernels::TileProduct strip, std::byte* stage) const {
+void PackedGemm::run_strip(kernels::GemmTile strip, std::byte* stage) const {
   const auto [rows, columns, depth] = strip.shape;
   const auto kernel = kernels_.strips[kernels_.strip.kernel_for(columns)];
   const Tile result = strip.result;
@@ -111,16 +110,16 @@ void PackedProduct::run_strip(kernels::TileProduct strip, std::byte* stage) cons
   copy_(strip.result, result, rows, columns);
 }
 
-DotProduct::DotProduct(Isa isa, DType dtype, const ProductShape& largest)
-    : kernels_(kernels::product_kernels(isa, dtype)), size_(size_of(dtype)) {
+DotGemm::DotGemm(Isa isa, DType dtype, const GemmShape& largest)
+    : kernels_(kernels::gemm_kernels(isa, dtype)), size_(size_of(dtype)) {
   const int64_t depth = std::min(largest.depth, kRunBytes / size_);
-  pitch_ = spread_over_sets(depth * size_);
-  const int64_t rows = round_up(kThinBlockBytes / pitch_, kRunsPerBlock);
+  ld_ = spread_over_sets(depth * size_);
+  const int64_t rows = round_up(kThinBlockBytes / ld_, kRunsPerBlock);
   block_ = {std::min(largest.rows, rows), largest.columns, depth};
 }
 
-void DotProduct::run(const Product& product, std::byte* scratch) const {
-  const Tile spare_right{scratch, pitch_, size_};
+void DotGemm::run(const GemmProblem& product, std::byte* scratch) const {
+  const Tile spare_right{scratch, ld_, size_};
   const Tile spare_left = spare_right.corner(block_.columns, 0);
   const auto [rows, columns, depth] = product.shape;
   for (int64_t k = 0; k < depth; k += block_.depth) {
@@ -139,16 +138,16 @@ void DotProduct::run(const Product& product, std::byte* scratch) const {
   }
 }
 
-RowProduct::RowProduct(Isa isa, DType dtype, const ProductShape& largest)
-    : kernels_(kernels::product_kernels(isa, dtype)), size_(size_of(dtype)) {
+AxpyGemm::AxpyGemm(Isa isa, DType dtype, const GemmShape& largest)
+    : kernels_(kernels::gemm_kernels(isa, dtype)), size_(size_of(dtype)) {
   const int64_t columns = std::min(largest.columns, kRunBytes / size_);
-  pitch_ = spread_over_sets(columns * size_);
-  const int64_t depth = round_up(kThinBlockBytes / pitch_, kRunsPerBlock);
+  ld_ = spread_over_sets(columns * size_);
+  const int64_t depth = round_up(kThinBlockBytes / ld_, kRunsPerBlock);
   block_ = {std::min(largest.rows, kRunsPerBlock), columns, std::min(largest.depth, depth)};
 }
 
-void RowProduct::run(const Product& product, std::byte* scratch) const {
-  const Tile spare_right{scratch, pitch_, size_};
+void AxpyGemm::run(const GemmProblem& product, std::byte* scratch) const {
+  const Tile spare_right{scratch, ld_, size_};
   const Tile spare_left{spare_right.at(block_.depth, 0), block_.depth * size_, size_};
   const auto [rows, columns, depth] = product.shape;
   for (int64_t column = 0; column < columns; column += block_.columns) {

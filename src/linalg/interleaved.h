@@ -10,14 +10,14 @@
 namespace tensor::linalg {
 
 // `count` matrices, `step` bytes apart.
-struct MatrixGroup {
+struct StridedBatch {
   Tile first;
   int64_t step;
   int64_t count;
 };
 
 // A row-major matrix in scratch, whose every element is a run with one value for each of a group.
-struct Lanes {
+struct Interleaved {
   std::byte* start;
   int64_t rows;
   int64_t columns;
@@ -29,7 +29,7 @@ struct Lanes {
   Tile runs() const { return {start, columns * run_bytes(), run_bytes()}; }
 
   // Lanes past the group repeat its last matrix: stale values could be denormal, and so slow.
-  void gather(const Mover& read, const MatrixGroup& group) const {
+  void gather(const Mover& read, const StridedBatch& group) const {
     for_each_line(group, [&](const Tile& stored, const Tile& lanes, int64_t length) {
       read(stored, lanes, length, group.count);
       if (group.count == group_size) return;
@@ -38,7 +38,7 @@ struct Lanes {
     });
   }
 
-  void scatter(const Mover& write, const MatrixGroup& group) const {
+  void scatter(const Mover& write, const StridedBatch& group) const {
     for_each_line(group, [&](const Tile& stored, const Tile& lanes, int64_t length) {
       write(lanes, stored, length, group.count);
     });
@@ -47,7 +47,7 @@ struct Lanes {
  private:
   // Each line of evenly spaced elements, as tiles with a column for each matrix.
   template <class Move>
-  void for_each_line(const MatrixGroup& group, const Move& move) const {
+  void for_each_line(const StridedBatch& group, const Move& move) const {
     const Tile& first = group.first;
     if (columns == 1 || rows == 1 || first.row_step == columns * first.column_step) {
       return move({first.start, columns == 1 ? first.row_step : first.column_step, group.step},

@@ -1,11 +1,11 @@
-#include "kernels/linalg/product.h"
+#include "kernels/linalg/gemm.h"
 
 #include <algorithm>
 #include <cstring>
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/product.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/gemm.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/sums-inl.h"
@@ -44,7 +44,7 @@ HWY_INLINE void pack_row(const T* HWY_RESTRICT from, T* HWY_RESTRICT to) {
 }
 
 template <class T>
-void pack_strips(const Tile& right, const ProductShape& shape, std::byte* strips,
+void pack_strips(const Tile& right, const GemmShape& shape, std::byte* strips,
                  int64_t strip_bytes) {
   constexpr int64_t kWidth = Strip<T>::kColumns;
   const int64_t whole = shape.columns / kWidth;
@@ -75,10 +75,10 @@ void pack_strips(const Tile& right, const ProductShape& shape, std::byte* strips
 
 // Rows past the last repeat it, and are never stored.
 template <class T, int Vectors>
-HWY_NOINLINE void multiply_strip(const TileProduct& given, int64_t depth) {
+HWY_NOINLINE void multiply_strip(const GemmTile& given, int64_t depth) {
   using S = Simd<T>;
   using Row = StripRow<T, Vectors>;
-  const TileProduct product = given;
+  const GemmTile product = given;
   const int64_t last = product.shape.rows - 1;
   const T* right = row_of<T>(product.right, 0);
   for (int64_t row = 0; row <= last; row += kTileRows) {
@@ -116,13 +116,13 @@ HWY_NOINLINE void multiply_strip(const TileProduct& given, int64_t depth) {
 }
 
 template <class T, int Vectors>
-void strip(const TileProduct& product) {
+void strip(const GemmTile& product) {
   multiply_strip<ComponentOf<T>, Strip<T>::kSplit ? 2 : Vectors>(
       product, product.shape.depth * Strip<T>::kParts);
 }
 
 template <class T, int Rows, int Vectors>
-HWY_INLINE void dot_tile(const TileProduct& product, int64_t row, int64_t column) {
+HWY_INLINE void dot_tile(const GemmTile& product, int64_t row, int64_t column) {
   using S = Stream<T>;
   constexpr int64_t kLanes = S::kLanes;
   const int64_t depth = product.shape.depth;
@@ -167,8 +167,8 @@ HWY_INLINE void dot_tile(const TileProduct& product, int64_t row, int64_t column
 }
 
 template <class T>
-void dots(const TileProduct& given) {
-  const TileProduct product = given;
+void dots(const GemmTile& given) {
+  const GemmTile product = given;
   for (int64_t row = 0; row < product.shape.rows;) {
     const bool whole = row + kTileRows <= product.shape.rows;
     for (int64_t column = 0; column < product.shape.columns; ++column) {
@@ -188,8 +188,8 @@ constexpr int kMostTerms = kIsComplex<T> ? 4 : 8;
 
 // One row of a product no deeper than kMostTerms, from `column` on and as far as whole vectors go.
 template <class S, bool kFull, class T = typename S::Element>
-HWY_NOINLINE int64_t combine(const TileProduct& given, int64_t column) {
-  const TileProduct product = given;
+HWY_NOINLINE int64_t combine(const GemmTile& given, int64_t column) {
+  const GemmTile product = given;
   const int64_t terms = kFull ? kMostTerms<T> : product.shape.depth;
   typename S::Vector factors[kMostTerms<T>];
   for (int64_t t = 0; t < terms; ++t) factors[t] = S::broadcast(*element_of<T>(product.left, 0, t));
@@ -205,8 +205,8 @@ HWY_NOINLINE int64_t combine(const TileProduct& given, int64_t column) {
 }
 
 template <class T>
-void rows(const TileProduct& product) {
-  TileProduct part = product;
+void rows(const GemmTile& product) {
+  GemmTile part = product;
   for (int64_t row = 0; row < product.shape.rows; ++row) {
     part.result.start = product.result.at(row, 0);
     part.update = product.update;
@@ -226,9 +226,9 @@ void rows(const TileProduct& product) {
 constexpr int kGroupVectors = 4;
 
 template <class T>
-void group(const TileProduct& given) {
+void interleaved(const GemmTile& given) {
   using Run = StripRow<T, kGroupVectors, Stream<T>>;
-  const TileProduct product = given;
+  const GemmTile product = given;
   for (int64_t row = 0; row < product.shape.rows; ++row) {
     for (int64_t column = 0; column < product.shape.columns; ++column) {
       Run sum;
@@ -247,19 +247,19 @@ void group(const TileProduct& given) {
 
 template <class T>
 struct Find {
-  static constexpr ProductKernels kKernels{.pack = pack_strips<T>,
-                                           .strips = {strip<T, 1>, strip<T, 2>, strip<T, 3>},
-                                           .strip = {Strip<T>::kLanes, Strip<T>::kColumns},
-                                           .dots = dots<T>,
-                                           .rows = rows<T>,
-                                           .group = group<T>,
-                                           .group_size = kGroupVectors * Stream<T>::kLanes};
+  static constexpr GemmKernels kKernels{.pack = pack_strips<T>,
+                                        .strips = {strip<T, 1>, strip<T, 2>, strip<T, 3>},
+                                        .strip = {Strip<T>::kLanes, Strip<T>::kColumns},
+                                        .dots = dots<T>,
+                                        .rows = rows<T>,
+                                        .interleaved = interleaved<T>,
+                                        .interleave = kGroupVectors * Stream<T>::kLanes};
 };
 
 }  // namespace
 
 // Signed integers wrap to the same bits as unsigned ones.
-const ProductKernels& find_product(DType dtype) {
+const GemmKernels& find_gemm(DType dtype) {
   if (is_inexact(dtype)) return kernels_of<Find>(dtype);
   return size_of(dtype) == sizeof(uint32_t) ? Find<uint32_t>::kKernels : Find<uint64_t>::kKernels;
 }
@@ -270,8 +270,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const ProductKernels& product_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_product)(dtype);
+const GemmKernels& gemm_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_gemm)(dtype);
 }
 
 }  // namespace tensor::kernels

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "iter/cascade.h"
-#include "linalg/blas/product.h"
+#include "linalg/blas/gemm_routes.h"
 #include "linalg/parts.h"
 
 namespace tensor::linalg {
@@ -14,9 +14,9 @@ namespace tensor::linalg {
 // For assigning very deep products, whose running sums would drift. The method takes kRun terms at
 // a time, and those results are added pairwise, for one block of the result after another.
 template <class Method, int64_t kRun>
-class PairwiseProduct {
+class PairwiseGemm {
  public:
-  PairwiseProduct(Isa isa, DType dtype, const ProductShape& largest)
+  PairwiseGemm(Isa isa, DType dtype, const GemmShape& largest)
       : size_(size_of(dtype)),
         levels_(1 + Cascade::spares_for(ceil_divide(largest.depth, kRun))),
         block_(block_for(largest, kSumsBytes / (levels_ * size_))),
@@ -27,7 +27,7 @@ class PairwiseProduct {
 
   size_t scratch_bytes() const { return levels_ * level_bytes_ + method_.scratch_bytes(); }
 
-  void run(const Product& product, std::byte* scratch) const {
+  void run(const GemmProblem& product, std::byte* scratch) const {
     const int64_t across = ceil_divide(product.shape.columns, block_.columns);
     const int64_t blocks = ceil_divide(product.shape.rows, block_.rows) * across;
     for (int64_t index = 0; index < blocks; ++index) {
@@ -42,7 +42,7 @@ class PairwiseProduct {
   static constexpr int64_t kSumsBytes = 3 << 19;
 
   // The squarest block of about that many elements, which packs the operands least often.
-  static ProductShape block_for(const ProductShape& largest, int64_t elements) {
+  static GemmShape block_for(const GemmShape& largest, int64_t elements) {
     const auto cut = [](int64_t length, int64_t most, int64_t grain) {
       return std::min(length, std::max(most / grain, int64_t{1}) * grain);
     };
@@ -52,20 +52,19 @@ class PairwiseProduct {
     return {cut(largest.rows, elements / columns, kRowGrain), columns, kRun};
   }
 
-  void run_block(const Product& block, int64_t index, int64_t blocks, std::byte* scratch) const {
+  void run_block(const GemmProblem& block, int64_t index, int64_t blocks,
+                 std::byte* scratch) const {
     const auto [rows, columns, depth] = block.shape;
-    const auto packed = [&, pitch = columns * size_](std::byte* at) {
-      return Tile{at, pitch, size_};
-    };
+    const auto packed = [&, ld = columns * size_](std::byte* at) { return Tile{at, ld, size_}; };
     Cascade cascade(add_, rows * columns, scratch, scratch + level_bytes_, level_bytes_);
     for (int64_t k = 0; k < depth; k += kRun) {
       const int64_t terms = std::min(kRun, depth - k);
-      const Product run{.left = block.left.corner(0, k),
-                        .right = block.right.corner(k, 0),
-                        .result = packed(cascade.next()),
-                        .shape = {rows, columns, terms},
-                        .update = Update::assign,
-                        .watcher = block.watcher};
+      const GemmProblem run{.left = block.left.corner(0, k),
+                            .right = block.right.corner(k, 0),
+                            .result = packed(cascade.next()),
+                            .shape = {rows, columns, terms},
+                            .update = Update::assign,
+                            .watcher = block.watcher};
       if (block.watcher == nullptr) {
         method_.run(run, scratch + levels_ * level_bytes_);
       } else {
@@ -81,7 +80,7 @@ class PairwiseProduct {
 
   int64_t size_;
   int64_t levels_;
-  ProductShape block_;
+  GemmShape block_;
   int64_t level_bytes_;
   Method method_;
   kernels::MapKernel add_;

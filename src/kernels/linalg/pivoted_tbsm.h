@@ -10,19 +10,19 @@
 
 namespace tensor::kernels {
 
-// Element lag * pitch + step is that step's multiplier for the row `lag` away. Lag 0 holds the
-// distance of its swap.
-struct SwapSteps {
+// Element offset * ld + step is that step's multiplier for the row `offset` away. Offset 0 holds
+// the distance of its swap.
+struct PivotedSteps {
   const std::byte* coefficients;
-  int64_t pitch;
+  int64_t ld;
   int64_t count;
-  int64_t reach;
+  int64_t bandwidth;
   int64_t room;  // the rows that exist on the side of the first step that it reaches to
 };
 
 // `x` is the first step's row, among packed rows of `width` elements.
-struct SwapKernel {
-  using Kernel = void (*)(const SwapSteps& steps, std::byte* x, int64_t width);
+struct PivotedKernel {
+  using Kernel = void (*)(const PivotedSteps& steps, std::byte* x, int64_t width);
 
   // A step swaps its row with a later one, and takes multiples of it from the later ones.
   Kernel swap_first;
@@ -30,13 +30,13 @@ struct SwapKernel {
   Kernel swap_last;
 };
 
-struct SwapKernels {
-  SwapKernel column;  // for a width of 1
-  SwapKernel strip;   // for whole vectors
-  SwapKernel group;   // likewise, but with a run of `width` for each coefficient
+struct PivotedTbsmKernels {
+  PivotedKernel column;       // for a width of 1
+  PivotedKernel strip;        // for whole vectors
+  PivotedKernel interleaved;  // likewise, but with a run of `width` for each coefficient
 };
 
 // For float32, float64, complex64 and complex128.
-const SwapKernels& swap_kernels(Isa isa, DType dtype);
+const PivotedTbsmKernels& pivoted_tbsm_kernels(Isa isa, DType dtype);
 
 }  // namespace tensor::kernels

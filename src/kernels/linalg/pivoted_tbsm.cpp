@@ -1,11 +1,11 @@
-#include "kernels/linalg/swaps.h"
+#include "kernels/linalg/pivoted_tbsm.h"
 
 #include <algorithm>
 #include <complex>
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/swaps.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/pivoted_tbsm.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/pivoting-inl.h"
@@ -27,8 +27,8 @@ struct Shared {
   static HWY_INLINE auto coefficient(const T* at) { return S::broadcast(*at); }
 
   // Puts `own` in the row that the step swaps with, and returns what was there.
-  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t /*lags*/, T* x,
-                                  int64_t row_step) {
+  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t /*offsets*/,
+                                  T* x, int64_t row_step) {
     T* other = x + static_cast<int64_t>(std::real(*distance)) * row_step;
     const auto found = S::load(other);
     S::store(own, other);
@@ -47,15 +47,15 @@ struct Separate {
   static HWY_INLINE int64_t coefficient_lane(int64_t lane) { return lane; }
   static HWY_INLINE auto coefficient(const T* at) { return S::load(at); }
 
-  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t lags, T* x,
+  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t offsets, T* x,
                                   int64_t row_step) {
     const auto distances = real_part(S::load(distance));
     auto found = own;
-    for (int64_t lag = 1; lag <= lags; ++lag) {
-      const auto chosen = hn::Eq(distances, hn::Set(S::d, static_cast<LaneOf<T>>(lag)));
-      const auto other = S::load(x + lag * row_step);
+    for (int64_t offset = 1; offset <= offsets; ++offset) {
+      const auto chosen = hn::Eq(distances, hn::Set(S::d, static_cast<LaneOf<T>>(offset)));
+      const auto other = S::load(x + offset * row_step);
       found = choose(chosen, other, found);
-      S::store(choose(chosen, own, other), x + lag * row_step);
+      S::store(choose(chosen, own, other), x + offset * row_step);
     }
     return found;
   }
@@ -63,31 +63,33 @@ struct Separate {
 
 // One step in adjacent vectors of its row.
 template <class S, class Lanes, bool SwapsFirst, int Vectors, class T = typename S::Element>
-HWY_INLINE void take_step(const T* coefficients, int64_t pitch, int64_t lags, T* x, int64_t width) {
+HWY_INLINE void take_step(const T* coefficients, int64_t ld, int64_t offsets, T* x, int64_t width) {
   using Row = StripRow<T, Vectors, S>;
   Row own = Row::load(x);
   const auto exchange = [&](int64_t row_step) HWY_ATTR {
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
-      own.part[v] = Lanes::exchange(own.part[v], coefficients, lags, x + v * S::kLanes, row_step);
+      own.part[v] =
+          Lanes::exchange(own.part[v], coefficients, offsets, x + v * S::kLanes, row_step);
     }
   };
   if constexpr (SwapsFirst) {
     exchange(width);
-    for (int64_t lag = 1; lag <= lags; ++lag) {
-      const auto factor = Lanes::coefficient(coefficients + lag * pitch);
+    for (int64_t offset = 1; offset <= offsets; ++offset) {
+      const auto factor = Lanes::coefficient(coefficients + offset * ld);
 #pragma GCC unroll 4
       for (int v = 0; v < Vectors; ++v) {
-        T* later = x + lag * width + v * S::kLanes;
+        T* later = x + offset * width + v * S::kLanes;
         S::store(minus_product(S::load(later), factor, own.part[v]), later);
       }
     }
   } else {
-    for (int64_t lag = lags; lag > 0; --lag) {
-      const auto factor = Lanes::coefficient(coefficients + lag * pitch);
+    for (int64_t offset = offsets; offset > 0; --offset) {
+      const auto factor = Lanes::coefficient(coefficients + offset * ld);
 #pragma GCC unroll 4
       for (int v = 0; v < Vectors; ++v) {
-        own.part[v] = minus_product(own.part[v], factor, S::load(x - lag * width + v * S::kLanes));
+        own.part[v] =
+            minus_product(own.part[v], factor, S::load(x - offset * width + v * S::kLanes));
       }
     }
     own.store(x);
@@ -97,45 +99,46 @@ HWY_INLINE void take_step(const T* coefficients, int64_t pitch, int64_t lags, T*
 }
 
 template <class S, class Lanes, bool SwapsFirst>
-void take_steps(const SwapSteps& given, std::byte* bytes, int64_t given_width) {
+void take_steps(const PivotedSteps& given, std::byte* bytes, int64_t given_width) {
   using T = typename S::Element;
-  const SwapSteps steps = given;
+  const PivotedSteps steps = given;
   // Known at compile time, a single column needs no loop across it.
   const int64_t width = S::kLanes < Simd<T>::kLanes ? 1 : given_width;
   const int64_t run = Lanes::coefficient_run(width);
-  const int64_t pitch = steps.pitch * run;
+  const int64_t ld = steps.ld * run;
   for (int64_t step = 0; step < steps.count; ++step) {
-    const int64_t lags = std::min(steps.reach, SwapsFirst ? steps.room - step : steps.room + step);
+    const int64_t offsets =
+        std::min(steps.bandwidth, SwapsFirst ? steps.room - step : steps.room + step);
     const T* coefficients = reinterpret_cast<const T*>(steps.coefficients) + step * run;
     T* x = reinterpret_cast<T*>(bytes) + step * width;
     int64_t lane = 0;
     if constexpr (Lanes::kVectors > 1) {
       constexpr int64_t kBlock = Lanes::kVectors * S::kLanes;
       for (; lane + kBlock <= width; lane += kBlock) {
-        take_step<S, Lanes, SwapsFirst, Lanes::kVectors>(coefficients, pitch, lags, x + lane,
+        take_step<S, Lanes, SwapsFirst, Lanes::kVectors>(coefficients, ld, offsets, x + lane,
                                                          width);
       }
     }
     for (; lane < width; lane += S::kLanes) {
-      take_step<S, Lanes, SwapsFirst, 1>(coefficients + Lanes::coefficient_lane(lane), pitch, lags,
+      take_step<S, Lanes, SwapsFirst, 1>(coefficients + Lanes::coefficient_lane(lane), ld, offsets,
                                          x + lane, width);
     }
   }
 }
 
 template <class S, template <class> class Lanes>
-constexpr SwapKernel kBothWays{take_steps<S, Lanes<S>, true>, take_steps<S, Lanes<S>, false>};
+constexpr PivotedKernel kBothWays{take_steps<S, Lanes<S>, true>, take_steps<S, Lanes<S>, false>};
 
 template <class T>
 struct Find {
-  static constexpr SwapKernels kKernels{.column = kBothWays<Capped<T, 1>, Shared>,
-                                        .strip = kBothWays<Simd<T>, Shared>,
-                                        .group = kBothWays<Simd<T>, Separate>};
+  static constexpr PivotedTbsmKernels kKernels{.column = kBothWays<Capped<T, 1>, Shared>,
+                                               .strip = kBothWays<Simd<T>, Shared>,
+                                               .interleaved = kBothWays<Simd<T>, Separate>};
 };
 
 }  // namespace
 
-const SwapKernels& find_swap(DType dtype) { return kernels_of<Find>(dtype); }
+const PivotedTbsmKernels& find_pivoted_tbsm(DType dtype) { return kernels_of<Find>(dtype); }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();
@@ -143,8 +146,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const SwapKernels& swap_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_swap)(dtype);
+const PivotedTbsmKernels& pivoted_tbsm_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_pivoted_tbsm)(dtype);
 }
 
 }  // namespace tensor::kernels
