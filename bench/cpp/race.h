@@ -41,7 +41,7 @@ struct Race {
   bool draws_normals = false;
 };
 
-// `work` is a key of bench/report/goals.py. The report joins rows of one name from C++ and Python.
+// `work` is listed in bench/report/cases.py. The report joins rows of one name from C++ and Python.
 struct Row {
   std::string work;
   std::string name;

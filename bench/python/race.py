@@ -68,7 +68,7 @@ class Race:
 
 
 class Row(NamedTuple):
-    """`work` is a key of bench/report/goals.py. The report joins rows of one name from C++ and Python."""
+    """`work` is listed in bench/report/cases.py. The report joins rows of one name from C++ and Python."""
 
     work: str
     name: str

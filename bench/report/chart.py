@@ -4,7 +4,7 @@ import math
 from html import escape
 from statistics import geometric_mean
 
-from goals import GOALS, RACES, Case
+from cases import RACES, Case
 
 # Each has about the same contrast with a white page as with a nearly black one.
 INK = "#737b85"
@@ -33,10 +33,6 @@ def bar(left: float, right: float, y: float, fill: str) -> str:
     return f'<path d="M{left} {y}H{right}" stroke="{fill}" stroke-width="{BAR}" opacity="0.4"/>'
 
 
-def goal_mark(x: float, y: float) -> str:
-    return f'<path d="M{x} {y - BAR - 1}v{2 * BAR + 2}" stroke="{INK}" stroke-width="3"/>'
-
-
 def axis(bottom: float) -> list[str]:
     shapes = []
     for power in range(LEAST_POWER, GREATEST_POWER + 1):
@@ -49,10 +45,6 @@ def axis(bottom: float) -> list[str]:
 
 def line(work: str, cases: list[Case], y: float) -> list[str]:
     shapes = [text(AXIS_LEFT - 14, y + 5, work, 'text-anchor="end"')]
-    # A goal that is a multiple of a slower peer has no place on this axis.
-    goal, rows = GOALS[work], [row for case in cases for row in case.rows.values()]
-    if goal and all(goal.peer in (None, row.fastest_peer) for row in rows):
-        shapes.append(goal_mark(place(goal.ratio), y))
     measured = {part: ratios for part in RACES if (ratios := [c.rows[part].ratio() for c in cases if part in c.rows])}
     for i, (part, ratios) in enumerate(measured.items()):
         mean, colour, level = geometric_mean(ratios), COLOURS[part], y + BAR * (i - (len(measured) - 1) / 2)
@@ -69,9 +61,7 @@ def key(y: float) -> list[str]:
         text(40, y + 5, "geometric mean"),
         dot(184, y, INK),
         text(194, y + 5, "one case"),
-        goal_mark(290, y),
-        text(300, y + 5, "goal"),
-        text(364, y + 5, "Left of 1×, a peer is faster."),
+        text(290, y + 5, "Left of 1×, a peer is faster."),
         *(text(MEANS[part], TOP - 22, RACES[part], f'text-anchor="end" fill="{COLOURS[part]}"') for part in RACES),
     ]
 

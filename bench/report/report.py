@@ -7,8 +7,8 @@ from pathlib import Path
 
 import chart
 import results
-from goals import RACES, merge
-from tables import BINDINGS, SECTIONS
+from cases import RACES, merge
+from tables import BINDINGS, ON_THE_PAGE, PRINTED
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
 
@@ -41,7 +41,7 @@ def write_docs(folder: Path) -> None:
         raise ValueError(f"the page needs every part: run scripts/bench --write-docs {' '.join(missing)}")
     parts = {path.stem: results.read(path) for path in paths}
     page = DOCS / "performance.md"
-    sections = {name: section(parts) for name, section in SECTIONS.items()}
+    sections = {name: section(parts) for name, section in ON_THE_PAGE.items()}
     text, picture = with_sections(page.read_text(encoding="utf-8"), sections), draw(parts)
     replace(page, text)
     replace(DOCS / "performance.svg", picture)
@@ -53,7 +53,7 @@ def report(paths: list[Path]) -> None:
     parts = {path.stem: results.read(path) for path in paths}
     if not any(part.rows for part in parts.values()):
         raise ValueError("no case matches the filter")
-    print("\n\n".join(filter(None, (section(parts) for section in SECTIONS.values()))))
+    print("\n\n".join(filter(None, (section(parts) for section in PRINTED))))
     if merge(parts):
         replace(paths[0].with_name("performance.svg"), draw(parts))
     print(f"\nEvery contender's times, the sweep's table and the chart go to {paths[0].parent}.")

@@ -1,9 +1,9 @@
 """The report's sections, as Markdown whose columns also line up on a terminal."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import geometric_mean
 
-from goals import GOALS, GRID, GRID_GOAL, RACES, Case, merge
+from cases import GRID, RACES, WORKS, Case, merge
 from results import Parts, Row
 
 BINDINGS = {"java": "Java", "go": "Go"}
@@ -31,25 +31,43 @@ def duration(seconds: float) -> str:
     return f"{seconds:.3g} s"
 
 
+def is_loss(ratio: float) -> bool:
+    """Judges a ratio as it is printed."""
+    return round(ratio, 2) < 1
+
+
 def multiple(ratio: float) -> str:
-    """A loss is in bold."""
     text = f"{ratio:.2f}" if ratio < 5 else f"{ratio:.1f}" if ratio < 20 else f"{ratio:.0f}"
-    return f"**{text}**" if float(text) < 1 else text
+    return f"**{text}**" if is_loss(ratio) else text
 
 
 def against_fastest(row: Row | None) -> str:
     return f"{multiple(row.ratio())} {row.fastest_peer}" if row else ""
 
 
-def verdict(case: Case) -> str:
-    goal = GOALS[case.work]
-    if goal is None:
-        return ""
-    outcome = "met" if case.meets(goal) else "missed"
-    if goal.peer is None:
-        return f"{goal.ratio:g}{f', {goal.share:.0%}' if goal.share else ''}: {outcome}"
-    hidden = any(row.fastest_peer != goal.peer for row in case.rows.values())
-    return f"{goal.ratio:g} × {goal.peer}: {outcome}" + (f" ({multiple(case.ratio(goal.peer))})" if hidden else "")
+def described(case: Case) -> str:
+    """The grid is reported in ratios alone."""
+    time = "" if case.work == GRID else f", {duration(case.first.ours)}"
+    return f"{against_fastest(case.worst)}, `{case.name}`{time}"
+
+
+def summary(parts: Parts) -> str:
+    """A line for each work, with its worst and best cases."""
+    works, rows = merge(parts), []
+    for work, cases in works.items():
+        ranked = sorted(cases, key=Case.ratio)
+        losses = sum(is_loss(case.ratio()) for case in cases)
+        tally = f"**{losses}/{len(cases)}**" if losses else f"0/{len(cases)}"
+        gains = sorted(row.ratio() for row in parts["scaling"].of(work))
+        spread = " to ".join(dict.fromkeys(map(multiple, gains[:1] + gains[-1:])))
+        best = described(ranked[-1]) if len(cases) > 1 else ""
+        rows.append([work, tally, described(ranked[0]), best, spread])
+    head = ["work", "lost", "worst case", "best case", f"{parts['scaling'].facts['threads']} threads"]
+    return f"{table(head, rows)}\n\n{grid_mean(works[GRID])}"
+
+
+def grid_mean(cases: list[Case]) -> str:
+    return f"Over the {GRID}, the geometric mean is {multiple(geometric_mean(map(Case.ratio, cases)))}."
 
 
 def peers(parts: Parts) -> str:
@@ -59,14 +77,12 @@ def peers(parts: Parts) -> str:
     races = [name for name in RACES if name in parts]
     rows = []
     for case in cases:
-        first = next(iter(case.rows.values()))
+        first = case.first
         limit = f"{first.limit[1]:.0%} of {first.limit[0]}" if first.limit else ""
         ratios = [against_fastest(case.rows.get(name)) for name in races]
-        rows.append([case.work, f"`{case.name}`", duration(first.ours), *ratios, limit, verdict(case)])
-    head = ["work", "case", "libtensor", *(f"in {RACES[name]}" for name in races), "limit", "goal"]
-    judged = [case.meets(goal) for case in cases if (goal := GOALS[case.work])]
-    tally = f"\n\n{sum(judged)} of {len(judged)} cases meet their goal." if judged else ""
-    return table(head, without_repeats(rows)) + tally
+        rows.append([case.work, f"`{case.name}`", duration(first.ours), *ratios, limit])
+    head = ["work", "case", "libtensor", *(f"in {RACES[name]}" for name in races), "limit"]
+    return table(head, without_repeats(rows))
 
 
 def grid(parts: Parts) -> str:
@@ -81,16 +97,8 @@ def grid(parts: Parts) -> str:
         cells.setdefault(f"{dtype} {order} {columns}", {})[diagonals] = cell
     counts = sorted({name for row in cells.values() for name in row}, key=lambda name: int(name.removeprefix("K=")))
     rows = [[system, *(row.get(count, "") for count in counts)] for system, row in cells.items()]
-
-    ratios = [case.ratio() for case in cases]
-    mean, least = geometric_mean(ratios), min(ratios)
-    outcome = "met" if mean >= GRID_GOAL.ratio and least >= 1 else "missed"
     head = [" / ".join(name for part, name in RACES.items() if part in parts), *counts]
-    return (
-        f"{table(head, rows)}\n\n"
-        f"Against each cell's fastest peer, the geometric mean is {multiple(mean)} and the least is {multiple(least)}. "
-        f"The goal, a mean of {GRID_GOAL.ratio:g} and no cell below 1, is {outcome}."
-    )
+    return f"{table(head, rows)}\n\n{grid_mean(cases)}"
 
 
 def scaling(parts: Parts) -> str:
@@ -98,7 +106,7 @@ def scaling(parts: Parts) -> str:
     if "scaling" not in parts:
         return ""
     rows = []
-    for work in GOALS:
+    for work in WORKS:
         if cases := sorted(parts["scaling"].of(work), key=Row.ratio):
             ends = [f"{multiple(row.ratio())} `{row.case}`" for row in (cases[0], cases[-1])]
             rows.append([work, ends[0], ends[1] if len(cases) > 1 else ""])
@@ -144,11 +152,6 @@ def setting(parts: Parts) -> str:
     return "\n".join(lines)
 
 
-SECTIONS: dict[str, Callable[[Parts], str]] = {
-    "peers": peers,
-    "grid": grid,
-    "scaling": scaling,
-    "cliffs": cliffs,
-    "bindings": bindings,
-    "setting": setting,
-}
+# A run prints every case, and the manual's page has a summary between markers of these names.
+PRINTED = [peers, grid, scaling, cliffs, bindings, setting]
+ON_THE_PAGE = {"summary": summary, "cliffs": cliffs, "bindings": bindings, "setting": setting}
