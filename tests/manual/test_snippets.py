@@ -10,6 +10,7 @@ from pages import FENCED, PAGES, ROOT, page
 
 LIBRARIES = ROOT / "build/release/lib"
 WRITTEN = [source for source in PAGES if str(source) != "docs/reference.md"]
+GUIDE = [source for source in PAGES if source.path.parent == ROOT / "docs/guide"]
 FIRST_PROGRAM = page("docs/start/c.md").blocks("c")[0]  # tests/capi/first_program.sh runs it
 SNIPPETS = [(source, code) for source in WRITTEN for code in source.blocks("c") if code != FIRST_PROGRAM]
 
@@ -35,6 +36,12 @@ def blocks(language):
 def test_no_block_escapes_the_tests(source):
     for language, code in FENCED.findall(source.text):
         assert language in CHECKED_HERE or str(source) in RUN_ELSEWHERE.get(language, []), f"```{language}\n{code}"
+
+
+@pytest.mark.parametrize("source", GUIDE, ids=str)
+def test_a_topic_opens_with_an_example(source):
+    opening = source.text.partition("\n## ")[0]
+    assert "c" in [language for language, _ in FENCED.findall(opening)]
 
 
 @pytest.mark.parametrize(("source", "code"), SNIPPETS, ids=[str(source) for source, _ in SNIPPETS])
