@@ -7,3 +7,9 @@ foreach(source IN LISTS programs)
   add_executable(bench_${name} ${source})
   target_link_libraries(bench_${name} PRIVATE tensor benchmark::benchmark_main ${CMAKE_DL_LIBS})
 endforeach()
+
+# It links the objects, since only the inside of the library can choose a route.
+file(GLOB route_rows CONFIGURE_DEPENDS routes/*.cpp)
+add_executable(bench_routes ${route_rows})
+target_compile_options(bench_routes PRIVATE -O1)
+target_link_libraries(bench_routes PRIVATE tensor_objects)
