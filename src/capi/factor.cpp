@@ -1,4 +1,4 @@
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 
 #include "capi/boundary.h"
 

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "kernels/linalg/dense.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/linalg/dense_groups-inl.h"
+#include "kernels/linalg/dense_interleaved-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {

@@ -5,7 +5,7 @@
 
 #include "linalg/banded/bands.h"
 #include "linalg/banded/window.h"
-#include "linalg/vetting/factors.h"
+#include "linalg/safeguards/triangular_factors.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {

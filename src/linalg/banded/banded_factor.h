@@ -6,7 +6,7 @@
 
 #include "base/ref.h"
 #include "linalg/banded/window.h"
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 
 namespace tensor::linalg {
 

@@ -4,7 +4,7 @@
 
 #include "linalg/banded/band_factors.h"
 #include "linalg/banded/banded_factor.h"
-#include "linalg/vetting/diagnosis.h"
+#include "linalg/safeguards/singularity.h"
 
 namespace tensor::linalg {
 namespace {

@@ -9,7 +9,7 @@
 #include "kernels/linalg/tridiagonal.h"
 #include "linalg/banded/bands.h"
 #include "linalg/parts.h"
-#include "linalg/vetting/diagnosis.h"
+#include "linalg/safeguards/singularity.h"
 
 namespace tensor::linalg {
 

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "iter/loop_nest.h"
-#include "linalg/vetting/magnitudes.h"
+#include "linalg/safeguards/magnitudes.h"
 
 namespace tensor::linalg {
 

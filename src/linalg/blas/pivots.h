@@ -4,7 +4,7 @@
 #include <string>
 
 #include "linalg/blas/trsm.h"
-#include "linalg/vetting/range_guard.h"
+#include "linalg/safeguards/latrs.h"
 
 namespace tensor::linalg {
 

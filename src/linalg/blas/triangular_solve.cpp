@@ -8,7 +8,7 @@
 #include "linalg/blas/trsm.h"
 #include "linalg/matrices.h"
 #include "linalg/parts.h"
-#include "linalg/vetting/range_guard.h"
+#include "linalg/safeguards/latrs.h"
 #include "ops/copy.h"
 
 namespace tensor::linalg {

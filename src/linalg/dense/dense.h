@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 
 namespace tensor::linalg {
 

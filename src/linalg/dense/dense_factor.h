@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "linalg/blas/trsm.h"
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 
 namespace tensor::linalg {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "kernels/linalg/wide.h"
-#include "linalg/dense/elimination.h"
+#include "linalg/dense/getrf.h"
 
 namespace tensor::linalg {
 

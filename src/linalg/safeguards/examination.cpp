@@ -1,4 +1,4 @@
-#include "linalg/vetting/examination.h"
+#include "linalg/safeguards/examination.h"
 
 #include <algorithm>
 #include <array>

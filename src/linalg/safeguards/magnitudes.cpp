@@ -1,4 +1,4 @@
-#include "linalg/vetting/magnitudes.h"
+#include "linalg/safeguards/magnitudes.h"
 
 #include <array>
 

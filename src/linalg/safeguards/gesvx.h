@@ -7,7 +7,7 @@
 #include <span>
 
 #include "linalg/banded/bands.h"
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "linalg/banded/bands.h"
-#include "linalg/vetting/magnitudes.h"
+#include "linalg/safeguards/magnitudes.h"
 
 namespace tensor::linalg {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "linalg/vetting/factors.h"
+#include "linalg/safeguards/triangular_factors.h"
 #include "runtime/context.h"
 #include "runtime/scratch.h"
 

@@ -7,8 +7,8 @@
 #include <cstdint>
 
 #include "linalg/banded/bands.h"
-#include "linalg/vetting/factors.h"
-#include "linalg/vetting/range_guard.h"
+#include "linalg/safeguards/latrs.h"
+#include "linalg/safeguards/triangular_factors.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {

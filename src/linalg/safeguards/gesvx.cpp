@@ -1,4 +1,4 @@
-#include "linalg/vetting/rescue.h"
+#include "linalg/safeguards/gesvx.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,9 +6,9 @@
 
 #include "linalg/banded/banded_factor.h"
 #include "linalg/dense/dense_factor.h"
+#include "linalg/safeguards/equilibration.h"
+#include "linalg/safeguards/unbounded.h"
 #include "linalg/systems.h"
-#include "linalg/vetting/equilibration.h"
-#include "linalg/vetting/unbounded.h"
 #include "ops/copy.h"
 
 namespace tensor::linalg {

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "linalg/dense/dense_factor.h"
-#include "linalg/dense/elimination.h"
+#include "linalg/dense/getrf.h"
 #include "linalg/dense/middling_cholesky.h"
 #include "linalg/interleaved.h"
 #include "linalg/parts.h"

@@ -8,7 +8,7 @@
 #include <limits>
 #include <span>
 
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 #include "linalg/systems.h"
 #include "runtime/owned.h"
 

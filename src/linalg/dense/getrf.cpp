@@ -1,4 +1,4 @@
-#include "linalg/dense/elimination.h"
+#include "linalg/dense/getrf.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,12 +1,12 @@
-#include "linalg/vetting/diagnosis.h"
+#include "linalg/safeguards/singularity.h"
 
 #include <atomic>
 #include <cmath>
 #include <limits>
 
+#include "linalg/safeguards/examination.h"
+#include "linalg/safeguards/magnitudes.h"
 #include "linalg/systems.h"
-#include "linalg/vetting/examination.h"
-#include "linalg/vetting/magnitudes.h"
 
 namespace tensor::linalg {
 namespace {

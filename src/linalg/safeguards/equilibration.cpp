@@ -2,15 +2,15 @@
 // rows then show nothing but the same column. So, as Olschowka and Neumaier proposed, the powers
 // are the dual variables of a matching of rows to columns whose elements have the largest product.
 
-#include "linalg/vetting/equilibration.h"
+#include "linalg/safeguards/equilibration.h"
 
 #include <algorithm>
 #include <complex>
 #include <functional>
 #include <tuple>
 
-#include "linalg/vetting/diagnosis.h"
-#include "linalg/vetting/factors.h"
+#include "linalg/safeguards/singularity.h"
+#include "linalg/safeguards/triangular_factors.h"
 #include "runtime/owned.h"
 
 namespace tensor::linalg {

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "linalg/vetting/diagnosis.h"
-#include "linalg/vetting/magnitudes.h"
+#include "linalg/safeguards/magnitudes.h"
+#include "linalg/safeguards/singularity.h"
 
 namespace tensor::linalg {
 

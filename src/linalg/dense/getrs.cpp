@@ -5,7 +5,7 @@
 
 #include "iter/cost.h"
 #include "linalg/dense/dense_factor.h"
-#include "linalg/dense/elimination.h"
+#include "linalg/dense/getrf.h"
 #include "linalg/interleaved.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"

@@ -7,9 +7,9 @@
 #include <numeric>
 
 #include "iter/loop_nest.h"
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
+#include "linalg/safeguards/unbounded.h"
 #include "linalg/systems.h"
-#include "linalg/vetting/unbounded.h"
 
 namespace tensor::linalg {
 namespace {

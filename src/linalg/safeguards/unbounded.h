@@ -5,7 +5,7 @@
 #include <complex>
 #include <cstdint>
 
-#include "linalg/vetting/magnitudes.h"
+#include "linalg/safeguards/magnitudes.h"
 
 namespace tensor::linalg {
 

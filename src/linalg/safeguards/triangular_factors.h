@@ -11,7 +11,7 @@
 #include "core/convert.h"
 #include "linalg/blas/trsm.h"
 #include "linalg/parts.h"
-#include "linalg/vetting/magnitudes.h"
+#include "linalg/safeguards/magnitudes.h"
 
 namespace tensor::linalg {
 

@@ -1,10 +1,10 @@
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
 
 #include <numeric>
 
 #include "linalg/parts.h"
+#include "linalg/safeguards/gesvx.h"
 #include "linalg/systems.h"
-#include "linalg/vetting/rescue.h"
 #include "ops/copy.h"
 
 namespace tensor {

@@ -10,7 +10,7 @@
 
 #include "base/ref.h"
 #include "core/tensor.h"
-#include "linalg/vetting/diagnosis.h"
+#include "linalg/safeguards/singularity.h"
 #include "runtime/context.h"
 #include "runtime/owned.h"
 
@@ -28,8 +28,8 @@ struct BandForm {
   int64_t above;
 };
 
-// A held matrix that was factored again (linalg/rescue.h), with its element [i, j] divided by 2 to
-// the power of rows()[i] + columns()[j].
+// A held matrix that was factored again (safeguards/gesvx.h), with its element [i, j] divided by 2
+// to the power of rows()[i] + columns()[j].
 struct Rescued {
   std::span<int64_t> rows() const {
     return {exponents->as<int64_t>(), static_cast<size_t>(exponents->shape[1])};

@@ -1,4 +1,4 @@
-#include "linalg/vetting/range_guard.h"
+#include "linalg/safeguards/latrs.h"
 
 #include <array>
 #include <cstring>
@@ -6,8 +6,8 @@
 #include <new>
 
 #include "iter/transfer.h"
-#include "linalg/vetting/magnitudes.h"
-#include "linalg/vetting/unbounded.h"
+#include "linalg/safeguards/magnitudes.h"
+#include "linalg/safeguards/unbounded.h"
 
 namespace tensor::linalg {
 namespace {

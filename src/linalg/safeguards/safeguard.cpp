@@ -3,11 +3,11 @@
 #include <limits>
 
 #include "linalg/blas/pivots.h"
-#include "linalg/factor.h"
+#include "linalg/factor/factor.h"
+#include "linalg/safeguards/gesvx.h"
+#include "linalg/safeguards/magnitudes.h"
+#include "linalg/safeguards/singularity.h"
 #include "linalg/systems.h"
-#include "linalg/vetting/diagnosis.h"
-#include "linalg/vetting/magnitudes.h"
-#include "linalg/vetting/rescue.h"
 
 namespace tensor {
 namespace linalg {
