@@ -49,12 +49,12 @@ HWY_INLINE int64_t find_pivot(const T* column, int64_t count) {
 }
 
 template <class T>
-void lu_panel(const Tile& given, int64_t rows, int64_t steps, int64_t* swaps) {
+void getf2(const Tile& given, int64_t rows, int64_t steps, int64_t* pivots) {
   using S = Stream<T>;
   const Tile columns = given.transposed();
   for (int64_t step = 0; step < steps; ++step) {
     T* own = row_of<T>(columns, step);
-    const int64_t chosen = swaps[step] = step + find_pivot(own + step, rows - step);
+    const int64_t chosen = pivots[step] = step + find_pivot(own + step, rows - step);
     typename S::Vector top[kPanelSteps];
 #pragma GCC unroll 1
     for (int64_t c = 0; c < steps; ++c) {
@@ -101,7 +101,7 @@ HWY_INLINE int64_t finish_row(const Tile& top, int64_t step, ComponentOf<T> inve
 }
 
 template <class T>
-bool cholesky_rows(const Tile& given, int64_t steps, int64_t columns) {
+bool potf2(const Tile& given, int64_t steps, int64_t columns) {
   using Real = ComponentOf<T>;
   constexpr int64_t kLanes = Stream<T>::kLanes;
   const Tile top = given;
@@ -131,7 +131,7 @@ bool cholesky_rows(const Tile& given, int64_t steps, int64_t columns) {
 
 // The value solved last is used last, which keeps the rest of each sum off the chain.
 template <class T>
-void substitute(const Tile& given, int64_t order, bool upper, bool unit, std::byte* values) {
+void trsv(const Tile& given, int64_t order, bool upper, bool unit, std::byte* values) {
   using S = Single<T>;
   const int64_t last = upper ? order - 1 : 0;
   const int64_t sign = upper ? -1 : 1;
@@ -156,13 +156,13 @@ void substitute(const Tile& given, int64_t order, bool upper, bool unit, std::by
 
 template <class T>
 struct Find {
-  static constexpr DenseKernels kKernels{.lu_panel = lu_panel<T>,
-                                         .cholesky_rows = cholesky_rows<T>,
-                                         .substitute = substitute<T>,
-                                         .lu_group = lu_group<T>,
-                                         .cholesky_group = cholesky_group<T>,
-                                         .solve_group = solve_group<T>,
-                                         .group_size = kDenseGroupSize};
+  static constexpr DenseKernels kKernels{.getf2 = getf2<T>,
+                                         .potf2 = potf2<T>,
+                                         .trsv = trsv<T>,
+                                         .getrf_interleaved = getrf_interleaved<T>,
+                                         .potrf_interleaved = potrf_interleaved<T>,
+                                         .getrs_interleaved = getrs_interleaved<T>,
+                                         .group_size = kDenseLanes};
 };
 
 }  // namespace

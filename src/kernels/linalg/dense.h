@@ -21,29 +21,30 @@ inline constexpr int64_t kPanelSteps = 16;
 inline constexpr int64_t kPanelPadding = 16;
 
 // In a group, each element of a tile is a run with one value for each matrix.
-struct GroupFactors {
+struct InterleavedFactors {
   Tile elements;
   int64_t order;
-  std::byte* swaps;  // a run of real numbers for each step; null for Cholesky
+  std::byte* pivots;  // a run of real numbers for each step; null for Cholesky
 };
 
 struct DenseKernels {
   // The panel is no wider than it is tall, and its columns are contiguous. Rows are swapped within
   // it.
-  void (*lu_panel)(const Tile& panel, int64_t rows, int64_t steps, int64_t* swaps);
+  void (*getf2)(const Tile& panel, int64_t rows, int64_t steps, int64_t* pivots);
 
   // The top rows of a matrix, which are contiguous. It stops with false at a pivot that is not
   // positive.
-  bool (*cholesky_rows)(const Tile& top, int64_t steps, int64_t columns);
+  bool (*potf2)(const Tile& top, int64_t steps, int64_t columns);
 
   // Solves in place with a small triangle, for one contiguous vector.
-  void (*substitute)(const Tile& triangle, int64_t order, bool upper, bool unit, std::byte* x);
+  void (*trsv)(const Tile& triangle, int64_t order, bool upper, bool unit, std::byte* x);
 
-  void (*lu_group)(const GroupFactors& group);
-  void (*cholesky_group)(const GroupFactors& group);
+  void (*getrf_interleaved)(const InterleavedFactors& group);
+  void (*potrf_interleaved)(const InterleavedFactors& group);
 
   // Solves in place. For an adjoint solve, the elements are the adjoint of the factors.
-  void (*solve_group)(const GroupFactors& group, bool adjoint, const Tile& x, int64_t columns);
+  void (*getrs_interleaved)(const InterleavedFactors& group, bool adjoint, const Tile& x,
+                            int64_t columns);
   int64_t group_size;
 };
 

@@ -14,7 +14,7 @@ HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 
 // A whole number of vectors anywhere.
-inline constexpr int64_t kDenseGroupSize = 16;
+inline constexpr int64_t kDenseLanes = 16;
 
 // One vector's worth of a group's matrices.
 template <class T>
@@ -31,14 +31,14 @@ struct Slice {
     S::store(values, element_of<T>(runs, row, column) + lane);
   }
 
-  HWY_INLINE Real* swaps_at(const GroupFactors& group, int64_t step) const {
-    return reinterpret_cast<Real*>(group.swaps) + step * kDenseGroupSize + lane;
+  HWY_INLINE Real* pivots_at(const InterleavedFactors& group, int64_t step) const {
+    return reinterpret_cast<Real*>(group.pivots) + step * kDenseLanes + lane;
   }
 
   // Swaps row `step` with each lane's chosen row.
-  HWY_NOINLINE void swap(const GroupFactors& group, int64_t step, int64_t columns) const {
+  HWY_NOINLINE void swap(const InterleavedFactors& group, int64_t step, int64_t columns) const {
     const Slice own = *this;
-    const Reals chosen = Simd<Real>::load(swaps_at(group, step));
+    const Reals chosen = Simd<Real>::load(pivots_at(group, step));
     for (int64_t row = step + 1, order = group.order; row < order; ++row) {
       const auto swapped = hn::Eq(chosen, hn::Set(S::d, static_cast<Real>(row)));
       for (int64_t column = 0; column < columns; ++column) {
@@ -64,12 +64,12 @@ struct Slice {
 // In these, the slices take turns at each step, which hides its chain of latencies.
 
 template <class T>
-void lu_group(const GroupFactors& given) {
+void getrf_interleaved(const InterleavedFactors& given) {
   using S = Simd<T>;
   using Real = ComponentOf<T>;
-  const GroupFactors group = given;
+  const InterleavedFactors group = given;
   for (int64_t step = 0; step < group.order; ++step) {
-    for (Slice<T> a{group.elements, 0}; a.lane < kDenseGroupSize; a.lane += S::kLanes) {
+    for (Slice<T> a{group.elements, 0}; a.lane < kDenseLanes; a.lane += S::kLanes) {
       auto largest = pivot_size(a.get(step, step));
       auto chosen = hn::Set(S::d, static_cast<Real>(step));
       for (int64_t row = step + 1; row < group.order; ++row) {
@@ -78,7 +78,7 @@ void lu_group(const GroupFactors& given) {
         largest = choose(better, size, largest);
         chosen = choose(better, hn::Set(S::d, static_cast<Real>(row)), chosen);
       }
-      Simd<Real>::store(chosen, a.swaps_at(group, step));
+      Simd<Real>::store(chosen, a.pivots_at(group, step));
       a.swap(group, step, group.order);
       const auto pivot = choose(is_zero(largest), S::broadcast(T(1)), a.get(step, step));
       for (int64_t row = step + 1; row < group.order; ++row) {
@@ -91,11 +91,11 @@ void lu_group(const GroupFactors& given) {
 }
 
 template <class T>
-void cholesky_group(const GroupFactors& given) {
+void potrf_interleaved(const InterleavedFactors& given) {
   using S = Simd<T>;
-  const GroupFactors group = given;
+  const InterleavedFactors group = given;
   for (int64_t step = 0; step < group.order; ++step) {
-    for (Slice<T> a{group.elements, 0}; a.lane < kDenseGroupSize; a.lane += S::kLanes) {
+    for (Slice<T> a{group.elements, 0}; a.lane < kDenseLanes; a.lane += S::kLanes) {
       const auto pivot = real_part(a.get(step, step));
       const auto positive = hn::Gt(pivot, hn::Zero(S::d));
       const auto root = hn::IfThenElseZero(positive, hn::Sqrt(pivot));
@@ -112,13 +112,13 @@ void cholesky_group(const GroupFactors& given) {
 }
 
 template <class T>
-HWY_NOINLINE void substitute_group(const GroupFactors& given, bool upper, bool unit, Tile solution,
-                                   int64_t columns) {
-  const GroupFactors group = given;
+HWY_NOINLINE void trsm_interleaved(const InterleavedFactors& given, bool upper, bool unit,
+                                   Tile solution, int64_t columns) {
+  const InterleavedFactors group = given;
   for (int64_t step = 0; step < group.order; ++step) {
     const int64_t row = upper ? group.order - 1 - step : step;
     const int64_t first_solved = upper ? row + 1 : 0;
-    for (int64_t lane = 0; lane < kDenseGroupSize; lane += Simd<T>::kLanes) {
+    for (int64_t lane = 0; lane < kDenseLanes; lane += Simd<T>::kLanes) {
       const Slice<T> a{group.elements, lane};
       const Slice<T> x{solution, lane};
       for (int64_t column = 0; column < columns; ++column) {
@@ -133,22 +133,23 @@ HWY_NOINLINE void substitute_group(const GroupFactors& given, bool upper, bool u
 }
 
 template <class T>
-HWY_NOINLINE void permute_group(const GroupFactors& group, bool backwards, Tile solution,
-                                int64_t columns) {
+HWY_NOINLINE void laswp_interleaved(const InterleavedFactors& group, bool backwards, Tile solution,
+                                    int64_t columns) {
   for (int64_t step = 0; step + 1 < group.order; ++step) {
-    for (Slice<T> x{solution, 0}; x.lane < kDenseGroupSize; x.lane += Simd<T>::kLanes) {
+    for (Slice<T> x{solution, 0}; x.lane < kDenseLanes; x.lane += Simd<T>::kLanes) {
       x.swap(group, backwards ? group.order - 2 - step : step, columns);
     }
   }
 }
 
 template <class T>
-void solve_group(const GroupFactors& group, bool adjoint, const Tile& x, int64_t columns) {
-  const bool is_lu = group.swaps != nullptr;
-  if (is_lu && !adjoint) permute_group<T>(group, false, x, columns);
-  substitute_group<T>(group, false, is_lu && !adjoint, x, columns);
-  substitute_group<T>(group, true, is_lu && adjoint, x, columns);
-  if (is_lu && adjoint) permute_group<T>(group, true, x, columns);
+void getrs_interleaved(const InterleavedFactors& group, bool adjoint, const Tile& x,
+                       int64_t columns) {
+  const bool is_lu = group.pivots != nullptr;
+  if (is_lu && !adjoint) laswp_interleaved<T>(group, false, x, columns);
+  trsm_interleaved<T>(group, false, is_lu && !adjoint, x, columns);
+  trsm_interleaved<T>(group, true, is_lu && adjoint, x, columns);
+  if (is_lu && adjoint) laswp_interleaved<T>(group, true, x, columns);
 }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg

@@ -28,10 +28,10 @@ class BandFactors {
   bool finds_norms() const { return wide_; }
 
   // `memory` has `bytes()`, and `norms` is null or a zero for each matrix. Nothing is refused
-  // here: that takes a Diagnosis.
+  // here: that takes a SingularityCheck.
   void compute(Context& context, const Bands& bands, std::byte* memory, double* norms = nullptr);
 
-  Factors factors() const { return {lower(), upper(), matrix_bytes_}; }
+  TriangularFactors factors() const { return {lower(), upper(), matrix_bytes_}; }
 
   // As Factor::substitute.
   void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const;

@@ -50,7 +50,7 @@ class BandedFactor final : public tensor::Factor {
     factors_.solve(context, rhs, solution, adjoint);
   }
 
-  Factors factors() const override { return factors_.factors(); }
+  TriangularFactors factors() const override { return factors_.factors(); }
   std::optional<BandForm> form() const override { return form_; }
   Layout diagonal() const override { return factors_.diagonal(); }
   bool shares_diagonal() const override { return factors_.method() == Method::cholesky; }
@@ -112,7 +112,7 @@ Ref<tensor::Factor> vetted(Context& context, const View& input, const Bands& mat
   const View batch = batch_axes(input, 2);
   Ref<tensor::Factor> factor = factor_bands(context, matrix, batch.shape, stored_part(batch).shape,
                                             factored_as(input.dtype), method, form);
-  factor->vet(context, matrix, flags);
+  factor->safeguard(context, matrix, flags);
   return factor;
 }
 

@@ -25,13 +25,13 @@ bool try_in_scratch(Context& context, const Bands& bands, const Sides& sides, DT
   const double share =
       factoring_share(count, bands.order, 2 + static_cast<double>(bands.below) / 16, sides.result);
   in_stage(context, 0, share, [&] { factors.compute(context, bands, memory.of(), norms); });
-  const Factors triangles = factors.factors();
-  Pivots pivots{};
+  const TriangularFactors triangles = factors.factors();
+  PivotRange pivots{};
   {
     const Stage stage(context, share, share);
-    const Diagnosis diagnosis(context, bands, triangles, norms, standard_for(dtype, flags));
-    if (!diagnosis.all_sound()) return false;
-    pivots = diagnosis.pivots();
+    const SingularityCheck check(context, bands, triangles, norms, criteria_for(dtype, flags));
+    if (!check.all_sound()) return false;
+    pivots = check.pivot_range();
   }
   const Stage stage(context, share, 1);
   if (View(sides.result).size() == 0) return true;
@@ -55,7 +55,7 @@ void factor_and_solve(Context& context, const Bands& bands, const Sides& sides, 
   const Dims batch = bands.distinct_batch();
   const Ref<Factor> factor = factor_bands(context, bands, batch, batch, dtype, Method::lu,
                                           {TSR_BANDS_BY_COLUMN, bands.below, bands.above});
-  factor->vet(context, bands, flags);
+  factor->safeguard(context, bands, flags);
   if (View(sides.result).size() == 0) return;
   write_as(context, sides.result, computed,
            [&](const View& solution) { factor->solve(context, sides.rhs, solution, false); });

@@ -16,10 +16,10 @@ std::string matrix_name(Extents batch, int64_t position) {
   return batch.empty() ? "the matrix" : concatenate("matrix ", index, " of the batch");
 }
 
-Pivots require_nonsingular(const Context& context, const Triangles& triangles) {
+PivotRange require_nonsingular(const Context& context, const Triangles& triangles) {
   const Triangle& first = triangles.first;
   const View& batch = triangles.batch;
-  if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return Pivots::moderate;
+  if (first.unit_diagonal || first.order == 0 || batch.size() == 0) return PivotRange::moderate;
   const int64_t step = first.by_diagonals().column_step;
   // What a zero stride repeats is looked at once.
   const int64_t rows = step == 0 ? 1 : first.order;
@@ -28,23 +28,24 @@ Pivots require_nonsingular(const Context& context, const Triangles& triangles) {
   };
   const double limit = kernels::largest_moderate(batch.dtype);
   // One matrix is cleared sooner than a loop over its batch is planned.
-  if (batch.rank() == 0 && measure(0, rows).lie_within(limit)) return Pivots::moderate;
+  if (batch.rank() == 0 && measure(0, rows).lie_within(limit)) return PivotRange::moderate;
 
   const Layout distinct = stored_part(batch);
   Layout diagonals = distinct;
   diagonals.data = first.elements.start;
   diagonals.add_axis(rows, step / batch.element_size());
   const Magnitudes all = magnitudes_of(context, diagonals);
-  if (all.least > 0) return all.lie_within(limit) ? Pivots::moderate : Pivots::extreme;
+  if (all.least > 0) return all.lie_within(limit) ? PivotRange::moderate : PivotRange::extreme;
 
   const std::array<const View*, 1> operands{&batch};
   const LoopNest loops(distinct.shape, operands);
   Cursor cursor(loops, 0);
   int64_t position = 0;
   for (; measure(cursor.offset(0), rows).least > 0; ++position, cursor.advance())
-    pass_row(context, position, rows);
+    checkpoint_row(context, position, rows);
   int64_t row = 0;
-  for (; measure(cursor.offset(0) + row * step, 1).least > 0; ++row) pass_row(context, row, 1);
+  for (; measure(cursor.offset(0) + row * step, 1).least > 0; ++row)
+    checkpoint_row(context, row, 1);
   fail(TSR_SINGULAR, matrix_name(distinct.shape, position), " is singular: its pivot in row ", row,
        " is 0");
 }

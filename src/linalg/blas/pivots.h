@@ -9,7 +9,7 @@
 namespace tensor::linalg {
 
 // TSR_SINGULAR, naming the first matrix with a zero on its diagonal and the first such row.
-Pivots require_nonsingular(const Context& context, const Triangles& triangles);
+PivotRange require_nonsingular(const Context& context, const Triangles& triangles);
 
 // How an error names the matrix at a row-major position of a batch.
 std::string matrix_name(Extents batch, int64_t position);

@@ -75,13 +75,13 @@ Triangles triangles_of(const TriangularOperand& matrix, const View& elements) {
 
 void solve(Context& context, const Triangles& triangles, const View& rhs, const View& result,
            DType dtype) {
-  const Pivots pivots =
+  const PivotRange pivots =
       in_stage(context, 0, kCheckingShare, [&] { return require_nonsingular(context, triangles); });
   const Stage stage(context, kCheckingShare, 1);
   if (result.size() == 0) return;
   const auto solve_columns = [&](const View& given, const View& solution) {
     const DType computed = computed_as(dtype);
-    solve_in_range(context, Factors(triangles), pivots, given, solution, computed,
+    solve_in_range(context, TriangularFactors(triangles), pivots, given, solution, computed,
                    [&] { trsm(context, triangles, given, solution, computed); });
   };
   if (rhs.rank() > 1) return solve_columns(rhs, result);

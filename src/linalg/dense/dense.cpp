@@ -24,11 +24,11 @@ Bands whole(const View& matrix) {
 }
 
 // For `share` of the progress.
-Ref<Factor> vetted_lu(Context& context, const View& matrix, DType dtype, Norms norms,
-                      uint32_t flags, double share) {
+Ref<Factor> safeguarded_lu(Context& context, const View& matrix, DType dtype, Norms norms,
+                           uint32_t flags, double share) {
   const Stage stage(context, 0, share);
   Ref<Factor> factor = factor_of(context, matrix, dtype, DenseKind::lu, norms);
-  factor->vet(context, whole(matrix), flags);
+  factor->safeguard(context, whole(matrix), flags);
   return factor;
 }
 
@@ -39,7 +39,7 @@ auto read_lu(Context& context, const View& matrix, const Read& read) {
   const Ref<Factor> factor = in_stage(context, 0, kShare, [&] {
     Ref<Factor> made =
         factor_of(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
-    made->vet_for_determinants(context, whole(matrix));
+    made->safeguard_determinants(context, whole(matrix));
     return made;
   });
   const Stage stage(context, kShare, 1);
@@ -55,7 +55,7 @@ Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
 
 Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  return vetted_lu(context, matrix, factored_as(matrix.dtype), Norms::kept, flags, 1);
+  return safeguarded_lu(context, matrix, factored_as(matrix.dtype), Norms::kept, flags, 1);
 }
 
 Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
@@ -63,7 +63,7 @@ Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
   const bool upper = (flags & TSR_UPPER) != 0;
   const DenseKind kind = upper ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
   Ref<Factor> factor = factor_of(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
-  factor->vet(context, whole(matrix).hermitian(upper), flags);
+  factor->safeguard(context, whole(matrix).hermitian(upper), flags);
   return factor;
 }
 
@@ -78,7 +78,8 @@ Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, u
   const int64_t order = column_count(matrix);
   const double share = factoring_share(View(stored_part(batch_axes(matrix, 2))).size(), order,
                                        static_cast<double>(order) / 3, *solution);
-  const Ref<Factor> factor = vetted_lu(context, matrix, factored, Norms::skipped, flags, share);
+  const Ref<Factor> factor =
+      safeguarded_lu(context, matrix, factored, Norms::skipped, flags, share);
   const Stage stage(context, share, 1);
   if (solution->size() > 0) {
     const Sides sides(rhs, *solution);
@@ -92,7 +93,7 @@ Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags) {
   // The solves are three times the arithmetic.
   constexpr double kShare = 0.25;
   const Ref<Factor> factor =
-      vetted_lu(context, matrix, factored_as(matrix.dtype), Norms::skipped, flags, kShare);
+      safeguarded_lu(context, matrix, factored_as(matrix.dtype), Norms::skipped, flags, kShare);
   const Stage stage(context, kShare, 1);
   return narrowed(context, factor_inv(context, *factor), matrix.dtype);
 }

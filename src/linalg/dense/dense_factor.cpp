@@ -43,14 +43,14 @@ DenseFactor::DenseFactor(Context& context, const View& matrices, DType dtype, De
              stored_part(batch_axes(matrices, 2)).shape, column_count(matrices), dtype),
       squares_(allocate_squares(context, dtype, held(), order(), kind != DenseKind::lu)) {
   if (kind == DenseKind::lu) {
-    swaps_ = Tensor::empty(context.heap(), DType::int64, with_axes(held(), {order()}));
+    pivots_ = Tensor::empty(context.heap(), DType::int64, with_axes(held(), {order()}));
   }
   if (squares_->size() == 0) return;
   if (norms == Norms::kept) norms_ = Tensor::empty(context.heap(), DType::float64, held());
   factor_squares(context, {{matrices.data, matrices.dtype, squares_->shape, matrices.strides},
                            kind == DenseKind::cholesky_of_lower,
                            *squares_,
-                           swaps_.get(),
+                           pivots_.get(),
                            norms_.get()});
 }
 
@@ -61,10 +61,10 @@ Triangles DenseFactor::triangles(bool upper) const {
           batch_axes(*squares_, 2)};
 }
 
-Factors DenseFactor::factors() const {
+TriangularFactors DenseFactor::factors() const {
   return {triangles(false), triangles(true),
           order() * squares_->strides[held().size()] * size_of(dtype()),
-          swaps_ ? swaps_->as<int64_t>() : nullptr};
+          pivots_ ? pivots_->as<int64_t>() : nullptr};
 }
 
 Layout DenseFactor::diagonal() const {
@@ -74,7 +74,7 @@ Layout DenseFactor::diagonal() const {
 }
 
 Ref<Tensor> DenseFactor::pivots(Context& context) const {
-  return swaps_ ? copy(context, *swaps_) : Ref<Tensor>();
+  return pivots_ ? copy(context, *pivots_) : Ref<Tensor>();
 }
 
 Ref<Tensor> DenseFactor::triangle(Context& context, bool upper) const {

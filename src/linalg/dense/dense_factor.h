@@ -25,10 +25,10 @@ class DenseFactor final : public Factor {
 
   void substitute(Context& context, const View& rhs, const View& solution,
                   bool adjoint) const override;
-  Factors factors() const override;
+  TriangularFactors factors() const override;
   std::optional<BandForm> form() const override { return {}; }
   Layout diagonal() const override;
-  bool shares_diagonal() const override { return !swaps_; }
+  bool shares_diagonal() const override { return !pivots_; }
   double* norms() const override { return norms_ ? norms_->as<double>() : nullptr; }
   Ref<Tensor> lower(Context& context) const override { return triangle(context, false); }
   Ref<Tensor> upper(Context& context) const override { return triangle(context, true); }
@@ -44,7 +44,7 @@ class DenseFactor final : public Factor {
   void permute(Context& context, const View& x, bool backwards) const;
 
   Ref<Tensor> squares_;  // [held..., N, N], whose rows may have gaps between them
-  Ref<Tensor> swaps_;    // int64 [held..., N]; null for Cholesky
+  Ref<Tensor> pivots_;   // int64 [held..., N]; null for Cholesky
   Ref<Tensor> norms_;    // null if skipped, or if there are no elements to measure
 };
 
@@ -53,7 +53,7 @@ struct DenseWork {
   View matrices;
   bool from_lower;
   const Tensor& squares;
-  const Tensor* swaps;
+  const Tensor* pivots;
   const Tensor* norms;
 };
 void factor_squares(Context& context, const DenseWork& work);

@@ -114,15 +114,15 @@ class DenseBatch {
     } else if (!is_lu() && MiddlingCholesky::suits(dtype_, order_)) {
       run_singly(MiddlingCholesky(context_, dtype_, order_), workers);
     } else {
-      run_singly(Elimination(context_, dtype_, order_), workers);
+      run_singly(BlockedFactorization(context_, dtype_, order_), workers);
     }
   }
 
  private:
-  bool is_lu() const { return work_.swaps != nullptr; }
+  bool is_lu() const { return work_.pivots != nullptr; }
   int64_t index_at(const Steps& offsets) const { return offsets[1] / (order_ * target_.row_step); }
-  int64_t* swaps_at(const Steps& offsets) const {
-    return work_.swaps->as<int64_t>() + index_at(offsets) * order_;
+  int64_t* pivots_at(const Steps& offsets) const {
+    return work_.pivots->as<int64_t>() + index_at(offsets) * order_;
   }
 
   Tile target_at(const Steps& offsets) const {
@@ -175,9 +175,10 @@ class DenseBatch {
     }
   }
 
-  void finish(const Elimination& elimination, const Crew& crew, const Steps& offsets) const {
+  void finish(const BlockedFactorization& elimination, const Crew& crew,
+              const Steps& offsets) const {
     measure(offsets, {1, {}}, is_lu() ? Part::whole : Part::upper, crew.scratch);
-    if (is_lu()) return elimination.lu(crew, target_at(offsets), swaps_at(offsets));
+    if (is_lu()) return elimination.lu(crew, target_at(offsets), pivots_at(offsets));
     elimination.cholesky(crew, target_at(offsets));
   }
 
@@ -232,13 +233,14 @@ class DenseBatch {
           lanes.gather(copy, stored);
           // The factors of the transpose are the transposed factors, which saves conjugating.
           const Tile runs = work_.from_lower ? lanes.runs().transposed() : lanes.runs();
-          (is_lu() ? kernels.lu_group : kernels.cholesky_group)({runs, order_, lanes.end()});
+          (is_lu() ? kernels.getrf_interleaved
+                   : kernels.potrf_interleaved)({runs, order_, lanes.end()});
           lanes.scatter(copy, stored);
           if (!is_lu()) return;
           constexpr int64_t kIndexSize = sizeof(int64_t);
-          const Tile swaps{reinterpret_cast<std::byte*>(swaps_at(offsets)), 0, kIndexSize};
+          const Tile pivots{reinterpret_cast<std::byte*>(pivots_at(offsets)), 0, kIndexSize};
           Interleaved{lanes.end(), 1, order_, size_of(component_of(dtype_)), size}.scatter(
-              write_swaps, {swaps, index_at(batch.steps) * order_ * kIndexSize, count});
+              write_swaps, {pivots, index_at(batch.steps) * order_ * kIndexSize, count});
         });
   }
 

@@ -17,8 +17,8 @@ constexpr int64_t kBlockSteps = 8 * kPanelSteps;
 
 // After each panel, finished steps are applied to as many later ones. The counts run 1, 2, 1, 4...
 // panels, as in a recursive factorisation; a whole block is applied to all that is left.
-struct Catchup {
-  Catchup(int64_t done, int64_t order)
+struct TrailingUpdate {
+  TrailingUpdate(int64_t done, int64_t order)
       : finished{done - std::min(done & -done, kBlockSteps), done},
         next{done,
              finished.size() == kBlockSteps ? order : std::min(done + finished.size(), order)} {}
@@ -60,7 +60,7 @@ int64_t panel_pitch(int64_t rows, int64_t size) {
 
 }  // namespace
 
-Elimination::Elimination(const Context& context, DType dtype, int64_t order)
+BlockedFactorization::BlockedFactorization(const Context& context, DType dtype, int64_t order)
     : kernels_(kernels::dense_kernels(context.isa(), dtype)),
       order_(order),
       size_(size_of(dtype)),
@@ -70,7 +70,7 @@ Elimination::Elimination(const Context& context, DType dtype, int64_t order)
              copy_,   copy_,         copy_},
       product_(context.isa(), dtype, {order, order, std::min(order, kBlockSteps)}) {}
 
-size_t Elimination::scratch_bytes() const {
+size_t BlockedFactorization::scratch_bytes() const {
   size_t bytes = std::min(order_, kPanelSteps) * panel_pitch(order_, size_);
   for (int64_t steps = kPanelSteps; steps < order_ && steps <= kBlockSteps; steps *= 2) {
     const Tbsm sweep(tools_, {{{}, steps, steps - 1, true}, {}, {}, order_});
@@ -79,17 +79,17 @@ size_t Elimination::scratch_bytes() const {
   return round_up(bytes, kCacheLine);
 }
 
-void Elimination::lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const {
+void BlockedFactorization::lu(const Crew& crew, const Tile& matrix, int64_t* pivots) const {
   for (int64_t done = 0;;) {
     const Range steps{done, std::min(done + kPanelSteps, order_)};
-    lu_panel(matrix, steps, swaps, crew.scratch);
+    lu_panel(matrix, steps, pivots, crew.scratch);
     done = steps.end;
     if (done == order_) return;
     const CatchupStage stage(crew.context, done, order_);
-    const Catchup catchup(done, order_);
-    const int64_t first = catchup.finished.begin;
-    const int64_t depth = catchup.finished.size();
-    const int64_t columns = catchup.next.size();
+    const TrailingUpdate update(done, order_);
+    const int64_t first = update.finished.begin;
+    const int64_t depth = update.finished.size();
+    const int64_t columns = update.next.size();
     const Triangle lower{matrix.corner(first, first), depth, depth - 1, true};
     const Tile upper = matrix.corner(first, done);
     const Tbsm sweep(tools_, {lower, upper, upper, order_});
@@ -111,8 +111,8 @@ void Elimination::lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const
 }
 
 // The panel is turned on its side, so that vectors can run down its columns.
-void Elimination::lu_panel(const Tile& matrix, Range steps, int64_t* swaps,
-                           std::byte* scratch) const {
+void BlockedFactorization::lu_panel(const Tile& matrix, Range steps, int64_t* pivots,
+                                    std::byte* scratch) const {
   const Tile stored = matrix.corner(steps.begin, steps.begin);
   const int64_t rows = order_ - steps.begin;
   const Tile panel{scratch, size_, panel_pitch(rows, size_)};
@@ -120,39 +120,39 @@ void Elimination::lu_panel(const Tile& matrix, Range steps, int64_t* swaps,
     std::memset(panel.at(rows, column), 0, kPanelPadding * size_);
   }
   copy_(stored, panel, rows, steps.size());
-  kernels_.lu_panel(panel, rows, steps.size(), swaps + steps.begin);
+  kernels_.getf2(panel, rows, steps.size(), pivots + steps.begin);
   for (int64_t step = steps.begin; step < steps.end && order_ > kPanelSteps; ++step) {
-    const int64_t chosen = swaps[step] += steps.begin;
+    const int64_t chosen = pivots[step] += steps.begin;
     if (chosen != step) swap_bytes(matrix.at(step, 0), matrix.at(chosen, 0), order_ * size_);
   }
   copy_(panel, stored, rows, steps.size());
 }
 
-void Elimination::cholesky(const Crew& crew, const Tile& matrix) const {
+void BlockedFactorization::cholesky(const Crew& crew, const Tile& matrix) const {
   for (int64_t done = 0;;) {
     const Tile top = matrix.corner(done, done);
     const int64_t steps = std::min(kPanelSteps, order_ - done);
-    if (!kernels_.cholesky_rows(top, steps, order_ - done)) return;
+    if (!kernels_.potf2(top, steps, order_ - done)) return;
     done += steps;
     if (done == order_) return;
     const CatchupStage stage(crew.context, done, order_);
-    const Catchup catchup(done, order_);
-    const int64_t first = catchup.finished.begin;
+    const TrailingUpdate update(done, order_);
+    const int64_t first = update.finished.begin;
     // Together, the catch-ups cover each element under the panels' own triangles once.
-    for (int64_t row = done; row < catchup.next.end; row += kPanelSteps) {
+    for (int64_t row = done; row < update.next.end; row += kPanelSteps) {
       conjugate_(matrix.corner(first, row).transposed(), matrix.corner(row, first),
                  std::min(kPanelSteps, order_ - row), done - first);
     }
     subtract(crew, {{matrix.corner(done, first), copy_},
                     {matrix.corner(first, done), copy_},
                     matrix.corner(done, done),
-                    {catchup.next.size(), order_ - done, catchup.finished.size()},
+                    {update.next.size(), order_ - done, update.finished.size()},
                     Update::subtract,
                     0});
   }
 }
 
-void Elimination::subtract(const Crew& crew, const GemmProblem& product) const {
+void BlockedFactorization::subtract(const Crew& crew, const GemmProblem& product) const {
   const Range rows{0, product.shape.rows};
   const Range columns{0, product.shape.columns};
   const bool by_rows = rows.end > columns.end;

@@ -37,20 +37,20 @@ struct Crew {
 
 // Factors one matrix with contiguous rows in place, as kernels/linalg/dense.h describes. Nearly all
 // the arithmetic is in matrix products. The size of the crew does not change the bits.
-class Elimination {
+class BlockedFactorization {
  public:
-  Elimination(const Context& context, DType dtype, int64_t order);
-  Elimination(const Elimination&) = delete;
-  Elimination& operator=(const Elimination&) = delete;
+  BlockedFactorization(const Context& context, DType dtype, int64_t order);
+  BlockedFactorization(const BlockedFactorization&) = delete;
+  BlockedFactorization& operator=(const BlockedFactorization&) = delete;
 
   // For each worker.
   size_t scratch_bytes() const;
 
-  void lu(const Crew& crew, const Tile& matrix, int64_t* swaps) const;
+  void lu(const Crew& crew, const Tile& matrix, int64_t* pivots) const;
   void cholesky(const Crew& crew, const Tile& matrix) const;
 
  private:
-  void lu_panel(const Tile& matrix, Range steps, int64_t* swaps, std::byte* scratch) const;
+  void lu_panel(const Tile& matrix, Range steps, int64_t* pivots, std::byte* scratch) const;
   void subtract(const Crew& crew, const GemmProblem& product) const;
 
   const kernels::DenseKernels& kernels_;

@@ -26,25 +26,26 @@ constexpr double kMovingShare = 0.04;
 constexpr int64_t kSwappedColumns = 256;
 
 template <int64_t kSize>
-void swap_rows(const int64_t* swaps, int64_t order, bool backwards, Tile x, int64_t columns) {
+void swap_rows(const int64_t* pivots, int64_t order, bool backwards, Tile x, int64_t columns) {
   for (int64_t count = 0; count < order; ++count) {
     const int64_t row = backwards ? order - 1 - count : count;
-    if (swaps[row] == row) continue;
+    if (pivots[row] == row) continue;
     if (x.column_step == kSize && columns > 1) {
-      swap_bytes(x.at(row, 0), x.at(swaps[row], 0), columns * kSize);
+      swap_bytes(x.at(row, 0), x.at(pivots[row], 0), columns * kSize);
       continue;
     }
     for (int64_t column = 0; column < columns; ++column) {
-      swap_bytes(x.at(row, column), x.at(swaps[row], column), kSize);
+      swap_bytes(x.at(row, column), x.at(pivots[row], column), kSize);
     }
   }
 }
 
-void swap_rows(const int64_t* swaps, int64_t order, bool backwards, Tile x, int64_t columns,
+void swap_rows(const int64_t* pivots, int64_t order, bool backwards, Tile x, int64_t columns,
                int64_t size) {
-  if (size == sizeof(float)) return swap_rows<sizeof(float)>(swaps, order, backwards, x, columns);
-  if (size == sizeof(double)) return swap_rows<sizeof(double)>(swaps, order, backwards, x, columns);
-  swap_rows<kLargestElement>(swaps, order, backwards, x, columns);
+  if (size == sizeof(float)) return swap_rows<sizeof(float)>(pivots, order, backwards, x, columns);
+  if (size == sizeof(double))
+    return swap_rows<sizeof(double)>(pivots, order, backwards, x, columns);
+  swap_rows<kLargestElement>(pivots, order, backwards, x, columns);
 }
 
 // Solves for one contiguous vector, reading a triangle once and where it lies.
@@ -81,8 +82,7 @@ class VectorSolver {
                         {block.size(), 1, others.size()},
                         Update::subtract});
       }
-      dense_.substitute(matrix.corner(block.begin, block.begin), block.size(), upper, unit,
-                        own.start);
+      dense_.trsv(matrix.corner(block.begin, block.begin), block.size(), upper, unit, own.start);
       if (!by_rows && others.size() > 0) {
         products_.rows({own,
                         matrix.corner(others.begin, block.begin).transposed(),
@@ -140,15 +140,15 @@ void DenseFactor::substitute(Context& context, const View& rhs, const View& solu
 }
 
 void DenseFactor::permute(Context& context, const View& x, bool backwards) const {
-  const std::array batches{batch_axes(*swaps_, 1), batch_axes(x, 2)};
+  const std::array batches{batch_axes(*pivots_, 1), batch_axes(x, 2)};
   const std::array<const View*, 2> operands{batches.data(), &batches[1]};
   const LoopNest loops(batches[1].shape, operands);
   const auto bytes = static_cast<double>(x.size() * x.element_size());
   const int workers = context.split(loops.iterations(), bytes * kNanosecondsPerByte).workers;
   share_parts(context, workers, loops, 1, [&](const Steps& offsets, int64_t, int) {
-    const auto* swaps = reinterpret_cast<const int64_t*>(swaps_->data + offsets[0]);
+    const auto* pivots = reinterpret_cast<const int64_t*>(pivots_->data + offsets[0]);
     for_each_part(context, column_count(x), kSwappedColumns, [&](Range columns) {
-      swap_rows(swaps, order(), backwards, matrix_at(x, offsets[1]).corner(0, columns.begin),
+      swap_rows(pivots, order(), backwards, matrix_at(x, offsets[1]).corner(0, columns.begin),
                 columns.size(), x.element_size());
     });
   });
@@ -177,17 +177,17 @@ bool DenseFactor::try_solving_vectors(Context& context, const View& rhs, const V
         const Tile from = matrix_at(rhs, offsets[1]).corner(0, column).transposed();
         const Tile to = matrix_at(solution, offsets[2]).corner(0, column).transposed();
         const Tile x{scratch.of(worker), order * size, size};
-        const int64_t* swaps = swaps_ ? swaps_->as<int64_t>() + offsets[0] / row_bytes : nullptr;
+        const int64_t* pivots = pivots_ ? pivots_->as<int64_t>() + offsets[0] / row_bytes : nullptr;
         if (!adjoint) {
           read.row(from, x, order);
-          if (swaps != nullptr) swap_rows(swaps, order, false, x.transposed(), 1, size);
-          solver.solve(context, factors, swaps != nullptr, false, x.start);
+          if (pivots != nullptr) swap_rows(pivots, order, false, x.transposed(), 1, size);
+          solver.solve(context, factors, pivots != nullptr, false, x.start);
         } else {
           // Conjugating the vector on its way in and out saves conjugating the factors.
           read.row(from, x.corner(1, 0), order);
           conjugate.row(x.corner(1, 0), x, order);
           solver.solve(context, factors.transposed(), false, true, x.start);
-          swap_rows(swaps, order, true, x.transposed(), 1, size);
+          swap_rows(pivots, order, true, x.transposed(), 1, size);
           conjugate.row(x, x.corner(1, 0), order);
         }
         write.row(x.corner(adjoint ? 1 : 0, 0), to, order);
@@ -229,19 +229,19 @@ bool DenseFactor::try_solving_groups(Context& context, const View& rhs, const Vi
         const Interleaved x{factors.end(), order, columns, size, kernels.group_size};
         factors.gather(read_factors, group_of(*squares_, 0));
         x.gather(read_rhs, group_of(rhs, 1));
-        if (swaps_) {
+        if (pivots_) {
           // These squares have no gaps, so their offsets give those of their swaps.
           constexpr int64_t kIndexSize = sizeof(int64_t);
           const int64_t row_bytes = order * size_of(dtype());
           Interleaved{x.end(), 1, order, size_of(component_of(computed)), kernels.group_size}
               .gather(read_swaps,
-                      {{swaps_->data + offsets[0] / row_bytes * kIndexSize, 0, kIndexSize},
+                      {{pivots_->data + offsets[0] / row_bytes * kIndexSize, 0, kIndexSize},
                        batch.steps[0] / row_bytes * kIndexSize,
                        count});
         }
-        kernels.solve_group({adjoint ? factors.runs().transposed() : factors.runs(), order,
-                             swaps_ ? x.end() : nullptr},
-                            adjoint, x.runs(), columns);
+        kernels.getrs_interleaved({adjoint ? factors.runs().transposed() : factors.runs(), order,
+                                   pivots_ ? x.end() : nullptr},
+                                  adjoint, x.runs(), columns);
         x.scatter(write, group_of(solution, 2));
       });
   return true;

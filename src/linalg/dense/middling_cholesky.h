@@ -8,8 +8,9 @@
 
 namespace tensor::linalg {
 
-// As Elimination::cholesky, for a matrix that is too small for packed products to pay. Its rows are
-// the columns of a band that fills it. They must be padded, and hold zeros outside the triangle.
+// As BlockedFactorization::cholesky, for a matrix that is too small for packed products to pay. Its
+// rows are the columns of a band that fills it. They must be padded, and hold zeros outside the
+// triangle.
 class MiddlingCholesky {
  public:
   static bool suits(DType dtype, int64_t order);

@@ -92,12 +92,12 @@ Ref<Tensor> determinants(Context& context, const Factor& factor, const Tensor* l
       return logarithms != nullptr ? logarithms->as<ComponentOf<T>>() + position : nullptr;
     };
     multiply_pivots<T>(context, factor, 0, values->as<T>(), logarithm_at(0));
-    for (const Rescued& rescued : factor.rescued()) {
+    for (const Equilibrated& equilibrated : factor.equilibrated()) {
       const Stage stage(context, 1, 1);
-      const int64_t* exponents = rescued.exponents->as<int64_t>();
+      const int64_t* exponents = equilibrated.exponents->as<int64_t>();
       multiply_pivots<WideOf<T>>(
-          context, *rescued.factor, std::reduce(exponents, exponents + 2 * factor.order()),
-          values->as<T>() + rescued.position, logarithm_at(rescued.position));
+          context, *equilibrated.factor, std::reduce(exponents, exponents + 2 * factor.order()),
+          values->as<T>() + equilibrated.position, logarithm_at(equilibrated.position));
     }
   });
   return for_whole_batch(context, factor, std::move(values));

@@ -10,7 +10,7 @@
 namespace tensor {
 
 Factor::Factor(Heap& heap, Extents batch, Extents held, int64_t order, DType dtype)
-    : dtype_(dtype), shape_(batch), held_(held), rescued_(HeapAllocator<Rescued>(heap)) {
+    : dtype_(dtype), shape_(batch), held_(held), equilibrated_(HeapAllocator<Equilibrated>(heap)) {
   shape_.append(Dims{order, order});
 }
 
@@ -29,13 +29,14 @@ int64_t Factor::held_count() const {
 
 void Factor::solve(Context& context, const View& rhs, const View& solution, bool adjoint) const {
   const auto solve_the_rest = [&] {
-    const linalg::Factors own = adjoint && !shares_diagonal() ? factors().adjoint() : factors();
-    linalg::solve_in_range(context, own, pivots_, rhs, solution, solution.dtype,
+    const linalg::TriangularFactors own =
+        adjoint && !shares_diagonal() ? factors().adjoint() : factors();
+    linalg::solve_in_range(context, own, pivot_range_, rhs, solution, solution.dtype,
                            [&] { substitute(context, rhs, solution, adjoint); });
   };
-  if (rescued_.empty()) return solve_the_rest();
-  const linalg::RescuedSolutions solutions(context, *this, rhs, solution, adjoint);
-  if (std::ssize(rescued_) < held_count()) solve_the_rest();
+  if (equilibrated_.empty()) return solve_the_rest();
+  const linalg::RefinedSolutions solutions(context, *this, rhs, solution, adjoint);
+  if (std::ssize(equilibrated_) < held_count()) solve_the_rest();
   solutions.write();
 }
 
@@ -62,10 +63,10 @@ void solve(Context& context, const Factor& factor, const View& rhs, uint32_t fla
 
 Ref<Tensor> triangles_of(Context& context, const Factor& factor, bool upper) {
   Ref<Tensor> held = upper ? factor.upper(context) : factor.lower(context);
-  for (const Rescued& rescued : factor.rescued()) {
+  for (const Equilibrated& equilibrated : factor.equilibrated()) {
     const Stage stage(context, 1, 1);
-    transfer(context, *unscaled_triangle(context, rescued, upper),
-             part_served(factor, rescued.position, *held, 2));
+    transfer(context, *unscaled_triangle(context, equilibrated, upper),
+             part_served(factor, equilibrated.position, *held, 2));
   }
   return for_whole_batch(context, factor, std::move(held));
 }
@@ -143,10 +144,10 @@ Ref<Tensor> factor_upper(Context& context, const Factor& factor) {
 
 Ref<Tensor> factor_pivots(Context& context, const Factor& factor) {
   Ref<Tensor> held = pivots_of(context, factor);
-  for (const Rescued& rescued : factor.rescued()) {
+  for (const Equilibrated& equilibrated : factor.equilibrated()) {
     const Stage stage(context, 1, 1);
-    transfer(context, *pivots_of(context, *rescued.factor),
-             part_served(factor, rescued.position, *held, 1));
+    transfer(context, *pivots_of(context, *equilibrated.factor),
+             part_served(factor, equilibrated.position, *held, 1));
   }
   return for_whole_batch(context, factor, std::move(held));
 }

@@ -30,7 +30,7 @@ struct BandForm {
 
 // A held matrix that was factored again (safeguards/gesvx.h), with its element [i, j] divided by 2
 // to the power of rows()[i] + columns()[j].
-struct Rescued {
+struct Equilibrated {
   std::span<int64_t> rows() const {
     return {exponents->as<int64_t>(), static_cast<size_t>(exponents->shape[1])};
   }
@@ -82,10 +82,10 @@ class Factor {
 
   // One of these follows the making of a factor, with the matrices that it was made from. The first
   // refuses singular ones, unless `flags` say otherwise.
-  void vet(Context& context, const linalg::Bands& matrices, uint32_t flags);
-  void vet_for_determinants(Context& context, const linalg::Bands& matrices);
+  void safeguard(Context& context, const linalg::Bands& matrices, uint32_t flags);
+  void safeguard_determinants(Context& context, const linalg::Bands& matrices);
 
-  std::span<const Rescued> rescued() const { return rescued_; }
+  std::span<const Equilibrated> equilibrated() const { return equilibrated_; }
 
   // `solution` is [..., N, M], not empty, and of this dtype or a wider one to compute in. The held
   // matrices and `rhs`, of any dtype, broadcast to it. `rhs` is exactly it or apart from it.
@@ -96,7 +96,7 @@ class Factor {
   virtual void substitute(Context& context, const View& rhs, const View& solution,
                           bool adjoint) const = 0;
 
-  virtual linalg::Factors factors() const = 0;
+  virtual linalg::TriangularFactors factors() const = 0;
 
   // Nothing for dense matrices.
   virtual std::optional<BandForm> form() const = 0;
@@ -123,8 +123,8 @@ class Factor {
   virtual ~Factor() = default;
 
  private:
-  linalg::Finding add_rescued(Context& context, const linalg::Bands& matrices, int64_t position,
-                              linalg::Standard standard);
+  linalg::Finding add_equilibrated(Context& context, const linalg::Bands& matrices,
+                                   int64_t position, linalg::Criteria criteria);
 
   mutable RefCount references_;
   Heap* home_ = nullptr;
@@ -132,8 +132,8 @@ class Factor {
   DType dtype_;
   Dims shape_;
   Dims held_;
-  linalg::Pivots pivots_ = linalg::Pivots::extreme;
-  HeapVector<Rescued> rescued_;
+  linalg::PivotRange pivot_range_ = linalg::PivotRange::extreme;
+  HeapVector<Equilibrated> equilibrated_;
 };
 
 namespace linalg {

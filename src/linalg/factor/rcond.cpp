@@ -50,8 +50,8 @@ class Estimator {
     for (size_t matrix = 0; matrix < climbs_.size(); ++matrix) {
       climbs_[matrix].scale = std::sqrt(std::min(factor.norms()[matrix], most));
     }
-    for (const Rescued& rescued : factor.rescued())
-      climbs_[rescued.position].scale = rescued.root_of_norm;
+    for (const Equilibrated& equilibrated : factor.equilibrated())
+      climbs_[equilibrated.position].scale = equilibrated.root_of_norm;
   }
 
   void estimate(Real* reciprocals) {

@@ -95,7 +95,7 @@ class Matching {
   // Calls visit(row, exponent) for each element of a column that is not 0.
   template <class Visit>
   void walk_column(int64_t j, const Visit& visit) {
-    pass_row(context_, visits_++, matrix_.count());
+    checkpoint_row(context_, visits_++, matrix_.count());
     matrix_.walk_column(j, [&](int64_t i, const std::byte* element) {
       const int64_t exponent =
           is_complex(matrix_.parts[Bands::kMain].batch.dtype)

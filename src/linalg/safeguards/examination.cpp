@@ -23,7 +23,7 @@ constexpr double kRoundings = 1;
 
 // The error of a solve in its worst direction from which a second factoring is tried, and from
 // which the last is refused.
-constexpr double kErrorWorthRescue = 1.0 / 16;
+constexpr double kErrorWorthEquilibrating = 1.0 / 16;
 constexpr double kErrorRefused = 0.5;
 
 // A sum whose own rounding is carried along.
@@ -56,16 +56,16 @@ class Examination {
  public:
   using Wide = WideOf<T>;
 
-  Examination(const Context& context, const Bands& matrix, const Factors& factors, int64_t offset,
-              const Standard& standard, std::byte* scratch)
+  Examination(const Context& context, const Bands& matrix, const TriangularFactors& factors,
+              int64_t offset, const Criteria& criteria, std::byte* scratch)
       : context_(context),
         matrix_(matrix),
         factors_(factors),
         offset_(offset),
-        standard_(standard),
+        criteria_(criteria),
         order_(factors.order()),
-        suspect_(standard.seeks_rounding_pivots
-                     ? suspect_share(standard.epsilon, order_, matrix.count())
+        suspect_(criteria.seeks_rounding_pivots
+                     ? suspect_share(criteria.epsilon, order_, matrix.count())
                      : 0),
         growth_limit_(kUsualGrowth * std::sqrt(static_cast<double>(matrix.count()))),
         rows_(reinterpret_cast<double*>(scratch)),
@@ -84,7 +84,7 @@ class Examination {
     const Magnitudes elements = measure_matrix();
     // NaN and infinity in the matrix are not errors, and spread to its results.
     if (!elements.are_finite()) return as_it_is;
-    if (standard_.may_rescue) {
+    if (criteria_.may_equilibrate) {
       const double moderate = kernels::largest_moderate(dtype_of<T>());
       const bool may_have_underflowed = elements.greatest / (moderate * moderate) > elements.least;
       // Like rows swamp each other only if elements double step after step, as in Wilkinson's
@@ -92,10 +92,11 @@ class Examination {
       const bool is_swamped = has_unlike_rows() ? has_zero || has_grown(growth_limit_)
                                                 : has_grown(growth_limit_ * kLikeRows);
       if (!in_range || (has_zero && may_have_underflowed) || is_swamped) {
-        return {Verdict::needs_rescue, profile.weakest_row};
+        return {Verdict::needs_equilibration, profile.weakest_row};
       }
     }
-    if (!standard_.may_rescue && standard_.seeks_rounding_pivots && has_grown(kMostRefinedGrowth)) {
+    if (!criteria_.may_equilibrate && criteria_.seeks_rounding_pivots &&
+        has_grown(kMostRefinedGrowth)) {
       return {Verdict::unstable, profile.weakest_row};
     }
     return has_zero || !suspect ? as_it_is : Finding{judge(), profile.weakest_row};
@@ -108,7 +109,7 @@ class Examination {
     double least_share = 1;
     int64_t weakest_row = 0;
     for (int64_t k = 0; k < order_; ++k) {
-      pass_row(context_, k, 1);
+      checkpoint_row(context_, k, 1);
       const double root = size_at(factors_.first, k, k);
       if (root == 0) return {Verdict::zero_pivot, k};
       rows_[k] = columns_[k] = std::sqrt(load(main.diagonals.at(0, k)));
@@ -146,10 +147,10 @@ class Examination {
     double* firsts = rows_;
     Profile profile;
     for (int64_t k = 0, cleared = 0; k < order_; ++k) {
-      pass_row(context_, k, lower.bandwidth + upper.bandwidth);
+      checkpoint_row(context_, k, lower.bandwidth + upper.bandwidth);
       const Range under = beside_diagonal(lower, k, true);
       for (; cleared < under.end; ++cleared) bounds[cleared] = firsts[cleared] = 0;
-      const int64_t other = factors_.swaps == nullptr ? swapped_row(factors_, offset_, k) : k;
+      const int64_t other = factors_.pivots == nullptr ? pivot_row(factors_, offset_, k) : k;
       std::swap(bounds[k], bounds[other]);
       std::swap(firsts[k], firsts[other]);
       const double pivot = size_at(factors_.second, k, k);
@@ -185,7 +186,7 @@ class Examination {
       loaders[part] = loader_for<Wide>(dtype, own.conjugated);
     }
     for (int64_t i = 0; i < order_; ++i) {
-      pass_row(context_, i, matrix_.count());
+      checkpoint_row(context_, i, matrix_.count());
       for (size_t part = 0; part < loaders.size(); ++part) {
         const Range lags = matrix_.lags(part);
         const Tile diagonals = matrix_.parts[part].diagonals;
@@ -233,8 +234,8 @@ class Examination {
     double* sizes = reinterpret_cast<double*>(y_);
     std::copy_n(rows_, order_, sizes);
     for (int64_t k = 0; k < order_; ++k) {
-      pass_row(context_, k, 1);
-      std::swap(sizes[k], sizes[swapped_row(factors_, offset_, k)]);
+      checkpoint_row(context_, k, 1);
+      std::swap(sizes[k], sizes[pivot_row(factors_, offset_, k)]);
       if (bounds()[k] > limit * sizes[k]) return true;
     }
     return false;
@@ -245,7 +246,7 @@ class Examination {
     Magnitudes sizes;
     for (int64_t i = 0; i < order_; ++i) sizes.include(larger_part(vector[i]) * scales[i]);
     for (int64_t i = 0; i < order_; ++i) {
-      pass_row(context_, i, 1);
+      checkpoint_row(context_, i, 1);
       vector[i] /= sizes.greatest;
     }
     return sizes.greatest;
@@ -257,10 +258,10 @@ class Examination {
   // the order. Taking y* A x from the matrix itself also shows how far the factors are from it.
   Verdict judge() const {
     for (int64_t i = 0; i < order_; ++i) x_[i] = trial_element(i) * rows_[i];
-    solve_plainly<Wide>(context_, factors_, offset_, x_);
+    solve_unblocked<Wide>(context_, factors_, offset_, x_);
     normalise(x_, columns_);
     for (int64_t j = 0; j < order_; ++j) y_[j] = x_[j] * columns_[j] * columns_[j];
-    solve_plainly<Wide>(context_, factors_.adjoint(), offset_, y_);
+    solve_unblocked<Wide>(context_, factors_.adjoint(), offset_, y_);
     normalise(y_, rows_);
     double by_factors = 0;
     for (int64_t i = 0; i < order_; ++i) {
@@ -268,7 +269,7 @@ class Examination {
       by_factors += std::norm(y_[i]);
       x_[i] = y_[i] * rows_[i];
     }
-    solve_plainly<Wide>(context_, factors_, offset_, x_);
+    solve_unblocked<Wide>(context_, factors_, offset_, x_);
     by_factors /= normalise(x_, columns_);
 
     Wide by_matrix = 0;
@@ -292,21 +293,21 @@ class Examination {
           rounding += std::abs(y_[i]) * std::sqrt(std::exchange(squares, 0));
           if (i + 1 < order_) inverse = 1 / rows_[i + 1];
         });
-    if (!(std::abs(by_matrix) > kRoundings * standard_.epsilon * rounding)) {
+    if (!(std::abs(by_matrix) > kRoundings * criteria_.epsilon * rounding)) {
       return Verdict::rounding_pivot;
     }
     const double error = std::abs(by_matrix - by_factors) / by_factors;
-    if (standard_.may_rescue && !factors_.is_cholesky()) {
-      return error < kErrorWorthRescue ? Verdict::sound : Verdict::needs_rescue;
+    if (criteria_.may_equilibrate && !factors_.is_cholesky()) {
+      return error < kErrorWorthEquilibrating ? Verdict::sound : Verdict::needs_equilibration;
     }
     return error < kErrorRefused ? Verdict::sound : Verdict::rounding_pivot;
   }
 
   const Context& context_;
   const Bands& matrix_;
-  const Factors& factors_;
+  const TriangularFactors& factors_;
   int64_t offset_;
-  const Standard& standard_;
+  const Criteria& criteria_;
   int64_t order_;
   double suspect_;
   double growth_limit_;
@@ -318,16 +319,16 @@ class Examination {
 
 }  // namespace
 
-size_t examination_bytes(const Factors& factors) {
+size_t examination_bytes(const TriangularFactors& factors) {
   const int64_t doubles = is_complex(factors.dtype()) ? 6 : 4;
   return checked_multiply(factors.order(), doubles * static_cast<int64_t>(sizeof(double)));
 }
 
-Finding examine(const Context& context, const Bands& matrix, const Factors& factors, int64_t offset,
-                const Standard& standard, std::byte* scratch) {
+Finding examine(const Context& context, const Bands& matrix, const TriangularFactors& factors,
+                int64_t offset, const Criteria& criteria, std::byte* scratch) {
   Finding finding{};
   visit_computed(factors.dtype(), [&]<class T>(T) {
-    Examination<T> examination(context, matrix, factors, offset, standard, scratch);
+    Examination<T> examination(context, matrix, factors, offset, criteria, scratch);
     finding = factors.is_cholesky() ? examination.of_cholesky() : examination.of_lu();
   });
   return finding;

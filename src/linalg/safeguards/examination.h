@@ -16,11 +16,11 @@ inline bool is_in_range(const Magnitudes& sizes, DType dtype) {
          sizes.greatest / (moderate * moderate) <= sizes.least;
 }
 
-size_t examination_bytes(const Factors& factors);
+size_t examination_bytes(const TriangularFactors& factors);
 
 // The verdict on one matrix, whose factors lie at `offset`. It takes time in proportion to the
 // elements.
-Finding examine(const Context& context, const Bands& matrix, const Factors& factors, int64_t offset,
-                const Standard& standard, std::byte* scratch);
+Finding examine(const Context& context, const Bands& matrix, const TriangularFactors& factors,
+                int64_t offset, const Criteria& criteria, std::byte* scratch);
 
 }  // namespace tensor::linalg

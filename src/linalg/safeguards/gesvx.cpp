@@ -26,7 +26,7 @@ void visit_wide(DType dtype, const Visitor& visitor) {
 template <class Wide, class Visit>
 void walk_columns(const Context& context, const Bands& matrix, const Visit& visit) {
   for (int64_t j = 0; j < matrix.order; ++j) {
-    pass_row(context, j, matrix.count());
+    checkpoint_row(context, j, matrix.count());
     matrix.walk_column(
         j, [&](int64_t i, std::byte* element) { visit(i, j, *reinterpret_cast<Wide*>(element)); });
   }
@@ -55,7 +55,7 @@ void scale_sides(const Context& context, const View& x, std::span<const int64_t>
   const int64_t order = row_count(x);
   const int64_t columns = column_count(x);
   for (int64_t index = 0; index < x.size() / order; ++index) {
-    pass_row(context, index, order);
+    checkpoint_row(context, index, order);
     Wide* column = x.as<Wide>() + index / columns * order * columns + index % columns;
     int64_t highest = kNoExponent;
     int64_t lowest = -kNoExponent;
@@ -79,7 +79,7 @@ void unscale_solutions(const Context& context, const View& x, std::span<const in
   const int64_t order = row_count(x);
   const int64_t columns = column_count(x);
   for (int64_t index = 0; index < x.size() / columns; ++index) {
-    pass_row(context, index, columns);
+    checkpoint_row(context, index, columns);
     Wide* row = x.as<Wide>() + index * columns;
     const int64_t* own = shifts + index / order * columns;
     for (int64_t j = 0; j < columns; ++j) row[j] = shifted(row[j], own[j] - rows[index % order]);
@@ -89,17 +89,17 @@ void unscale_solutions(const Context& context, const View& x, std::span<const in
 // Solves in place, with a step of iterative refinement. No scaling suits every right-hand side, and
 // the step recovers the digits of the unknowns that this one made small.
 template <class Wide>
-void solve_and_refine(Context& context, const Rescued& rescued, const View& x, bool adjoint,
-                      std::byte* scratch) {
+void solve_and_refine(Context& context, const Equilibrated& equilibrated, const View& x,
+                      bool adjoint, std::byte* scratch) {
   const View residual{scratch, x.dtype, x.shape, x.strides};
   transfer(context, x, residual);
-  rescued.factor->substitute(context, x, x, adjoint);
-  const Bands matrix = stored_matrix(*rescued.factor, *rescued.scaled);
-  const Loader<Wide> load = loader_for<Wide>(rescued.scaled->dtype, adjoint);
+  equilibrated.factor->substitute(context, x, x, adjoint);
+  const Bands matrix = stored_matrix(*equilibrated.factor, *equilibrated.scaled);
+  const Loader<Wide> load = loader_for<Wide>(equilibrated.scaled->dtype, adjoint);
   const int64_t order = matrix.order;
   const int64_t columns = column_count(x);
   for (int64_t index = 0; index < x.size() / columns; ++index) {
-    pass_row(context, index, columns * matrix.count());
+    checkpoint_row(context, index, columns * matrix.count());
     const int64_t j = index % order;
     matrix.walk_column(j, [&](int64_t i, const std::byte* address) {
       const Wide element = load(address);
@@ -108,7 +108,7 @@ void solve_and_refine(Context& context, const Rescued& rescued, const View& x, b
       for (int64_t k = 0; k < columns; ++k) to[k] -= element * from[k];
     });
   }
-  rescued.factor->substitute(context, residual, residual, adjoint);
+  equilibrated.factor->substitute(context, residual, residual, adjoint);
   for_each_part(context, x.size(), kCheckedElements, [&](Range part) {
     for (int64_t i = part.begin; i < part.end; ++i) x.as<Wide>()[i] += residual.as<Wide>()[i];
   });
@@ -122,28 +122,29 @@ Bands stored_matrix(const Factor& factor, const View& stored) {
               : Bands::dense(stored, factor.order(), factor.order());
 }
 
-Rescued rescue(Context& context, const Factor& factor, int64_t position, const Bands& matrix) {
+Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int64_t position,
+                                    const Bands& matrix) {
   const DType dtype = promote(factor.dtype(), DType::float64);
   const std::optional<BandForm> form = factor.form();
   const Ref<Tensor> scaled =
       form ? pack_bands(context, matrix, {}, dtype, form->align, form->below, form->above)
            : unpack_bands(context, matrix, {}, dtype);
   const Bands elements = stored_matrix(factor, *scaled);
-  Rescued rescued{position, Tensor::empty(context.heap(), DType::int64, Dims{2, factor.order()}),
-                  scaled};
-  const std::span<int64_t> rows = rescued.rows();
-  const std::span<int64_t> columns = rescued.columns();
+  Equilibrated equilibrated{
+      position, Tensor::empty(context.heap(), DType::int64, Dims{2, factor.order()}), scaled};
+  const std::span<int64_t> rows = equilibrated.rows();
+  const std::span<int64_t> columns = equilibrated.columns();
   find_scaling(context, elements, rows, columns);
   visit_wide(dtype, [&]<class Wide>(Wide) {
-    rescued.root_of_norm = root_of_norm<Wide>(context, elements);
+    equilibrated.root_of_norm = root_of_norm<Wide>(context, elements);
     walk_columns<Wide>(context, elements, [&](int64_t i, int64_t j, Wide& element) {
       element = shifted(element, -rows[i] - columns[j]);
     });
   });
-  rescued.factor = form ? factor_bands(context, elements, {}, {}, dtype, Method::lu, *form)
-                        : Factor::create<DenseFactor>(context.heap(), context, *scaled, dtype,
-                                                      DenseKind::lu, Norms::skipped);
-  return rescued;
+  equilibrated.factor = form ? factor_bands(context, elements, {}, {}, dtype, Method::lu, *form)
+                             : Factor::create<DenseFactor>(context.heap(), context, *scaled, dtype,
+                                                           DenseKind::lu, Norms::skipped);
+  return equilibrated;
 }
 
 Layout part_served(const Factor& factor, int64_t position, const View& x, size_t inner) {
@@ -158,29 +159,29 @@ Layout part_served(const Factor& factor, int64_t position, const View& x, size_t
   return part;
 }
 
-Ref<Tensor> unscaled_triangle(Context& context, const Rescued& rescued, bool upper) {
-  const Factor& factor = *rescued.factor;
+Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated, bool upper) {
+  const Factor& factor = *equilibrated.factor;
   const std::optional<BandForm> form = factor.form();
   Ref<Tensor> stored = upper ? factor.upper(context) : factor.lower(context);
   const Bands triangle = form ? Bands::packed(*stored, form->align, upper ? 0 : form->below)
                               : stored_matrix(factor, *stored);
   // The rows' powers follow their swaps. Those of a banded L stay where each step found them.
-  const Ref<Tensor> exponents = copy(context, *rescued.exponents);
+  const Ref<Tensor> exponents = copy(context, *equilibrated.exponents);
   int64_t* rows = exponents->as<int64_t>();
-  const Factors factors = factor.factors();
+  const TriangularFactors factors = factor.factors();
   int64_t steps = 0;
   visit_wide(factor.dtype(), [&]<class Wide>(Wide) {
     walk_columns<Wide>(context, triangle, [&](int64_t i, int64_t j, Wide& element) {
       for (; steps < (form && !upper ? j + 1 : factor.order()); ++steps) {
-        std::swap(rows[steps], rows[swapped_row(factors, 0, steps)]);
+        std::swap(rows[steps], rows[pivot_row(factors, 0, steps)]);
       }
-      element = shifted(element, rows[i] + (upper ? rescued.columns()[j] : -rows[j]));
+      element = shifted(element, rows[i] + (upper ? equilibrated.columns()[j] : -rows[j]));
     });
   });
   return stored;
 }
 
-RescuedSolutions::RescuedSolutions(Context& context, const Factor& factor, const View& rhs,
+RefinedSolutions::RefinedSolutions(Context& context, const Factor& factor, const View& rhs,
                                    const View& solution, bool adjoint)
     : context_(context),
       factor_(factor),
@@ -190,33 +191,34 @@ RescuedSolutions::RescuedSolutions(Context& context, const Factor& factor, const
       bytes_each_(checked_byte_count(dtype_, shape_)),
       // After the solutions come a residual, and a shift for each column.
       memory_(context.heap(),
-              checked_add(checked_multiply(bytes_each_, std::ssize(factor.rescued()) + 1),
+              checked_add(checked_multiply(bytes_each_, std::ssize(factor.equilibrated()) + 1),
                           bytes_each_ / factor.order())) {
-  std::byte* residual = kept(factor.rescued().size()).data;
+  std::byte* residual = kept(factor.equilibrated().size()).data;
   auto* shifts = reinterpret_cast<int64_t*>(residual + bytes_each_);
   const Layout all = broadcast_layout(rhs, solution.shape);
-  for (size_t index = 0; index < factor.rescued().size(); ++index) {
+  for (size_t index = 0; index < factor.equilibrated().size(); ++index) {
     const Unreported unreported(context);
     context.checkpoint();
-    const Rescued& rescued = factor.rescued()[index];
+    const Equilibrated& equilibrated = factor.equilibrated()[index];
     const Layout x = kept(index);
-    transfer(context, part_served(factor, rescued.position, all, 2), x);
+    transfer(context, part_served(factor, equilibrated.position, all, 2), x);
     visit_wide(dtype_, [&]<class Wide>(Wide) {
-      scale_sides<Wide>(context, x, adjoint ? rescued.columns() : rescued.rows(), shifts);
-      solve_and_refine<Wide>(context, rescued, x, adjoint, residual);
-      unscale_solutions<Wide>(context, x, adjoint ? rescued.rows() : rescued.columns(), shifts);
+      scale_sides<Wide>(context, x, adjoint ? equilibrated.columns() : equilibrated.rows(), shifts);
+      solve_and_refine<Wide>(context, equilibrated, x, adjoint, residual);
+      unscale_solutions<Wide>(context, x, adjoint ? equilibrated.rows() : equilibrated.columns(),
+                              shifts);
     });
   }
 }
 
-Layout RescuedSolutions::kept(size_t index) const {
+Layout RefinedSolutions::kept(size_t index) const {
   return Layout::row_major(memory_.of() + index * bytes_each_, dtype_, shape_);
 }
 
-void RescuedSolutions::write() const {
+void RefinedSolutions::write() const {
   const Stage stage(context_, 1, 1);
-  for (size_t index = 0; index < factor_.rescued().size(); ++index) {
-    const int64_t position = factor_.rescued()[index].position;
+  for (size_t index = 0; index < factor_.equilibrated().size(); ++index) {
+    const int64_t position = factor_.equilibrated()[index].position;
     transfer(context_, kept(index), part_served(factor_, position, solution_, 2));
   }
 }

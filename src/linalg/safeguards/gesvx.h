@@ -13,7 +13,8 @@
 namespace tensor::linalg {
 
 // `matrix` is the one at this position of `factor`. The new factor is not vetted yet.
-Rescued rescue(Context& context, const Factor& factor, int64_t position, const Bands& matrix);
+Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int64_t position,
+                                    const Bands& matrix);
 
 // The matrix in a tensor that is stored as the factor's input was.
 Bands stored_matrix(const Factor& factor, const View& stored);
@@ -22,13 +23,13 @@ Bands stored_matrix(const Factor& factor, const View& stored);
 Layout part_served(const Factor& factor, int64_t position, const View& x, size_t inner);
 
 // L or U of the matrix as it was given.
-Ref<Tensor> unscaled_triangle(Context& context, const Rescued& rescued, bool upper);
+Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated, bool upper);
 
 // Made before a solve writes anything, this solves with the rescued matrices and keeps the results.
-class RescuedSolutions {
+class RefinedSolutions {
  public:
   // As Factor::solve.
-  RescuedSolutions(Context& context, const Factor& factor, const View& rhs, const View& solution,
+  RefinedSolutions(Context& context, const Factor& factor, const View& rhs, const View& solution,
                    bool adjoint);
 
   void write() const;

@@ -22,9 +22,9 @@ constexpr int64_t kLargestReserved = 1 << 20;
 // With so few rows, the whole solution is read sooner than two rows of it.
 constexpr int64_t kMostRowsReadWhole = 8;
 
-bool is_permuted_last(const Factors& factors) {
+bool is_permuted_last(const TriangularFactors& factors) {
   return factors.is_adjoint &&
-         (factors.swaps != nullptr || factors.second.first.pivoting.when != Pivoting::When::never);
+         (factors.pivots != nullptr || factors.second.first.pivoting.when != Pivoting::When::never);
 }
 
 [[gnu::noinline]] bool row_is_finite_throughout_batch(const Context& context, const View& x,
@@ -44,7 +44,7 @@ double largest_in_batch(const Context& context, const Triangles& triangles) {
   double largest = 0;
   Cursor cursor(loops, 0);
   for (int64_t matrix = 0; matrix < loops.iterations(); ++matrix, cursor.advance()) {
-    pass_row(context, matrix, triangles.first.order * triangles.first.bandwidth);
+    checkpoint_row(context, matrix, triangles.first.order * triangles.first.bandwidth);
     largest = std::max(largest, largest_at(context, triangles, cursor.offset(0)));
   }
   return largest;
@@ -53,7 +53,8 @@ double largest_in_batch(const Context& context, const Triangles& triangles) {
 }  // namespace
 
 // Infinity and NaN spread to each later row, so an end of the column shows them.
-bool may_have_overflowed(const Context& context, const Factors& factors, const View& solution) {
+bool may_have_overflowed(const Context& context, const TriangularFactors& factors,
+                         const View& solution) {
   const int64_t last = factors.order() - 1;
   const bool is_batch = solution.rank() > 2;
   if (is_permuted_last(factors) || (is_batch && last < kMostRowsReadWhole)) {
@@ -70,11 +71,11 @@ bool may_have_overflowed(const Context& context, const Factors& factors, const V
   return !is_finite(end) || (!factors.is_lone && !is_finite(last - end));
 }
 
-RangeGuard::RangeGuard(Context& context, const Factors& factors, Pivots pivots, const View& rhs,
-                       const View& solution, DType computed)
+RangeGuard::RangeGuard(Context& context, const TriangularFactors& factors, PivotRange pivot_range,
+                       const View& rhs, const View& solution, DType computed)
     : context_(context),
       factors_(factors),
-      pivots_(pivots),
+      pivot_range_(pivot_range),
       rhs_(rhs),
       solution_(solution),
       computed_(computed),
@@ -93,7 +94,7 @@ RangeGuard::RangeGuard(Context& context, const Factors& factors, Pivots pivots, 
 int64_t RangeGuard::bytes_to_keep() const {
   if (rhs_.data != solution_.data) return 0;
   const int64_t bytes = rhs_.size() * rhs_.element_size();
-  if (bytes <= kLargestAlwaysKept || pivots_ == Pivots::extreme) return bytes;
+  if (bytes <= kLargestAlwaysKept || pivot_range_ == PivotRange::extreme) return bytes;
   // NaN and infinity leave nothing to mend, but could hide the columns that do.
   double largest = magnitudes_of(context_, rhs_).greatest;
   if (factors_.is_lone) largest = std::max(largest, largest_in_batch(context_, factors_.first));
@@ -148,21 +149,22 @@ void RangeGuard::solve_again(int64_t offset, const Tile& rhs, const Tile& soluti
   auto* x = reinterpret_cast<Unbounded<Wide>*>(reserved_bytes() > 0 ? scratch_.of() : own.of());
   const Loader<Wide> load = loader_for<Wide>(rhs_.dtype);
   for (int64_t row = 0; row < factors_.order(); ++row) {
-    pass_row(context_, row, 1);
+    checkpoint_row(context_, row, 1);
     new (x + row) Unbounded<Wide>(load(rhs.at(row, 0)));
   }
-  solve_plainly<Wide>(context_, factors_, offset, x);
+  solve_unblocked<Wide>(context_, factors_, offset, x);
   visit(solution_.dtype, [&]<class T>(T) {
     for (int64_t row = 0; row < factors_.order(); ++row) {
-      pass_row(context_, row, 1);
+      checkpoint_row(context_, row, 1);
       *reinterpret_cast<T*>(solution.at(row, 0)) = convert<T>(x[row].value());
     }
   });
 }
 
-void RangeGuard::mend() const {
+void RangeGuard::repair() const {
   if (rhs_.data == solution_.data && kept_bytes_ == 0) return;
-  if (pivots_ == Pivots::moderate && !may_have_overflowed(context_, factors_, solution_)) return;
+  if (pivot_range_ == PivotRange::moderate && !may_have_overflowed(context_, factors_, solution_))
+    return;
   const Layout rhs = kept_bytes_ == 0 ? Layout(rhs_)
                                       : Layout::row_major(scratch_.of() + reserved_bytes(),
                                                           rhs_.dtype, rhs_.shape);
@@ -172,10 +174,10 @@ void RangeGuard::mend() const {
   const Stage stage(context_, 1, 1);
   Cursor cursor(loops, 0);
   for (int64_t system = 0; system < loops.iterations(); ++system, cursor.advance()) {
-    pass_row(context_, system, factors_.order());
+    checkpoint_row(context_, system, factors_.order());
     const double least = least_pivot(cursor.offset(0));
     for (int64_t column = 0; column < column_count(solution_) && !std::isnan(least); ++column) {
-      pass_row(context_, column, factors_.order());
+      checkpoint_row(context_, column, factors_.order());
       const Tile b = matrix_at(rhs, cursor.offset(1)).corner(0, column);
       const Tile x = matrix_at(solution_, cursor.offset(2)).corner(0, column);
       if (!left_the_range(x, least)) continue;

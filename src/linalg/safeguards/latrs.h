@@ -11,7 +11,7 @@ namespace tensor::linalg {
 
 // Whether every pivot lies within kernels::largest_moderate and its reciprocal. A factoring vouches
 // for the size of its other elements too.
-enum class Pivots : bool { extreme, moderate };
+enum class PivotRange : bool { extreme, moderate };
 
 // Made before a solve, this afterwards finds the columns that overflowed or underflowed on the way,
 // and solves them again in numbers that cannot.
@@ -21,10 +21,10 @@ class RangeGuard {
   static constexpr int64_t kLongestOnStack = 128;
 
   // `solution` is [..., N, M] and not empty. `rhs` is exactly it or apart from it.
-  RangeGuard(Context& context, const Factors& factors, Pivots pivots, const View& rhs,
-             const View& solution, DType computed);
+  RangeGuard(Context& context, const TriangularFactors& factors, PivotRange pivot_range,
+             const View& rhs, const View& solution, DType computed);
 
-  void mend() const;
+  void repair() const;
 
  private:
   int64_t bytes_to_keep() const;
@@ -36,8 +36,8 @@ class RangeGuard {
   void solve_again(int64_t offset, const Tile& rhs, const Tile& solution) const;
 
   Context& context_;
-  const Factors& factors_;
-  Pivots pivots_;
+  const TriangularFactors& factors_;
+  PivotRange pivot_range_;
   const View& rhs_;
   const View& solution_;
   DType computed_;
@@ -45,23 +45,24 @@ class RangeGuard {
   SideScratch scratch_;
 };
 
-bool may_have_overflowed(const Context& context, const Factors& factors, const View& solution);
+bool may_have_overflowed(const Context& context, const TriangularFactors& factors,
+                         const View& solution);
 
 // Calls solve() under a RangeGuard.
 template <class Solve>
-void solve_in_range(Context& context, const Factors& factors, Pivots pivots, const View& rhs,
-                    const View& solution, DType computed, const Solve& solve) {
+void solve_in_range(Context& context, const TriangularFactors& factors, PivotRange pivot_range,
+                    const View& rhs, const View& solution, DType computed, const Solve& solve) {
   // A short call leaves making its guard until it is needed, as that then takes no memory.
-  if (pivots == Pivots::moderate && rhs.data != solution.data &&
+  if (pivot_range == PivotRange::moderate && rhs.data != solution.data &&
       factors.order() <= RangeGuard::kLongestOnStack) {
     solve();
     if (may_have_overflowed(context, factors, solution))
-      RangeGuard(context, factors, pivots, rhs, solution, computed).mend();
+      RangeGuard(context, factors, pivot_range, rhs, solution, computed).repair();
     return;
   }
-  const RangeGuard guard(context, factors, pivots, rhs, solution, computed);
+  const RangeGuard guard(context, factors, pivot_range, rhs, solution, computed);
   solve();
-  guard.mend();
+  guard.repair();
 }
 
 }  // namespace tensor::linalg

@@ -19,7 +19,7 @@ void walk_triangle(const Context& context, const Triangles& triangles, int64_t o
                    const Visit& visit) {
   const Triangle& triangle = triangles.first;
   for (int64_t i = 0; i < triangle.order; ++i) {
-    pass_row(context, i, triangle.bandwidth);
+    checkpoint_row(context, i, triangle.bandwidth);
     const Range others = beside_diagonal(triangle, i, triangles.upper);
     const auto at = [&](int64_t j) {
       return reinterpret_cast<T*>(triangle.elements.at(i, j) + offset);
@@ -29,7 +29,7 @@ void walk_triangle(const Context& context, const Triangles& triangles, int64_t o
   }
 }
 
-void fill_with_nan(const Context& context, const Factors& factors, int64_t position) {
+void fill_with_nan(const Context& context, const TriangularFactors& factors, int64_t position) {
   visit_computed(factors.dtype(), [&]<class T>(T) {
     const T nan = T(1) * std::numeric_limits<ComponentOf<T>>::quiet_NaN();
     for (const Triangles& triangles : {factors.first, factors.second}) {
@@ -40,7 +40,7 @@ void fill_with_nan(const Context& context, const Factors& factors, int64_t posit
 }
 
 // A zero pivot eliminated nothing, so the factors stay those of a matrix within rounding of theirs.
-void replace_zero_pivots(const Context& context, const Factors& factors, int64_t position,
+void replace_zero_pivots(const Context& context, const TriangularFactors& factors, int64_t position,
                          double epsilon) {
   visit_computed(factors.dtype(), [&]<class T>(T) {
     const int64_t offset = position * factors.matrix_bytes;
@@ -55,7 +55,7 @@ void replace_zero_pivots(const Context& context, const Factors& factors, int64_t
   });
 }
 
-bool has_zero_pivot(const Context& context, const Factors& factors, int64_t position) {
+bool has_zero_pivot(const Context& context, const TriangularFactors& factors, int64_t position) {
   const Tile diagonal = factors.second.first.by_diagonals();
   return magnitudes_of(context, factors.dtype(), diagonal.start + position * factors.matrix_bytes,
                        diagonal.column_step, factors.order())
@@ -85,58 +85,59 @@ bool has_zero_pivot(const Context& context, const Factors& factors, int64_t posi
 
 using namespace linalg;
 
-void Factor::vet(Context& context, const Bands& matrices, uint32_t flags) {
-  const Factors own = factors();
-  const Standard standard = standard_for(dtype_, flags);
-  const Diagnosis diagnosis(context, matrices, own, norms(), standard);
-  pivots_ = diagnosis.pivots();
-  if (diagnosis.all_sound()) return;
+void Factor::safeguard(Context& context, const Bands& matrices, uint32_t flags) {
+  const TriangularFactors own = factors();
+  const Criteria criteria = criteria_for(dtype_, flags);
+  const SingularityCheck check(context, matrices, own, norms(), criteria);
+  pivot_range_ = check.pivot_range();
+  if (check.all_sound()) return;
   const Stage stage(context, 1, 1);
   for (int64_t position = 0, count = held_count(); position < count; ++position) {
-    pass_row(context, position, order());
-    Finding finding = diagnosis[position];
-    const bool is_rescued = finding.verdict == Verdict::needs_rescue;
-    if (is_rescued) finding = add_rescued(context, matrices, position, standard);
+    checkpoint_row(context, position, order());
+    Finding finding = check[position];
+    const bool is_equilibrated = finding.verdict == Verdict::needs_equilibration;
+    if (is_equilibrated) finding = add_equilibrated(context, matrices, position, criteria);
     if (finding.verdict == Verdict::zero_pivot && (flags & TSR_ALLOW_SINGULAR) != 0 &&
         !own.is_cholesky()) {
-      replace_zero_pivots(context, is_rescued ? rescued_.back().factor->factors() : own,
-                          is_rescued ? 0 : position, standard.epsilon);
+      replace_zero_pivots(context, is_equilibrated ? equilibrated_.back().factor->factors() : own,
+                          is_equilibrated ? 0 : position, criteria.epsilon);
       finding.verdict = Verdict::sound;
     }
     const bool fails = finding.verdict != Verdict::sound;
     if (fails && (flags & TSR_NAN_IF_SINGULAR) == 0)
       refuse(held(), position, finding, own.is_cholesky());
     // NaN also spares a rescued matrix's first factors any further care.
-    if (fails || is_rescued) fill_with_nan(context, own, position);
-    if (fails && is_rescued) rescued_.pop_back();
+    if (fails || is_equilibrated) fill_with_nan(context, own, position);
+    if (fails && is_equilibrated) equilibrated_.pop_back();
     if (fails && norms() != nullptr) norms()[position] = std::numeric_limits<double>::quiet_NaN();
   }
 }
 
-void Factor::vet_for_determinants(Context& context, const Bands& matrices) {
-  const Factors own = factors();
-  const Diagnosis diagnosis(context, matrices, own, norms(),
-                            standard_for(dtype_, TSR_ALLOW_SINGULAR));
-  if (diagnosis.all_sound()) return;
+void Factor::safeguard_determinants(Context& context, const Bands& matrices) {
+  const TriangularFactors own = factors();
+  const SingularityCheck check(context, matrices, own, norms(),
+                               criteria_for(dtype_, TSR_ALLOW_SINGULAR));
+  if (check.all_sound()) return;
   const Stage stage(context, 1, 1);
   for (int64_t position = 0, count = held_count(); position < count; ++position) {
-    pass_row(context, position, order());
-    if (diagnosis[position].verdict != Verdict::needs_rescue) continue;
+    checkpoint_row(context, position, order());
+    if (check[position].verdict != Verdict::needs_equilibration) continue;
     // A determinant of exactly 0 stands, unless the matrix turns out to be regular.
     const bool was_zero = has_zero_pivot(context, own, position);
-    const Finding finding = add_rescued(context, matrices, position,
-                                        standard_for(dtype_, was_zero ? 0 : TSR_ALLOW_SINGULAR));
-    if (was_zero && finding.verdict != Verdict::sound) rescued_.pop_back();
+    const Finding finding = add_equilibrated(
+        context, matrices, position, criteria_for(dtype_, was_zero ? 0 : TSR_ALLOW_SINGULAR));
+    if (was_zero && finding.verdict != Verdict::sound) equilibrated_.pop_back();
   }
 }
 
-Finding Factor::add_rescued(Context& context, const Bands& matrices, int64_t position,
-                            Standard standard) {
-  rescued_.push_back(rescue(context, *this, position, matrices.entry(Groups(held(), 1)[position])));
-  const Factor& again = *rescued_.back().factor;
-  standard.may_rescue = false;
-  return Diagnosis(context, stored_matrix(again, *rescued_.back().scaled), again.factors(),
-                   again.norms(), standard)[0];
+Finding Factor::add_equilibrated(Context& context, const Bands& matrices, int64_t position,
+                                 Criteria criteria) {
+  equilibrated_.push_back(equilibrate_and_factor(context, *this, position,
+                                                 matrices.entry(Groups(held(), 1)[position])));
+  const Factor& again = *equilibrated_.back().factor;
+  criteria.may_equilibrate = false;
+  return SingularityCheck(context, stored_matrix(again, *equilibrated_.back().scaled),
+                          again.factors(), again.norms(), criteria)[0];
 }
 
 }  // namespace tensor

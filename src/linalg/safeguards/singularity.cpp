@@ -20,7 +20,8 @@ constexpr double kNanosecondsPerExamined = 2;
 
 // Calls body(positions, worker) for runs of matrices that are long enough to be worth a checkpoint.
 template <class Body>
-void share_matrices(Context& context, const Factors& factors, int workers, const Body& body) {
+void share_matrices(Context& context, const TriangularFactors& factors, int workers,
+                    const Body& body) {
   const int64_t count = factors.first.batch.size();
   if (count == 1) return body(Range{0, 1}, 0);
   const int64_t each =
@@ -38,7 +39,7 @@ double epsilon_of(DType dtype) {
                                                : std::numeric_limits<double>::epsilon();
 }
 
-Standard standard_for(DType dtype, uint32_t flags) {
+Criteria criteria_for(DType dtype, uint32_t flags) {
   return {epsilon_of(dtype), (flags & TSR_ALLOW_SINGULAR) == 0, true};
 }
 
@@ -54,12 +55,13 @@ double suspect_share(double epsilon, int64_t order, int64_t width) {
 
 // Returns how many matrices it could not clear.
 template <class T>
-int64_t Diagnosis::screen(Context& context, const Bands& matrices, const Factors& factors,
-                          const double* norms, const Standard& standard) {
+int64_t SingularityCheck::screen(Context& context, const Bands& matrices,
+                                 const TriangularFactors& factors, const double* norms,
+                                 const Criteria& criteria) {
   const Triangle& upper = factors.second.first;
   const Tile diagonal = upper.by_diagonals();
-  const double suspect = suspect_share(standard.epsilon, upper.order, matrices.count());
-  const double share = std::max(standard.seeks_rounding_pivots ? suspect : 0, kScreenedShare);
+  const double suspect = suspect_share(criteria.epsilon, upper.order, matrices.count());
+  const double share = std::max(criteria.seeks_rounding_pivots ? suspect : 0, kScreenedShare);
   const double moderate = kernels::largest_moderate(dtype_of<T>());
   const bool is_cholesky = factors.is_cholesky();
   const int64_t count = factors.first.batch.size();
@@ -88,12 +90,13 @@ int64_t Diagnosis::screen(Context& context, const Bands& matrices, const Factors
     if (left_over > 0) unexamined += left_over;
     if (!all.lie_within(moderate)) extreme = true;
   });
-  if (extreme) pivots_ = Pivots::extreme;
+  if (extreme) pivot_range_ = PivotRange::extreme;
   return unexamined;
 }
 
-Diagnosis::Diagnosis(Context& context, const Bands& matrices, const Factors& factors,
-                     const double* norms, const Standard& standard)
+SingularityCheck::SingularityCheck(Context& context, const Bands& matrices,
+                                   const TriangularFactors& factors, const double* norms,
+                                   const Criteria& criteria)
     : findings_(context.heap(),
                 factors.order() == 0 ? 0 : factors.first.batch.size() * sizeof(Finding)) {
   const View& batch = factors.first.batch;
@@ -102,7 +105,7 @@ Diagnosis::Diagnosis(Context& context, const Bands& matrices, const Factors& fac
   const Stage stage(context, 1, 1);
   int64_t unexamined = 0;
   visit_computed(factors.dtype(), [&]<class T>(T) {
-    unexamined = screen<T>(context, matrices, factors, norms, standard);
+    unexamined = screen<T>(context, matrices, factors, norms, criteria);
   });
   if (unexamined == 0) return;
 
@@ -117,7 +120,7 @@ Diagnosis::Diagnosis(Context& context, const Bands& matrices, const Factors& fac
       Finding& finding = findings_.of<Finding>()[position];
       if (finding.verdict == Verdict::sound) continue;
       finding = examine(context, matrices.entry(systems[position]), factors,
-                        position * factors.matrix_bytes, standard, scratch.of(worker));
+                        position * factors.matrix_bytes, criteria, scratch.of(worker));
       if (finding.verdict != Verdict::sound) all_sound.store(false, std::memory_order_relaxed);
     }
   });

@@ -17,16 +17,16 @@ namespace tensor::linalg {
 
 // A batch of matrices as the triangles that a solve takes in turn: L and U, or a lone triangle.
 // Those of a factoring lie in row-major order of their batch, `matrix_bytes` apart.
-struct Factors {
-  explicit Factors(const Triangles& lone)
+struct TriangularFactors {
+  explicit TriangularFactors(const Triangles& lone)
       : first(lone), second{{}, false, false, {nullptr, lone.batch.dtype, {}, {}}}, is_lone(true) {}
-  Factors(const Triangles& lower, const Triangles& upper, int64_t bytes_each,
-          const int64_t* dense_swaps = nullptr)
-      : first(lower), second(upper), matrix_bytes(bytes_each), swaps(dense_swaps) {}
+  TriangularFactors(const Triangles& lower, const Triangles& upper, int64_t bytes_each,
+                    const int64_t* dense_pivots = nullptr)
+      : first(lower), second(upper), matrix_bytes(bytes_each), pivots(dense_pivots) {}
 
   // For L and U.
-  Factors adjoint() const {
-    Factors turned(second.adjoint(), first.adjoint(), matrix_bytes, swaps);
+  TriangularFactors adjoint() const {
+    TriangularFactors turned(second.adjoint(), first.adjoint(), matrix_bytes, pivots);
     turned.is_adjoint = true;
     return turned;
   }
@@ -36,15 +36,15 @@ struct Factors {
   bool is_cholesky() const { return !is_lone && !first.first.unit_diagonal && !is_adjoint; }
 
   // Null unless this is a dense LU.
-  const int64_t* swaps_at(int64_t offset) const {
-    return swaps != nullptr ? swaps + offset / matrix_bytes * order() : nullptr;
+  const int64_t* pivots_at(int64_t offset) const {
+    return pivots != nullptr ? pivots + offset / matrix_bytes * order() : nullptr;
   }
 
   Triangles first;
   Triangles second;
   bool is_lone = false;  // and then there is no second
   int64_t matrix_bytes = 0;
-  const int64_t* swaps = nullptr;
+  const int64_t* pivots = nullptr;
   bool is_adjoint = false;
 };
 
@@ -73,7 +73,7 @@ Loader<Wide> loader_for(DType dtype, bool conjugated = false) {
 }
 
 // Passes a checkpoint now and then in a loop over rows of this many elements.
-inline void pass_row(const Context& context, int64_t row, int64_t elements) {
+inline void checkpoint_row(const Context& context, int64_t row, int64_t elements) {
   if (context.is_watched() && (row + 1) % ceil_divide(kCheckedElements, elements + 8) == 0) {
     context.checkpoint();
   }
@@ -89,7 +89,7 @@ double largest_off_diagonal(const Context& context, const Triangles& triangles, 
   const bool by_columns = !by_rows && upper.row_step == sizeof(T);
   double largest = 0;
   for (int64_t run = 1; run <= (by_rows || by_columns ? order - 1 : triangle.bandwidth); ++run) {
-    pass_row(context, run, by_rows || by_columns ? triangle.bandwidth : order);
+    checkpoint_row(context, run, by_rows || by_columns ? triangle.bandwidth : order);
     const Range rows = by_rows      ? Range{run - 1, run}
                        : by_columns ? beside_diagonal(triangle, run, false)
                                     : Range{0, order - run};
@@ -104,8 +104,8 @@ double largest_off_diagonal(const Context& context, const Triangles& triangles, 
 }
 
 // The row that step k of the matrix at `offset` swapped with row k.
-inline int64_t swapped_row(const Factors& factors, int64_t offset, int64_t k) {
-  if (factors.swaps != nullptr) return factors.swaps_at(offset)[k];
+inline int64_t pivot_row(const TriangularFactors& factors, int64_t offset, int64_t k) {
+  if (factors.pivots != nullptr) return factors.pivots_at(offset)[k];
   const Triangle& lower = (factors.is_adjoint ? factors.second : factors.first).first;
   if (lower.pivoting.when == Pivoting::When::never) return k;
   const std::byte* distance = lower.elements.at(k, k) + offset + lower.pivoting.offset;
@@ -117,9 +117,10 @@ inline int64_t swapped_row(const Factors& factors, int64_t offset, int64_t k) {
 // Solves for one vector in place with the matrix at `offset`, an element at a time. It is slow, but
 // works in any kind of Number that a Wide converts to.
 template <class Wide, class Number>
-void solve_plainly(const Context& context, const Factors& factors, int64_t offset, Number* x) {
+void solve_unblocked(const Context& context, const TriangularFactors& factors, int64_t offset,
+                     Number* x) {
   const int64_t order = factors.order();
-  const auto swap = [&](int64_t k) { std::swap(x[k], x[swapped_row(factors, offset, k)]); };
+  const auto swap = [&](int64_t k) { std::swap(x[k], x[pivot_row(factors, offset, k)]); };
   const auto substitute = [&](const Triangles& triangles) {
     const Triangle& triangle = triangles.first;
     const Tile& elements = triangle.elements;
@@ -130,7 +131,7 @@ void solve_plainly(const Context& context, const Factors& factors, int64_t offse
                                 ? std::abs(elements.row_step) < std::abs(elements.column_step)
                                 : when == Pivoting::When::first;
     for (int64_t count = 0; count < order; ++count) {
-      pass_row(context, count, triangle.bandwidth);
+      checkpoint_row(context, count, triangle.bandwidth);
       const int64_t k = triangles.upper ? order - 1 - count : count;
       const Range others = beside_diagonal(triangle, k, triangles.upper != by_columns);
       if (when == Pivoting::When::first) swap(k);
@@ -143,7 +144,7 @@ void solve_plainly(const Context& context, const Factors& factors, int64_t offse
       if (when == Pivoting::When::last) swap(k);
     }
   };
-  const int64_t swaps = factors.swaps != nullptr ? order : 0;
+  const int64_t swaps = factors.pivots != nullptr ? order : 0;
   for (int64_t k = 0; k < swaps && !factors.is_adjoint; ++k) swap(k);
   substitute(factors.first);
   if (!factors.is_lone) substitute(factors.second);
