@@ -12,8 +12,12 @@
 #include "base/range_watch.h"
 #include "runtime/cores.h"
 #include "runtime/pieces.h"
+#include "runtime/thread_pool.h"
 
 namespace tensor {
+
+constexpr Context::Context(Heap& heap) : heap_(&heap) {}
+
 namespace {
 
 constexpr int kMostThreads = 1024;
@@ -161,10 +165,13 @@ Context& Context::default_context() { return the_default.context; }
 
 void Context::run(Split split, const void* body, ErasedBody call) {
   if (!is_watched()) return share({0, split.count}, split.workers, body, call);
+  const auto share_before = [&](int64_t item) {
+    return static_cast<double>(item) / static_cast<double>(split.count);
+  };
   int64_t rounds = 1;
   for (Range slice{0, 0}; slice.end < split.count;) {
     slice = {slice.end, std::min(slice.end + rounds * split.workers, split.count)};
-    const Stage stage(*this, slice, split.count);
+    const Progress::Part part(progress_, share_before(slice.begin), share_before(slice.end));
     const WorkTimer timer(body, call);
     if (split.workers > 1) {
       share(slice, split.workers, &timer, WorkTimer::call);
@@ -173,8 +180,10 @@ void Context::run(Split split, const void* body, ErasedBody call) {
     }
     const double growth = std::min(kNanosecondsPerSlice / timer.nanoseconds(), kMostSliceGrowth);
     rounds = std::max<int64_t>(1, static_cast<int64_t>(static_cast<double>(rounds) * growth));
-    progress_->reach(1);
+    checkpoint(1, 1);
   }
+  // A loop that was over before a report fell due was not the dominant one.
+  progress_->note(0);
 }
 
 void Context::share(Range items, int workers, const void* body, ErasedBody call) {

@@ -13,9 +13,10 @@
 #include "runtime/owned.h"
 #include "runtime/progress.h"
 #include "runtime/route_probe.h"
-#include "runtime/thread_pool.h"
 
 namespace tensor {
+
+class ThreadPool;
 
 // How many independent items a loop has, and how many workers they are worth.
 struct Split {
@@ -26,7 +27,7 @@ struct Split {
 // The memory, threads and kernels that a call may use.
 class Context : public HeapObject<Context> {
  public:
-  constexpr explicit Context(Heap& heap) : heap_(&heap) {}
+  constexpr explicit Context(Heap& heap);  // for the default context
   Context(Heap& heap, const tsr_context_options& options, Isa isa_limit);
   // Shares all that `origin` has, but its calls report to `report`.
   Context(Context& origin, tsr_progress report, void* state);
@@ -54,13 +55,15 @@ class Context : public HeapObject<Context> {
   // Throws if the host cancels. Work that is not a parallel_for of short items calls this every
   // 0.05 to 5 ms, from any thread.
   void checkpoint() const {
-    if (is_watched()) progress_->reach(0);
+    if (is_watched()) progress_->poll();
   }
 
   // The same for a call's dominant loop, which also reports that `done` of its `total` is. Within a
   // parallel_for, that is a part of the running item.
   void checkpoint(int64_t done, int64_t total) const {
-    if (is_watched()) progress_->reach(static_cast<double>(done) / static_cast<double>(total));
+    if (!is_watched()) return;
+    progress_->note(static_cast<double>(done) / static_cast<double>(total));
+    progress_->poll();
   }
 
   // `nanoseconds` is a rough guess at what all `count` items take on one core.
@@ -110,41 +113,21 @@ class Context : public HeapObject<Context> {
 
 // While it lives, loops only check for cancellation. It is for passes that come before or within a
 // call's dominant loop; those after it need none, as the estimate never falls.
-class Unreported {
+class Unreported : Progress::Part {
  public:
-  explicit Unreported(const Context& context) : progress_(context.progress_) {
-    if (progress_ != nullptr) outer_ = progress_->enter(0, 0);
-  }
-  ~Unreported() {
-    if (progress_ != nullptr) progress_->leave(outer_);
-  }
-  Unreported(const Unreported&) = delete;
-  Unreported& operator=(const Unreported&) = delete;
-
- private:
-  Progress* progress_;
-  Progress::Span outer_;
+  explicit Unreported(const Context& context) : Part(context.progress_, 0, 0) {}
 };
 
 // While it lives, loops and checkpoints stand for only part of the enclosing stage's progress.
-class Stage {
+class Stage : Progress::Part {
  public:
-  Stage(const Context& context, double from, double to) : progress_(context.progress_) {
-    if (progress_ != nullptr) outer_ = progress_->enter(from, to);
+  Stage(const Context& context, double from, double to) : Part(context.progress_, from, to) {
+    if (context.progress_ != nullptr) context.progress_->note(0);
   }
   // The part that `items` are of `count` equal ones.
   Stage(const Context& context, Range items, int64_t count)
       : Stage(context, static_cast<double>(items.begin) / static_cast<double>(count),
               static_cast<double>(items.end) / static_cast<double>(count)) {}
-  ~Stage() {
-    if (progress_ != nullptr) progress_->leave(outer_);
-  }
-  Stage(const Stage&) = delete;
-  Stage& operator=(const Stage&) = delete;
-
- private:
-  Progress* progress_;
-  Progress::Span outer_;
 };
 
 }  // namespace tensor

@@ -14,16 +14,25 @@ namespace {
 // Often enough to feel immediate, and seldom enough for a host to repaint at every report.
 constexpr int64_t kNanosecondsBetweenReports = 10'000'000;
 
+uintptr_t this_thread() { return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()); }
+
 }  // namespace
 
 Progress::Progress(tsr_progress report, void* state)
     : report_(report),
       state_(state),
+      caller_(this_thread()),
       next_report_(nanoseconds_now() + kNanosecondsBetweenReports) {}
 
-void Progress::reach(double fraction) {
+bool Progress::on_calling_thread() const { return this_thread() == caller_; }
+
+void Progress::note(double fraction) {
+  if (on_calling_thread() && span_.width > 0) noted_ = span_.begin + span_.width * fraction;
+}
+
+void Progress::poll() {
   if (!cancelled_ && on_calling_thread() && nanoseconds_now() >= next_report_) {
-    reported_ = std::clamp(span_.begin + span_.width * fraction, reported_, 1.0);
+    reported_ = std::clamp(noted_, reported_, 1.0);
     const CancellationHeld held;
     const RangeWatch kept;  // the host may clear flags that the call is watching
     cancelled_ = report_(state_, reported_) != 0;
@@ -34,6 +43,7 @@ void Progress::reach(double fraction) {
 
 Progress::Span Progress::enter(double from, double to) {
   if (!on_calling_thread()) return {};
+  if (from > 0) note(from);
   return std::exchange(span_, {span_.begin + span_.width * from, span_.width * (to - from)});
 }
 

@@ -2,8 +2,6 @@
 
 #include <tensor.h>
 
-#include <pthread.h>
-
 #include <atomic>
 #include <cstdint>
 
@@ -13,34 +11,54 @@ namespace tensor {
 // that made the call reports; its workers just learn that it was cancelled.
 class Progress {
  public:
-  // The part of the whole call, which runs from 0 to 1, that the running stage stands for.
+  class Part;
+
+  Progress(tsr_progress report, void* state);
+
+  // Notes that this much of the running part is done, for the next report.
+  void note(double fraction);
+
+  // Reports if it is time to. Throws TSR_CANCELLED once the host has asked.
+  void poll();
+
+  static int64_t nanoseconds_now();
+
+ private:
+  // Of the whole call, which runs from 0 to 1.
   struct Span {
     double begin = 0;
     double width = 1;
   };
 
-  Progress(tsr_progress report, void* state);
-
-  // Notes that this much of the running stage is done. Throws TSR_CANCELLED once the host has
-  // asked.
-  void reach(double fraction);
-
-  // Makes part of the running stage the running stage, and returns what `leave` needs to undo that.
+  bool on_calling_thread() const;
   Span enter(double from, double to);
   void leave(Span outer);
 
-  static int64_t nanoseconds_now();
-
- private:
-  bool on_calling_thread() const { return pthread_equal(pthread_self(), caller_) != 0; }
-
   tsr_progress report_;
   void* state_;
-  pthread_t caller_ = pthread_self();
+  uintptr_t caller_;
   int64_t next_report_;
   Span span_;
+  double noted_ = 0;
   double reported_ = 0;
   std::atomic<bool> cancelled_ = false;
+};
+
+// While it lives, the running part is narrowed to a stretch of itself. `progress` may be null.
+class Progress::Part {
+ public:
+  Part(Progress* progress, double from, double to) : progress_(progress) {
+    if (progress_ != nullptr) outer_ = progress_->enter(from, to);
+  }
+  ~Part() {
+    if (progress_ != nullptr) progress_->leave(outer_);
+  }
+  Part(const Part&) = delete;
+  Part& operator=(const Part&) = delete;
+
+ private:
+  Progress* progress_;
+  Span outer_;
 };
 
 }  // namespace tensor

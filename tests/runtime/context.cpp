@@ -1,6 +1,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "runtime/context.h"
 #include "runtime/cores.h"
 #include "support/calls.h"
 #include "support/operations.h"
@@ -80,4 +81,19 @@ Test(context, tensors_outlive_their_context) {
   const Tensor large = counting({1 << 20}, context_with({.threads = 2}));
   cr_assert(values_of<float>(sliced(small, 1, 3)) == std::vector<float>({1, 2}));
   cr_assert(values_of<float>(sliced(large, 1, 3)) == std::vector<float>({1, 2}));
+}
+
+Test(context, a_report_gives_the_last_position_even_if_a_plain_checkpoint_makes_it) {
+  double reported = -1;
+  tensor::Progress progress(
+      [](void* state, double fraction) {
+        *static_cast<double*>(state) = fraction;
+        return 0;
+      },
+      &reported);
+  const tensor::Context watched(tensor::Context::default_context(), progress);
+  watched.checkpoint(1, 4);
+  const tensor::Unreported inner(watched);
+  while (reported < 0) watched.checkpoint(1, 2);
+  cr_expect_eq(reported, 0.25);
 }
