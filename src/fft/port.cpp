@@ -3,11 +3,13 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/machine.h"
+
 namespace tensor::fft {
 namespace {
 
 // A strip that needs a cache this large is gone from it before the kernels are done with it.
-constexpr int64_t kFarBytes = int64_t{4} << 20;
+constexpr int64_t kFarBytes = kL3BytesPerCore / 2;
 
 Form form_for(const StripPlan& plan, const Signals& signals, Port::Side side) {
   const bool real = side == Port::Side::input ? !is_complex(signals.dtype)

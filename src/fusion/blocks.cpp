@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/arithmetic.h"
+#include "base/machine.h"
 #include "fusion/prefetcher.h"
 
 namespace tensor::fusion {
@@ -33,7 +34,7 @@ constexpr int64_t kFewestElements = 16;
 constexpr int64_t kLongRow = 192;
 
 // Smaller operands are likely to be in the second-level cache, where prefetching only costs.
-constexpr int64_t kUncachedBytes = int64_t{256} << 10;
+constexpr int64_t kUncachedBytes = kL2Bytes / 2;
 
 LoopSet only(size_t loop) { return LoopSet{1} << loop; }
 

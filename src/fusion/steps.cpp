@@ -4,7 +4,7 @@
 #include <limits>
 #include <new>
 
-#include "iter/cost.h"
+#include "base/machine.h"
 
 namespace tensor::fusion {
 namespace {

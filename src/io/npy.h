@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/machine.h"
 #include "base/ref.h"
 #include "core/tensor.h"
 #include "io/stream.h"
@@ -17,7 +18,7 @@ namespace tensor::io {
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 
 // Elements that need work on their way to or from a file go in pieces that stay in the L2 cache.
-inline constexpr int64_t kPieceBytes = int64_t{256} << 10;
+inline constexpr int64_t kPieceBytes = kL2Bytes / 2;
 
 // Reads one array, and leaves whatever follows it.
 Ref<Tensor> read_npy(const Context& context, Source& source);

@@ -5,9 +5,9 @@
 #include <bit>
 #include <cstring>
 
+#include "base/machine.h"
 #include "base/range_watch.h"
 #include "iter/cascade.h"
-#include "iter/cost.h"
 #include "iter/loop_nest.h"
 #include "iter/pace.h"
 #include "iter/reduction_order.h"

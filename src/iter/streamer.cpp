@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <cstring>
 
-#include "iter/cost.h"
+#include "base/machine.h"
 
 namespace tensor {
 namespace {
 
-// A common size of the last-level cache. What touches this much has pushed its own first answers
-// out by the time it ends, so the next call loses nothing.
-constexpr double kFewestStreamedBytes = 32 << 20;
+// What touches this much has pushed its own first answers out of the cache by the time it ends, so
+// the next call loses nothing.
+constexpr double kFewestStreamedBytes = kL3Bytes;
 
 constexpr int64_t kLine = kCacheLine;
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
+#include "base/machine.h"
 #include "core/overlap.h"
 #include "iter/boxes.h"
-#include "iter/cost.h"
 #include "iter/map.h"
 #include "iter/pace.h"
 #include "iter/streamer.h"

@@ -1,6 +1,6 @@
 #include "onednn/backend.h"
 
-#include "iter/cost.h"
+#include "base/machine.h"
 #include "onednn/loader.h"
 #include "onednn/tiling.h"
 

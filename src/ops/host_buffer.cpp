@@ -3,7 +3,7 @@
 #include <array>
 
 #include "base/error.h"
-#include "iter/cost.h"
+#include "base/machine.h"
 #include "iter/pace.h"
 #include "iter/transfer.h"
 #include "ops/copy.h"

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "core/promotion.h"
-#include "iter/cost.h"
 #include "iter/transfer.h"
 #include "kernels/operations.h"
 #include "ops/number.h"

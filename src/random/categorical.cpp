@@ -7,6 +7,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "iter/transfer.h"
 #include "random/fills.h"
 #include "random/indices.h"
@@ -21,7 +22,7 @@ constexpr int64_t kMostWeights = int64_t{1} << 32;
 // Most draws need no search once there are many more buckets than weights, which is worth having
 // while the guide fits in the L2 cache.
 constexpr int64_t kBucketsPerWeight = 16;
-constexpr int64_t kCachedBuckets = int64_t{1} << 15;
+constexpr int64_t kCachedBuckets = kL2Bytes / 16;
 
 // Replaces each weight by the sum of the shares up to it, which add up to about 2^63.
 void accumulate_shares(std::span<double> weights) {

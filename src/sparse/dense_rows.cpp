@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/machine.h"
 #include "iter/transfer.h"
 #include "kernels/copy.h"
 #include "kernels/sparse/product.h"
@@ -16,9 +17,8 @@ constexpr int64_t kReadsWorthCopying = 8;
 // The heap keeps this much between calls.
 constexpr int64_t kLargestCopy = (int64_t{4} << 20) - 4096;
 
-// A core cannot count on more of the last-level cache. A larger matrix is taken in blocks of
-// columns, which are multiples of this width.
-constexpr int64_t kLargestCached = int64_t{8} << 20;
+// A matrix that outgrows the last-level cache is taken in blocks of columns, which are multiples of
+// this width.
 constexpr int64_t kBlockBytes = 128;
 
 // Whether rows that could each fill whole cache lines, or one half of a line, straddle them.
@@ -88,7 +88,7 @@ int64_t columns_worth_copying(const View& dense, int64_t entries) {
   const int64_t width = dense.shape.back();
   const int64_t bytes = dense.size() * dense.element_size();
   if (bytes <= kLargestCopy) return is_misaligned(dense) ? width : 0;
-  if (bytes / matrix_count(dense) <= kLargestCached) return 0;
+  if (bytes / matrix_count(dense) <= kL3BytesPerCore) return 0;
   const int64_t rows = dense.size() / width;
   return kLargestCopy / rows / kBlockBytes * kBlockBytes / dense.element_size();
 }

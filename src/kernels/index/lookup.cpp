@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
+#include "base/machine.h"
 #include "kernels/map.h"
 #include "kernels/sparse/indexed.h"
 
@@ -18,7 +19,6 @@ constexpr int64_t kPrefetchedBytes = 256;
 
 // Single elements are prefetched further ahead, from tables that outgrow the second-level cache.
 constexpr int64_t kElementsAhead = 64;
-constexpr int64_t kCachedBytes = int64_t{512} << 10;
 
 // Slices of up to two such pieces are copied without a call to memcpy.
 constexpr int64_t kWidestPiece = 32;
@@ -124,7 +124,7 @@ bool try_gather_sized(const GatherTable table, const Index* indices, int64_t cou
     return true;
   };
   int64_t i = 0;
-  if (table.length * std::abs(table.step) > kCachedBytes) {
+  if (table.length * std::abs(table.step) > kL2Bytes) {
 #pragma GCC unroll 4
     for (; i + kElementsAhead < count; ++i) {
       const uint64_t ahead = std::min<uint64_t>(indices[i + kElementsAhead], table.length - 1);

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstring>
 
-#include "iter/cost.h"
+#include "base/machine.h"
 #include "iter/transfer.h"
 #include "kernels/linalg/unpacked_tbsv.h"
 #include "linalg/parts.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "iter/cost.h"
+#include "base/machine.h"
 #include "linalg/blas/gemm_repair.h"
 #include "linalg/blas/pairwise_gemm.h"
 #include "linalg/interleaved.h"

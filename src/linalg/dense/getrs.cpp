@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "iter/cost.h"
+#include "base/machine.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/dense/getrf.h"
 #include "linalg/interleaved.h"

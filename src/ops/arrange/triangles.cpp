@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "base/error.h"
-#include "iter/cost.h"
+#include "base/machine.h"
 #include "iter/transfer.h"
 #include "ops/arrange/arrange.h"
 

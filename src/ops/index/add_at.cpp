@@ -10,8 +10,8 @@
 #include <optional>
 #include <variant>
 
+#include "base/machine.h"
 #include "core/promotion.h"
-#include "iter/cost.h"
 #include "iter/loop_nest.h"
 #include "iter/pace.h"
 #include "iter/transfer.h"
@@ -36,7 +36,7 @@ constexpr int64_t kSharedPanelWidth = 256;
 
 // A table for an axis this short is cheaper than any search for repeats.
 constexpr int64_t kShortAxis = 256;
-constexpr int64_t kCachedTableBytes = int64_t{256} << 10;
+constexpr int64_t kCachedTableBytes = kL2Bytes / 2;
 
 // x in a dtype, such that one stride steps through the `merged` axes. It is copied only if it must.
 class Staged {

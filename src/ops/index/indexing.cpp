@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "core/overlap.h"
 #include "iter/boxes.h"
-#include "iter/cost.h"
 #include "iter/loop_nest.h"
 #include "iter/pace.h"
 #include "ops/copy.h"

@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/machine.h"
 #include "core/overlap.h"
-#include "iter/cost.h"
 #include "iter/loop_nest.h"
 #include "kernels/index/scans.h"
 #include "ops/copy.h"
