@@ -5,8 +5,8 @@
 #include <span>
 
 #include "core/promotion.h"
-#include "linalg/banded/band_factors.h"
-#include "linalg/banded/band_sums.h"
+#include "linalg/banded/gbmv.h"
+#include "linalg/banded/gbtrf.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "base/ref.h"
-#include "linalg/banded/window.h"
+#include "linalg/banded/gbtf2.h"
 #include "linalg/factor/factor.h"
 
 namespace tensor::linalg {

@@ -19,8 +19,8 @@ int64_t within(int64_t order, int64_t diagonals) {
 }
 
 // An empty tensor has no address to move from.
-Tile moved(const View& x, const Tile& tile, int64_t lag, int64_t column) {
-  return x.size() > 0 ? tile.corner(lag, column) : tile;
+Tile moved(const View& x, const Tile& tile, int64_t offset, int64_t column) {
+  return x.size() > 0 ? tile.corner(offset, column) : tile;
 }
 
 // `to` has the whole batch, and at least the diagonals of `from`.
@@ -28,7 +28,7 @@ void copy_bands(Context& context, const Bands& from, const Bands& to) {
   const View& batch = to.parts[Bands::kMain].batch;
   if (from.order == 0 || batch.size() == 0) return;
   const Groups systems(batch.shape, 1);
-  const BandReader reader(context.isa(), from, batch.dtype);
+  const BandPacker packer(context.isa(), from, batch.dtype);
   const int64_t spans = ceil_divide(from.order, kColumnsAtOnce);
   const auto elements = static_cast<double>(systems.count() * from.order * from.count());
   const Split split = context.split(systems.count() * spans, elements * kNanosecondsPerElement);
@@ -39,7 +39,7 @@ void copy_bands(Context& context, const Bands& from, const Bands& to) {
       for (size_t part = 0; part < to.parts.size(); ++part) {
         Tile target = to.parts[part].diagonals.corner(0, first);
         target.start += system.offset(batch);
-        reader.read_part(part, system, {first, std::min(first + kColumnsAtOnce, from.order)},
+        packer.read_part(part, system, {first, std::min(first + kColumnsAtOnce, from.order)},
                          target);
       }
     }
@@ -139,27 +139,27 @@ Bands Bands::entry(const Group& group) const {
   return one;
 }
 
-BandReader::BandReader(Isa isa, const Bands& bands, DType dtype)
+BandPacker::BandPacker(Isa isa, const Bands& bands, DType dtype)
     : bands_(bands),
       size_(size_of(dtype)),
       movers_{bands.parts[0].mover(isa, dtype), bands.parts[1].mover(isa, dtype),
               bands.parts[2].mover(isa, dtype)} {}
 
-void BandReader::read_part(size_t part, const Group& group, Range columns, const Tile& to) const {
-  const Range lags{std::max(bands_.lags(part).begin, 1 - columns.end),
-                   std::min(bands_.lags(part).end, bands_.order - columns.begin)};
-  if (lags.size() <= 0 || columns.size() <= 0) return;
+void BandPacker::read_part(size_t part, const Group& group, Range columns, const Tile& to) const {
+  const Range offsets{std::max(bands_.offsets(part).begin, 1 - columns.end),
+                      std::min(bands_.offsets(part).end, bands_.order - columns.begin)};
+  if (offsets.size() <= 0 || columns.size() <= 0) return;
   const Mover& move = movers_[part];
   const View& batch = bands_.parts[part].batch;
   Tile from = bands_.parts[part].diagonals;
   from.start += group.offset(batch);
 
-  // `rows` diagonals from `lag` on, over the columns in which the first of them exists.
-  const auto copy = [&](int64_t lag, int64_t rows) {
-    const int64_t first = std::max(columns.begin, -lag);
-    const int64_t length = std::min(columns.end, bands_.order - lag) - first;
-    const Tile source = from.corner(lag, first);
-    const Tile target = to.corner(lag, first - columns.begin);
+  // `rows` diagonals from `offset` on, over the columns in which the first of them exists.
+  const auto copy = [&](int64_t offset, int64_t rows) {
+    const int64_t first = std::max(columns.begin, -offset);
+    const int64_t length = std::min(columns.end, bands_.order - offset) - first;
+    const Tile source = from.corner(offset, first);
+    const Tile target = to.corner(offset, first - columns.begin);
     if (group.lanes > 1) {
       move({source.start, source.column_step, group.step(batch)},
            {target.start, target.column_step, size_}, length, group.systems);
@@ -169,32 +169,32 @@ void BandReader::read_part(size_t part, const Group& group, Range columns, const
       move(source.transposed(), target.transposed(), length, rows);
     }
   };
-  const Range whole{-columns.begin, std::min(lags.end, bands_.order - columns.end + 1)};
-  for (int64_t lag = lags.begin, rows = 0; lag < lags.end; lag += rows) {
-    rows = group.lanes == 1 && lag >= whole.begin && lag < whole.end ? whole.end - lag : 1;
-    copy(lag, rows);
+  const Range whole{-columns.begin, std::min(offsets.end, bands_.order - columns.end + 1)};
+  for (int64_t offset = offsets.begin, rows = 0; offset < offsets.end; offset += rows) {
+    rows = group.lanes == 1 && offset >= whole.begin && offset < whole.end ? whole.end - offset : 1;
+    copy(offset, rows);
   }
 }
 
-void BandReader::foresee(const Group& system, Range columns,
+void BandPacker::foresee(const Group& system, Range columns,
                          kernels::Prefetcher& prefetcher) const {
   for (size_t index = 0; index < movers_.size(); ++index) {
     const Bands::Part& part = bands_.parts[index];
-    const Range lags = bands_.lags(index);
-    if (lags.size() == 0 || part.diagonals.column_step != part.batch.element_size()) continue;
-    Tile runs = part.diagonals.corner(lags.begin, columns.begin);
+    const Range offsets = bands_.offsets(index);
+    if (offsets.size() == 0 || part.diagonals.column_step != part.batch.element_size()) continue;
+    Tile runs = part.diagonals.corner(offsets.begin, columns.begin);
     runs.start += system.offset(part.batch);
-    prefetcher.add(runs, lags.size(), columns.size() * runs.column_step);
+    prefetcher.add(runs, offsets.size(), columns.size() * runs.column_step);
   }
 }
 
-bool BandReader::has_plain_runs() const {
+bool BandPacker::has_plain_runs() const {
   const auto is_run = [&](const Bands::Part& part) { return part.diagonals.column_step == size_; };
   return std::ranges::all_of(bands_.parts, is_run) &&
          std::ranges::all_of(movers_, &Mover::only_copies);
 }
 
-std::optional<Tile> BandReader::in_place(const Group& group, Range columns) const {
+std::optional<Tile> BandPacker::in_place(const Group& group, Range columns) const {
   const Bands::Part& lower = bands_.parts[Bands::kLower];
   if (group.lanes > 1 || !fills(group, columns) || !has_plain_runs()) return {};
   for (size_t part = 0; part < movers_.size(); ++part) {

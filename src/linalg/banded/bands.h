@@ -19,11 +19,11 @@
 namespace tensor::linalg {
 
 // Square matrices that are zero away from their diagonal, wherever the rest of them is stored. The
-// lag of element [i, j] is i - j.
+// offset of element [i, j] is i - j.
 struct Bands {
-  // Diagonals in which an element's address is linear in its lag and its column.
+  // Diagonals in which an element's address is linear in its offset and its column.
   struct Part {
-    Tile diagonals;  // [lag, j]; addresses outside the part mean nothing
+    Tile diagonals;  // [offset, j]; addresses outside the part mean nothing
     View batch;      // the batch axes alone, with the elements' dtype
     bool conjugated = false;
     bool real_only = false;
@@ -39,7 +39,7 @@ struct Bands {
   static Bands dense(const View& matrix, int64_t below, int64_t above);
   static Bands tridiagonal(const View& lower, const View& main, const View& upper);
 
-  Range lags(size_t part) const {
+  Range offsets(size_t part) const {
     if (part == kMain) return {0, 1};
     return part == kUpper ? Range{-above, 0} : Range{1, below + 1};
   }
@@ -49,9 +49,10 @@ struct Bands {
   template <class Visit>
   void walk_column(int64_t j, const Visit& visit) const {
     for (size_t part = 0; part < parts.size(); ++part) {
-      const Range own = lags(part);
-      for (int64_t lag = std::max(own.begin, -j); lag < std::min(own.end, order - j); ++lag) {
-        visit(j + lag, parts[part].diagonals.at(lag, j));
+      const Range own = offsets(part);
+      for (int64_t offset = std::max(own.begin, -j); offset < std::min(own.end, order - j);
+           ++offset) {
+        visit(j + offset, parts[part].diagonals.at(offset, j));
       }
     }
   }
@@ -76,12 +77,12 @@ struct Bands {
 };
 
 // Copies bands to scratch, in the dtype that is computed in. It never touches their padding.
-class BandReader {
+class BandPacker {
  public:
-  BandReader(Isa isa, const Bands& bands, DType dtype);
+  BandPacker(Isa isa, const Bands& bands, DType dtype);
 
-  // Element [lag, j] goes to [lag, j - columns.begin] of `to`, which for a group of several lanes
-  // is a run with a value for each. Places outside the matrix are left as they are.
+  // Element [offset, j] goes to [offset, j - columns.begin] of `to`, which for a group of several
+  // lanes is a run with a value for each. Places outside the matrix are left as they are.
   void read(const Group& group, Range columns, const Tile& to) const {
     for (size_t part = 0; part < movers_.size(); ++part) read_part(part, group, columns, to);
   }

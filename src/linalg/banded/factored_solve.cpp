@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "linalg/banded/band_factors.h"
 #include "linalg/banded/banded_factor.h"
+#include "linalg/banded/gbtrf.h"
 #include "linalg/safeguards/singularity.h"
 
 namespace tensor::linalg {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "linalg/banded/wide_elimination.h"
+#include "linalg/banded/gbtrf_blocked.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/parts.h"
 
@@ -26,16 +26,16 @@ bool MiddlingCholesky::suits(DType dtype, int64_t order) {
 }
 
 int64_t MiddlingCholesky::padded_order(Isa isa, DType dtype, int64_t order) {
-  return round_up(order, kernels::wide_kernels(isa, dtype).lanes);
+  return round_up(order, kernels::gbtrf_kernels(isa, dtype).lanes);
 }
 
 MiddlingCholesky::MiddlingCholesky(const Context& context, DType dtype, int64_t order)
-    : kernels_(kernels::wide_kernels(context.isa(), dtype)),
+    : kernels_(kernels::gbtrf_kernels(context.isa(), dtype)),
       order_(order),
       size_(size_of(dtype)),
       imaginary_bytes_(size_ - size_of(component_of(dtype))),
       conjugate_(context.isa(), dtype, dtype, true),
-      depth_(panel_depth(kernels_, dtype, order)),
+      depth_(panel_width(kernels_, dtype, order)),
       panel_pitch_(spread_over_sets(round_up(order, kernels_.lanes) * size_)),
       panel_bytes_(depth_ * (is_complex(dtype) ? 2 : 1) * panel_pitch_) {}
 
@@ -50,9 +50,9 @@ double MiddlingCholesky::one_norm(const Tile& matrix, std::byte* scratch) const 
 void MiddlingCholesky::factor(const Crew& crew, const Tile& matrix) const {
   for (int64_t first = 0; first < order_; first += depth_) {
     const int64_t left = order_ - first;
-    kernels::WidePanel panel{{matrix.corner(first, first).transposed(), left, left},
-                             std::min(depth_, left),
-                             {crew.scratch, size_, panel_pitch_}};
+    kernels::GbtrfPanel panel{{matrix.corner(first, first).transposed(), left, left},
+                              std::min(depth_, left),
+                              {crew.scratch, size_, panel_pitch_}};
     if (!kernels_.cholesky.factor(panel)) return;
     const int64_t later = left - panel.steps;
     if (later == 0) break;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/linalg/wide.h"
+#include "kernels/linalg/gbtrf.h"
 #include "linalg/dense/getrf.h"
 
 namespace tensor::linalg {
@@ -28,7 +28,7 @@ class MiddlingCholesky {
  private:
   void reflect(const Tile& matrix) const;
 
-  const kernels::WideKernels& kernels_;
+  const kernels::GbtrfKernels& kernels_;
   int64_t order_;
   int64_t size_;
   int64_t imaginary_bytes_;

@@ -188,7 +188,7 @@ class Examination {
     for (int64_t i = 0; i < order_; ++i) {
       checkpoint_row(context_, i, matrix_.count());
       for (size_t part = 0; part < loaders.size(); ++part) {
-        const Range lags = matrix_.lags(part);
+        const Range lags = matrix_.offsets(part);
         const Tile diagonals = matrix_.parts[part].diagonals;
         const int64_t last = std::min(i - lags.begin, order_ - 1);
         for (int64_t j = std::max<int64_t>(i - lags.end + 1, 0); j <= last; ++j) {

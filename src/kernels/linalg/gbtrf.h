@@ -16,56 +16,57 @@
 
 namespace tensor::kernels {
 
-inline constexpr int64_t kMostWideSteps = 32;
+inline constexpr int64_t kWidestPanel = 32;
 
 // Columns are updated this many at a time, from the first one's row on. So Cholesky leaves rubbish
 // in up to this many places, and `lanes` more, above the diagonal, and needs as many zeros below
 // the band.
-inline constexpr int64_t kWideTileColumns = 4;
+inline constexpr int64_t kUpdateTileColumns = 4;
 
 // What is left of a matrix. Rows and columns count from its corner.
-struct WideBand {
+struct TrailingBand {
   Tile elements;
   int64_t below;
   int64_t order;
 };
 
 // The first steps of what is left.
-struct WidePanel {
-  WideBand band;
+struct GbtrfPanel {
+  TrailingBand band;
   int64_t steps;  // a multiple of `lanes`, unless they are the last
   // Scratch for the multipliers: `steps` columns, or twice as many if complex, of whole vectors.
   Tile multipliers;
-  std::array<int32_t, kMostWideSteps> distances;  // for LU: how far down each step found its pivot
+  std::array<int32_t, kWidestPanel>
+      pivot_offsets;  // for LU: how far down each step found its pivot
 
   int64_t rows() const { return std::min(steps + band.below, band.order); }
 };
 
-struct WideEliminator {
+struct PanelKernels {
   // Takes the steps within their own columns. A zero pivot stays on the diagonal and eliminates
   // nothing. Cholesky puts a zero for one that is not positive, and returns false.
-  bool (*factor)(WidePanel& panel);
+  bool (*factor)(GbtrfPanel& panel);
 
   // Applies the steps to later columns. Their bits do not depend on how they are divided. Unless
-  // `prefetcher` is null, it is asked at each tile of three vectors by kWideTileColumns.
-  void (*update)(const WidePanel& panel, Range columns, Prefetcher* prefetcher);
+  // `prefetcher` is null, it is asked at each tile of three vectors by kUpdateTileColumns.
+  void (*update)(const GbtrfPanel& panel, Range columns, Prefetcher* prefetcher);
 };
 
-struct WideKernels {
-  WideEliminator lu;
-  WideEliminator cholesky;
+struct GbtrfKernels {
+  PanelKernels lu;
+  PanelKernels cholesky;
 
   // The largest 1-norm among `norm` and the first columns. NaN stays.
-  double (*raise_norm)(const WideBand& band, int64_t above, int64_t columns, double norm);
+  double (*raise_norm)(const TrailingBand& band, int64_t above, int64_t columns, double norm);
 
   // The same for a Hermitian matrix given by its lower triangle. `row_sums` has a real number for
   // each row, in which the columns leave what they add to the later ones.
-  double (*raise_hermitian_norm)(const WideBand& band, int64_t columns, double norm,
+  double (*raise_hermitian_norm)(const TrailingBand& band, int64_t columns, double norm,
                                  std::byte* row_sums);
   int64_t lanes;
 };
 
 // For float32, float64, complex64 and complex128.
-const WideKernels& wide_kernels(Isa isa, DType dtype);
+const GbtrfKernels& gbtrf_kernels(Isa isa, DType dtype);
 
 }  // namespace tensor::kernels

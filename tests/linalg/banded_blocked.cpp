@@ -55,7 +55,7 @@ void expect_close(const Tensor& got, const Tensor& expected) {
 
 }  // namespace
 
-Test(wide, every_instruction_set_is_backward_stable) {
+Test(banded_blocked, every_instruction_set_is_backward_stable) {
   for (const tsr_dtype dtype : solved_dtypes()) {
     for (const BandSizes& sizes : sizes_for(dtype)) {
       for (const bool dominant : {true, false}) {
@@ -85,7 +85,7 @@ Test(wide, every_instruction_set_is_backward_stable) {
   }
 }
 
-Test(wide, factors_pivots_and_estimates_are_those_of_the_dense_matrix_in_either_layout) {
+Test(banded_blocked, factors_pivots_and_estimates_are_those_of_the_dense_matrix_in_either_layout) {
   for (const tsr_dtype dtype : {TSR_FLOAT64, TSR_COMPLEX128}) {
     for (const bool dominant : {true, false}) {
       const BandSizes sizes{2, 51, 150, 1, dominant ? 51 : 20};
@@ -120,7 +120,7 @@ Test(wide, factors_pivots_and_estimates_are_those_of_the_dense_matrix_in_either_
 
 // The first matrix's largest elements just fit, and its columns' sums do not. Narrow bands are
 // measured by other code.
-Test(wide, a_norm_past_single_precision_still_gives_an_estimate) {
+Test(banded_blocked, a_norm_past_single_precision_still_gives_an_estimate) {
   for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX64}) {
     for (const int64_t below : {7, 40}) {
       BandedProblem p(dtype, {2, below, 100, 1}, true);
@@ -141,7 +141,7 @@ Test(wide, a_norm_past_single_precision_still_gives_an_estimate) {
   }
 }
 
-Test(wide, real_factors_solve_for_wider_and_complex_sides) {
+Test(banded_blocked, real_factors_solve_for_wider_and_complex_sides) {
   const BandedProblem p(TSR_FLOAT32, {1, 50, 300, 1}, false);
   const Tensor rhs = Samples(2).values(TSR_COMPLEX128, {1, 300, 1});
   for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
@@ -150,7 +150,7 @@ Test(wide, real_factors_solve_for_wider_and_complex_sides) {
   }
 }
 
-Test(wide, errors_name_the_first_bad_matrix_and_row) {
+Test(banded_blocked, errors_name_the_first_bad_matrix_and_row) {
   for (const tsr_dtype dtype : solved_dtypes()) {
     for (const int64_t row : {0, 7, 8, 61, 119}) {
       const BandedProblem p(dtype, {3, 50, 120, 1}, true);
@@ -167,7 +167,7 @@ Test(wide, errors_name_the_first_bad_matrix_and_row) {
   }
 }
 
-Test(wide, nan_and_infinity_are_not_singular_and_stay_in_their_own_matrix) {
+Test(banded_blocked, nan_and_infinity_are_not_singular_and_stay_in_their_own_matrix) {
   for (const double value : {std::nan(""), HUGE_VAL}) {
     const BandedProblem p(TSR_FLOAT64, {2, 50, 200, 1}, false);
     const Tensor expected = make(tsr_select, p.solve(nullptr), 0, 1);
@@ -179,7 +179,7 @@ Test(wide, nan_and_infinity_are_not_singular_and_stay_in_their_own_matrix) {
 }
 
 // Threads share the matrices of the first batch, and the columns of the second's one matrix.
-Test(wide, threads_do_not_change_the_bits) {
+Test(banded_blocked, threads_do_not_change_the_bits) {
   for (const BandSizes sizes : {BandSizes{5, 50, 200, 2}, BandSizes{1, 400, 620, 3}}) {
     for (const bool dominant : {true, false}) {
       const BandedProblem p(TSR_FLOAT64, sizes, dominant);

@@ -1,16 +1,16 @@
 // Applies finished steps of elimination to later columns, in real arithmetic. A complex step is two
 // real ones: its multipliers for the real part of a factor, and those times i for the other.
-#if defined(TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H
-#undef TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H
+#if defined(TENSOR_KERNELS_LINALG_GBTRF_UPDATE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_LINALG_GBTRF_UPDATE_INL_H
+#undef TENSOR_KERNELS_LINALG_GBTRF_UPDATE_INL_H
 #else
-#define TENSOR_KERNELS_LINALG_WIDE_UPDATE_INL_H
+#define TENSOR_KERNELS_LINALG_GBTRF_UPDATE_INL_H
 #endif
 
 #include <algorithm>
 
 #include "kernels/linalg/arithmetic-inl.h"
-#include "kernels/linalg/wide.h"
+#include "kernels/linalg/gbtrf.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
@@ -92,10 +92,10 @@ template <class Real>
 HWY_INLINE void subtract_step(const Terms<Real>& terms, int64_t row, Range columns, int64_t step) {
   using Run = StripRow<Real, 1>;
   const Run multipliers = Run::load(terms.multipliers.at(0, step) + row);
-  const int64_t pitch = terms.target.column_step;
+  const int64_t ld = terms.target.column_step;
   Real* x = terms.target.at(0, columns.begin);
 #pragma GCC unroll 2
-  for (int64_t left = columns.size(); left > 0; --left, x += pitch) {
+  for (int64_t left = columns.size(); left > 0; --left, x += ld) {
     Run sums = Run::load(x + row);
     sums.subtract(x[step], multipliers);
     sums.store(x + row);
@@ -103,13 +103,13 @@ HWY_INLINE void subtract_step(const Terms<Real>& terms, int64_t row, Range colum
 }
 
 template <class T>
-class WideUpdate {
+class TrailingUpdate {
  public:
   using Real = LaneOf<T>;
   static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
   static constexpr int64_t kLanes = Simd<Real>::kLanes;
 
-  HWY_INLINE WideUpdate(const WidePanel& panel, Prefetcher* prefetcher)
+  HWY_INLINE TrailingUpdate(const GbtrfPanel& panel, Prefetcher* prefetcher)
       : target_(grid_of(panel.band.elements)),
         multipliers_(grid_of(panel.multipliers)),
         prefetcher_(prefetcher) {}

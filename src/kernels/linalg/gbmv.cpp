@@ -1,10 +1,10 @@
-#include "kernels/linalg/band_sums.h"
+#include "kernels/linalg/gbmv.h"
 
 #include <algorithm>
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/band_sums.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/gbmv.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/pivoting-inl.h"
@@ -44,7 +44,7 @@ void multiply(const PackedDiagonals& given, const std::byte* x_bytes, int64_t x_
       const T* x = reinterpret_cast<const T*>(x_bytes) + row * width + place;
       Block<T> sums;
       for (auto& sum : sums.part) sum = S::broadcast(T(0));
-      for (int64_t d = 0; d < diagonals.count; ++d, factors += diagonals.pitch, x += x_step) {
+      for (int64_t d = 0; d < diagonals.count; ++d, factors += diagonals.ld, x += x_step) {
         for (int v = 0; v < kBlockVectors<T>; ++v) {
           const auto factor = Across ? S::broadcast(*factors) : S::load(factors + v * S::kLanes);
           sums.part[v] = add_term(sums.part[v], factor, S::load(x + v * S::kLanes));
@@ -62,7 +62,7 @@ void multiply_integers(const PackedDiagonals& given, const std::byte* x_bytes, i
   const auto* x = reinterpret_cast<const uint64_t*>(x_bytes);
   auto* y = reinterpret_cast<uint64_t*>(y_bytes);
   std::fill_n(y, diagonals.places, 0);
-  for (int64_t d = 0; d < diagonals.count; ++d, factors += diagonals.pitch, x += x_step) {
+  for (int64_t d = 0; d < diagonals.count; ++d, factors += diagonals.ld, x += x_step) {
     for (int64_t place = 0; place < diagonals.places; ++place)
       y[place] += factors[place] * x[place];
   }
@@ -77,7 +77,7 @@ void raise_to_sums(const PackedDiagonals& given, std::byte* bytes) {
   for (int64_t place = 0; place < diagonals.places; place += Sums::kColumns) {
     const T* values = reinterpret_cast<const T*>(diagonals.elements) + place;
     Sums sums = Sums::nothing();
-    for (int64_t d = 0; d < diagonals.count; ++d, values += diagonals.pitch) {
+    for (int64_t d = 0; d < diagonals.count; ++d, values += diagonals.ld) {
       for (int v = 0; v < kBlockVectors<T>; ++v) {
         sums.part[v] = hn::Add(sums.part[v], modulus(S::load(values + v * S::kLanes)));
       }
@@ -92,17 +92,17 @@ void raise_to_sums(const PackedDiagonals& given, std::byte* bytes) {
 
 template <class T>
 struct Find {
-  static constexpr BandSumKernels kKernels{.along = multiply<T, false>,
-                                           .across = multiply<T, true>,
-                                           .raise_to_sums = raise_to_sums<T>,
-                                           .block = Block<T>::kColumns};
+  static constexpr GbmvKernels kKernels{.along = multiply<T, false>,
+                                        .across = multiply<T, true>,
+                                        .raise_to_sums = raise_to_sums<T>,
+                                        .block = Block<T>::kColumns};
 };
 
-constexpr BandSumKernels kIntegerKernels{.along = multiply_integers, .block = 1};
+constexpr GbmvKernels kIntegerKernels{.along = multiply_integers, .block = 1};
 
 }  // namespace
 
-const BandSumKernels& find_band_sum(DType dtype) {
+const GbmvKernels& find_gbmv(DType dtype) {
   return dtype == DType::int64 ? kIntegerKernels : kernels_of<Find>(dtype);
 }
 
@@ -112,8 +112,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const BandSumKernels& band_sum_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_band_sum)(dtype);
+const GbmvKernels& gbmv_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_gbmv)(dtype);
 }
 
 }  // namespace tensor::kernels

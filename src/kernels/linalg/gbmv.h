@@ -10,16 +10,16 @@
 
 namespace tensor::kernels {
 
-// Place i of diagonal d is element d * pitch + i.
+// Place i of diagonal d is element d * ld + i.
 struct PackedDiagonals {
   const std::byte* elements;
-  int64_t pitch;
+  int64_t ld;
   int64_t count;
   int64_t places;
 };
 
 // The kernels take `block` elements at a time, and go on to the end of the last block.
-struct BandSumKernels {
+struct GbmvKernels {
   using Product = void (*)(const PackedDiagonals& diagonals, const std::byte* x, int64_t x_step,
                            std::byte* y);
 
@@ -33,6 +33,6 @@ struct BandSumKernels {
 };
 
 // For float32, float64, complex64 and complex128. For int64 there is only `along`, which wraps.
-const BandSumKernels& band_sum_kernels(Isa isa, DType dtype);
+const GbmvKernels& gbmv_kernels(Isa isa, DType dtype);
 
 }  // namespace tensor::kernels

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "kernels/linalg/tridiagonal.h"
+#include "kernels/linalg/gtsv.h"
 #include "linalg/banded/bands.h"
 #include "linalg/parts.h"
 #include "linalg/safeguards/singularity.h"
@@ -14,23 +14,22 @@
 namespace tensor::linalg {
 
 // A column for each system.
-inline Tile tridiagonal_sides(const View& x, const Group& group) {
+inline Tile columns_of_systems(const View& x, const Group& group) {
   const View batch = batch_axes(x, 2);
   return {x.data + group.offset(batch), step_from_end(x, 2), group.step(batch)};
 }
 
-// A system too long for the arrays is eliminated a segment at a time, keeping only the open row
+// A system too long for the arrays is eliminated a segment at a time, keeping only the active row
 // that starts each. On the way back each is eliminated again, which costs about what fetching it
 // from memory would.
-class TridiagonalSweep {
+class GtsvSolver {
  public:
-  TridiagonalSweep(const Context& context, const Bands& bands, const View& rhs,
-                   const View& solution, DType computed, const kernels::TridiagonalSolver& kernels,
-                   int workers)
+  GtsvSolver(const Context& context, const Bands& bands, const View& rhs, const View& solution,
+             DType computed, const kernels::GtsvVariant& kernels, int workers)
       : context_(context),
         kernels_(kernels),
         bands_(bands),
-        reader_(context.isa(), bands, computed),
+        packer_(context.isa(), bands, computed),
         rhs_(rhs),
         solution_(solution),
         read_(context.isa(), rhs.dtype, computed),
@@ -44,16 +43,16 @@ class TridiagonalSweep {
             order_, std::max(kArraysBytes / workers, kFewestArraysBytes) / (4 * run_bytes_))),
         segments_(ceil_divide(order_, segment_rows_)),
         array_bytes_(spread_over_sets((segment_rows_ + 1 + kSpareRows) * run_bytes_)),
-        turns_in_kernels_(kernels.takes_operands() && segments_ == 1 &&
-                          order_ >= kernels::TridiagonalOperands::kFewestRows &&
-                          reader_.has_plain_runs() && read_.only_copies() && write_.only_copies() &&
-                          step_from_end(rhs, 2) == size_ && step_from_end(solution, 2) == size_) {}
+        is_fused_(kernels.takes_operands() && segments_ == 1 &&
+                  order_ >= kernels::GtsvOperands::kFewestRows && packer_.has_plain_runs() &&
+                  read_.only_copies() && write_.only_copies() && step_from_end(rhs, 2) == size_ &&
+                  step_from_end(solution, 2) == size_) {}
 
   size_t scratch_bytes() const { return 4 * array_bytes_ + (3 * segments_ + 1) * run_bytes_; }
 
   // Whether the kernels can copy what the solution holds on their way.
   bool can_be_backed_up(const Group& group) const {
-    return turns_in_kernels_ && group.systems == group.lanes &&
+    return is_fused_ && group.systems == group.lanes &&
            group.step(batch_axes(solution_, 2)) == order_ * size_;
   }
 
@@ -64,18 +63,19 @@ class TridiagonalSweep {
              std::byte* scratch) const {
     if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
     std::memset(screen(scratch).scales, 0, run_bytes_);
-    const Tile rhs = tridiagonal_sides(rhs_, group);
-    const Tile solution = tridiagonal_sides(solution_, group);
-    if (turns_in_kernels_ && group.systems == group.lanes) {
+    const Tile rhs = columns_of_systems(rhs_, group);
+    const Tile solution = columns_of_systems(solution_, group);
+    if (is_fused_ && group.systems == group.lanes) {
       return solve_directly(operands(group, rhs, solution, backup), writes, is_graded, scratch);
     }
-    const kernels::TridiagonalRows top = rows_from(0, scratch);
+    const kernels::GtsvArrays top = rows_from(0, scratch);
     read_rows(group, rhs, {0, 1}, top);
     // The way back takes about one and a half times as long.
     const int64_t total = writes ? 5 * segments_ : 2 * segments_;
     for (int64_t index = 0; index < segments_; ++index) {
       if (index > 0) context_.checkpoint(2 * index, total);
-      copy_open_row(index > 0 ? rows_from(segment_rows_, scratch) : top, saved_row(index, scratch));
+      copy_active_row(index > 0 ? rows_from(segment_rows_, scratch) : top,
+                      saved_row(index, scratch));
       if (!eliminate(group, rhs, index, scratch)) return false;
     }
     for (int64_t index = segments_ - 1; index >= 0 && writes; --index) {
@@ -84,7 +84,7 @@ class TridiagonalSweep {
         clear_end(rows.size(), scratch);
       } else {
         context_.checkpoint(total - 3 * (index + 1), total);
-        // The two values that follow wait where the later segment's open row did.
+        // The two values that follow wait where the later segment's active row did.
         std::byte* following = saved_row(index + 1, scratch).main;
         std::memcpy(following, top.x, 2 * run_bytes_);
         eliminate(group, rhs, index, scratch);
@@ -109,24 +109,24 @@ class TridiagonalSweep {
 
   // All but `lower`, which has an element for each step and not for each row.
   void read_rows(const Group& group, const Tile& rhs, Range rows,
-                 const kernels::TridiagonalRows& to) const {
+                 const kernels::GtsvArrays& to) const {
     if (rows.size() == 0) return;
     // Each row takes the superdiagonal's element from the column after its own.
-    reader_.read_part(Bands::kUpper, group, {rows.begin + 1, std::min(rows.end + 1, order_)},
+    packer_.read_part(Bands::kUpper, group, {rows.begin + 1, std::min(rows.end + 1, order_)},
                       {to.upper, 0, run_bytes_});
-    reader_.read_part(Bands::kMain, group, rows, {to.main, 0, run_bytes_});
+    packer_.read_part(Bands::kMain, group, rows, {to.main, 0, run_bytes_});
     read_(rhs.corner(rows.begin, 0), {to.x, run_bytes_, size_}, rows.size(), group.systems);
   }
 
   // Returns whether the segment passed the screen, which on the way back means nothing.
   bool eliminate(const Group& group, const Tile& rhs, int64_t segment, std::byte* scratch) const {
     const Range rows = part_of(order_, segment_rows_, segment);
-    copy_open_row(saved_row(segment, scratch), rows_from(0, scratch));
+    copy_active_row(saved_row(segment, scratch), rows_from(0, scratch));
     bool passed = true;
     for (int64_t first = rows.begin; first < rows.end; first += chunk_rows_) {
       const int64_t end = std::min(first + chunk_rows_, rows.end);
-      const kernels::TridiagonalRows chunk = rows_from(first - rows.begin, scratch);
-      reader_.read_part(Bands::kLower, group, {first, end}, {chunk.lower, 0, run_bytes_});
+      const kernels::GtsvArrays chunk = rows_from(first - rows.begin, scratch);
+      packer_.read_part(Bands::kLower, group, {first, end}, {chunk.lower, 0, run_bytes_});
       // A row is finished only once the next has arrived.
       read_rows(group, rhs, {first + 1, std::min(end + 1, order_)},
                 rows_from(first + 1 - rows.begin, scratch));
@@ -149,7 +149,7 @@ class TridiagonalSweep {
     }
   }
 
-  kernels::TridiagonalRows saved_row(int64_t segment, std::byte* scratch) const {
+  kernels::GtsvArrays saved_row(int64_t segment, std::byte* scratch) const {
     std::byte* start = scratch + 4 * array_bytes_ + 3 * segment * run_bytes_;
     return {nullptr, start, start + run_bytes_, start + 2 * run_bytes_};
   }
@@ -158,19 +158,18 @@ class TridiagonalSweep {
     return {suspect_share_, kLikeRows, saved_row(segments_, scratch).main};
   }
 
-  void copy_open_row(const kernels::TridiagonalRows& from,
-                     const kernels::TridiagonalRows& to) const {
+  void copy_active_row(const kernels::GtsvArrays& from, const kernels::GtsvArrays& to) const {
     std::memcpy(to.main, from.main, run_bytes_);
     std::memcpy(to.upper, from.upper, run_bytes_);
     std::memcpy(to.x, from.x, run_bytes_);
   }
 
-  bool solve_directly(const kernels::TridiagonalOperands& operands, bool writes, bool& is_graded,
+  bool solve_directly(const kernels::GtsvOperands& operands, bool writes, bool& is_graded,
                       std::byte* scratch) const {
     if (!writes && kernels_.is_dominant(operands, order_, kernels_.systems, screen(scratch)))
       return true;
-    const kernels::TridiagonalRows rows = rows_from(0, scratch);
-    const auto passes = [&](kernels::TridiagonalSolver::Eliminate kernel) {
+    const kernels::GtsvArrays rows = rows_from(0, scratch);
+    const auto passes = [&](kernels::GtsvVariant::Eliminate kernel) {
       clear_end(order_, scratch);
       return kernel(rows, order_, kernels_.systems, screen(scratch), &operands) ||
              kernels_.is_even(rows, order_, screen(scratch));
@@ -183,13 +182,14 @@ class TridiagonalSweep {
     return true;
   }
 
-  kernels::TridiagonalOperands operands(const Group& group, const Tile& rhs, const Tile& solution,
-                                        std::byte* backup) const {
+  kernels::GtsvOperands operands(const Group& group, const Tile& rhs, const Tile& solution,
+                                 std::byte* backup) const {
     const auto diagonal = [&](Bands::PartName name) {
       const Bands::Part& part = bands_.parts[name];
-      const int64_t lag = bands_.lags(name).begin;
-      return Tile{part.diagonals.at(lag, std::max<int64_t>(-lag, 0)) + group.offset(part.batch),
-                  size_, group.step(part.batch)};
+      const int64_t offset = bands_.offsets(name).begin;
+      return Tile{
+          part.diagonals.at(offset, std::max<int64_t>(-offset, 0)) + group.offset(part.batch),
+          size_, group.step(part.batch)};
     };
     const Tile lower = diagonal(Bands::kLower);
     const Tile main = diagonal(Bands::kMain);
@@ -206,19 +206,19 @@ class TridiagonalSweep {
   }
 
   // For the group that follows along the axis, which nearly always comes next.
-  kernels::Upcoming next(const Tile& operand, int64_t parts = 1, int64_t part = 0) const {
+  kernels::PrefetchStream next(const Tile& operand, int64_t parts = 1, int64_t part = 0) const {
     const int64_t offset = kernels_.systems * operand.column_step + part * run_bytes_;
     return {reinterpret_cast<uintptr_t>(operand.start) + offset,
             order_ <= kLongestPrefetched ? parts * run_bytes_ : 0};
   }
 
-  kernels::TridiagonalRows rows_from(int64_t row, std::byte* scratch) const {
+  kernels::GtsvArrays rows_from(int64_t row, std::byte* scratch) const {
     std::byte* start = scratch + row * run_bytes_;
     return {start, start + array_bytes_, start + 2 * array_bytes_, start + 3 * array_bytes_};
   }
 
   void clear_end(int64_t rows, std::byte* scratch) const {
-    const kernels::TridiagonalRows last = rows_from(rows - 1, scratch);
+    const kernels::GtsvArrays last = rows_from(rows - 1, scratch);
     for (std::byte* outside :
          {last.lower, last.upper, last.main + run_bytes_, last.x + run_bytes_}) {
       std::memset(outside, 0, kSpareRows * run_bytes_);
@@ -226,9 +226,9 @@ class TridiagonalSweep {
   }
 
   const Context& context_;
-  const kernels::TridiagonalSolver& kernels_;
+  const kernels::GtsvVariant& kernels_;
   const Bands& bands_;
-  BandReader reader_;
+  BandPacker packer_;
   const View& rhs_;
   const View& solution_;
   Mover read_;
@@ -241,7 +241,7 @@ class TridiagonalSweep {
   int64_t segment_rows_;
   int64_t segments_;
   int64_t array_bytes_;
-  bool turns_in_kernels_;
+  bool is_fused_;
 };
 
 }  // namespace tensor::linalg

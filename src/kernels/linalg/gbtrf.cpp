@@ -1,4 +1,4 @@
-#include "kernels/linalg/wide.h"
+#include "kernels/linalg/gbtrf.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,11 +6,11 @@
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/wide.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/gbtrf.cpp"
 #include <hwy/foreach_target.h>
 
+#include "kernels/linalg/gbtrf_update-inl.h"
 #include "kernels/linalg/pivoting-inl.h"
-#include "kernels/linalg/wide_update-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
@@ -42,14 +42,14 @@ class Copy {
 
   HWY_INLINE void clear(int64_t row, int64_t end) const {
     // The fixed bound keeps this from becoming a call to memset.
-    for (int64_t spare = 0; spare <= kMostWideSteps && row < end;
+    for (int64_t spare = 0; spare <= kWidestPanel && row < end;
          spare += S::kLanes, row += S::kLanes) {
       keep(S::broadcast(T(0)), row);
     }
   }
 
  private:
-  static constexpr int64_t kParts = WideUpdate<T>::kParts;
+  static constexpr int64_t kParts = TrailingUpdate<T>::kParts;
 
   T* plain_;
   T* turned_;
@@ -57,7 +57,7 @@ class Copy {
 
 // Divides a step's column under its pivot, and copies those multipliers between zeros.
 template <class T>
-HWY_INLINE void divide_column(const WidePanel& panel, int64_t step,
+HWY_INLINE void divide_column(const GbtrfPanel& panel, int64_t step,
                               typename Simd<T>::Vector pivot) {
   using S = Simd<T>;
   constexpr int64_t kLanes = S::kLanes;
@@ -80,49 +80,49 @@ HWY_INLINE void divide_column(const WidePanel& panel, int64_t step,
 }
 
 template <class T, int Columns>
-HWY_NOINLINE void apply_lu(const WidePanel& panel, Range steps, Range columns,
+HWY_NOINLINE void apply_lu(const GbtrfPanel& panel, Range steps, Range columns,
                            Prefetcher* prefetcher) {
   const Tile elements = panel.band.elements;
   for (int64_t step = steps.begin; step < steps.end; ++step) {
-    const int64_t other = step + panel.distances[step];
+    const int64_t other = step + panel.pivot_offsets[step];
     for (int64_t column = columns.begin; other != step && column < columns.end; ++column) {
       T* x = column_of<T>(elements, column);
       std::swap(x[step], x[other]);
     }
   }
   const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  WideUpdate<T>(panel, prefetcher).template lu<Columns>(steps, rows, columns);
+  TrailingUpdate<T>(panel, prefetcher).template lu<Columns>(steps, rows, columns);
 }
 
 template <class T>
-HWY_NOINLINE void apply_cholesky(const WidePanel& panel, Range steps, Range columns,
+HWY_NOINLINE void apply_cholesky(const GbtrfPanel& panel, Range steps, Range columns,
                                  Prefetcher* prefetcher) {
   const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  WideUpdate<T>(panel, prefetcher).template cholesky<kWideTileColumns>(steps, rows, columns);
+  TrailingUpdate<T>(panel, prefetcher).template cholesky<kUpdateTileColumns>(steps, rows, columns);
 }
 
 // Brings a column up to date: the steps before its tile go to the whole tile at once.
 template <class T>
-HWY_INLINE void catch_up(const WidePanel& panel, int64_t column) {
-  const int64_t first = column & -kWideTileColumns;
+HWY_INLINE void update_left_looking(const GbtrfPanel& panel, int64_t column) {
+  const int64_t first = column & -kUpdateTileColumns;
   if (column > first) {
     apply_lu<T, 1>(panel, {first, column}, {column, column + 1}, nullptr);
   } else if (first > 0) {
-    const Range tile{first, std::min(first + kWideTileColumns, panel.steps)};
-    apply_lu<T, kWideTileColumns>(panel, {0, first}, tile, nullptr);
+    const Range tile{first, std::min(first + kUpdateTileColumns, panel.steps)};
+    apply_lu<T, kUpdateTileColumns>(panel, {0, first}, tile, nullptr);
   }
 }
 
 template <class T>
-bool factor_lu(WidePanel& panel) {
+bool factor_lu(GbtrfPanel& panel) {
   using S = Simd<T>;
-  constexpr int64_t kParts = WideUpdate<T>::kParts;
+  constexpr int64_t kParts = TrailingUpdate<T>::kParts;
   for (int64_t step = 0; step < panel.steps; ++step) {
-    catch_up<T>(panel, step);
+    update_left_looking<T>(panel, step);
     T* x = column_of<T>(panel.band.elements, step);
     const int64_t distance =
         find_band_pivot(x + step, std::min(panel.band.below, panel.band.order - 1 - step));
-    panel.distances[step] = static_cast<int32_t>(distance);
+    panel.pivot_offsets[step] = static_cast<int32_t>(distance);
     const auto pivot = S::broadcast(divisor_for(x[step + distance]));
     if (distance > 0) {
       std::swap(x[step], x[step + distance]);
@@ -150,7 +150,7 @@ HWY_INLINE Complex<V> times_real(Complex<V> a, hn::TFromV<V> factor) {
 // Takes the steps of some columns that are up to date: in registers for their square on the
 // diagonal, and then in one pass down all of them.
 template <class T, int Columns>
-HWY_INLINE bool finish_cholesky_tile(const WidePanel& panel, int64_t first) {
+HWY_INLINE bool finish_cholesky_tile(const GbtrfPanel& panel, int64_t first) {
   using S = Simd<T>;
   using One = Capped<T, 1>;
   const Tile elements = panel.band.elements.corner(0, first);
@@ -207,11 +207,11 @@ HWY_INLINE bool finish_cholesky_tile(const WidePanel& panel, int64_t first) {
 }
 
 template <class T>
-bool factor_cholesky(WidePanel& panel) {
+bool factor_cholesky(GbtrfPanel& panel) {
   for (int64_t step = 0, count = 0; step < panel.steps; step += count) {
-    count = panel.steps - step >= kWideTileColumns ? kWideTileColumns : 1;
+    count = panel.steps - step >= kUpdateTileColumns ? kUpdateTileColumns : 1;
     if (step > 0) apply_cholesky<T>(panel, {0, step}, {step, step + count}, nullptr);
-    const bool definite = count > 1 ? finish_cholesky_tile<T, kWideTileColumns>(panel, step)
+    const bool definite = count > 1 ? finish_cholesky_tile<T, kUpdateTileColumns>(panel, step)
                                     : finish_cholesky_tile<T, 1>(panel, step);
     if (!definite) return false;
   }
@@ -219,7 +219,7 @@ bool factor_cholesky(WidePanel& panel) {
 }
 
 template <auto Apply>
-void update(const WidePanel& panel, Range columns, Prefetcher* prefetcher) {
+void update(const GbtrfPanel& panel, Range columns, Prefetcher* prefetcher) {
   Apply(panel, {0, panel.steps}, columns, prefetcher);
 }
 
@@ -228,10 +228,10 @@ HWY_INLINE double raised(double norm, double sum) {
 }
 
 template <class T>
-double raise_norm(const WideBand& given, int64_t above, int64_t columns, double norm) {
+double raise_norm(const TrailingBand& given, int64_t above, int64_t columns, double norm) {
   using S = Simd<T>;
   constexpr int64_t kLanes = S::kLanes;
-  const WideBand band = given;
+  const TrailingBand band = given;
   for (int64_t column = 0; column < columns; ++column) {
     const T* x = column_of<T>(band.elements, column);
     const int64_t end = std::min(column + band.below + 1, band.order);
@@ -249,10 +249,11 @@ double raise_norm(const WideBand& given, int64_t above, int64_t columns, double 
 }
 
 template <class T>
-double raise_hermitian_norm(const WideBand& given, int64_t columns, double norm, std::byte* bytes) {
+double raise_hermitian_norm(const TrailingBand& given, int64_t columns, double norm,
+                            std::byte* bytes) {
   using S = Simd<T>;
   constexpr int64_t kLanes = S::kLanes;
-  const WideBand band = given;
+  const TrailingBand band = given;
   auto* row_sums = reinterpret_cast<LaneOf<T>*>(bytes);
   for (int64_t column = 0; column < columns; ++column) {
     const T* x = column_of<T>(band.elements, column);
@@ -272,16 +273,17 @@ double raise_hermitian_norm(const WideBand& given, int64_t columns, double norm,
 
 template <class T>
 struct Find {
-  static constexpr WideKernels kKernels{.lu = {factor_lu<T>, update<apply_lu<T, kWideTileColumns>>},
-                                        .cholesky = {factor_cholesky<T>, update<apply_cholesky<T>>},
-                                        .raise_norm = raise_norm<T>,
-                                        .raise_hermitian_norm = raise_hermitian_norm<T>,
-                                        .lanes = Simd<T>::kLanes};
+  static constexpr GbtrfKernels kKernels{
+      .lu = {factor_lu<T>, update<apply_lu<T, kUpdateTileColumns>>},
+      .cholesky = {factor_cholesky<T>, update<apply_cholesky<T>>},
+      .raise_norm = raise_norm<T>,
+      .raise_hermitian_norm = raise_hermitian_norm<T>,
+      .lanes = Simd<T>::kLanes};
 };
 
 }  // namespace
 
-const WideKernels& find_wide(DType dtype) { return kernels_of<Find>(dtype); }
+const GbtrfKernels& find_gbtrf(DType dtype) { return kernels_of<Find>(dtype); }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();
@@ -289,8 +291,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const WideKernels& wide_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_wide)(dtype);
+const GbtrfKernels& gbtrf_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_gbtrf)(dtype);
 }
 
 }  // namespace tensor::kernels

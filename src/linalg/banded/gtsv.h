@@ -13,7 +13,7 @@ enum class Result : bool { is_new, is_the_callers };
 // is not empty, and does not overlap the bands. `rhs` is exactly it or apart from it. Returns
 // false, with the caller's result as it was, if a matrix is singular or many need the care of
 // factors.
-bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs,
-                           const View& solution, DType computed, uint32_t flags, Result kind);
+bool try_gtsv(Context& context, const Bands& bands, const View& rhs, const View& solution,
+              DType computed, uint32_t flags, Result kind);
 
 }  // namespace tensor::linalg

@@ -13,7 +13,7 @@
 namespace tensor::kernels {
 
 // Contiguous arrays. Each element is a run with one value for each of the kernels' systems.
-struct TridiagonalRows {
+struct GtsvArrays {
   std::byte* lower;  // [i] is A[i + 1, i], and becomes U[i, i + 2]
   std::byte* main;
   std::byte* upper;  // [i] is A[i, i + 1]
@@ -22,20 +22,20 @@ struct TridiagonalRows {
 
 // Memory to ask for ahead of its use: a run's bytes at start + row * advance. Prefetchers keep up
 // only with addresses that rise steadily, which is not the order in which a group reads them.
-struct Upcoming {
+struct PrefetchStream {
   uintptr_t start;
   int64_t advance;
 };
 
 // The operands of a whole group, as [row, system] with contiguous rows. Kernels that are given them
 // turn them on the way, in the time that the chain of divisions leaves idle.
-struct TridiagonalOperands {
+struct GtsvOperands {
   static constexpr int64_t kFewestRows = 9;
 
-  std::array<Tile, 4> inputs;  // in the order of TridiagonalRows
+  std::array<Tile, 4> inputs;  // in the order of GtsvArrays
   Tile solution;
-  std::array<Upcoming, 4> next_inputs;
-  Upcoming next_solution;
+  std::array<PrefetchStream, 4> next_inputs;
+  PrefetchStream next_solution;
   // Null, or where elimination copies a solution that has no gaps. It is aligned to a vector.
   std::byte* backup;
 };
@@ -45,13 +45,13 @@ struct TridiagonalOperands {
 struct PivotScreen {
   double least_share;
   double most_growth;
-  std::byte* scales;  // a run, at first of zeros, that carries the open rows' from call to call
+  std::byte* scales;  // a run, at first of zeros, that carries the active rows' from call to call
 };
 
 // With operands, `count` is the order.
-struct TridiagonalSolver {
-  using Eliminate = bool (*)(const TridiagonalRows& rows, int64_t count, int64_t systems,
-                             const PivotScreen& screen, const TridiagonalOperands* operands);
+struct GtsvVariant {
+  using Eliminate = bool (*)(const GtsvArrays& rows, int64_t count, int64_t systems,
+                             const PivotScreen& screen, const GtsvOperands* operands);
 
   bool takes_operands() const { return is_even != nullptr; }
 
@@ -60,8 +60,7 @@ struct TridiagonalSolver {
   Eliminate eliminate;
 
   // Solves `count` finished rows, last first. The two values after them are solved, or zeros.
-  void (*substitute)(const TridiagonalRows& rows, int64_t count,
-                     const TridiagonalOperands* operands);
+  void (*substitute)(const GtsvArrays& rows, int64_t count, const GtsvOperands* operands);
 
   int64_t systems;
 
@@ -70,20 +69,20 @@ struct TridiagonalSolver {
 
   // Whether each system's finished rows are all of one scale, which is as good as the screen and
   // costs much less.
-  bool (*is_even)(const TridiagonalRows& rows, int64_t order, const PivotScreen& screen) = nullptr;
+  bool (*is_even)(const GtsvArrays& rows, int64_t order, const PivotScreen& screen) = nullptr;
 
   // True only if elimination would pass the screen. It is much quicker, but knows only real
   // matrices whose diagonals dominate their columns.
-  bool (*is_dominant)(const TridiagonalOperands& operands, int64_t order, int64_t systems,
+  bool (*is_dominant)(const GtsvOperands& operands, int64_t order, int64_t systems,
                       const PivotScreen& screen) = nullptr;
 };
 
-struct TridiagonalKernels {
-  TridiagonalSolver single;
-  TridiagonalSolver group;
+struct GtsvKernels {
+  GtsvVariant single;
+  GtsvVariant interleaved;
 };
 
 // For float32, float64, complex64 and complex128.
-const TridiagonalKernels& tridiagonal_kernels(Isa isa, DType dtype);
+const GtsvKernels& gtsv_kernels(Isa isa, DType dtype);
 
 }  // namespace tensor::kernels

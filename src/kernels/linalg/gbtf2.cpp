@@ -1,4 +1,4 @@
-#include "kernels/linalg/elimination.h"
+#include "kernels/linalg/gbtf2.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,10 +6,10 @@
 
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/elimination.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/gbtf2.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/linalg/band_panel-inl.h"
+#include "kernels/linalg/gbtf2_panel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
@@ -28,11 +28,11 @@ class Step {
  public:
   using T = typename S::Element;
 
-  HWY_INLINE Step(const BandWindow& window, int64_t step, int64_t first_lane)
-      : elements_{window.diagonals.at(0, step) + first_lane * sizeof(T), window.diagonals.row_step,
-                  window.diagonals.column_step - window.diagonals.row_step},
-        left_(window.remaining - 1 - step),
-        below_(std::min(window.below, left_)) {}
+  HWY_INLINE Step(const ActiveBand& band, int64_t step, int64_t first_lane)
+      : elements_{band.diagonals.at(0, step) + first_lane * sizeof(T), band.diagonals.row_step,
+                  band.diagonals.column_step - band.diagonals.row_step},
+        left_(band.remaining - 1 - step),
+        below_(std::min(band.below, left_)) {}
 
   HWY_INLINE void lu(int64_t above, T* swap, FillIn& fill) const {
     const auto distances = find_pivots();
@@ -43,7 +43,7 @@ class Step {
     for (int64_t row = 1; row <= below_; ++row) {
       const auto multipliers = multiplier(load(row, 0), pivots);
       store(multipliers, row, 0);
-      for (int64_t column = 1; column <= fill.reach; ++column) {
+      for (int64_t column = 1; column <= fill.bandwidth; ++column) {
         store(minus_product(load(row, column), multipliers, load(0, column)), row, column);
       }
     }
@@ -94,9 +94,9 @@ class Step {
     for (int64_t row = 1; row <= below_; ++row) {
       const auto chosen = hn::Eq(distances, lanes_of(row));
       if (hn::AllFalse(S::d, chosen)) continue;
-      fill.reach = std::min(std::max(fill.reach, above + row), left_);
-      fill.farthest_swap = std::max(fill.farthest_swap, row);
-      for (int64_t column = 0; column <= fill.reach; ++column) {
+      fill.bandwidth = std::min(std::max(fill.bandwidth, above + row), left_);
+      fill.max_pivot_offset = std::max(fill.max_pivot_offset, row);
+      for (int64_t column = 0; column <= fill.bandwidth; ++column) {
         const auto top = load(0, column);
         const auto other = load(row, column);
         store(S::kLanes == 1 ? other : choose(chosen, other, top), 0, column);
@@ -113,63 +113,63 @@ class Step {
 // The kernels work on copies of their arguments, which no store through a vector pointer can alias.
 
 template <class S, int Vectors>
-void lu_by_steps(const BandWindow& given, FillIn& carried) {
-  const BandWindow window = given;
+void lu_by_steps(const ActiveBand& given, FillIn& carried) {
+  const ActiveBand band = given;
   FillIn fill = carried;
-  auto* swap = reinterpret_cast<typename S::Element*>(window.swaps);
-  for (int64_t step = 0; step < window.steps; ++step) {
-    fill.reach = std::min(std::max(fill.reach - 1, window.above), window.remaining - 1 - step);
+  auto* swap = reinterpret_cast<typename S::Element*>(band.pivots);
+  for (int64_t step = 0; step < band.steps; ++step) {
+    fill.bandwidth = std::min(std::max(fill.bandwidth - 1, band.above), band.remaining - 1 - step);
 #pragma GCC unroll 1
     for (int vector = 0; vector < Vectors; ++vector, swap += S::kLanes) {
-      Step<S>(window, step, vector * S::kLanes).lu(window.above, swap, fill);
+      Step<S>(band, step, vector * S::kLanes).lu(band.above, swap, fill);
     }
   }
   carried = fill;
 }
 
 template <class S, int Vectors>
-void cholesky_by_steps(const BandWindow& given, FillIn& /*none*/) {
-  const BandWindow window = given;
-  for (int64_t step = 0; step < window.steps; ++step) {
+void cholesky_by_steps(const ActiveBand& given, FillIn& /*none*/) {
+  const ActiveBand band = given;
+  for (int64_t step = 0; step < band.steps; ++step) {
 #pragma GCC unroll 1
     for (int vector = 0; vector < Vectors; ++vector) {
-      Step<S>(window, step, vector * S::kLanes).cholesky();
+      Step<S>(band, step, vector * S::kLanes).cholesky();
     }
   }
 }
 
 template <class T>
-void lu_by_panels(const BandWindow& given, FillIn& carried) {
-  const BandWindow window = given;
+void lu_by_panels(const ActiveBand& given, FillIn& carried) {
+  const ActiveBand band = given;
   FillIn fill = carried;
-  for (int64_t step = 0; step < window.steps; step += kBandPanelSteps) {
-    BandPanel<T, kBandPanelSteps>(window, step)
-        .lu(window, reinterpret_cast<T*>(window.swaps) + step, fill);
+  for (int64_t step = 0; step < band.steps; step += kGbtf2PanelWidth) {
+    Gbtf2Panel<T, kGbtf2PanelWidth>(band, step)
+        .lu(band, reinterpret_cast<T*>(band.pivots) + step, fill);
   }
   carried = fill;
 }
 
 template <class T>
-void cholesky_by_panels(const BandWindow& given, FillIn& /*none*/) {
-  const BandWindow window = given;
-  for (int64_t step = 0; step < window.steps; step += kBandPanelSteps) {
-    BandPanel<T, kBandPanelSteps>(window, step).cholesky();
+void cholesky_by_panels(const ActiveBand& given, FillIn& /*none*/) {
+  const ActiveBand band = given;
+  for (int64_t step = 0; step < band.steps; step += kGbtf2PanelWidth) {
+    Gbtf2Panel<T, kGbtf2PanelWidth>(band, step).cholesky();
   }
 }
 
 template <class T>
 struct Find {
-  static constexpr EliminationKernels kKernels{
+  static constexpr Gbtf2Kernels kKernels{
       .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T>, lu_by_steps<Simd<T>, kGroupVectors>},
       .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T>,
                    cholesky_by_steps<Simd<T>, kGroupVectors>},
-      .margin = Simd<T>::kLanes + kBandPanelSteps,
-      .group_size = Simd<T>::kLanes * kGroupVectors};
+      .margin = Simd<T>::kLanes + kGbtf2PanelWidth,
+      .interleaved_lanes = Simd<T>::kLanes * kGroupVectors};
 };
 
 }  // namespace
 
-const EliminationKernels& find_elimination(DType dtype) { return kernels_of<Find>(dtype); }
+const Gbtf2Kernels& find_gbtf2(DType dtype) { return kernels_of<Find>(dtype); }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();
@@ -177,8 +177,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const EliminationKernels& elimination_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_elimination)(dtype);
+const Gbtf2Kernels& gbtf2_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_gbtf2)(dtype);
 }
 
 }  // namespace tensor::kernels

@@ -1,10 +1,10 @@
-#include "linalg/banded/banded_solve.h"
+#include "linalg/banded/gbsv.h"
 
 #include <functional>
 #include <numeric>
 
 #include "linalg/banded/factored_solve.h"
-#include "linalg/banded/tridiagonal.h"
+#include "linalg/banded/gtsv.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"
 
@@ -29,12 +29,11 @@ bool try_one_pass(Context& context, const BandedOperand& matrix, const Sides& si
   const View result = sides.result;
   const Bands& bands = matrix.bands();
   if (kind == Result::is_new || !matrix.may_overlap(result)) {
-    return try_solve_tridiagonal(context, bands, sides.rhs, result, computed, flags, kind);
+    return try_gtsv(context, bands, sides.rhs, result, computed, flags, kind);
   }
   const Scratch scratch(context.heap(), checked_byte_count(result.dtype, result.shape));
   const Layout staged = Layout::row_major(scratch.of(), result.dtype, result.shape);
-  if (!try_solve_tridiagonal(context, bands, sides.rhs, staged, computed, flags, Result::is_new))
-    return false;
+  if (!try_gtsv(context, bands, sides.rhs, staged, computed, flags, Result::is_new)) return false;
   transfer(context, staged, result);
   return true;
 }

@@ -1,27 +1,27 @@
 // Elimination in middling bands. A few steps are first taken among their own columns, and then
 // applied together to each later column, which is so loaded and stored once for all of them.
-#if defined(TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
-#undef TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
+#if defined(TENSOR_KERNELS_LINALG_GBTF2_PANEL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef TENSOR_KERNELS_LINALG_GBTF2_PANEL_INL_H
+#undef TENSOR_KERNELS_LINALG_GBTF2_PANEL_INL_H
 #else
-#define TENSOR_KERNELS_LINALG_BAND_PANEL_INL_H
+#define TENSOR_KERNELS_LINALG_GBTF2_PANEL_INL_H
 #endif
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
-#include "kernels/linalg/elimination.h"
+#include "kernels/linalg/gbtf2.h"
 #include "kernels/linalg/pivoting-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 
-// Rows and columns count from the panel's corner. Its first Depth rows are the head, taken
+// Rows and columns count from the panel's corner. Its first Width rows are the head, taken
 // singly. The rest are the tail, taken in vectors that every step places alike, so that loads are
 // forwarded from the stores before them.
-template <class T, int Depth>
-class BandPanel {
+template <class T, int Width>
+class Gbtf2Panel {
  public:
   using S = Simd<T>;
   using One = Capped<T, 1>;
@@ -29,23 +29,23 @@ class BandPanel {
   // With two real vectors or one complex, eight sums keep the multipliers busy.
   static constexpr int kTileColumns = 4;
 
-  HWY_INLINE BandPanel(const BandWindow& window, int64_t first)
-      : corner_(reinterpret_cast<T*>(window.diagonals.at(0, first))),
-        pitch_(window.diagonals.column_step / static_cast<int64_t>(sizeof(T)) - 1),
-        copy_(reinterpret_cast<T*>(window.panel)),
-        remaining_(window.remaining - first),
-        steps_(static_cast<int>(std::min<int64_t>(remaining_, Depth))),
-        tail_(std::min(window.below, remaining_ - steps_)) {}
+  HWY_INLINE Gbtf2Panel(const ActiveBand& band, int64_t first)
+      : corner_(reinterpret_cast<T*>(band.diagonals.at(0, first))),
+        ld_(band.diagonals.column_step / static_cast<int64_t>(sizeof(T)) - 1),
+        copy_(reinterpret_cast<T*>(band.panel)),
+        remaining_(band.remaining - first),
+        steps_(static_cast<int>(std::min<int64_t>(remaining_, Width))),
+        tail_(std::min(band.below, remaining_ - steps_)) {}
 
-  HWY_INLINE void lu(const BandWindow& window, T* swaps, FillIn& fill) {
-    int64_t rows[Depth] = {};
+  HWY_INLINE void lu(const ActiveBand& band, T* swaps, FillIn& fill) {
+    int64_t rows[Width] = {};
     int64_t farthest = 0;
     for (int step = 0; step < steps_; ++step) {
       const int64_t left = remaining_ - 1 - step;
-      const int64_t distance = find_band_pivot(column(step) + step, std::min(window.below, left));
+      const int64_t distance = find_band_pivot(column(step) + step, std::min(band.below, left));
       swaps[step] = static_cast<LaneOf<T>>(distance);
       rows[step] = step + distance;
-      fill.reach = std::min(std::max(fill.reach - 1, window.above + distance), left);
+      fill.bandwidth = std::min(std::max(fill.bandwidth - 1, band.above + distance), left);
       if (distance > 0) swap_rows(step, rows[step]);
       farthest = std::max(farthest, distance);
       divide(step, divisor_for(column(step)[step]));
@@ -53,16 +53,16 @@ class BandPanel {
         update_within(step, later, T(column(later)[step]));
       }
     }
-    fill.farthest_swap = std::max(fill.farthest_swap, farthest);
-    const int64_t end = Depth + fill.reach;
+    fill.max_pivot_offset = std::max(fill.max_pivot_offset, farthest);
+    const int64_t end = Width + fill.bandwidth;
     if (farthest > 0) {
-      for (int64_t later = Depth; later < end; ++later) {
+      for (int64_t later = Width; later < end; ++later) {
         T* x = column(later);
-        for (int step = 0; step < Depth; ++step) std::swap(x[step], x[rows[step]]);
+        for (int step = 0; step < Width; ++step) std::swap(x[step], x[rows[step]]);
       }
     }
     solve_heads(end);
-    update_tails<false>(fill.reach);
+    update_tails<false>(fill.bandwidth);
   }
 
   HWY_INLINE void cholesky() {
@@ -81,16 +81,16 @@ class BandPanel {
   }
 
  private:
-  HWY_INLINE T* column(int64_t index) const { return corner_ + index * pitch_; }
+  HWY_INLINE T* column(int64_t index) const { return corner_ + index * ld_; }
 
   // The multipliers again, but moved by the panel's later swaps, as the columns they meet will be.
   // Each vector of the tail lies beside those of the other steps.
   HWY_INLINE T& copied(int step, int64_t row) {
-    if (row < Depth) return head_[step][row];
-    return copied_tail(step, (row - Depth) & -kLanes)[(row - Depth) & (kLanes - 1)];
+    if (row < Width) return head_[step][row];
+    return copied_tail(step, (row - Width) & -kLanes)[(row - Width) & (kLanes - 1)];
   }
   HWY_INLINE T* copied_tail(int step, int64_t row) const {
-    return copy_ + row * Depth + step * kLanes;
+    return copy_ + row * Width + step * kLanes;
   }
 
   HWY_INLINE void swap_rows(int step, int64_t row) {
@@ -104,26 +104,26 @@ class BandPanel {
   template <class Pivot>
   HWY_INLINE void divide(int step, Pivot pivot) {
     T* x = column(step);
-    for (int row = step + 1; row < Depth; ++row) {
+    for (int row = step + 1; row < Width; ++row) {
       const auto value = multiplier(One::broadcast(x[row]), Capped<Pivot, 1>::broadcast(pivot));
       One::store(value, x + row);
       One::store(value, &head_[step][row]);
     }
     for (int64_t row = 0; row < tail_; row += kLanes) {
-      const auto values = multiplier(S::load(x + Depth + row), Simd<Pivot>::broadcast(pivot));
-      S::store(values, x + Depth + row);
+      const auto values = multiplier(S::load(x + Width + row), Simd<Pivot>::broadcast(pivot));
+      S::store(values, x + Width + row);
       S::store(values, copied_tail(step, row));
     }
   }
 
   HWY_INLINE void update_within(int step, int later, T factor) {
     T* x = column(later);
-    for (int row = step + 1; row < Depth; ++row) {
+    for (int row = step + 1; row < Width; ++row) {
       One::store(minus_product(One::broadcast(x[row]), One::broadcast(head_[step][row]),
                                One::broadcast(factor)),
                  x + row);
     }
-    x += Depth;
+    x += Width;
     for (int64_t row = 0; row < tail_; row += kLanes) {
       S::store(
           minus_product(S::load(x + row), S::load(copied_tail(step, row)), S::broadcast(factor)),
@@ -133,11 +133,11 @@ class BandPanel {
 
   // Turns the head of each later column into its part of U.
   HWY_INLINE void solve_heads(int64_t end) {
-    for (int64_t later = Depth; later < end; ++later) {
+    for (int64_t later = Width; later < end; ++later) {
       T* x = column(later);
-      typename One::Vector solved[Depth] = {One::broadcast(x[0])};
+      typename One::Vector solved[Width] = {One::broadcast(x[0])};
 #pragma GCC unroll 8
-      for (int row = 1; row < Depth; ++row) {
+      for (int row = 1; row < Width; ++row) {
         solved[row] = One::broadcast(x[row]);
 #pragma GCC unroll 8
         for (int step = 0; step < row; ++step) {
@@ -183,21 +183,21 @@ class BandPanel {
     int64_t row = Hermitian ? next & -kLanes : 0;
     if constexpr (!kIsComplex<T>) {
       for (; row + kLanes < tail_; row += 2 * kLanes)
-        update_tile<Hermitian, Columns, 2>(Depth + next, row);
+        update_tile<Hermitian, Columns, 2>(Width + next, row);
     }
-    for (; row < tail_; row += kLanes) update_tile<Hermitian, Columns, 1>(Depth + next, row);
+    for (; row < tail_; row += kLanes) update_tile<Hermitian, Columns, 1>(Width + next, row);
   }
 
   template <bool Hermitian, int Columns, int Vectors>
   HWY_INLINE void update_tile(int64_t first, int64_t row) {
     using Run = StripRow<T, Vectors>;
     Run sums[Columns];
-    for (int c = 0; c < Columns; ++c) sums[c] = Run::load(column(first + c) + Depth + row);
+    for (int c = 0; c < Columns; ++c) sums[c] = Run::load(column(first + c) + Width + row);
 #pragma GCC unroll 2
-    for (int step = 0; step < Depth; ++step) {
+    for (int step = 0; step < Width; ++step) {
       Run multipliers;
       for (int v = 0; v < Vectors; ++v)
-        multipliers.part[v] = load_split(copied_tail(step, row) + v * kLanes * Depth);
+        multipliers.part[v] = load_split(copied_tail(step, row) + v * kLanes * Width);
 #pragma GCC unroll 4
       for (int c = 0; c < Columns; ++c) {
         const auto factor = Hermitian ? mirrored(S::broadcast(column(step)[first + c]))
@@ -206,16 +206,16 @@ class BandPanel {
           sums[c].part[v] = minus_product(sums[c].part[v], multipliers.part[v], factor);
       }
     }
-    for (int c = 0; c < Columns; ++c) sums[c].store(column(first + c) + Depth + row);
+    for (int c = 0; c < Columns; ++c) sums[c].store(column(first + c) + Width + row);
   }
 
   T* const corner_;
-  const int64_t pitch_;
+  const int64_t ld_;
   T* const copy_;
   const int64_t remaining_;
   const int steps_;
   const int64_t tail_;
-  T head_[Depth][Depth] = {};
+  T head_[Width][Width] = {};
 };
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg

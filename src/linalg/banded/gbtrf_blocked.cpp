@@ -1,4 +1,4 @@
-#include "linalg/banded/wide_elimination.h"
+#include "linalg/banded/gbtrf_blocked.h"
 
 #include <algorithm>
 #include <cstring>
@@ -18,26 +18,26 @@ constexpr int64_t kLoadedBytes = 512;
 }  // namespace
 
 // A deeper panel saves passes over the later columns, and leaves more to its own slower steps.
-int64_t panel_depth(const kernels::WideKernels& kernels, DType dtype, int64_t below) {
-  const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kernels::kMostWideSteps;
+int64_t panel_width(const kernels::GbtrfKernels& kernels, DType dtype, int64_t below) {
+  const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kernels::kWidestPanel;
   return std::max(is_complex(dtype) ? real_steps / 2 : real_steps, kernels.lanes);
 }
 
-WideLayout::WideLayout(Isa isa, DType dtype, const Bands& bands, Method method) {
-  const kernels::WideKernels& kernels = kernels::wide_kernels(isa, dtype);
+BlockedLayout::BlockedLayout(Isa isa, DType dtype, const Bands& bands, Method method) {
+  const kernels::GbtrfKernels& kernels = kernels::gbtrf_kernels(isa, dtype);
   const int64_t lanes = kernels.lanes;
   const int64_t size = size_of(dtype);
-  depth = panel_depth(kernels, dtype, bands.below);
-  margin = method == Method::lu ? depth : lanes + kernels::kWideTileColumns;
+  width = panel_width(kernels, dtype, bands.below);
+  margin = method == Method::lu ? width : lanes + kernels::kUpdateTileColumns;
   top = method == Method::lu ? std::min(bands.above + bands.below, bands.order - 1) + margin + 1
                              : margin;
   bottom = bands.below + (method == Method::lu ? lanes : margin);
   // Columns a multiple of this apart would crowd into a few sets of the cache.
-  constexpr int64_t kCrowdedPitch = 512;
-  int64_t pitch = round_up(top + bottom, lanes) * size;
-  if (pitch % kCrowdedPitch == 0) pitch += kCacheLine;
+  constexpr int64_t kCrowdedLd = 512;
+  int64_t ld = round_up(top + bottom, lanes) * size;
+  if (ld % kCrowdedLd == 0) ld += kCacheLine;
   // With the one element more, a row is aligned alike in every column.
-  column_bytes = pitch + size;
+  column_bytes = ld + size;
   const int64_t slack = kernels::kUnpackedMultiple * size;
   origin = round_up(top * size + slack, kCacheLine);
   matrix_bytes =
@@ -45,9 +45,9 @@ WideLayout::WideLayout(Isa isa, DType dtype, const Bands& bands, Method method) 
 }
 
 // One matrix on its way.
-class WideElimination::Run {
+class BlockedGbtrf::Run {
  public:
-  Run(const WideElimination& plan, Context& context, const Group& system, std::byte* origin,
+  Run(const BlockedGbtrf& plan, Context& context, const Group& system, std::byte* origin,
       double* norm, std::byte* scratch)
       : plan_(plan),
         bands_(plan.bands_),
@@ -61,54 +61,54 @@ class WideElimination::Run {
   }
 
   int64_t eliminate(int workers) {
-    load_up_to(layout_.depth);
-    kernels::WidePanel panel = panel_at(0, 0);
-    bool goes_on = plan_.eliminator_.factor(panel);
+    load_up_to(layout_.width);
+    kernels::GbtrfPanel panel = panel_at(0, 0);
+    bool goes_on = plan_.panel_kernels_.factor(panel);
     for (int64_t first = 0, count = 1; goes_on; ++count) {
       const int64_t end = plan_.method_ == Method::lu ? note_swaps(panel, first) : panel.rows();
       const Range steps{first, first + panel.steps};
       if (steps.end == bands_.order) break;
       const Stage stage(context_, steps, bands_.order);
-      kernels::WidePanel next = panel_at(steps.end, workers > 1 ? count % 2 : 0);
+      kernels::GbtrfPanel next = panel_at(steps.end, workers > 1 ? count % 2 : 0);
       load_up_to(std::max(first + end, steps.end + next.steps));
       if (workers > 1) {
         goes_on = advance_together(panel, next, first, end, workers);
       } else {
         update(panel, {panel.steps, end}, &prefetcher_);
-        goes_on = plan_.eliminator_.factor(next);
+        goes_on = plan_.panel_kernels_.factor(next);
       }
       panel = next;
       first = steps.end;
     }
-    return farthest_swap_;
+    return max_pivot_offset_;
   }
 
  private:
   std::byte* row_sums() const { return scratch_ + 2 * plan_.panel_bytes_; }
 
-  kernels::WideBand band_at(int64_t first) const {
+  kernels::TrailingBand band_at(int64_t first) const {
     return {{diagonals_.at(0, first), plan_.size_, layout_.column_bytes - plan_.size_},
             bands_.below,
             bands_.order - first};
   }
 
-  kernels::WidePanel panel_at(int64_t first, int64_t buffer) const {
+  kernels::GbtrfPanel panel_at(int64_t first, int64_t buffer) const {
     return {band_at(first),
-            std::min(layout_.depth, bands_.order - first),
-            {scratch_ + buffer * plan_.panel_bytes_, plan_.size_, plan_.panel_pitch_}};
+            std::min(layout_.width, bands_.order - first),
+            {scratch_ + buffer * plan_.panel_bytes_, plan_.size_, plan_.panel_ld_}};
   }
 
-  void update(const kernels::WidePanel& panel, Range columns,
+  void update(const kernels::GbtrfPanel& panel, Range columns,
               kernels::Prefetcher* prefetcher = nullptr) const {
     for (int64_t column = columns.begin; column < columns.end; column += kUpdatedColumns) {
-      plan_.eliminator_.update(panel, {column, std::min(column + kUpdatedColumns, columns.end)},
-                               prefetcher);
+      plan_.panel_kernels_.update(panel, {column, std::min(column + kUpdatedColumns, columns.end)},
+                                  prefetcher);
       context_.checkpoint(column - columns.begin, columns.size());
     }
   }
 
   // The next panel and the next columns are prepared while the other workers update.
-  bool advance_together(const kernels::WidePanel& panel, kernels::WidePanel& next, int64_t first,
+  bool advance_together(const kernels::GbtrfPanel& panel, kernels::GbtrfPanel& next, int64_t first,
                         int64_t end, int workers) {
     const int64_t shared = std::min(panel.steps + next.steps, end);
     const int64_t parts = ceil_divide(end - shared, kUpdatedColumns);
@@ -117,9 +117,9 @@ class WideElimination::Run {
       for (int64_t item = items.begin; item < items.end; ++item) {
         if (item == 0) {
           update(panel, {panel.steps, shared});
-          goes_on = plan_.eliminator_.factor(next);
+          goes_on = plan_.panel_kernels_.factor(next);
         } else if (item == 1) {
-          load_up_to(first + end + 2 * layout_.depth);
+          load_up_to(first + end + 2 * layout_.width);
         } else {
           const Range part = part_of(end - shared, kUpdatedColumns, item - 2);
           update(panel, {shared + part.begin, shared + part.end});
@@ -130,13 +130,14 @@ class WideElimination::Run {
   }
 
   // Returns the end of the columns that the panel's pivot rows reach.
-  int64_t note_swaps(const kernels::WidePanel& panel, int64_t first) {
+  int64_t note_swaps(const kernels::GbtrfPanel& panel, int64_t first) {
     for (int64_t step = 0; step < panel.steps; ++step) {
-      const int64_t distance = panel.distances[step];
+      const int64_t distance = panel.pivot_offsets[step];
       reached_ = std::max(reached_, first + step + distance + bands_.above + 1);
       if (distance == 0) continue;
-      if (farthest_swap_ == 0) clear({-layout_.top, -bands_.above - layout_.margin}, {0, loaded_});
-      farthest_swap_ = std::max(farthest_swap_, distance);
+      if (max_pivot_offset_ == 0)
+        clear({-layout_.top, -bands_.above - layout_.margin}, {0, loaded_});
+      max_pivot_offset_ = std::max(max_pivot_offset_, distance);
       visit_computed(plan_.dtype_, [&]<class T>(T) {
         *reinterpret_cast<T*>(diagonals_.at(-layout_.top, first + step)) =
             static_cast<ComponentOf<T>>(distance);
@@ -145,9 +146,9 @@ class WideElimination::Run {
     return std::min(reached_, bands_.order) - first;
   }
 
-  void clear(Range lags, Range columns) const {
+  void clear(Range offsets, Range columns) const {
     for (int64_t column = columns.begin; column < columns.end; ++column) {
-      std::memset(diagonals_.at(lags.begin, column), 0, lags.size() * plan_.size_);
+      std::memset(diagonals_.at(offsets.begin, column), 0, offsets.size() * plan_.size_);
       if (column % kCheckedRows == kCheckedRows - 1) context_.checkpoint();
     }
   }
@@ -155,32 +156,32 @@ class WideElimination::Run {
   void load_up_to(int64_t end) {
     while (loaded_ < std::min(end, bands_.order)) {
       const Range columns{loaded_, std::min(loaded_ + plan_.loaded_columns_, bands_.order)};
-      const int64_t highest = farthest_swap_ > 0 ? -layout_.top : -bands_.above - layout_.margin;
-      const Range lags{highest, layout_.bottom + 1};
-      clear(lags, columns);
-      plan_.reader_.read(system_, columns, diagonals_.corner(0, loaded_));
+      const int64_t highest = max_pivot_offset_ > 0 ? -layout_.top : -bands_.above - layout_.margin;
+      const Range offsets{highest, layout_.bottom + 1};
+      clear(offsets, columns);
+      plan_.packer_.read(system_, columns, diagonals_.corner(0, loaded_));
       if (norm_ != nullptr) measure(columns);
       loaded_ = columns.end;
-      foresee(lags);
+      foresee(offsets);
     }
   }
 
   // The next columns and their places arrive while the panels before them update.
-  void foresee(Range lags) {
+  void foresee(Range offsets) {
     const int64_t columns = std::min(plan_.loaded_columns_, bands_.order - loaded_);
     prefetcher_ = {};
     if (columns == 0) return;
-    prefetcher_.add(diagonals_.corner(lags.begin, loaded_).transposed(), columns,
-                    lags.size() * plan_.size_);
-    plan_.reader_.foresee(system_, {loaded_, loaded_ + columns}, prefetcher_);
+    prefetcher_.add(diagonals_.corner(offsets.begin, loaded_).transposed(), columns,
+                    offsets.size() * plan_.size_);
+    plan_.packer_.foresee(system_, {loaded_, loaded_ + columns}, prefetcher_);
     const int64_t tiles = std::max<int64_t>(bands_.below / (3 * plan_.kernels_.lanes), 1) *
                           (is_complex(plan_.dtype_) ? 2 : 1) *
-                          ceil_divide(plan_.updated_columns(), kernels::kWideTileColumns);
-    prefetcher_.spread_over(tiles * (plan_.loaded_columns_ / layout_.depth));
+                          ceil_divide(plan_.updated_columns(), kernels::kUpdateTileColumns);
+    prefetcher_.spread_over(tiles * (plan_.loaded_columns_ / layout_.width));
   }
 
   void measure(Range columns) const {
-    const kernels::WideBand band = band_at(columns.begin);
+    const kernels::TrailingBand band = band_at(columns.begin);
     if (plan_.method_ == Method::lu) {
       *norm_ = plan_.kernels_.raise_norm(band, bands_.above, columns.size(), *norm_);
       return;
@@ -191,9 +192,9 @@ class WideElimination::Run {
     std::memset(row_sums() + plan_.sums_bytes_ - spent, 0, spent);
   }
 
-  const WideElimination& plan_;
+  const BlockedGbtrf& plan_;
   const Bands& bands_;
-  const WideLayout& layout_;
+  const BlockedLayout& layout_;
   Context& context_;
   const Group& system_;
   Tile diagonals_;  // [i - j, j] is the matrix's [i, j]
@@ -202,36 +203,36 @@ class WideElimination::Run {
   kernels::Prefetcher prefetcher_;
   int64_t loaded_ = 0;
   int64_t reached_ = 0;
-  int64_t farthest_swap_ = 0;
+  int64_t max_pivot_offset_ = 0;
 };
 
 // From here on, solving with such factors gains more than making them loses.
-bool WideElimination::suits(const Bands& bands, Method method, DType dtype) {
+bool BlockedGbtrf::suits(const Bands& bands, Method method, DType dtype) {
   return bands.below >= (method == Method::lu ? 20 : 32) / (is_complex(dtype) ? 2 : 1);
 }
 
-WideElimination::WideElimination(Isa isa, DType dtype, const Bands& bands, Method method)
+BlockedGbtrf::BlockedGbtrf(Isa isa, DType dtype, const Bands& bands, Method method)
     : bands_(bands),
       method_(method),
       dtype_(dtype),
       size_(size_of(dtype)),
-      kernels_(kernels::wide_kernels(isa, dtype)),
-      eliminator_(method == Method::lu ? kernels_.lu : kernels_.cholesky),
+      kernels_(kernels::gbtrf_kernels(isa, dtype)),
+      panel_kernels_(method == Method::lu ? kernels_.lu : kernels_.cholesky),
       layout_(isa, dtype, bands, method),
-      reader_(isa, bands, dtype),
-      loaded_columns_(std::max(kLoadedBytes / size_, layout_.depth)),
-      panel_pitch_(spread_over_sets(round_up(layout_.depth + bands.below, kernels_.lanes) * size_)),
-      panel_bytes_(layout_.depth * (is_complex(dtype) ? 2 : 1) * panel_pitch_),
+      packer_(isa, bands, dtype),
+      loaded_columns_(std::max(kLoadedBytes / size_, layout_.width)),
+      panel_ld_(spread_over_sets(round_up(layout_.width + bands.below, kernels_.lanes) * size_)),
+      panel_bytes_(layout_.width * (is_complex(dtype) ? 2 : 1) * panel_ld_),
       sums_bytes_((loaded_columns_ + bands.below + kernels_.lanes) * size_of(component_of(dtype))) {
 }
 
-double WideElimination::nanoseconds_per_panel() const {
+double BlockedGbtrf::nanoseconds_per_panel() const {
   return static_cast<double>(panel_bytes_) * static_cast<double>(updated_columns()) *
          kNanosecondsPerTermByte;
 }
 
-int64_t WideElimination::eliminate(Context& context, int workers, const Group& system,
-                                   std::byte* origin, double* norm, std::byte* scratch) const {
+int64_t BlockedGbtrf::eliminate(Context& context, int workers, const Group& system,
+                                std::byte* origin, double* norm, std::byte* scratch) const {
   return Run(*this, context, system, origin, norm, scratch).eliminate(workers);
 }
 

@@ -1,4 +1,4 @@
-#include "linalg/banded/band_sums.h"
+#include "linalg/banded/gbmv.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "base/range_watch.h"
-#include "kernels/linalg/band_sums.h"
+#include "kernels/linalg/gbmv.h"
 #include "linalg/blas/gemm_repair.h"
 #include "linalg/blas/product_dtype.h"
 #include "runtime/scratch.h"
@@ -21,7 +21,7 @@ constexpr int64_t kShortestRunBytes = 1024;
 // Memory delivers this many diagonals side by side, so that they need no packing.
 constexpr int64_t kMostStreams = 16;
 // Up to this order a matrix's own set-up costs more than its sums, so several share the vectors.
-constexpr int64_t kLargestGroupedOrder = 32;
+constexpr int64_t kLargestInterleavedOrder = 32;
 // With vectors across many columns of x: a panel's width, and its most rows.
 constexpr int64_t kPanelBytes = 512;
 constexpr int64_t kPanelRows = 64;
@@ -31,13 +31,13 @@ constexpr double kNanosecondsPerTerm = 0.3;
 class DiagonalChunks {
  public:
   DiagonalChunks(Isa isa, const Bands& bands, DType dtype, int64_t lanes, int64_t most_columns)
-      : bands_(bands), reader_(isa, bands, dtype), size_(size_of(dtype)), lanes_(lanes) {
-    const int64_t block = kernels::band_sum_kernels(isa, dtype).block;
+      : bands_(bands), packer_(isa, bands, dtype), size_(size_of(dtype)), lanes_(lanes) {
+    const int64_t block = kernels::gbmv_kernels(isa, dtype).block;
     const int64_t run_bytes = std::max(kChunkBytes / bands.count(), kShortestRunBytes);
     columns_ = round_up(std::clamp<int64_t>(run_bytes / (lanes * size_), 1, most_columns),
                         lanes > 1 ? 1 : block);
-    pitch_bytes_ = spread_over_sets(columns_ * lanes * size_);
-    bytes_ = checked_multiply(bands.count(), pitch_bytes_);
+    ld_bytes_ = spread_over_sets(columns_ * lanes * size_);
+    bytes_ = checked_multiply(bands.count(), ld_bytes_);
   }
 
   int64_t columns() const { return columns_; }
@@ -46,33 +46,33 @@ class DiagonalChunks {
   kernels::PackedDiagonals pack(const Group& group, int64_t first, std::byte* scratch) const {
     const int64_t count = std::min(columns_, bands_.order - first);
     if (bands_.count() <= kMostStreams) {
-      if (const std::optional<Tile> stored = reader_.in_place(group, {first, first + columns_})) {
+      if (const std::optional<Tile> stored = packer_.in_place(group, {first, first + columns_})) {
         return {stored->at(-bands_.above, 0), stored->row_step / size_, bands_.count(), count};
       }
     }
-    if (!reader_.fills(group, {first, first + columns_})) std::memset(scratch, 0, bytes_);
-    reader_.read(group, {first, first + count},
-                 {scratch + bands_.above * pitch_bytes_, pitch_bytes_, lanes_ * size_});
-    return {scratch, pitch_bytes_ / size_, bands_.count(), count * lanes_};
+    if (!packer_.fills(group, {first, first + columns_})) std::memset(scratch, 0, bytes_);
+    packer_.read(group, {first, first + count},
+                 {scratch + bands_.above * ld_bytes_, ld_bytes_, lanes_ * size_});
+    return {scratch, ld_bytes_ / size_, bands_.count(), count * lanes_};
   }
 
  private:
   const Bands& bands_;
-  BandReader reader_;
+  BandPacker packer_;
   int64_t size_;
   int64_t lanes_;
   int64_t columns_;
-  int64_t pitch_bytes_;
+  int64_t ld_bytes_;
   int64_t bytes_;
 };
 
 // Multiplies a chunk of rows at a time. Vectors lie across the columns of x if it has enough, else
 // across small matrices, else down the rows.
-class BandProduct {
+class Gbmv {
  public:
   // The columns of `turned` are the rows of the matrix.
-  BandProduct(Isa isa, const Bands& turned, const View& x, const View& y, DType dtype)
-      : kernels_(kernels::band_sum_kernels(isa, dtype)),
+  Gbmv(Isa isa, const Bands& turned, const View& x, const View& y, DType dtype)
+      : kernels_(kernels::gbmv_kernels(isa, dtype)),
         turned_(turned),
         x_(x),
         y_(y),
@@ -83,7 +83,7 @@ class BandProduct {
         size_(size_of(dtype)),
         across_(kernels_.across != nullptr && 4 * column_count(y) > kernels_.block),
         groups_(batch_axes(y, 2).shape,
-                !across_ && turned.order <= kLargestGroupedOrder ? kernels_.block : 1),
+                !across_ && turned.order <= kLargestInterleavedOrder ? kernels_.block : 1),
         width_(across_ ? round_up(std::min(column_count(y), kPanelBytes / size_), kernels_.block)
                        : groups_.lanes()),
         chunks_(isa, turned, dtype, groups_.lanes(),
@@ -139,7 +139,7 @@ class BandProduct {
   // Each place of the diagonals is a row that multiplies some rows of the values.
   void repair(const kernels::PackedDiagonals& diagonals, const Tile& values, const Tile& sums,
               int64_t columns) const {
-    const Tile rows{const_cast<std::byte*>(diagonals.elements), size_, diagonals.pitch * size_};
+    const Tile rows{const_cast<std::byte*>(diagonals.elements), size_, diagonals.ld * size_};
     for (int64_t place = 0; place < diagonals.places; ++place) {
       const int64_t row = across_ ? place : 0;
       const int64_t column = across_ ? 0 : place;
@@ -152,7 +152,7 @@ class BandProduct {
     }
   }
 
-  const kernels::BandSumKernels& kernels_;
+  const kernels::GbmvKernels& kernels_;
   const Bands& turned_;
   const View& x_;
   const View& y_;
@@ -177,8 +177,7 @@ void multiply(Context& context, const BandedOperand& matrix, const View& x, cons
   const View values = sides.rhs;
   const View sums = sides.result;
   // Narrowing a wrapped int64 gives what narrower integers would have.
-  BandProduct(context.isa(), turned, values, sums,
-              is_inexact(dtype) ? computed_as(dtype) : DType::int64)
+  Gbmv(context.isa(), turned, values, sums, is_inexact(dtype) ? computed_as(dtype) : DType::int64)
       .run(context);
 }
 
@@ -206,8 +205,8 @@ void banded_matmul_into(Context& context, const BandedOperand& matrix, const Vie
 Ref<Tensor> one_norms(Context& context, const Bands& bands, Extents batch, DType dtype) {
   Ref<Tensor> norms = Tensor::zeros(context.heap(), DType::float64, batch);
   if (norms->size() == 0 || bands.order == 0) return norms;
-  const kernels::BandSumKernels& kernels = kernels::band_sum_kernels(context.isa(), dtype);
-  const Groups groups(batch, bands.order <= kLargestGroupedOrder ? kernels.block : 1);
+  const kernels::GbmvKernels& kernels = kernels::gbmv_kernels(context.isa(), dtype);
+  const Groups groups(batch, bands.order <= kLargestInterleavedOrder ? kernels.block : 1);
   const DiagonalChunks chunks(context.isa(), bands, dtype, groups.lanes(), bands.order);
   const double terms = static_cast<double>(norms->size()) * static_cast<double>(bands.order) *
                        static_cast<double>(bands.count());

@@ -4,7 +4,7 @@
 
 #include "base/ref.h"
 #include "core/tensor.h"
-#include "linalg/banded/banded_operand.h"
+#include "linalg/banded/operand.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {

@@ -1,4 +1,4 @@
-#include "linalg/banded/wide_solve.h"
+#include "linalg/banded/gbtrs.h"
 
 #include <algorithm>
 #include <array>
@@ -17,7 +17,7 @@ using kernels::kUnpackedMultiple;
 
 // A column takes a fixed time for each row besides its terms, and a strip of columns only the
 // terms.
-constexpr int64_t kReachForEachColumn = 40;
+constexpr int64_t kBandwidthForEachColumn = 40;
 constexpr int64_t kMostColumns = 4;
 
 // A chunk of the factors stays in the second-level cache for all the right-hand sides, unless it
@@ -29,9 +29,9 @@ constexpr int64_t kFewestSteps = 64;
 constexpr double kCopyingShare = 0.02;
 
 // One triangle's pass over solutions in place, which wait there between chunks.
-class WideSweep {
+class UnpackedTbsv {
  public:
-  WideSweep(Isa isa, const Triangles& triangles)
+  UnpackedTbsv(Isa isa, const Triangles& triangles)
       : copy_(isa, triangles.batch.dtype, triangles.batch.dtype),
         size_(size_of(triangles.batch.dtype)),
         forwards_(!triangles.upper) {
@@ -87,15 +87,16 @@ class WideSweep {
 
 }  // namespace
 
-bool suits_wide_solve(const Triangles& triangles, const View& solution) {
-  const int64_t most = std::min(1 + triangles.first.bandwidth / kReachForEachColumn, kMostColumns);
+bool suits_unpacked_gbtrs(const Triangles& triangles, const View& solution) {
+  const int64_t most =
+      std::min(1 + triangles.first.bandwidth / kBandwidthForEachColumn, kMostColumns);
   return solution.dtype == triangles.batch.dtype &&
          solution.size() / triangles.first.order <= most * triangles.batch.size();
 }
 
-void substitute_wide(Context& context, const Triangles& first, const Triangles& second,
-                     const View& rhs, const View& solution) {
-  const std::array sweeps{WideSweep(context.isa(), first), WideSweep(context.isa(), second)};
+void gbtrs_unpacked(Context& context, const Triangles& first, const Triangles& second,
+                    const View& rhs, const View& solution) {
+  const std::array sweeps{UnpackedTbsv(context.isa(), first), UnpackedTbsv(context.isa(), second)};
   const View solutions = batch_axes(solution, 2);
   const std::array<const View*, 3> operands{&first.batch, &solutions, &solutions};
   const LoopNest loops(solutions.shape, operands);

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "kernels/linalg/wide.h"
+#include "kernels/linalg/gbtrf.h"
 #include "linalg/banded/bands.h"
-#include "linalg/banded/window.h"
+#include "linalg/banded/gbtf2.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
@@ -15,15 +15,15 @@ namespace tensor::linalg {
 inline constexpr int64_t kUpdatedColumns = 32;
 
 // The steps in a panel, for columns that reach this far below the diagonal.
-int64_t panel_depth(const kernels::WideKernels& kernels, DType dtype, int64_t below);
+int64_t panel_width(const kernels::GbtrfKernels& kernels, DType dtype, int64_t below);
 
 // Where a wide band's factors lie. A column is contiguous, and holds from the top: the distance of
 // its swap, a margin, U's fill-in, the band, and another margin. Until some step swaps, nothing is
 // touched but the band and a margin on each side of it.
-struct WideLayout {
-  WideLayout(Isa isa, DType dtype, const Bands& bands, Method method);
+struct BlockedLayout {
+  BlockedLayout(Isa isa, DType dtype, const Bands& bands, Method method);
 
-  int64_t depth;   // the steps in a panel
+  int64_t width;   // the steps in a panel
   int64_t margin;  // the places that kernels reach above the band
   int64_t top;     // the places above the diagonal
   int64_t bottom;  // and below it
@@ -34,11 +34,11 @@ struct WideLayout {
 
 // Factors wide bands where their factors are to stay, a panel of steps at a time. Columns are
 // brought in, and measured, just before the first step that needs them.
-class WideElimination {
+class BlockedGbtrf {
  public:
   static bool suits(const Bands& bands, Method method, DType dtype);
 
-  WideElimination(Isa isa, DType dtype, const Bands& bands, Method method);
+  BlockedGbtrf(Isa isa, DType dtype, const Bands& bands, Method method);
 
   // What one panel takes, which is the most that threads can share at a time.
   double nanoseconds_per_panel() const;
@@ -61,12 +61,12 @@ class WideElimination {
   Method method_;
   DType dtype_;
   int64_t size_;
-  const kernels::WideKernels& kernels_;
-  const kernels::WideEliminator& eliminator_;
-  WideLayout layout_;
-  BandReader reader_;
+  const kernels::GbtrfKernels& kernels_;
+  const kernels::PanelKernels& panel_kernels_;
+  BlockedLayout layout_;
+  BandPacker packer_;
   int64_t loaded_columns_;
-  int64_t panel_pitch_;
+  int64_t panel_ld_;
   int64_t panel_bytes_;
   int64_t sums_bytes_;
 };

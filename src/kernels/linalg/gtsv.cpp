@@ -1,4 +1,4 @@
-#include "kernels/linalg/tridiagonal.h"
+#include "kernels/linalg/gtsv.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 #include "kernels/linalg/magnitudes.h"
 #include "kernels/targets.h"
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/linalg/tridiagonal.cpp"
+#define HWY_TARGET_INCLUDE "kernels/linalg/gtsv.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/linalg/pivoting-inl.h"
@@ -20,7 +20,7 @@ namespace {
 
 template <class T>
 struct Arrays {
-  HWY_INLINE explicit Arrays(const TridiagonalRows& rows)
+  HWY_INLINE explicit Arrays(const GtsvArrays& rows)
       : lower(reinterpret_cast<T*>(rows.lower)),
         main(reinterpret_cast<T*>(rows.main)),
         upper(reinterpret_cast<T*>(rows.upper)),
@@ -34,13 +34,13 @@ struct Arrays {
 
 // Moves a group between its operands and the arrays, a few rows at a time.
 template <class T, int64_t Systems>
-struct Turner {
+struct FusedTranspose {
   static constexpr bool kExists = false;
 };
 
 #if HWY_TARGET != HWY_SCALAR
 template <class T, int64_t Systems>
-requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems> {
+requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct FusedTranspose<T, Systems> {
   static constexpr bool kExists = true;
   using Square = hn::CappedTag<hwy::UnsignedFromSize<sizeof(T)>, 32 / sizeof(T)>;
   static constexpr int64_t kSize = sizeof(T);
@@ -48,7 +48,7 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
   static constexpr int64_t kLongSide = hn::MaxLanes(Square());
 
   // A row at a time, because memory delivers less when it is asked in bursts.
-  static HWY_INLINE void prefetch(const Upcoming& next, int64_t row) {
+  static HWY_INLINE void prefetch(const PrefetchStream& next, int64_t row) {
     for (size_t at = 0; at < Systems * kSize; at += kCacheLine) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): after the last group there is no such object
       __builtin_prefetch(reinterpret_cast<const void*>(next.start + row * next.advance + at), 0, 2);
@@ -70,8 +70,8 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
     }
   }
 
-  static HWY_INLINE void read(const TridiagonalOperands& operands, const Arrays<T>& rows,
-                              int64_t row, int64_t order) {
+  static HWY_INLINE void read(const GtsvOperands& operands, const Arrays<T>& rows, int64_t row,
+                              int64_t order) {
     read_one(operands.inputs[0], rows.lower, row, order - 1);
     read_one(operands.inputs[1], rows.main, row, order);
     read_one(operands.inputs[2], rows.upper, row, order - 1);
@@ -79,7 +79,7 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
   }
 
   // A run for each row. The copy is hardly ever read, so it goes around the caches.
-  static HWY_INLINE void back_up(const TridiagonalOperands& operands, int64_t row) {
+  static HWY_INLINE void back_up(const GtsvOperands& operands, int64_t row) {
     const hn::ScalableTag<LaneOf<T>> d;
     const int64_t first = row * Systems * kSize;
     const auto* from = reinterpret_cast<const LaneOf<T>*>(operands.solution.start + first);
@@ -90,10 +90,10 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct Turner<T, Systems>
     }
   }
 
-  static HWY_INLINE void before_step(const TridiagonalOperands& operands, const Arrays<T>& rows,
+  static HWY_INLINE void before_step(const GtsvOperands& operands, const Arrays<T>& rows,
                                      int64_t row, int64_t order) {
 #pragma GCC unroll 4
-    for (const Upcoming& next : operands.next_inputs) prefetch(next, row);
+    for (const PrefetchStream& next : operands.next_inputs) prefetch(next, row);
     if ((row & (kLongSide - 1)) == 0) read(operands, rows, row + kLongSide, order);
     if (operands.backup != nullptr) back_up(operands, row);
   }
@@ -145,7 +145,7 @@ struct Screen {
 
 // What is left of the row that the next pivot competes with, in registers.
 template <class S>
-struct OpenRow {
+struct ActiveRow {
   using T = typename S::Element;
   using Vector = typename S::Vector;
   using Lanes = hn::Vec<typename S::D>;
@@ -167,7 +167,7 @@ struct OpenRow {
                            Lanes& scale) {
     const Vector zero = S::broadcast(T(0));
     const Vector lower = S::load(rows.lower + at);
-    OpenRow under;
+    ActiveRow under;
     under.load(rows, next);
     const Lanes own_size = pivot_size(main);
     const Lanes lower_size = pivot_size(lower);
@@ -190,8 +190,8 @@ struct OpenRow {
         hn::Min(screen.over_rounding(pivot_sizes, choose(swaps, scale_under, scale)),
                 screen.under_largest(lower_size, lower_size));
     scale = choose(swaps, scale, scale_under);
-    const OpenRow pivot{choose(swaps, lower, main), choose(swaps, under.main, upper),
-                        choose(swaps, under.x, x)};
+    const ActiveRow pivot{choose(swaps, lower, main), choose(swaps, under.main, upper),
+                          choose(swaps, under.x, x)};
     const Vector fill = choose(swaps, under.upper, zero);
     const Vector factor = multiplier(choose(swaps, main, lower), pivot.main);
     pivot.store(rows, at);
@@ -209,21 +209,21 @@ struct OpenRow {
 };
 
 template <class S, int Vectors, bool Screens>
-bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
-               const PivotScreen& limits, const TridiagonalOperands* operands) {
+bool eliminate(const GtsvArrays& given, int64_t count, int64_t systems, const PivotScreen& limits,
+               const GtsvOperands* operands) {
   constexpr int64_t kLanes = S::kLanes;
   constexpr int64_t kRun = Vectors * kLanes;
   const Arrays<typename S::Element> rows(given);
-  using Turn = Turner<typename S::Element, kRun>;
-  if constexpr (Turn::kExists) {
-    if (operands != nullptr) Turn::read(*operands, rows, 0, count);
+  using Transpose = FusedTranspose<typename S::Element, kRun>;
+  if constexpr (Transpose::kExists) {
+    if (operands != nullptr) Transpose::read(*operands, rows, 0, count);
   }
-  OpenRow<S> open[Vectors];
+  ActiveRow<S> open[Vectors];
   const Screen<S> screen(limits);
   auto* carried = reinterpret_cast<typename Screen<S>::Real*>(limits.scales);
   hn::Vec<typename S::D> scales[Vectors];
   hn::Vec<typename S::D> margins[Vectors];
-  // Every loop over them is unrolled, or the open rows would stay in memory.
+  // Every loop over them is unrolled, or the active rows would stay in memory.
 #pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) {
     open[v].load(rows, v * kLanes);
@@ -233,8 +233,8 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
     margins[v] = screen.under_largest(own, pivot_size(open[v].x));
   }
   for (int64_t row = 0; row < count; ++row) {
-    if constexpr (Turn::kExists) {
-      if (operands != nullptr) Turn::before_step(*operands, rows, row, count);
+    if constexpr (Transpose::kExists) {
+      if (operands != nullptr) Transpose::before_step(*operands, rows, row, count);
     }
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
@@ -256,7 +256,7 @@ bool eliminate(const TridiagonalRows& given, int64_t count, int64_t systems,
 }
 
 template <class S, int Vectors>
-bool is_even(const TridiagonalRows& given, int64_t count, const PivotScreen& limits) {
+bool is_even(const GtsvArrays& given, int64_t count, const PivotScreen& limits) {
   const Arrays<typename S::Element> rows(given);
   const Screen<S> screen(limits);
   hn::Vec<typename S::D> least[Vectors], greatest[Vectors], sides[Vectors];
@@ -289,10 +289,10 @@ bool is_even(const TridiagonalRows& given, int64_t count, const PivotScreen& lim
 // Reciprocals wait for no solved value, which keeps the divisions off the chain. The screen
 // has kept the pivots moderate, so they are accurate.
 template <class S, int Vectors>
-void substitute(const TridiagonalRows& given, int64_t count, const TridiagonalOperands* operands) {
+void substitute(const GtsvArrays& given, int64_t count, const GtsvOperands* operands) {
   using T = typename S::Element;
   using Row = StripRow<T, Vectors, S>;
-  using Turn = Turner<T, Row::kColumns>;
+  using Transpose = FusedTranspose<T, Row::kColumns>;
   const Arrays<T> rows(given);
   Row nearer = Row::load(rows.x + count * Row::kColumns);
   Row farther = Row::load(rows.x + (count + 1) * Row::kColumns);
@@ -308,10 +308,10 @@ void substitute(const TridiagonalRows& given, int64_t count, const TridiagonalOp
     sums.store(rows.x + at);
     farther = nearer;
     nearer = sums;
-    if constexpr (Turn::kExists) {
+    if constexpr (Transpose::kExists) {
       if (operands != nullptr) {
-        Turn::prefetch(operands->next_solution, count - 1 - row);
-        Turn::write(rows.x, operands->solution, row, count);
+        Transpose::prefetch(operands->next_solution, count - 1 - row);
+        Transpose::write(rows.x, operands->solution, row, count);
       }
     }
   }
@@ -321,11 +321,11 @@ void substitute(const TridiagonalRows& given, int64_t count, const TridiagonalOp
 // that, even as rounded. If this is at least the element below, the next multiplier is within 1
 // too.
 template <class T>
-bool is_dominant(const TridiagonalOperands& operands, int64_t order, int64_t systems,
+bool is_dominant(const GtsvOperands& operands, int64_t order, int64_t systems,
                  const PivotScreen& screen) {
   if constexpr (!kIsComplex<T>) {
     using S = Capped<T, 4>;
-    static_assert(S::kLanes + 2 <= TridiagonalOperands::kFewestRows);
+    static_assert(S::kLanes + 2 <= GtsvOperands::kFewestRows);
     for (int64_t system = 0; system < systems; ++system) {
       const auto diagonal = [&](int input) {
         return reinterpret_cast<const T*>(operands.inputs[input].at(0, system));
@@ -371,12 +371,12 @@ bool is_dominant(const TridiagonalOperands& operands, int64_t order, int64_t sys
 }
 
 template <class S, int Vectors>
-constexpr TridiagonalSolver solver() {
+constexpr GtsvVariant solver() {
   using T = typename S::Element;
-  TridiagonalSolver kernels{.eliminate = eliminate<S, Vectors, true>,
-                            .substitute = substitute<S, Vectors>,
-                            .systems = S::kLanes * Vectors};
-  if constexpr (Turner<T, S::kLanes * Vectors>::kExists) {
+  GtsvVariant kernels{.eliminate = eliminate<S, Vectors, true>,
+                      .substitute = substitute<S, Vectors>,
+                      .systems = S::kLanes * Vectors};
+  if constexpr (FusedTranspose<T, S::kLanes * Vectors>::kExists) {
     kernels.eliminate_unscreened = eliminate<S, Vectors, false>;
     kernels.is_even = is_even<S, Vectors>;
     kernels.is_dominant = is_dominant<T>;
@@ -387,13 +387,13 @@ constexpr TridiagonalSolver solver() {
 template <class T>
 struct Find {
   static constexpr int kVectors = kIsComplex<T> ? 1 : kGroupVectors;
-  static constexpr TridiagonalKernels kKernels{.single = solver<Capped<T, 1>, 1>(),
-                                               .group = solver<Simd<T>, kVectors>()};
+  static constexpr GtsvKernels kKernels{.single = solver<Capped<T, 1>, 1>(),
+                                        .interleaved = solver<Simd<T>, kVectors>()};
 };
 
 }  // namespace
 
-const TridiagonalKernels& find_tridiagonal(DType dtype) { return kernels_of<Find>(dtype); }
+const GtsvKernels& find_gtsv(DType dtype) { return kernels_of<Find>(dtype); }
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();
@@ -401,8 +401,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-const TridiagonalKernels& tridiagonal_kernels(Isa isa, DType dtype) {
-  return TENSOR_DISPATCH(isa, linalg::find_tridiagonal)(dtype);
+const GtsvKernels& gtsv_kernels(Isa isa, DType dtype) {
+  return TENSOR_DISPATCH(isa, linalg::find_gtsv)(dtype);
 }
 
 }  // namespace tensor::kernels

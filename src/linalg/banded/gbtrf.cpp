@@ -1,11 +1,11 @@
-#include "linalg/banded/band_factors.h"
+#include "linalg/banded/gbtrf.h"
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
 
-#include "linalg/banded/wide_elimination.h"
-#include "linalg/banded/wide_solve.h"
+#include "linalg/banded/gbtrf_blocked.h"
+#include "linalg/banded/gbtrs.h"
 #include "linalg/parts.h"
 #include "runtime/scratch.h"
 
@@ -49,27 +49,27 @@ int64_t eliminate_each(Context& context, Split split, bool* has_fill_in,
 
 BandFactors::BandFactors(Isa isa, const Bands& bands, Extents batch, Method method, DType dtype)
     : method_(method),
-      wide_(WideElimination::suits(bands, method, dtype)),
+      blocked_(BlockedGbtrf::suits(bands, method, dtype)),
       order_(bands.order),
       below_(bands.below),
       above_(bands.above),
       batch_(nullptr, dtype) {
-  if (wide_) {
-    const WideLayout layout(isa, dtype, bands, method);
+  if (blocked_) {
+    const BlockedLayout layout(isa, dtype, bands, method);
     top_ = layout.top;
-    lag_bytes_ = size_of(dtype);
+    offset_bytes_ = size_of(dtype);
     column_bytes_ = layout.column_bytes;
     origin_ = layout.origin;
     matrix_bytes_ = layout.matrix_bytes;
   } else {
     top_ = method == Method::lu && below_ > 0 ? std::min(above_ + below_, order_ - 1) + 1 : above_;
-    lag_bytes_ = checked_multiply(order_, size_of(dtype));
-    if (lag_bytes_ >= kShortestSpreadRow) {
-      lag_bytes_ = checked_multiply(ceil_divide(lag_bytes_, kCacheLine) | 1, kCacheLine);
+    offset_bytes_ = checked_multiply(order_, size_of(dtype));
+    if (offset_bytes_ >= kShortestSpreadRow) {
+      offset_bytes_ = checked_multiply(ceil_divide(offset_bytes_, kCacheLine) | 1, kCacheLine);
     }
     column_bytes_ = size_of(dtype);
-    matrix_bytes_ = checked_multiply(top_ + 1 + below_, lag_bytes_);
-    origin_ = top_ * lag_bytes_;
+    matrix_bytes_ = checked_multiply(top_ + 1 + below_, offset_bytes_);
+    origin_ = top_ * offset_bytes_;
   }
   Dims shape(batch);
   shape.push_back(matrix_bytes_ / size_of(dtype));
@@ -85,11 +85,11 @@ void BandFactors::compute(Context& context, const Bands& bands, std::byte* memor
   if (bytes_ == 0) return;
   batch_.data = memory + origin_;
   const Groups groups(batch_.shape,
-                      wide_ ? 1 : Window::lanes_for(context.isa(), batch_.dtype, bands));
+                      blocked_ ? 1 : Gbtf2::lanes_for(context.isa(), batch_.dtype, bands));
   auto* has_fill_in = reinterpret_cast<bool*>(memory + count() * matrix_bytes_);
-  farthest_swap_ = in_stage(context, 0, 1 - kClearingShare, [&] {
-    return wide_ ? eliminate_wide(context, bands, groups, has_fill_in, norms)
-                 : eliminate_narrow(context, bands, groups, has_fill_in);
+  max_pivot_offset_ = in_stage(context, 0, 1 - kClearingShare, [&] {
+    return blocked_ ? factor_blocked(context, bands, groups, has_fill_in, norms)
+                    : factor_unblocked(context, bands, groups, has_fill_in);
   });
   const Stage stage(context, 1 - kClearingShare, 1);
   for (int64_t item = 0; swapped() && item < groups.count(); ++item) {
@@ -97,9 +97,9 @@ void BandFactors::compute(Context& context, const Bands& bands, std::byte* memor
   }
 }
 
-int64_t BandFactors::eliminate_narrow(Context& context, const Bands& bands, const Groups& groups,
+int64_t BandFactors::factor_unblocked(Context& context, const Bands& bands, const Groups& groups,
                                       bool* has_fill_in) const {
-  const Window window(context.isa(), batch_.dtype, bands, method_, groups.lanes());
+  const Gbtf2 window(context.isa(), batch_.dtype, bands, method_, groups.lanes());
   const Mover move(context.isa(), batch_.dtype, batch_.dtype);
   const Split split = context.split(
       groups.count(), static_cast<double>(groups.count() * order_) * nanoseconds_per_step(bands));
@@ -110,9 +110,9 @@ int64_t BandFactors::eliminate_narrow(Context& context, const Bands& bands, cons
 }
 
 // Threads share out the matrices or, when those are too few, the columns that each panel updates.
-int64_t BandFactors::eliminate_wide(Context& context, const Bands& bands, const Groups& systems,
+int64_t BandFactors::factor_blocked(Context& context, const Bands& bands, const Groups& systems,
                                     bool* has_fill_in, double* norms) const {
-  const WideElimination elimination(context.isa(), batch_.dtype, bands, method_);
+  const BlockedGbtrf elimination(context.isa(), batch_.dtype, bands, method_);
   Split split = context.split(
       systems.count(), static_cast<double>(systems.count() * order_) * nanoseconds_per_step(bands));
   auto sharers = static_cast<int>(std::min<double>(
@@ -127,19 +127,19 @@ int64_t BandFactors::eliminate_wide(Context& context, const Bands& bands, const 
 }
 
 // Returns the group's farthest swap.
-int64_t BandFactors::slide(const Context& context, const Window& window, const Mover& move,
+int64_t BandFactors::slide(const Context& context, const Gbtf2& window, const Mover& move,
                            const Group& group, std::byte* scratch) const {
   const int64_t size = size_of(batch_.dtype);
   const int64_t step = group.step(batch_);
-  const Tile stored{batch_.data + group.offset(batch_), lag_bytes_, size};
+  const Tile stored{batch_.data + group.offset(batch_), offset_bytes_, size};
   kernels::FillIn fill;
   for (int64_t first = 0; first < order_; first += window.steps()) {
     if (first > 0) context.checkpoint(first, order_);
-    const bool had_fill_in = fill.farthest_swap > 0;
-    const kernels::BandWindow done = window.advance(group, first, fill, scratch);
-    const auto keep = [&](const Tile& from, int64_t lag, int64_t rows) {
+    const bool had_fill_in = fill.max_pivot_offset > 0;
+    const kernels::ActiveBand done = window.advance(group, first, fill, scratch);
+    const auto keep = [&](const Tile& from, int64_t offset, int64_t rows) {
       for (int64_t row = 0; row < rows; row += group.lanes == 1 ? kRowsAtOnce : 1) {
-        const Tile to = stored.corner(lag + row, first);
+        const Tile to = stored.corner(offset + row, first);
         if (group.lanes == 1) {
           move(from.corner(row, 0), to, std::min(kRowsAtOnce, rows - row), done.steps);
         } else {
@@ -148,23 +148,23 @@ int64_t BandFactors::slide(const Context& context, const Window& window, const M
         }
       }
     };
-    const int64_t above = fill.farthest_swap > 0 ? top_ - 1 : above_;
+    const int64_t above = fill.max_pivot_offset > 0 ? top_ - 1 : above_;
     keep(done.diagonals.corner(-above, 0), -above, above + 1 + below_);
-    if (fill.farthest_swap == 0) continue;
-    keep({done.swaps, 0, group.lanes * size}, -top_, 1);
+    if (fill.max_pivot_offset == 0) continue;
+    keep({done.pivots, 0, group.lanes * size}, -top_, 1);
     if (!had_fill_in && first > 0) clear_fill_in(context, group, first);
   }
-  return fill.farthest_swap;
+  return fill.max_pivot_offset;
 }
 
 void BandFactors::clear_fill_in(const Context& context, const Group& group, int64_t columns) const {
-  const int64_t count = wide_ ? columns : top_ - above_;
-  const int64_t length = wide_ ? top_ - above_ : columns;
+  const int64_t count = blocked_ ? columns : top_ - above_;
+  const int64_t length = blocked_ ? top_ - above_ : columns;
   const int64_t size = size_of(batch_.dtype);
   for (int64_t system = 0; system < group.systems; ++system) {
     Tile fill = diagonals().corner(-top_, 0);
     fill.start += group.offset(batch_) + system * group.step(batch_);
-    const Tile runs = wide_ ? fill.transposed() : fill;
+    const Tile runs = blocked_ ? fill.transposed() : fill;
     for (int64_t run = 0; run < count; ++run) {
       for (int64_t first = 0; first < length; first += kCheckedElements) {
         std::memset(runs.at(run, first), 0, std::min(kCheckedElements, length - first) * size);
@@ -179,32 +179,32 @@ void BandFactors::solve(Context& context, const View& rhs, const View& solution,
   adjoint &= method_ == Method::lu;
   const Triangles first = adjoint ? upper().adjoint() : lower();
   const Triangles second = adjoint ? lower().adjoint() : upper();
-  const bool where_they_lie = wide_ && suits_wide_solve(first, solution);
-  (where_they_lie ? substitute_wide : trsm_twice)(context, first, second, rhs, solution);
+  const bool where_they_lie = blocked_ && suits_unpacked_gbtrs(first, solution);
+  (where_they_lie ? gbtrs_unpacked : trsm_twice)(context, first, second, rhs, solution);
 }
 
 Bands BandFactors::bands() const {
   const Bands::Part all{diagonals(), batch_};
-  return {order_, below_, std::max<int64_t>(upper_reach(), 0), {all, all, all}};
+  return {order_, below_, std::max<int64_t>(upper_bandwidth(), 0), {all, all, all}};
 }
 
-Layout BandFactors::row(int64_t lag) const {
+Layout BandFactors::row(int64_t offset) const {
   Layout elements = batch_;
-  if (bytes_ > 0) elements.data += lag * lag_bytes_;
+  if (bytes_ > 0) elements.data += offset * offset_bytes_;
   elements.add_axis(order_, column_bytes_ / size_of(batch_.dtype));
   return elements;
 }
 
 Triangles BandFactors::lower() const {
-  const Tile elements{batch_.data, lag_bytes_, column_bytes_ - lag_bytes_};
+  const Tile elements{batch_.data, offset_bytes_, column_bytes_ - offset_bytes_};
   const Pivoting swaps{swapped() ? Pivoting::When::first : Pivoting::When::never,
-                       -top_ * lag_bytes_};
+                       -top_ * offset_bytes_};
   return {{elements, order_, below_, method_ == Method::lu, swaps}, false, false, batch_};
 }
 
 Triangles BandFactors::upper() const {
   if (method_ == Method::cholesky) return lower().adjoint();
-  return {{lower().first.elements, order_, upper_reach(), false}, true, false, batch_};
+  return {{lower().first.elements, order_, upper_bandwidth(), false}, true, false, batch_};
 }
 
 }  // namespace tensor::linalg

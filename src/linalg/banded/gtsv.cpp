@@ -1,11 +1,11 @@
-#include "linalg/banded/tridiagonal.h"
+#include "linalg/banded/gtsv.h"
 
 #include <algorithm>
 #include <array>
 #include <atomic>
 
 #include "linalg/banded/factored_solve.h"
-#include "linalg/banded/tridiagonal_sweep.h"
+#include "linalg/banded/gtsv_solver.h"
 #include "runtime/scratch.h"
 
 namespace tensor::linalg {
@@ -32,7 +32,7 @@ class Backup {
   std::byte* place_for(int64_t index) const { return slot(index).start; }
 
   void save(int64_t index, const Group& group) const {
-    const Tile stored = tridiagonal_sides(solution_, group).transposed();
+    const Tile stored = columns_of_systems(solution_, group).transposed();
     const int64_t rows = row_count(solution_);
     if (stored.row_step == rows * stored.column_step) {
       return copy_.row(stored, slot(index), group.systems * rows);
@@ -41,7 +41,7 @@ class Backup {
   }
 
   void restore(int64_t index, const Group& group) const {
-    copy_(slot(index), tridiagonal_sides(solution_, group).transposed(), group.systems,
+    copy_(slot(index), columns_of_systems(solution_, group).transposed(), group.systems,
           row_count(solution_));
   }
 
@@ -59,10 +59,10 @@ class Backup {
 };
 
 // Past this share of groups that fail the screen, factoring all of them together is quicker.
-constexpr int64_t kMostDoubtedOneIn = 4;
+constexpr int64_t kMostSuspectsOneIn = 4;
 
 // Solves for a group through factors, into a row for each system.
-void solve_doubted(Context& context, const Bands& bands, const View& rhs, const Group& group,
+void solve_suspect(Context& context, const Bands& bands, const View& rhs, const Group& group,
                    DType computed, uint32_t flags, std::byte* solutions) {
   Bands own = bands.entry(group);
   std::array<int64_t, 3> strides{};
@@ -71,7 +71,7 @@ void solve_doubted(Context& context, const Bands& bands, const View& rhs, const 
     strides[part] = group.step(batch) / batch.element_size();
     own.parts[part].batch = {nullptr, batch.dtype, {&group.systems, 1}, {&strides[part], 1}};
   }
-  const Tile sides = tridiagonal_sides(rhs, group);
+  const Tile sides = columns_of_systems(rhs, group);
   const Dims shape{group.systems, bands.order, 1};
   const Dims steps{sides.column_step / rhs.element_size(), sides.row_step / rhs.element_size(), 0};
   factor_and_solve(
@@ -82,17 +82,16 @@ void solve_doubted(Context& context, const Bands& bands, const View& rhs, const 
 
 }  // namespace
 
-bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs,
-                           const View& solution, DType computed, uint32_t flags, Result kind) {
-  const kernels::TridiagonalKernels& kernels =
-      kernels::tridiagonal_kernels(context.isa(), computed);
-  const Groups groups(batch_axes(solution, 2).shape, kernels.group.systems);
+bool try_gtsv(Context& context, const Bands& bands, const View& rhs, const View& solution,
+              DType computed, uint32_t flags, Result kind) {
+  const kernels::GtsvKernels& kernels = kernels::gtsv_kernels(context.isa(), computed);
+  const Groups groups(batch_axes(solution, 2).shape, kernels.interleaved.systems);
   const auto split = [&](int64_t count) {
     return context.split(count, static_cast<double>(count * bands.order) * kNanosecondsPerRow);
   };
   const int workers = split(groups.count()).workers;
-  const TridiagonalSweep sweep(context, bands, rhs, solution, computed,
-                               groups.lanes() > 1 ? kernels.group : kernels.single, workers);
+  const GtsvSolver sweep(context, bands, rhs, solution, computed,
+                         groups.lanes() > 1 ? kernels.interleaved : kernels.single, workers);
   const Scratch scratch(context.heap(), sweep.scratch_bytes(), workers);
   const bool guards = kind == Result::is_the_callers && groups.count() > 1;
   const Backup backup(context, solution, groups, guards);
@@ -100,10 +99,10 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
   // Groups that could not be restored are eliminated once before any of them is written.
   const int64_t unguarded = guards ? groups.count() - backup.count() : 0;
   const SideScratch marks(context.heap(), groups.count());
-  bool* is_doubted = marks.of<bool>();
-  std::fill_n(is_doubted, groups.count(), false);
-  std::atomic<int64_t> doubted = 0;
-  const auto goes_on = [&] { return doubted <= groups.count() / kMostDoubtedOneIn; };
+  bool* is_suspect = marks.of<bool>();
+  std::fill_n(is_suspect, groups.count(), false);
+  std::atomic<int64_t> suspects = 0;
+  const auto goes_on = [&] { return suspects <= groups.count() / kMostSuspectsOneIn; };
   int64_t done = 0;
   const auto pass = [&](Range range, bool writes) {
     const Stage stage(context, Range{done, done + range.size()}, groups.count() + unguarded);
@@ -112,13 +111,13 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
       bool is_graded = false;
       for (int64_t item = range.begin + items.begin; item < range.begin + items.end; ++item) {
         const Group group = groups[item];
-        const bool sweeps = goes_on() && !is_doubted[item];
+        const bool sweeps = goes_on() && !is_suspect[item];
         const bool on_the_way = sweeps && item < backup.count() && sweep.can_be_backed_up(group);
         if (item < backup.count() && !on_the_way) backup.save(item, group);
         std::byte* place = on_the_way ? backup.place_for(item) : nullptr;
         if (!sweeps || sweep.solve(group, writes, place, is_graded, scratch.of(worker))) continue;
-        is_doubted[item] = true;
-        ++doubted;
+        is_suspect[item] = true;
+        ++suspects;
       }
       // Streamed stores are ordered by nothing weaker.
       std::atomic_thread_fence(std::memory_order_seq_cst);
@@ -129,9 +128,9 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
   };
   // Calls body(group, room for its solutions) for each group that failed the screen.
   const int64_t row_bytes = bands.order * size_of(computed);
-  const auto for_each_doubted = [&](std::byte* room, const auto& body) {
-    for (int64_t item = 0, left = doubted; left > 0; ++item) {
-      if (!is_doubted[item]) continue;
+  const auto for_each_suspect = [&](std::byte* room, const auto& body) {
+    for (int64_t item = 0, left = suspects; left > 0; ++item) {
+      if (!is_suspect[item]) continue;
       const Unreported unreported(context);
       context.checkpoint();
       body(groups[item], room + --left * groups.lanes() * row_bytes);
@@ -145,15 +144,15 @@ bool try_solve_tridiagonal(Context& context, const Bands& bands, const View& rhs
     return false;
   }
   try {
-    const SideScratch room(context.heap(), doubted * groups.lanes() * row_bytes);
-    for_each_doubted(room.of(), [&](const Group& group, std::byte* solutions) {
-      solve_doubted(context, bands, rhs, group, computed, flags, solutions);
+    const SideScratch room(context.heap(), suspects * groups.lanes() * row_bytes);
+    for_each_suspect(room.of(), [&](const Group& group, std::byte* solutions) {
+      solve_suspect(context, bands, rhs, group, computed, flags, solutions);
     });
     if (unguarded > 0) pass(last, true);
-    for_each_doubted(room.of(), [&](const Group& group, std::byte* solutions) {
+    for_each_suspect(room.of(), [&](const Group& group, std::byte* solutions) {
       const Mover write(context.isa(), computed, solution.dtype);
       write({solutions, row_bytes, size_of(computed)},
-            tridiagonal_sides(solution, group).transposed(), group.systems, bands.order);
+            columns_of_systems(solution, group).transposed(), group.systems, bands.order);
     });
   } catch (const Error& error) {
     restore();
