@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "fft/long_plan.h"
-#include "fft/sweep.h"
+#include "fft/strip_transform.h"
 #include "iter/loop_nest.h"
 #include "runtime/scratch.h"
 #include "runtime/table.h"
@@ -107,18 +107,18 @@ bool suits_strips(const Job& job, const Batch& batch, int64_t lanes) {
 
 void transform_in_strips(Context& context, const Job& job, const Batch& batch) {
   const Cached<StripPlan> plan(context, job);
-  const Sweep sweep(context.isa(), *plan, batch.from, batch.to, batch.line_length,
-                    Sweep::Role::whole);
+  const StripTransform transform(context.isa(), *plan, batch.from, batch.to, batch.line_length,
+                                 StripTransform::Role::whole);
   const int64_t lines = batch.outer.iterations();
-  const int64_t panels = sweep.panels();
+  const int64_t panels = transform.panels();
   const Split split =
       context.split(lines * panels, nanoseconds_for(job, lines * batch.line_length));
-  const Scratch scratch(context.heap(), sweep.scratch_bytes(), split.workers);
+  const Scratch scratch(context.heap(), transform.scratch_bytes(), split.workers);
   context.parallel_for(split, [&](Range items, int worker) {
     Cursor line(batch.outer, items.begin / panels);
     for (int64_t item = items.begin, panel = item % panels; item < items.end; ++item) {
-      sweep.run(batch.source + line.offset(1), batch.target + line.offset(0), panel, job.sense,
-                scratch.of(worker));
+      transform.run(batch.source + line.offset(1), batch.target + line.offset(0), panel, job.sense,
+                    scratch.of(worker));
       if (++panel < panels) continue;
       panel = 0;
       line.advance();
@@ -154,18 +154,18 @@ class SignalTransform {
     return input_bytes_ + output_bytes_ + round_up(transform_.spare_bytes(), kCacheLine);
   }
 
-  void run(const Crew& crew, std::byte* from, std::byte* to, std::byte* buffers) const {
+  void run(const Team& team, std::byte* from, std::byte* to, std::byte* buffers) const {
     std::byte* input = input_bytes_ != 0 ? buffers : from;
     std::byte* output = output_bytes_ != 0 ? buffers + input_bytes_ : to;
     if (input_bytes_ != 0) {
       const int64_t size = size_of(input_dtype_);
       const int64_t samples = batch_.from.samples;
-      move_signal(crew, read_, {from, 0, batch_.from.sample_step}, {input, 0, size}, samples);
+      move_signal(team, read_, {from, 0, batch_.from.sample_step}, {input, 0, size}, samples);
       std::memset(input + samples * size, 0, input_bytes_ - samples * size);
     }
-    transform_.run(crew, input, output, sense_, buffers + input_bytes_ + output_bytes_);
+    transform_.run(team, input, output, sense_, buffers + input_bytes_ + output_bytes_);
     if (output_bytes_ != 0) {
-      move_signal(crew, write_, {output, 0, size_of(output_dtype_)}, {to, 0, batch_.to.sample_step},
+      move_signal(team, write_, {output, 0, size_of(output_dtype_)}, {to, 0, batch_.to.sample_step},
                   batch_.to.samples);
     }
   }
@@ -190,18 +190,18 @@ void transform_one_by_one(Context& context, const Job& job, const Batch& batch) 
   const int across = context.split(signals, nanoseconds_for(job, signals)).workers;
   const int within = context.split(job.problem.length, nanoseconds_for(job, 1) / 2).workers;
   const bool shares = 4 * signals < 3 * within * ceil_divide(signals, across);
-  const int crews = shares ? 1 : across;
+  const int teams = shares ? 1 : across;
   const int workers = shares ? within : 1;
   const int64_t share = transform.scratch_bytes();
-  const Scratch scratch(context.heap(), workers * share + transform.buffer_bytes(), crews);
-  context.parallel_for({signals, crews}, [&](Range items, int index) {
-    const Crew crew{context, workers, scratch.of(index), share};
+  const Scratch scratch(context.heap(), workers * share + transform.buffer_bytes(), teams);
+  context.parallel_for({signals, teams}, [&](Range items, int index) {
+    const Team team{context, workers, scratch.of(index), static_cast<size_t>(share)};
     for (int64_t signal = items.begin; signal < items.end; ++signal) {
       const Cursor line(batch.outer, signal / batch.line_length);
       const int64_t place = signal % batch.line_length;
-      transform.run(crew, batch.source + line.offset(1) + place * batch.from.signal_step,
+      transform.run(team, batch.source + line.offset(1) + place * batch.from.signal_step,
                     batch.target + line.offset(0) + place * batch.to.signal_step,
-                    crew.scratch + workers * share);
+                    team.scratch + workers * share);
     }
   });
 }

@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "core/promotion.h"
 #include "fft/batch.h"
-#include "fft/port.h"
+#include "fft/strip_packer.h"
 #include "iter/transfer.h"
 #include "ops/copy.h"
 

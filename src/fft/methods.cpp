@@ -77,7 +77,7 @@ Cheapest<int64_t> cheapest_period(const Problem& problem) {
 }
 
 // A strip that is not full costs as much as any, and must be copied in and out as well.
-double sweep_cost(const Problem& problem, int64_t signals, int64_t lanes) {
+double step_cost(const Problem& problem, int64_t signals, int64_t lanes) {
   const double moves = kMoveCost * problem.length;
   return ceil_divide(signals, lanes) * (cheapest_period(problem).cost + moves) +
          (signals % lanes != 0 ? 2 * moves : 0);
@@ -89,8 +89,8 @@ Cheapest<LongMethod> cheapest_matrix(int64_t points, bool halved, int64_t lanes,
   const auto offer = [&](int64_t height, int64_t width) {
     const Problem down{halved ? Mapping::from_real : Mapping::complex, height};
     best.offer({height, width, false},
-               sweep_cost(down, width, lanes) +
-                   sweep_cost({Mapping::complex, width}, down.outputs(), lanes));
+               step_cost(down, width, lanes) +
+                   step_cost({Mapping::complex, width}, down.outputs(), lanes));
   };
   for (int64_t side = unit; side * side <= points; side += unit) {
     if (points % (side * unit) != 0) continue;

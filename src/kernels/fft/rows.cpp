@@ -74,12 +74,12 @@ void multiply_rows(const Strips& from, const Strips& to, int64_t strips, int64_t
 }
 
 template <class T>
-void turn_rows(const Strips& values, int64_t strips, int64_t rows, const fft::Turns& given,
-               int64_t first_strip) {
+void twiddle_rows(const Strips& values, int64_t strips, int64_t rows, const fft::Twiddles& given,
+                  int64_t first_strip) {
   const Tag<T> d;
-  const fft::Turns turns = given;
+  const fft::Twiddles twiddles = given;
   // Swapping the parts of a number before and after a product conjugates the other factor.
-  const bool swaps = turns.direction == Direction::inverse;
+  const bool swaps = twiddles.direction == Direction::inverse;
   const int64_t imaginary = swaps ? -values.imaginary : values.imaginary;
   const int64_t step = values.step;
   for (int64_t strip = 0; strip < strips; ++strip) {
@@ -87,8 +87,8 @@ void turn_rows(const Strips& values, int64_t strips, int64_t rows, const fft::Tu
     for (int64_t k = 1; k < rows; ++k) {
       row += step;
       const Packet<T> factor =
-          load_row(d, Form::split, turns.by_lane + 2 * k * kVectorBytes<T>, kVectorBytes<T>) *
-          entry<T>(turns.by_strip, (first_strip + strip) * rows + k);
+          load_row(d, Form::split, twiddles.by_lane + 2 * k * kVectorBytes<T>, kVectorBytes<T>) *
+          entry<T>(twiddles.by_strip, (first_strip + strip) * rows + k);
       store_row(load_row(d, Form::split, row, imaginary) * factor, d, Form::split, row, imaginary);
     }
   }
@@ -172,9 +172,9 @@ bool are_moderate(const Strips& given, int64_t strips, int64_t rows) {
 }
 
 template <class T>
-constexpr fft::RowKernels kRows{kLanes<T>,        copy_rows<T>,   carry_rows<T>,
-                                multiply_rows<T>, turn_rows<T>,   untangle_rows<T>,
-                                mirror_rows<T>,   unfold_rows<T>, are_moderate<T>};
+constexpr fft::RowKernels kRows{kLanes<T>,        copy_rows<T>,    carry_rows<T>,
+                                multiply_rows<T>, twiddle_rows<T>, untangle_rows<T>,
+                                mirror_rows<T>,   unfold_rows<T>,  are_moderate<T>};
 
 }  // namespace
 

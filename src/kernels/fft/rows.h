@@ -12,9 +12,9 @@
 
 namespace tensor::kernels::fft {
 
-// The factors between the two steps of a long transform. Row k of the signal in column c is turned
+// The twiddle factors of the four-step method. Row k of the signal in column c is multiplied
 // by root^(k c), which is the product of an entry for the lane and one for the strip.
-struct Turns {
+struct Twiddles {
   const std::byte* by_lane;   // a packed strip
   const std::byte* by_strip;  // [strips, rows]
   Direction direction;
@@ -33,8 +33,8 @@ struct RowKernels {
                    const std::byte* table, Direction direction);
 
   // In place, on split strips.
-  void (*turn)(const Strips& values, int64_t strips, int64_t rows, const Turns& turns,
-               int64_t first_strip);
+  void (*twiddle)(const Strips& values, int64_t strips, int64_t rows, const Twiddles& twiddles,
+                  int64_t first_strip);
 
   // Forward, turns the spectrum of `half` pairs of real samples into the samples' half + 1
   // frequencies; inverse, back. Entry k of the twiddles is -i exp(-pi i k / half).

@@ -1,4 +1,4 @@
-#include "fft/port.h"
+#include "fft/strip_packer.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -11,23 +11,24 @@ namespace {
 // A strip that needs a cache this large is gone from it before the kernels are done with it.
 constexpr int64_t kFarBytes = kL3BytesPerCore / 2;
 
-Form form_for(const StripPlan& plan, const Signals& signals, Port::Side side) {
-  const bool real = side == Port::Side::input ? !is_complex(signals.dtype)
-                                              : plan.problem().mapping == Mapping::to_real;
+Form form_for(const StripPlan& plan, const Signals& signals, StripPacker::Side side) {
+  const bool real = side == StripPacker::Side::input ? !is_complex(signals.dtype)
+                                                     : plan.problem().mapping == Mapping::to_real;
   if (real) return Form::real;
   // Complex rows are transposed as a matrix of their parts, which splits them at no cost.
   return signals.are_rows() ? Form::split : Form::interleaved;
 }
 
-Mover mover_for(Isa isa, DType precision, DType dtype, Form form, Port::Side side) {
+Mover mover_for(Isa isa, DType precision, DType dtype, Form form, StripPacker::Side side) {
   const DType inside = form == Form::interleaved ? complex_of(precision) : precision;
   const DType outside = form == Form::split ? component_of(dtype) : dtype;
-  return side == Port::Side::input ? Mover(isa, outside, inside) : Mover(isa, inside, outside);
+  return side == StripPacker::Side::input ? Mover(isa, outside, inside)
+                                          : Mover(isa, inside, outside);
 }
 
 }  // namespace
 
-Port::Port(Isa isa, const StripPlan& plan, const Signals& signals, Side side)
+StripPacker::StripPacker(Isa isa, const StripPlan& plan, const Signals& signals, Side side)
     : kernels_(plan.kernels()),
       signals_(signals),
       precision_(plan.precision()),
@@ -39,48 +40,48 @@ Port::Port(Isa isa, const StripPlan& plan, const Signals& signals, Side side)
   direct_ = signals.are_columns() && signals.samples == rows_ && mover_.only_copies();
 }
 
-bool Port::is_far() const {
+bool StripPacker::is_far() const {
   const int64_t step = std::abs(signals_.sample_step);
   // Kernels fetch complex columns ahead, which fails only if their rows compete for the same sets.
   const int64_t room = form_ == Form::interleaved ? step & -step : step;
   return signals_.are_columns() && signals_.samples * room >= kFarBytes;
 }
 
-int64_t Port::pitch(int64_t count) const {
+int64_t StripPacker::ld(int64_t count) const {
   const int64_t bytes = round_up(count, lanes_) * element_size();
   return parts() * (bytes > 2 * static_cast<int64_t>(kCacheLine) ? spread_over_sets(bytes) : bytes);
 }
 
-Strips Port::strips(std::byte* start, int64_t step) const {
+Strips StripPacker::strips(std::byte* start, int64_t step) const {
   return {start, step, lanes_ * element_size(), step / 2, form_};
 }
 
-void Port::fill(std::byte* buffer, std::byte* start, int64_t count) const {
+void StripPacker::pack(std::byte* buffer, std::byte* start, int64_t count) const {
   // Unused lanes are cleared as well: stale values could be denormal, and so slow.
   const int64_t kept = count % lanes_ == 0 ? signals_.samples : 0;
-  if (kept < rows_) std::memset(buffer + kept * pitch(count), 0, (rows_ - kept) * pitch(count));
+  if (kept < rows_) std::memset(buffer + kept * ld(count), 0, (rows_ - kept) * ld(count));
   move(outside(start), inside(buffer, count), count);
 }
 
-void Port::drain(std::byte* buffer, std::byte* start, int64_t count) const {
+void StripPacker::unpack(std::byte* buffer, std::byte* start, int64_t count) const {
   move(inside(buffer, count), outside(start), count);
 }
 
-void Port::refill(const Strips& strips, std::byte* start, int64_t count) const {
+void StripPacker::repack(const Strips& strips, std::byte* start, int64_t count) const {
   const kernels::Tile rows{strips.start, strips.step / parts(), element_size()};
   for (int64_t row = 0; row < parts() * rows_; ++row)
     std::memset(rows.at(row, 0), 0, round_up(count, lanes_) * element_size());
   move(outside(start), rows, count);
 }
 
-Line Port::line(const Strips& strips, int64_t index) const {
+Line StripPacker::line(const Strips& strips, int64_t index) const {
   const int64_t imaginary = form_ == Form::split         ? strips.imaginary
                             : form_ == Form::interleaved ? size_
                                                          : 0;
   return {precision_, strips.start + index * element_size(), rows_, strips.step, imaginary};
 }
 
-void Port::move(const kernels::Tile& from, const kernels::Tile& to, int64_t count) const {
+void StripPacker::move(const kernels::Tile& from, const kernels::Tile& to, int64_t count) const {
   if (signals_.are_columns() && mover_.only_copies() && count % lanes_ == 0) {
     kernels_.carry(from, to, signals_.samples, count * element_size());
   } else {

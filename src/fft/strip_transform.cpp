@@ -1,4 +1,4 @@
-#include "fft/sweep.h"
+#include "fft/strip_transform.h"
 
 #include <algorithm>
 #include <array>
@@ -21,12 +21,12 @@ constexpr int64_t kPanelStrips = 4;
 
 }  // namespace
 
-Sweep::Sweep(Isa isa, const StripPlan& plan, const Signals& from, const Signals& to, int64_t count,
-             Role role)
+StripTransform::StripTransform(Isa isa, const StripPlan& plan, const Signals& from,
+                               const Signals& to, int64_t count, Role role)
     : plan_(plan),
       watches_range_(role == Role::whole),
-      input_(isa, plan, from, Port::Side::input),
-      output_(isa, plan, to, Port::Side::output),
+      input_(isa, plan, from, StripPacker::Side::input),
+      output_(isa, plan, to, StripPacker::Side::output),
       count_(count) {
   const int64_t strips = ceil_divide(count, plan.lanes());
   const int64_t group_strips = std::clamp<int64_t>(kGroupBytes / plan.scratch_bytes(), 1, strips);
@@ -36,7 +36,7 @@ Sweep::Sweep(Isa isa, const StripPlan& plan, const Signals& from, const Signals&
   group_ = group_strips * plan.lanes();
   panel_ = input_by_panel_ || output_by_panel_ ? panel_strips * plan.lanes() : group_;
 
-  // A plan reads a strip before it writes it, so both ports can use one buffer unless one group's
+  // A plan reads a strip before it writes it, so both packers can use one buffer unless one group's
   // output would land on another's input.
   const bool shares =
       panel_ == group_ || (input_by_panel_ && output_by_panel_ && is_complex(from.dtype) &&
@@ -47,8 +47,9 @@ Sweep::Sweep(Isa isa, const StripPlan& plan, const Signals& from, const Signals&
   work_offset_ = round_up(std::max(input_bytes, output_offset_ + output_bytes), kCacheLine);
 }
 
-void Sweep::run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std::byte* scratch,
-                const kernels::fft::Turns* turns, double gain) const {
+void StripTransform::run(std::byte* from, std::byte* to, int64_t panel, Sense sense,
+                         std::byte* scratch, const kernels::fft::Twiddles* twiddles,
+                         double gain) const {
   const int64_t lanes = plan_.lanes();
   const int64_t first = panel * panel_;
   const int64_t width = std::min(panel_, count_ - first);
@@ -57,7 +58,7 @@ void Sweep::run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std:
   from = input_.after(from, first);
   to = output_.after(to, first);
 
-  if (input_by_panel_) input_.fill(scratch, from, width);
+  if (input_by_panel_) input_.pack(scratch, from, width);
   for (int64_t done = 0, count = 0; done < width; done += count) {
     // A strip that is not full goes alone, so that the others need no buffer.
     count = std::min(group_, width - done);
@@ -67,9 +68,9 @@ void Sweep::run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std:
     const bool reads_directly = !input_by_panel_ && input_.is_direct(count) && gain == 1;
     const bool writes_directly = !output_by_panel_ && output_.is_direct(count) &&
                                  (from != to || may_overwrite(source, count));
-    const auto buffered = [&](const Port& port, bool by_panel, std::byte* buffer) {
-      return by_panel ? port.buffered(buffer, width).corner(done / lanes, 0)
-                      : port.buffered(buffer, count);
+    const auto buffered = [&](const StripPacker& packer, bool by_panel, std::byte* buffer) {
+      return by_panel ? packer.buffered(buffer, width).corner(done / lanes, 0)
+                      : packer.buffered(buffer, count);
     };
     const auto input_buffer = [&] { return buffered(input_, input_by_panel_, scratch); };
     const Strips input = reads_directly ? input_.direct(source) : input_buffer();
@@ -79,7 +80,7 @@ void Sweep::run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std:
     if (gain != 1) {
       amplify({source, count, input, output}, gain);
     } else if (!input_by_panel_ && !reads_directly) {
-      input_.fill(scratch, source, count);
+      input_.pack(scratch, source, count);
     }
     if (watches_range_) {
       const RangeWatch watch;
@@ -89,41 +90,41 @@ void Sweep::run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std:
     } else {
       plan_.run(input, output, strips, sense, work);
     }
-    if (turns != nullptr) {
-      plan_.kernels().turn(output, strips, plan_.problem().outputs(), *turns,
-                           (first + done) / lanes);
+    if (twiddles != nullptr) {
+      plan_.kernels().twiddle(output, strips, plan_.problem().outputs(), *twiddles,
+                              (first + done) / lanes);
     }
     if (!output_by_panel_ && !writes_directly) {
-      output_.drain(output_buffer, output_.after(to, done), count);
+      output_.unpack(output_buffer, output_.after(to, done), count);
     }
   }
-  if (output_by_panel_) output_.drain(output_buffer, to, width);
+  if (output_by_panel_) output_.unpack(output_buffer, to, width);
 }
 
 // Inputs that might be needed for a second go must last until the outputs have been looked at.
-bool Sweep::may_overwrite(std::byte* source, int64_t count) const {
+bool StripTransform::may_overwrite(std::byte* source, int64_t count) const {
   if (!watches_range_) return true;
   const Strips inputs = input_.direct(source);
   return input_.is_direct(count) && inputs.form == Form::interleaved &&
          plan_.kernels().are_moderate(inputs, count / plan_.lanes(), plan_.problem().inputs());
 }
 
-void Sweep::amplify(const Group& group, double gain) const {
-  input_.refill(group.buffer, group.source, group.count);
+void StripTransform::amplify(const Group& group, double gain) const {
+  input_.repack(group.buffer, group.source, group.count);
   for (int64_t i = 0; i < group.count; ++i) {
     const Line line = input_.line(group.buffer, i);
     apply_gain(line, line.start, gain);
   }
 }
 
-void Sweep::redo(const Group& group, bool overflowed, Sense sense, std::byte* work) const {
+void StripTransform::redo(const Group& group, bool overflowed, Sense sense, std::byte* work) const {
   std::array<Level, kLargestGroup> levels;
   for (int64_t i = 0; i < group.count; ++i)
     levels[i] = level_of(output_.line(group.output, i), overflowed);
   if (std::count(levels.begin(), levels.begin() + group.count, Level::ordinary) == group.count)
     return;
 
-  input_.refill(group.buffer, group.source, group.count);
+  input_.repack(group.buffer, group.source, group.count);
   for (int64_t i = 0; i < group.count; ++i) {
     const Line line = input_.line(group.buffer, i);
     if (levels[i] != Level::ordinary) apply_gain(line, line.start, gain_for(levels[i]));

@@ -26,17 +26,17 @@ inline DType complex_of(DType precision) {
 }
 
 // Presents the input or the output of a transform as strips. Columns are strips already; anything
-// else goes through a buffer.
-class Port {
+// else is packed into a buffer, or unpacked from one.
+class StripPacker {
  public:
   enum class Side : bool { input, output };
 
-  Port(Isa isa, const StripPlan& plan, const Signals& signals, Side side);
+  StripPacker(Isa isa, const StripPlan& plan, const Signals& signals, Side side);
 
   // Whether these are columns whose rows lie too far apart to be visited one strip at a time.
   bool is_far() const;
 
-  int64_t buffer_bytes(int64_t count) const { return rows_ * pitch(count); }
+  int64_t buffer_bytes(int64_t count) const { return rows_ * ld(count); }
 
   // The signal `count` places after the one at `start`.
   std::byte* after(std::byte* start, int64_t count) const {
@@ -48,19 +48,19 @@ class Port {
 
   // `count` signals as strips: where they lie, or in a buffer.
   Strips direct(std::byte* start) const { return strips(start, signals_.sample_step); }
-  Strips buffered(std::byte* buffer, int64_t count) const { return strips(buffer, pitch(count)); }
+  Strips buffered(std::byte* buffer, int64_t count) const { return strips(buffer, ld(count)); }
 
-  void fill(std::byte* buffer, std::byte* start, int64_t count) const;
-  void drain(std::byte* buffer, std::byte* start, int64_t count) const;
+  void pack(std::byte* buffer, std::byte* start, int64_t count) const;
+  void unpack(std::byte* buffer, std::byte* start, int64_t count) const;
 
-  // Fills some strips of a buffer, and leaves the others.
-  void refill(const Strips& strips, std::byte* start, int64_t count) const;
+  // Packs some strips of a buffer, and leaves the others.
+  void repack(const Strips& strips, std::byte* start, int64_t count) const;
 
   // One signal of those strips.
   Line line(const Strips& strips, int64_t index) const;
 
  private:
-  int64_t pitch(int64_t count) const;
+  int64_t ld(int64_t count) const;  // of a buffer, in bytes
   Strips strips(std::byte* start, int64_t step) const;
   int64_t parts() const { return form_ == Form::split ? 2 : 1; }
   int64_t element_size() const { return form_ == Form::interleaved ? 2 * size_ : size_; }
@@ -68,7 +68,7 @@ class Port {
     return {start, signals_.sample_step / parts(), signals_.signal_step};
   }
   kernels::Tile inside(std::byte* buffer, int64_t count) const {
-    return {buffer, pitch(count) / parts(), element_size()};
+    return {buffer, ld(count) / parts(), element_size()};
   }
 
   void move(const kernels::Tile& from, const kernels::Tile& to, int64_t count) const;

@@ -3,31 +3,31 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "fft/port.h"
+#include "fft/strip_packer.h"
 #include "fft/strip_plan.h"
 
 namespace tensor::fft {
 
 // Transforms evenly spaced signals. They are cut into panels, which are the units of work for
 // threads and of copying for far columns, and those into groups, which stay in the nearest cache.
-class Sweep {
+class StripTransform {
  public:
-  // A sweep of whole transforms does a signal again if it left the range. For a step of a long
-  // transform, that is up to the caller.
+  // A whole transform does a signal again if it left the range. For a step of the four-step
+  // method, that is up to the caller.
   enum class Role : bool { step, whole };
 
-  Sweep(Isa isa, const StripPlan& plan, const Signals& from, const Signals& to, int64_t count,
-        Role role = Role::step);
+  StripTransform(Isa isa, const StripPlan& plan, const Signals& from, const Signals& to,
+                 int64_t count, Role role = Role::step);
 
   int64_t panels() const { return ceil_divide(count_, panel_); }
   int64_t scratch_bytes() const {
     return work_offset_ + group_ / plan_.lanes() * plan_.scratch_bytes();
   }
 
-  // Each input may be exactly where its output is. `turns` needs outputs that are complex rows.
+  // Each input may be exactly where its output is. `twiddles` needs outputs that are complex rows.
   // Inputs are multiplied by `gain`.
   void run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std::byte* scratch,
-           const kernels::fft::Turns* turns = nullptr, double gain = 1) const;
+           const kernels::fft::Twiddles* twiddles = nullptr, double gain = 1) const;
 
  private:
   // Signals that are transformed at once.
@@ -44,8 +44,8 @@ class Sweep {
 
   const StripPlan& plan_;
   bool watches_range_;
-  Port input_;
-  Port output_;
+  StripPacker input_;
+  StripPacker output_;
   int64_t count_;
   int64_t group_;
   int64_t panel_;
