@@ -28,8 +28,8 @@ class EntryReader {
   MtxEntries read_all(int64_t file_bytes) {
     reserve(most_entries_in(file_bytes));
     for (std::string_view text; !(text = lines_.unread()).empty();) {
-      const Stage block(context_, {count_, count_}, std::max<int64_t>(header_.count, 1));
-      context_.checkpoint();
+      context_.checkpoint(count_, std::max<int64_t>(header_.count, 1));
+      const Unreported within_block(context_);
       reserve(count_ + most_entries_in(std::ssize(text)));
       const Split split =
           context_.split(kMostPieces, static_cast<double>(text.size()) * kNanosecondsPerByte);

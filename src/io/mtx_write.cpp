@@ -129,7 +129,8 @@ void write_entries(Context& context, const MtxHeader& header, const Entries& ent
   };
   for (int64_t first = 0; first < piece_count; first += round_size) {
     const int64_t slots = std::min(round_size, piece_count - first);
-    const Stage round(context, {first, first + slots}, piece_count);
+    context.checkpoint(first, piece_count);
+    const Unreported within_round(context);
     context.parallel_for({slots, split.workers}, [&](Range some, int worker) {
       for (int64_t slot = some.begin; slot < some.end; ++slot) {
         const int64_t begin = (first + slot) * piece_size;

@@ -23,8 +23,10 @@ inline constexpr int64_t kPieceBytes = kL2Bytes / 2;
 // Reads one array, and leaves whatever follows it.
 Ref<Tensor> read_npy(const Context& context, Source& source);
 
-// Writes x in row-major order, as `npy_size(x)` bytes.
-void write_npy(Context& context, const View& x, Sink& sink);
+// Writes x in row-major order, as `npy_size(x)` bytes. It reports progress as the part of
+// `total_bytes` that follows `bytes_before`.
+void write_npy(const Context& context, const View& x, Sink& sink, int64_t bytes_before,
+               int64_t total_bytes);
 int64_t npy_size(const View& x);
 
 Ref<Tensor> load_npy(Context& context, const char* path);

@@ -100,8 +100,7 @@ void read_elements(const Context& context, Source& source, const NpyHeader& head
                    Range part, int64_t byte_count) {
   const bool in_pieces = header.type.big_endian || context.is_watched();
   for (int64_t done = part.begin; done < part.end;) {
-    const Stage stage(context, {done, done}, byte_count);
-    context.checkpoint();
+    context.checkpoint(done, byte_count);
     const std::span piece(data + done,
                           in_pieces ? std::min(kPieceBytes, part.end - done) : part.end - done);
     const size_t count = source.read(piece);

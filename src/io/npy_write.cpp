@@ -51,48 +51,37 @@ ShapeText header_for(const View& x) {
   return header;
 }
 
-// In one piece, unless the host watches the call.
-void write_whole(const Context& context, std::span<const std::byte> bytes, Sink& sink) {
-  if (!context.is_watched()) return sink.write(bytes);
-  for (int64_t done = 0; done < std::ssize(bytes); done += kPieceBytes) {
-    context.checkpoint(done, std::ssize(bytes));
-    sink.write(bytes.subspan(done, std::min(kPieceBytes, std::ssize(bytes) - done)));
-  }
-}
-
-void write_in_pieces(Context& context, const View& x, Sink& sink) {
-  const int64_t size = x.size();
-  const int64_t piece_size = std::min(size, kPieceBytes / x.element_size());
-  const Scratch piece(context.heap(), piece_size * x.element_size());
-  for (Range positions{0, 0}; positions.end < size;) {
-    positions = {positions.end, positions.end + std::min(piece_size, size - positions.end)};
-    context.checkpoint(positions.begin, size);
-    pack_elements(context.isa(), x, positions, piece.of());
-    sink.write({piece.of(), static_cast<size_t>(positions.size() * x.element_size())});
-  }
-}
-
 }  // namespace
 
 int64_t npy_size(const View& x) {
   return checked_add(header_for(x).size(), checked_byte_count(x.dtype, x.shape));
 }
 
-void write_npy(Context& context, const View& x, Sink& sink) {
+void write_npy(const Context& context, const View& x, Sink& sink, int64_t bytes_before,
+               int64_t total_bytes) {
   const ShapeText header = header_for(x);
   sink.write(std::as_bytes(std::span<const char>(std::string_view(header))));
-  if (x.is_contiguous()) {
-    write_whole(context, {x.data, static_cast<size_t>(x.size() * x.element_size())}, sink);
-  } else {
-    write_in_pieces(context, x, sink);
+
+  const int64_t count = x.size();
+  const int64_t size = x.element_size();
+  const bool packs = !x.is_contiguous();
+  const int64_t piece = packs || context.is_watched() ? std::min(count, kPieceBytes / size) : count;
+  const Scratch packed(context.heap(), packs ? piece * size : 0);
+  for (Range positions{0, 0}; positions.end < count;) {
+    positions = {positions.end, positions.end + std::min(piece, count - positions.end)};
+    context.checkpoint(bytes_before + positions.begin * size, total_bytes);
+    if (packs) pack_elements(context.isa(), x, positions, packed.of());
+    sink.write({packs ? packed.of() : x.data + positions.begin * size,
+                static_cast<size_t>(positions.size() * size)});
   }
 }
 
 void save_npy(Context& context, const char* path, const View& x) {
   const CancellationHeld held;
   naming_path(path, [&] {
-    OutputFile file(context, path, npy_size(x));
-    write_npy(context, x, file);
+    const int64_t bytes = npy_size(x);
+    OutputFile file(context, path, bytes);
+    write_npy(context, x, file, 0, bytes);
     file.commit();
   });
 }

@@ -53,31 +53,23 @@ class Checksummed final : public Sink {
   uLong crc_ = 0;
 };
 
-// Returns the CRC-32 of the bytes before compression.
-uint32_t write_member(Context& context, const View& x, std::optional<Deflater>& deflater,
-                      ZipWriter& archive) {
-  Checksummed summed(deflater ? static_cast<Sink&>(*deflater) : archive);
-  write_npy(context, x, summed);
-  if (deflater) deflater->finish();
-  return summed.crc();
-}
-
 void write_members(Context& context, std::span<const char* const> names, Tensors tensors,
                    int64_t bytes, bool deflated, ZipWriter& archive) {
   std::optional<Deflater> deflater;
   if (deflated) deflater.emplace(context.heap(), archive, Wrapper::none);
   HeapString name{HeapAllocator<char>(context.heap())};
-  Range member{0, 0};
+  int64_t done = 0;
   for (size_t i = 0; i < names.size(); ++i) {
-    member = {member.end, member.end + npy_size(*tensors[i])};
-    const Stage stage(context, member, bytes);
+    const int64_t size = npy_size(*tensors[i]);
     name.assign(names[i]).append(kNpySuffix);
-    archive.start_member(name, member.size(), deflated);
-    const int passes = archive.passes();
-    for (int pass = 0; pass < passes; ++pass) {
-      const Stage part(context, {pass, pass + 1}, passes);
-      archive.end_pass(write_member(context, *tensors[i], deflater, archive));
+    archive.start_member(name, size, deflated);
+    for (int pass = 0; pass < archive.passes(); ++pass) {
+      Checksummed summed(deflater ? static_cast<Sink&>(*deflater) : archive);
+      write_npy(context, *tensors[i], summed, done, bytes);
+      if (deflater) deflater->finish();
+      archive.end_pass(summed.crc());
     }
+    done += size;
   }
 }
 

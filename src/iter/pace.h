@@ -34,17 +34,15 @@ void for_stretches_in_order(const Context& context, int64_t elements, const Body
   }
 }
 
-// Calls body(index) for each element in turn, as the part of the running stage from `from` to `to`.
+// Calls body(index) for each element in turn, on this thread.
 template <class Body>
-void for_each_in_stage(const Context& context, double from, double to, int64_t elements,
-                       const Body& body) {
-  const Stage stage(context, from, to);
+void for_each_in_order(const Context& context, int64_t elements, const Body& body) {
   for_stretches_in_order(context, elements, [&](Range stretch) {
     for (int64_t i = stretch.begin; i < stretch.end; ++i) body(i);
   });
 }
 
-// Passes a checkpoint now and then in a serial loop of equal steps, which is the running stage.
+// Passes a checkpoint now and then in a serial loop of equal steps.
 class Pacer {
  public:
   // `nanoseconds` is the guess for one step that Context::split would get.

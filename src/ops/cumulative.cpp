@@ -104,7 +104,6 @@ Ref<Tensor> parts_of(const Tensor& x) {
 // double the elements, but past 64 doublings their rounding errors alone would overflow.
 void mend_overflow(Context& context, const Differences& differences, const View& x, size_t axis,
                    const Tensor& result) {
-  const Stage unforeseen(context, 1, 1);
   const DType computed = differences.traits().computes;
   const double power =
       std::ldexp(1, static_cast<int>(std::min<int64_t>(differences.traits().reach, 64)));

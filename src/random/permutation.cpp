@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 
 #include "random/fills.h"
 #include "random/indices.h"
@@ -89,9 +88,10 @@ void fill_permutation(Context& context, Rng& rng, Tensor& result) {
   if (result.size() == 0) return;
   Reservation positions(rng, result.size());
   const PartnerSampler partners(context.isa(), rng, result.dtype, positions.start(), length);
-  std::optional<Stage> half(std::in_place, context, 0, 0.5);
-  fill_tiles_from(context, positions.start(), partners, result);
-  half.emplace(context, 0.5, 1);
+  {
+    const Unreported drawing(context);
+    fill_tiles_from(context, positions.start(), partners, result);
+  }
   shuffle_lanes(context, result);
   positions.keep();
 }

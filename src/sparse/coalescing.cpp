@@ -15,16 +15,6 @@ namespace {
 // In entries: more than the cache misses that a core can have in flight.
 constexpr int64_t kPrefetchDistance = 32;
 
-// How far the constructor has got after each step.
-constexpr double kSorted = 0.55;
-constexpr double kNumbered = 0.8;
-constexpr double kListed = 0.95;
-
-Ref<Tensor> sorted_entries(const Context& context, const Pattern& pattern) {
-  const Stage stage(context, 0, kSorted);
-  return row_major_order(context, pattern);
-}
-
 // Numbers the distinct cells in row-major order, and gives each entry its cell's number. The start
 // of `order` becomes one entry for each cell. Returns how many cells there are.
 int64_t number_cells(const Context& context, const Pattern& pattern, int64_t* order,
@@ -37,7 +27,7 @@ int64_t number_cells(const Context& context, const Pattern& pattern, int64_t* or
     return positions != nullptr ? positions[a] == positions[b]
                                 : same_extents(pattern.index(a), pattern.index(b));
   };
-  for_each_in_stage(context, kSorted, kNumbered, count, [&](int64_t i) {
+  for_each_in_order(context, count, [&](int64_t i) {
     if (i + kPrefetchDistance < count) {
       const int64_t ahead = order[i + kPrefetchDistance];
       __builtin_prefetch(positions != nullptr ? static_cast<const void*>(positions + ahead)
@@ -56,7 +46,7 @@ Ref<Tensor> indices_of(Heap& heap, const Context& context, const Pattern& patter
   const auto rank = static_cast<int64_t>(pattern.shape().size());
   Ref<Tensor> indices = Tensor::empty(heap, DType::int64, Dims{count, rank});
   auto* next = indices->as<int64_t>();
-  for_each_in_stage(context, kNumbered, kListed, count, [&](int64_t i) {
+  for_each_in_order(context, count, [&](int64_t i) {
     if (i + kPrefetchDistance < count) {
       __builtin_prefetch(pattern.index(entries[i + kPrefetchDistance]).data());
     }
@@ -71,12 +61,11 @@ Coalescing::Coalescing() = default;
 Coalescing::~Coalescing() = default;
 
 Coalescing::Coalescing(Heap& heap, Context& context, const Pattern& pattern) {
-  const Ref<Tensor> order = sorted_entries(context, pattern);
+  const Ref<Tensor> order = row_major_order(context, pattern);
   cell_of_entry_ = Tensor::empty(heap, DType::int64, order->shape);
   const int64_t count =
       number_cells(context, pattern, order->as<int64_t>(), cell_of_entry_->as<int64_t>());
   Ref<Tensor> indices = indices_of(heap, context, pattern, order->as<int64_t>(), count);
-  const Stage checking(context, kListed, 1);
   cells_ = Pattern::create(heap, heap, context, pattern.shape(), std::move(indices));
 }
 

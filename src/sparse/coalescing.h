@@ -24,9 +24,6 @@ class Coalescing : public HeapObject<Coalescing> {
   // Each cell's total of the entries' values, in a dtype that theirs promotes to.
   Ref<Tensor> sums_of(Heap& heap, Context& context, const View& values, DType dtype) const;
 
-  // The share of a whole coalescing that the constructor takes, for reports of progress.
-  static constexpr double kShareOfTime = 0.9;
-
  private:
   Ref<Tensor> cell_of_entry_;
   Ref<Pattern> cells_;

@@ -24,11 +24,12 @@ CompressedRows::CompressedRows(const Context& context, const Pattern& pattern, s
   offsets_ = Tensor::zeros(heap, DType::uint32, Dims{checked_add(rows, 2)});
   columns_ = Tensor::empty(heap, DType::uint32, Dims{count + kernels::kColumnsAhead});
 
+  const Unreported before_the_product(context);
   // next[i] starts as the first place of row i, and ends as that of row i + 1.
   uint32_t* next = offsets_->as<uint32_t>() + 1;
   bool in_order = true;
   int64_t previous = 0;
-  for_each_in_stage(context, 0, 0, count, [&](int64_t entry) {
+  for_each_in_order(context, count, [&](int64_t entry) {
     const int64_t row = indices[2 * entry + row_axis];
     ++next[row + 1];
     in_order &= row >= previous;
@@ -39,7 +40,7 @@ CompressedRows::CompressedRows(const Context& context, const Pattern& pattern, s
   if (!in_order) entries_ = Tensor::empty(heap, DType::uint32, Dims{count});
   auto* columns = columns_->as<uint32_t>();
   auto* entries = entries_ ? entries_->as<uint32_t>() : nullptr;
-  for_each_in_stage(context, 0, 0, count, [&](int64_t entry) {
+  for_each_in_order(context, count, [&](int64_t entry) {
     const uint32_t place = next[indices[2 * entry + row_axis]]++;
     columns[place] = static_cast<uint32_t>(indices[2 * entry + 1 - row_axis]);
     if (entries != nullptr) entries[place] = static_cast<uint32_t>(entry);

@@ -1,6 +1,7 @@
 #include "sparse/densify.h"
 
 #include <array>
+#include <optional>
 
 #include "core/promotion.h"
 #include "iter/pace.h"
@@ -20,7 +21,8 @@ void add_repeating_floats(Context& context, const Sparse& sparse, const View& ce
   const Extents shape = pattern.shape();
   const Scratch memory(context.heap(), sparse.count() * sizeof(int64_t));
   auto* positions = memory.of<int64_t>();
-  for_each_in_stage(context, 0, 0, sparse.count(), [&](int64_t entry) {
+  std::optional<Unreported> locating(context);
+  for_each_in_order(context, sparse.count(), [&](int64_t entry) {
     if (pattern.positions() != nullptr) {
       positions[entry] = pattern.positions()[entry];
       return;
@@ -31,6 +33,7 @@ void add_repeating_floats(Context& context, const Sparse& sparse, const View& ce
       position = position * shape[axis] + index[axis];
     positions[entry] = position;
   });
+  locating.reset();
   add_at(context, Layout::row_major(positions, DType::int64, sparse.values().shape),
          sparse.values(), 0, Layout::row_major(cells.data, cells.dtype, Dims{cells.size()}));
 }

@@ -120,15 +120,21 @@ void multiply(Context& context, const Sparse& sparse, size_t row_axis, const Vie
   const int64_t block = columns_worth_copying(terms, sparse.count());
   if (block == 0) return multiply_rows(context, rows, terms, result);
   const Temporary copied(context.heap(), terms.dtype, some_columns(terms, 0, block).shape);
-  for (int64_t next = 0, width = terms.shape.back(); next < width; next += block) {
-    // One column alone would be summed in a vector's order, so it overlaps the block before.
-    const int64_t first = std::min(next, width - 2);
-    const int64_t count = std::min(block, width - first);
-    const Layout part = some_columns(copied.view(), 0, count);
-    const Stage stage(context, {first, first + count}, width);
-    transfer(context, some_columns(terms, first, count), part);
-    multiply_rows(context, rows, part, some_columns(result, first, count));
-  }
+  const int64_t width = terms.shape.back();
+  // There may be just one block, so each reports as an item of a serial loop.
+  context.parallel_for({ceil_divide(width, block), 1}, [&](Range blocks, int /*worker*/) {
+    for (int64_t index = blocks.begin; index < blocks.end; ++index) {
+      // One column alone would be summed in a vector's order, so it overlaps the block before.
+      const int64_t first = std::min(index * block, width - 2);
+      const int64_t count = std::min(block, width - first);
+      const Layout part = some_columns(copied.view(), 0, count);
+      {
+        const Unreported copying(context);
+        transfer(context, some_columns(terms, first, count), part);
+      }
+      multiply_rows(context, rows, part, some_columns(result, first, count));
+    }
+  });
 }
 
 // A checked request.

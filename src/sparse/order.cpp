@@ -23,9 +23,6 @@ constexpr int kWidestDigit = 11;
 // Few entries get narrow digits, since every value of a digit has a counter to clear.
 constexpr int kNarrowestDigit = 4;
 
-// Its share of the time, for reports of progress.
-constexpr double kReadingKeys = 0.2;
-
 constexpr uint64_t ones(int bits) { return (uint64_t{1} << bits) - 1; }
 
 int bits_to_number(int64_t things) {
@@ -74,14 +71,15 @@ class RadixSort {
   }
 
   template <class Body>
-  void for_each_item(double from, double to, const Body& body) const {
+  void for_each_item(const Body& body) const {
+    const Unreported within_pass(context_);
     uint64_t* first = items().data();
-    for_each_in_stage(context_, from, to, pattern_.count(), [=](int64_t i) { body(first[i]); });
+    for_each_in_order(context_, pattern_.count(), [=](int64_t i) { body(first[i]); });
   }
 
   // Items hold only their entries' numbers before and after.
   void sort_by_fields() {
-    for_each_item(0, kReadingKeys, [&](uint64_t& item) {
+    for_each_item([&](uint64_t& item) {
       const Extents index = pattern_.index(static_cast<int64_t>(item));
       uint64_t key = 0;
       for (const Field& field : fields_) {
@@ -89,11 +87,10 @@ class RadixSort {
       }
       item |= key;
     });
-    const Stage sorting(context_, kReadingKeys, 1);
     const int key_bits = used_bits_ - entry_bits_;
     const int width = ceil_divide(key_bits, ceil_divide(key_bits, digit_bits_));
     for (int shift = entry_bits_; shift < used_bits_; shift += width) {
-      const Stage pass(context_, {shift - entry_bits_, shift - entry_bits_ + width}, key_bits);
+      context_.checkpoint(shift - entry_bits_, key_bits);
       sort_by_digit(shift, width);
     }
     for (uint64_t& item : items()) item &= ones(entry_bits_);
@@ -105,12 +102,12 @@ class RadixSort {
     const uint64_t mask = ones(width);
     const std::span starts(counters_.of<int64_t>(), mask + 1);
     std::ranges::fill(starts, 0);
-    for_each_item(0, 0, [=](uint64_t item) { ++starts[item >> shift & mask]; });
+    for_each_item([=](uint64_t item) { ++starts[item >> shift & mask]; });
     if (starts[items()[0] >> shift & mask] == pattern_.count()) return;
     int64_t total = 0;
     for (int64_t& start : starts) total += std::exchange(start, total);
     auto* sorted = spare_->as<uint64_t>();
-    for_each_item(0, 1, [=](uint64_t item) { sorted[starts[item >> shift & mask]++] = item; });
+    for_each_item([=](uint64_t item) { sorted[starts[item >> shift & mask]++] = item; });
     std::swap(items_, spare_);
   }
 

@@ -1,6 +1,5 @@
 #include "sparse/rearrange.h"
 
-#include <optional>
 #include <utility>
 
 #include "base/error.h"
@@ -17,9 +16,7 @@ Ref<Sparse> coalesce(Context& context, const Sparse& sparse, DType dtype) {
         heap, pattern,
         dtype == sparse.dtype() ? sparse.share_values() : cast(context, sparse.values(), dtype));
   }
-  std::optional<Stage> stage(std::in_place, context, 0, Coalescing::kShareOfTime);
   const Coalescing coalescing(heap, context, pattern);
-  stage.emplace(context, Coalescing::kShareOfTime, 1);
   return sparse.summed(heap, context, coalescing, dtype);
 }
 
@@ -38,11 +35,10 @@ Ref<Sparse> permute(Context& context, const Sparse& sparse, AxisList axes) {
   const Pattern& pattern = sparse.pattern();
   Ref<Tensor> indices = Tensor::empty(context.heap(), DType::int64, pattern.indices().shape);
   auto* next = indices->as<int64_t>();
-  for_each_in_stage(context, 0, 0.5, pattern.count(), [&](int64_t entry) {
+  for_each_in_order(context, pattern.count(), [&](int64_t entry) {
     const Extents index = pattern.index(entry);
     for (const int64_t axis : sources) *next++ = index[axis];
   });
-  const Stage checking(context, 0.5, 1);
   return Sparse::adopt(context, shape, std::move(indices), sparse.share_values());
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <limits>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -155,10 +154,8 @@ DType dtype_of_sums(const MapRecipe& recipe, DType sparse, const Tensor& dense) 
   const Coalescing* repeats = sparse.pattern().repeats(context);
   if (repeats == nullptr) return apart ? apart : combine(context, recipe, sparse, dense);
 
-  std::optional<Stage> stage(std::in_place, context, 0, 0.5);
   const Ref<Sparse> sums = sparse.summed(context.heap(), context, *repeats,
                                          dtype_of_sums(recipe, sparse.dtype(), operand));
-  stage.emplace(context, 0.5, 1);
   return combine(context, recipe, *sums, dense);
 }
 

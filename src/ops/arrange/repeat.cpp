@@ -65,7 +65,8 @@ void repeat_unevenly(Context& context, const View& x, size_t axis, const int64_t
       filled += copies;
       left -= copies;
     }
-    const Stage stage(context, {first, first + batch}, length);
+    context.checkpoint(first, length);
+    const Unreported within_batch(context);
     move_elements(context, Move::gather,
                   slices_at(x, axis, Layout::row_major(indices, DType::int64, std::array{batch}),
                             part_of(result, axis, {first, first + batch})));

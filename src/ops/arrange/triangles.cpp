@@ -26,12 +26,10 @@ Ref<Tensor> triangle(Context& context, const View& x, int64_t k, Half half) {
   const int64_t first_edge = std::clamp(k, -rows, columns) + (half == Half::lower ? 1 : 0);
 
   const bool copies_rows = x.is_contiguous() && row_bytes >= kLongRowBytes;
-  const double copying = copies_rows ? 0 : 0.5;
   if (!copies_rows) {
-    const Stage stage(context, 0, copying);
+    const Unreported copying(context);
     transfer(context, x, *result);
   }
-  const Stage rest(context, copying, 1);
   const double nanoseconds = static_cast<double>(x.size() * size) * kNanosecondsPerByte;
   context.parallel_for(
       context.split(x.size() / columns, nanoseconds), [&](Range all, int /*worker*/) {

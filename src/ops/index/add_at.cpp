@@ -178,7 +178,7 @@ void add_floats(Context& context, IndexList indices, int64_t length, const Panel
 void add_at(Context& context, const View& indices, const View& values, size_t axis,
             const View& result) {
   if (values.size() == 0) return;
-  std::optional<Stage> staging(std::in_place, context, 0, 0);
+  std::optional<Unreported> staging(context);
   if (!is_inexact(result.dtype)) {
     // Integers need no totals: they wrap alike in any order and from any width.
     const Ref<Tensor> cast =

@@ -78,7 +78,7 @@ int64_t sift(Context& context, IndexList list, int64_t length, int64_t* singles,
   });
 
   const Filter::Table repeated = filter.cleared();
-  for_each_in_stage(context, 1, 1, found, [=](int64_t i) { repeated.insert(others[i]); });
+  for_each_in_order(context, found, [=](int64_t i) { repeated.insert(others[i]); });
   found = 0;
   for_stretches_in_order(context, count, [&](Range stretch) {
     const Filter::Table table = repeated;
@@ -129,9 +129,9 @@ GroupedOrder::GroupedOrder(Context& context, IndexList indices, int64_t length) 
   const Scratch memory(context.heap(), (count + Orderer::work_for(count)) * sizeof(int64_t));
   auto* keys = memory.of<int64_t>();
   int64_t* sorted = places + (std::ssize(indices) - count);
-  for_each_in_stage(context, 1, 1, count, [=](int64_t i) { keys[i] = indices[others[i]]; });
+  for_each_in_order(context, count, [=](int64_t i) { keys[i] = indices[others[i]]; });
   Orderer(context.isa(), count).order({keys, nullptr, count}, sorted, keys + count, &context);
-  for_each_in_stage(context, 1, 1, count, [=](int64_t i) { sorted[i] = others[sorted[i]]; });
+  for_each_in_order(context, count, [=](int64_t i) { sorted[i] = others[sorted[i]]; });
 }
 
 }  // namespace tensor

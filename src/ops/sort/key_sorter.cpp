@@ -92,11 +92,9 @@ void KeySorter<Key>::sort_together(Context& context, const Piece& all, int worke
   std::array<Piece, kMostPieces> pieces{all};
   const int wanted =
       context.is_watched() ? kMostPieces : std::min(workers * kPiecesPerWorker, kMostPieces);
-  const int64_t levels = std::bit_width(static_cast<uint64_t>(all.count));
   int count = 1;
-  int64_t level = 0;
-  for (; count < wanted; count *= 2, ++level) {
-    const Stage stage(context, {level, level + 1}, levels);
+  for (; count < wanted; count *= 2) {
+    const Unreported splitting(context);
     context.parallel_for({count, std::min(workers, count)}, [&](Range range, int /*worker*/) {
       for (int64_t i = range.begin; i < range.end; ++i) {
         if (!needs_splitting(pieces[i])) continue;
@@ -106,7 +104,6 @@ void KeySorter<Key>::sort_together(Context& context, const Piece& all, int worke
       }
     });
   }
-  const Stage rest(context, {level, levels}, levels);
   context.parallel_for({count, std::min(workers, count)}, [&](Range range, int /*worker*/) {
     for (int64_t i = range.begin; i < range.end; ++i) sort_piece(pieces[i]);
   });

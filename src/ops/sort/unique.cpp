@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
 
 #include "kernels/sort/keys.h"
@@ -15,9 +14,6 @@ namespace {
 
 // Keys are made this many at a time, on the stack.
 constexpr int64_t kBatch = 256;
-
-// Roughly, for reports of progress.
-constexpr double kShareOfSorting = 0.7;
 
 // The smallest first key of a NaN, or one that nothing exceeds where all NaNs share a key.
 int64_t first_nan_key(DType dtype) {
@@ -89,10 +85,8 @@ std::array<Ref<Tensor>, 4> unique(Context& context, const Tensor& x, UniqueParts
   const int64_t copies = x.size() > 0 ? x.size() / stored->size() : 1;
   const Ref<Tensor> flat = reshape(context, *stored, std::array{stored->size()}, 0);
   const bool needs_order = wanted.first_positions || wanted.inverse;
-  std::optional<Stage> stage(std::in_place, context, 0, kShareOfSorting);
   const Ref<Tensor> order = needs_order ? argsort(context, *flat, 0, 0) : Ref<Tensor>();
   const Ref<Tensor> sorted = order ? take(context, *flat, *order, 0) : sort(context, *flat, 0, 0);
-  stage.emplace(context, kShareOfSorting, 1);
   const Ref<Tensor> firsts = mark_firsts(context, *sorted);
 
   std::array<Ref<Tensor>, 4> results{mask_select(context, *sorted, *firsts)};
