@@ -52,15 +52,13 @@ class BandedFactor final : public tensor::Factor {
 
   TriangularFactors factors() const override { return factors_.factors(); }
   std::optional<BandForm> form() const override { return form_; }
-  Layout diagonal() const override { return factors_.diagonal(); }
-  bool shares_diagonal() const override { return factors_.method() == Method::cholesky; }
   double* norms() const override { return norms_->as<double>(); }
 
   Ref<Tensor> lower(Context& context) const override {
     Bands part = factors_.bands();
     part.above = 0;
     Bool one{1};
-    if (!shares_diagonal()) {
+    if (factors_.method() == Method::lu) {
       part.parts[Bands::kMain] = {{reinterpret_cast<std::byte*>(&one), 0, 0},
                                   {nullptr, DType::boolean, {}, {}}};
     }
@@ -68,23 +66,10 @@ class BandedFactor final : public tensor::Factor {
   }
 
   Ref<Tensor> upper(Context& context) const override {
-    Bands part = shares_diagonal() ? factors_.bands().adjoint() : factors_.bands();
+    Bands part =
+        factors_.method() == Method::cholesky ? factors_.bands().adjoint() : factors_.bands();
     part.below = 0;
     return pack_bands(context, part, held(), dtype(), form_.align, 0, form_.below + form_.above);
-  }
-
-  Ref<Tensor> pivots(Context& context) const override {
-    if (!factors_.swapped()) return {};
-    Layout distances = factors_.swap_distances();
-    if (is_complex(dtype())) {
-      distances.dtype = component_of(dtype());
-      for (int64_t& stride : distances.strides) stride *= 2;
-    }
-    Ref<Tensor> pivots =
-        in_stage(context, 0, 0.8, [&] { return cast(context, distances, DType::int64); });
-    const Stage stage(context, 0.8, 1);
-    add_row_numbers(context, *pivots);
-    return pivots;
   }
 
  private:

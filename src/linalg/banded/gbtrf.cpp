@@ -188,13 +188,6 @@ Bands BandFactors::bands() const {
   return {order_, below_, std::max<int64_t>(upper_bandwidth(), 0), {all, all, all}};
 }
 
-Layout BandFactors::row(int64_t offset) const {
-  Layout elements = batch_;
-  if (bytes_ > 0) elements.data += offset * offset_bytes_;
-  elements.add_axis(order_, column_bytes_ / size_of(batch_.dtype));
-  return elements;
-}
-
 Triangles BandFactors::lower() const {
   const Tile elements{batch_.data, offset_bytes_, column_bytes_ - offset_bytes_};
   const Pivoting swaps{swapped() ? Pivoting::When::first : Pivoting::When::never,

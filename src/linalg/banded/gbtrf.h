@@ -41,12 +41,8 @@ class BandFactors {
 
   // L's multipliers and U together, or for Cholesky L alone.
   Bands bands() const;
-  // [batch..., N]
-  Layout diagonal() const { return row(0); }
-  Layout swap_distances() const { return row(-top_); }
 
  private:
-  Layout row(int64_t offset) const;
   int64_t upper_bandwidth() const { return std::min(above_ + max_pivot_offset_, order_ - 1); }
   Triangles lower() const;
   Triangles upper() const;

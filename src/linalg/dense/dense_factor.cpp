@@ -67,16 +67,6 @@ TriangularFactors DenseFactor::factors() const {
           pivots_ ? pivots_->as<int64_t>() : nullptr};
 }
 
-Layout DenseFactor::diagonal() const {
-  Layout diagonals(batch_axes(*squares_, 2));
-  diagonals.add_axis(order(), squares_->strides[held().size()] + 1);
-  return diagonals;
-}
-
-Ref<Tensor> DenseFactor::pivots(Context& context) const {
-  return pivots_ ? copy(context, *pivots_) : Ref<Tensor>();
-}
-
 Ref<Tensor> DenseFactor::triangle(Context& context, bool upper) const {
   Ref<Tensor> result = in_stage(context, 0, 0.8, [&] { return copy(context, *squares_); });
   const Stage stage(context, 0.8, 1);

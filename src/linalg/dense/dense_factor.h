@@ -27,12 +27,10 @@ class DenseFactor final : public Factor {
                   bool adjoint) const override;
   TriangularFactors factors() const override;
   std::optional<BandForm> form() const override { return {}; }
-  Layout diagonal() const override;
-  bool shares_diagonal() const override { return !pivots_; }
+  bool shares_diagonal() const { return !pivots_; }
   double* norms() const override { return norms_ ? norms_->as<double>() : nullptr; }
   Ref<Tensor> lower(Context& context) const override { return triangle(context, false); }
   Ref<Tensor> upper(Context& context) const override { return triangle(context, true); }
-  Ref<Tensor> pivots(Context& context) const override;
 
  private:
   Triangles triangles(bool upper) const;

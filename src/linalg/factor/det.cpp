@@ -6,7 +6,6 @@
 #include <numbers>
 #include <numeric>
 
-#include "iter/loop_nest.h"
 #include "linalg/factor/factor.h"
 #include "linalg/safeguards/unbounded.h"
 #include "linalg/systems.h"
@@ -50,54 +49,44 @@ class Determinant {
   bool is_zero_ = false;  // which wins over any NaN among the pivots
 };
 
-// Fills `values` with determinants or, if there are `logarithms` to fill, with their signs.
-// Each is first multiplied by 2 to the power of `exponent`.
-template <class T, class Result>
-void multiply_pivots(Context& context, const Factor& factor, int64_t exponent, Result* values,
-                     ComponentOf<Result>* logarithms) {
-  using Wide = WideOf<T>;
-  const Ref<Tensor> swaps = in_stage(context, 0, 0.3, [&] { return factor.pivots(context); });
-  const Stage stage(context, swaps ? 0.3 : 0, 1);
-  const Layout diagonal = factor.diagonal();
-  const View batch = batch_axes(diagonal, 1);
-  const std::array<const View*, 1> operands{&batch};
-  const LoopNest loops(factor.held(), operands);
-  const int64_t order = factor.order();
-  const int64_t step = step_from_end(diagonal, 1);
-  const bool twice = factor.shares_diagonal();
-  const double pivots = static_cast<double>(factor.held_count()) * static_cast<double>(order);
-  const Split split = context.split(factor.held_count(), pivots * kNanosecondsPerPivot);
-  context.parallel_for(split, [&](Range matrices, int) {
-    Cursor cursor(loops, matrices.begin);
-    for (int64_t matrix = matrices.begin; matrix < matrices.end; ++matrix, cursor.advance()) {
-      Determinant<Wide> product(exponent);
-      for (int64_t row = 0; row < order; ++row) {
-        if (row % kCheckedElements == kCheckedElements - 1) context.checkpoint(row, order);
-        const Wide pivot = *reinterpret_cast<const T*>(batch.data + cursor.offset(0) + row * step);
-        product.multiply(pivot);
-        if (twice) product.multiply(pivot);
-        if (swaps && swaps->as<int64_t>()[matrix * order + row] != row) product.negate();
-      }
-      values[matrix] = Result(logarithms != nullptr ? product.sign() : product.value());
-      if (logarithms == nullptr) continue;
-      logarithms[matrix] = ComponentOf<Result>(product.log_magnitude());
-    }
-  });
+// Of the first matrix, times 2 to the power of `exponent`.
+template <class T>
+Determinant<WideOf<T>> multiply_pivots(const Context& context, const TriangularFactors& matrix,
+                                       int64_t exponent) {
+  Determinant<WideOf<T>> product(exponent);
+  const Tile diagonal = matrix.second.first.by_diagonals();
+  for (int64_t row = 0; row < matrix.order(); ++row) {
+    if (row % kCheckedElements == kCheckedElements - 1) context.checkpoint(row, matrix.order());
+    const WideOf<T> pivot = *reinterpret_cast<const T*>(diagonal.at(0, row));
+    product.multiply(pivot);
+    if (matrix.is_cholesky()) product.multiply(pivot);
+    if (matrix.pivot_row(row) != row) product.negate();
+  }
+  return product;
 }
 
+// Returns determinants or, if there are `logarithms` to fill, their signs.
 Ref<Tensor> determinants(Context& context, const Factor& factor, const Tensor* logarithms) {
   Ref<Tensor> values = Tensor::empty(context.heap(), factor.dtype(), factor.held());
+  const TriangularFactors factors = factor.factors();
+  const double pivots = static_cast<double>(values->size()) * static_cast<double>(factor.order());
+  const Split split = context.split(values->size(), pivots * kNanosecondsPerPivot);
   visit_computed(factor.dtype(), [&]<class T>(T) {
-    const auto logarithm_at = [&](int64_t position) {
-      return logarithms != nullptr ? logarithms->as<ComponentOf<T>>() + position : nullptr;
+    const auto store = [&](int64_t position, const Determinant<WideOf<T>>& product) {
+      values->as<T>()[position] = T(logarithms != nullptr ? product.sign() : product.value());
+      if (logarithms == nullptr) return;
+      logarithms->as<ComponentOf<T>>()[position] = ComponentOf<T>(product.log_magnitude());
     };
-    multiply_pivots<T>(context, factor, 0, values->as<T>(), logarithm_at(0));
-    for (const Equilibrated& equilibrated : factor.equilibrated()) {
-      const Stage stage(context, 1, 1);
-      const int64_t* exponents = equilibrated.exponents->as<int64_t>();
-      multiply_pivots<WideOf<T>>(
-          context, *equilibrated.factor, std::reduce(exponents, exponents + 2 * factor.order()),
-          values->as<T>() + equilibrated.position, logarithm_at(equilibrated.position));
+    context.parallel_for(split, [&](Range matrices, int) {
+      for (int64_t i = matrices.begin; i < matrices.end; ++i) {
+        store(i, multiply_pivots<T>(context, factors.at(i * factors.matrix_bytes), 0));
+      }
+    });
+    for (const Equilibrated& again : factor.equilibrated()) {
+      context.checkpoint();
+      const int64_t* exponents = again.exponents->as<int64_t>();
+      const int64_t exponent = std::reduce(exponents, exponents + 2 * factor.order());
+      store(again.position, multiply_pivots<WideOf<T>>(context, again.factor->factors(), exponent));
     }
   });
   return for_whole_batch(context, factor, std::move(values));

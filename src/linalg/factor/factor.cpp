@@ -28,11 +28,11 @@ int64_t Factor::held_count() const {
 }
 
 void Factor::solve(Context& context, const View& rhs, const View& solution, bool adjoint) const {
+  const linalg::TriangularFactors own = factors();
+  adjoint &= !own.is_cholesky();
   const auto solve_the_rest = [&] {
-    const linalg::TriangularFactors own =
-        adjoint && !shares_diagonal() ? factors().adjoint() : factors();
-    linalg::solve_in_range(context, own, pivot_range_, rhs, solution, solution.dtype,
-                           [&] { substitute(context, rhs, solution, adjoint); });
+    linalg::solve_in_range(context, adjoint ? own.adjoint() : own, pivot_range_, rhs, solution,
+                           solution.dtype, [&] { substitute(context, rhs, solution, adjoint); });
   };
   if (equilibrated_.empty()) return solve_the_rest();
   const linalg::RefinedSolutions solutions(context, *this, rhs, solution, adjoint);
@@ -42,9 +42,6 @@ void Factor::solve(Context& context, const View& rhs, const View& solution, bool
 
 namespace linalg {
 namespace {
-
-// The part of an inverse's progress for first touching its memory.
-constexpr double kIdentityShare = 0.02;
 
 Dims solution_shape(const Factor& factor, const View& rhs, uint32_t flags) {
   require_known_flags(flags, TSR_ADJOINT);
@@ -64,7 +61,6 @@ void solve(Context& context, const Factor& factor, const View& rhs, uint32_t fla
 Ref<Tensor> triangles_of(Context& context, const Factor& factor, bool upper) {
   Ref<Tensor> held = upper ? factor.upper(context) : factor.lower(context);
   for (const Equilibrated& equilibrated : factor.equilibrated()) {
-    const Stage stage(context, 1, 1);
     transfer(context, *unscaled_triangle(context, equilibrated, upper),
              part_served(factor, equilibrated.position, *held, 2));
   }
@@ -72,26 +68,27 @@ Ref<Tensor> triangles_of(Context& context, const Factor& factor, bool upper) {
 }
 
 // Of the held matrices, as they were first factored.
-Ref<Tensor> pivots_of(Context& context, const Factor& factor) {
-  if (Ref<Tensor> held = factor.pivots(context)) return held;
-  Dims shape(factor.held());
-  shape.push_back(factor.order());
-  Ref<Tensor> unmoved = Tensor::zeros(context.heap(), DType::int64, shape);
-  add_row_numbers(context, *unmoved);
-  return unmoved;
+void write_pivots(const Context& context, const Factor& factor, int64_t* rows) {
+  const TriangularFactors factors = factor.factors();
+  const int64_t order = factor.order();
+  for_each_part(context, factor.held_count() * order, kCheckedElements, [&](Range part) {
+    for (int64_t i = part.begin, position = i / order; i < part.end; ++position) {
+      const TriangularFactors matrix = factors.at(position * factors.matrix_bytes);
+      for (const int64_t end = std::min((position + 1) * order, part.end); i < end; ++i) {
+        rows[i] = matrix.pivot_row(i - position * order);
+      }
+    }
+  });
 }
 
 }  // namespace
 
-void add_row_numbers(const Context& context, const Tensor& distances) {
-  const int64_t order = distances.shape.back();
-  int64_t* rows = distances.as<int64_t>();
-  for_each_part(context, distances.size(), kCheckedElements, [&](Range part) {
-    for (int64_t i = part.begin, row = i % order; i < part.end; ++i) {
-      rows[i] += row;
-      row = row + 1 == order ? 0 : row + 1;
-    }
-  });
+void set_unit_diagonal(Context& context, const View& matrices) {
+  Layout diagonals(batch_axes(matrices, 2));
+  diagonals.add_axis(column_count(matrices), column_count(matrices) + 1);
+  Bool one{1};
+  const Unreported unreported(context);
+  transfer(context, {reinterpret_cast<std::byte*>(&one), DType::boolean, {}, {}}, diagonals);
 }
 
 Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> held) {
@@ -123,12 +120,7 @@ Ref<Tensor> factor_inv(Context& context, const Factor& factor) {
   shape.append(factor.shape().last(2));
   Ref<Tensor> inverse = Tensor::zeros(context.heap(), factor.dtype(), shape);
   if (inverse->size() > 0) {
-    Layout diagonals(batch_axes(*inverse, 2));
-    diagonals.add_axis(factor.order(), factor.order() + 1);
-    Bool one{1};
-    const View ones{reinterpret_cast<std::byte*>(&one), DType::boolean, {}, {}};
-    in_stage(context, 0, kIdentityShare, [&] { transfer(context, ones, diagonals); });
-    const Stage stage(context, kIdentityShare, 1);
+    set_unit_diagonal(context, *inverse);
     factor.solve(context, *inverse, *inverse, false);
   }
   return for_whole_batch(context, factor, std::move(inverse));
@@ -143,11 +135,12 @@ Ref<Tensor> factor_upper(Context& context, const Factor& factor) {
 }
 
 Ref<Tensor> factor_pivots(Context& context, const Factor& factor) {
-  Ref<Tensor> held = pivots_of(context, factor);
-  for (const Equilibrated& equilibrated : factor.equilibrated()) {
-    const Stage stage(context, 1, 1);
-    transfer(context, *pivots_of(context, *equilibrated.factor),
-             part_served(factor, equilibrated.position, *held, 1));
+  Dims shape(factor.held());
+  shape.push_back(factor.order());
+  Ref<Tensor> held = Tensor::empty(context.heap(), DType::int64, shape);
+  write_pivots(context, factor, held->as<int64_t>());
+  for (const Equilibrated& again : factor.equilibrated()) {
+    write_pivots(context, *again.factor, held->as<int64_t>() + again.position * factor.order());
   }
   return for_whole_batch(context, factor, std::move(held));
 }

@@ -48,7 +48,7 @@ struct Equilibrated {
 //
 // A matrix that the input repeats with a stride of 0 is held once. The virtual functions speak of
 // the held matrices, whose batch shape has 1 along such axes and so broadcasts to the whole.
-// They know nothing of those that were rescued.
+// They know nothing of those that were equilibrated.
 class Factor {
  public:
   Factor(const Factor&) = delete;
@@ -92,7 +92,7 @@ class Factor {
   // Nothing is written if this throws, unless it was cancelled.
   void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const;
 
-  // `solve`, with no care for the range.
+  // `solve`, with no care for the range. Cholesky is never asked for the adjoint.
   virtual void substitute(Context& context, const View& rhs, const View& solution,
                           bool adjoint) const = 0;
 
@@ -101,21 +101,12 @@ class Factor {
   // Nothing for dense matrices.
   virtual std::optional<BandForm> form() const = 0;
 
-  // Of U, as [held..., N] with any strides. Zeros give a determinant of 0.
-  virtual Layout diagonal() const = 0;
-
-  // Whether L has U's diagonal, as in Cholesky, and not ones.
-  virtual bool shares_diagonal() const = 0;
-
   // The 1-norm of each matrix, or null if the factor was made without them.
   virtual double* norms() const = 0;
 
   // New row-major tensors, [held..., rows, N].
   virtual Ref<Tensor> lower(Context& context) const = 0;
   virtual Ref<Tensor> upper(Context& context) const = 0;
-
-  // A new row-major int64 [held..., N], or null if no step swapped rows.
-  virtual Ref<Tensor> pivots(Context& context) const = 0;
 
  protected:
   // `dtype` is float32, float64, complex64 or complex128.
@@ -138,27 +129,26 @@ class Factor {
 
 namespace linalg {
 
-Ref<Tensor> factor_solve(Context& context, const tensor::Factor& factor, const View& rhs,
-                         uint32_t flags);
-void factor_solve_into(Context& context, const tensor::Factor& factor, const View& rhs,
-                       uint32_t flags, Tensor& result);
-Ref<Tensor> factor_inv(Context& context, const tensor::Factor& factor);
+Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags);
+void factor_solve_into(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
+                       Tensor& result);
+Ref<Tensor> factor_inv(Context& context, const Factor& factor);
 
-Ref<Tensor> factor_lower(Context& context, const tensor::Factor& factor);
-Ref<Tensor> factor_upper(Context& context, const tensor::Factor& factor);
-Ref<Tensor> factor_pivots(Context& context, const tensor::Factor& factor);
+Ref<Tensor> factor_lower(Context& context, const Factor& factor);
+Ref<Tensor> factor_upper(Context& context, const Factor& factor);
+Ref<Tensor> factor_pivots(Context& context, const Factor& factor);
 
 // No partial product overflows or underflows.
-Ref<Tensor> factor_det(Context& context, const tensor::Factor& factor);
-std::array<Ref<Tensor>, 2> factor_slogdet(Context& context, const tensor::Factor& factor);
+Ref<Tensor> factor_det(Context& context, const Factor& factor);
+std::array<Ref<Tensor>, 2> factor_slogdet(Context& context, const Factor& factor);
 
-Ref<Tensor> factor_rcond(Context& context, const tensor::Factor& factor);
+Ref<Tensor> factor_rcond(Context& context, const Factor& factor);
 
-// Turns row-major int64 distances of swaps, [..., N], into the rows that were swapped with.
-void add_row_numbers(const Context& context, const Tensor& distances);
+// Of row-major square matrices.
+void set_unit_diagonal(Context& context, const View& matrices);
 
 // Row-major results for the held matrices, repeated for the whole batch.
-Ref<Tensor> for_whole_batch(Context& context, const tensor::Factor& factor, Ref<Tensor> held);
+Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> held);
 
 }  // namespace linalg
 }  // namespace tensor

@@ -1,6 +1,6 @@
-// Hager's estimate of the 1-norm of an inverse, with Higham's safeguards. The norm is the largest
-// |inverse x| over the unit ball's corners, and each round moves to the corner that the gradient
-// favours. All the matrices of a batch climb together, so that each solve serves them all.
+// Hager's estimate of the 1-norm of an inverse, with Higham's safeguards, as in LAPACK's lacn2. The
+// norm is the largest |inverse x| over the unit ball's corners, and each round moves to the corner
+// that the gradient favours. The matrices of a batch climb together, so each solve serves them all.
 
 #include <algorithm>
 #include <cmath>
@@ -17,10 +17,6 @@ namespace {
 
 // Nearly every climb ends in two.
 constexpr int kMostRounds = 4;
-
-// Progress allows for the usual five solves, and shortens any more.
-constexpr double kShareOfASolve = 0.18;
-constexpr double kShareOfAStep = 0.1;
 
 struct Climb {
   // Of every trial vector: the root of the matrix's norm keeps it and its solution in range.
@@ -43,7 +39,7 @@ class Estimator {
     Dims shape(factor.held());
     shape.append(Dims{factor.order(), 1});
     trials_ = Tensor::empty(context.heap(), factor.dtype(), shape);
-    // Cholesky's matrices are not rescued, so their norms may have overflowed. One that is too
+    // Cholesky's matrices are not equilibrated, so their norms may have overflowed. One that is too
     // small errs on the side that the estimate may.
     using Limits = std::numeric_limits<double>;
     const double most = factor.factors().is_cholesky() ? Limits::max() : Limits::infinity();
@@ -57,11 +53,13 @@ class Estimator {
   void estimate(Real* reciprocals) {
     solve(&Estimator::start_at_centre, false, &Estimator::measure);
     for (int round = 0; round < kMostRounds && !all_finished(); ++round) {
+      context_.checkpoint(round + 1, kMostRounds + 2);
       solve(&Estimator::take_signs, true, &Estimator::choose_corner);
       if (all_finished()) break;
       solve(&Estimator::stand_at_corner, false, &Estimator::measure);
     }
-    if (factor_.order() > 1) solve(&Estimator::alternate, false, &Estimator::measure_again);
+    context_.checkpoint(kMostRounds + 1, kMostRounds + 2);
+    if (factor_.order() > 1) solve(&Estimator::alternate, false, &Estimator::measure);
     for (const Climb& climb : climbs_) *reciprocals++ = Real(1 / climb.best / climb.scale);
   }
 
@@ -95,8 +93,6 @@ class Estimator {
     climb.best = std::max(climb.best, reached);
   }
 
-  void measure_again(Climb& climb, Trial x) const { climb.best = std::max(climb.best, length(x)); }
-
   void take_signs(Climb& climb, Trial x) const {
     walk(x, [scale = Real(climb.scale)](T& value, int64_t) {
       const Real size = std::abs(value);
@@ -125,6 +121,7 @@ class Estimator {
   // A ramp of alternating sign catches the matrices whose cancellations mislead the climb.
   void alternate(Climb& climb, Trial x) const {
     const auto order = static_cast<double>(x.size());
+    climb.finished = false;
     walk(x, [&](T& value, int64_t row) {
       const double size = (1 + static_cast<double>(row) / (order - 1)) / (1.5 * order);
       value = Real((row % 2 == 0 ? size : -size) * climb.scale);
@@ -135,7 +132,6 @@ class Estimator {
     const int64_t order = factor_.order();
     const int64_t each = ceil_divide(kCheckedElements, order);
     for_each_part(context_, std::ssize(climbs_), each, [&](Range matrices) {
-      const Stage stage(context_, matrices, std::ssize(climbs_));
       for (int64_t matrix = matrices.begin; matrix < matrices.end; ++matrix) {
         (this->*step)(climbs_[matrix], Trial(trials_->as<T>() + matrix * order, order));
       }
@@ -143,13 +139,10 @@ class Estimator {
   }
 
   void solve(Step prepare, bool adjoint, Step conclude) {
-    const double from = spent_;
-    spent_ += std::min(kShareOfASolve, (1 - spent_) / 2);
-    const Stage stage(context_, from, spent_);
-    in_stage(context_, 0, kShareOfAStep, [&] { for_each(prepare); });
-    in_stage(context_, kShareOfAStep, 1 - kShareOfAStep,
-             [&] { factor_.solve(context_, *trials_, *trials_, adjoint); });
-    in_stage(context_, 1 - kShareOfAStep, 1, [&] { for_each(conclude); });
+    const Unreported unreported(context_);
+    for_each(prepare);
+    factor_.solve(context_, *trials_, *trials_, adjoint);
+    for_each(conclude);
   }
 
   bool all_finished() const { return std::ranges::all_of(climbs_, &Climb::finished); }
@@ -158,7 +151,6 @@ class Estimator {
   const Factor& factor_;
   HeapVector<Climb> climbs_;
   Ref<Tensor> trials_;
-  double spent_ = 0;
 };
 
 }  // namespace

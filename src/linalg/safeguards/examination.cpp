@@ -1,11 +1,12 @@
-#include "linalg/safeguards/examination.h"
+// Judges a suspect matrix by its pivot growth, and by inverse iteration towards a null vector.
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <complex>
-#include <span>
 
+#include "kernels/totals.h"
+#include "linalg/safeguards/singularity.h"
 #include "linalg/systems.h"
 
 namespace tensor::linalg {
@@ -26,23 +27,6 @@ constexpr double kRoundings = 1;
 constexpr double kErrorWorthEquilibrating = 1.0 / 16;
 constexpr double kErrorRefused = 0.5;
 
-// A sum whose own rounding is carried along.
-template <class Wide>
-class CompensatedSum {
- public:
-  void add(Wide term) {
-    const Wide sum = sum_ + term;
-    const Wide taken = sum - sum_;
-    error_ += (sum_ - (sum - taken)) + (term - taken);
-    sum_ = sum;
-  }
-  Wide value() const { return sum_ + error_; }
-
- private:
-  Wide sum_ = 0;
-  Wide error_ = 0;
-};
-
 // Between 1 and 2 in size, with no pattern that a null vector could be orthogonal to.
 double trial_element(int64_t index) {
   uint64_t bits = (static_cast<uint64_t>(index) + 1) * 0x9E3779B97F4A7C15;
@@ -57,11 +41,10 @@ class Examination {
   using Wide = WideOf<T>;
 
   Examination(const Context& context, const Bands& matrix, const TriangularFactors& factors,
-              int64_t offset, const Criteria& criteria, std::byte* scratch)
+              const Criteria& criteria, std::byte* scratch)
       : context_(context),
         matrix_(matrix),
         factors_(factors),
-        offset_(offset),
         criteria_(criteria),
         order_(factors.order()),
         suspect_(criteria.seeks_rounding_pivots
@@ -132,8 +115,7 @@ class Examination {
   };
 
   double size_at(const Triangles& triangles, int64_t row, int64_t column) const {
-    return larger_part(
-        *reinterpret_cast<const T*>(triangles.first.elements.at(row, column) + offset_));
+    return larger_part(*reinterpret_cast<const T*>(triangles.first.elements.at(row, column)));
   }
 
   // The largest term in each row of |L| |U|, until `judge` needs the room.
@@ -150,12 +132,12 @@ class Examination {
       checkpoint_row(context_, k, lower.bandwidth + upper.bandwidth);
       const Range under = beside_diagonal(lower, k, true);
       for (; cleared < under.end; ++cleared) bounds[cleared] = firsts[cleared] = 0;
-      const int64_t other = factors_.pivots == nullptr ? pivot_row(factors_, offset_, k) : k;
+      const int64_t other = factors_.pivots == nullptr ? factors_.pivot_row(k) : k;
       std::swap(bounds[k], bounds[other]);
       std::swap(firsts[k], firsts[other]);
       const double pivot = size_at(factors_.second, k, k);
       const double largest =
-          magnitudes_of<T>(context_, upper.elements.at(k, k) + offset_, upper.elements.column_step,
+          magnitudes_of<T>(context_, upper.elements.at(k, k), upper.elements.column_step,
                            beside_diagonal(upper, k, true).size() + 1)
               .greatest;
       for (int64_t i = under.begin; i < under.end; ++i) {
@@ -188,10 +170,10 @@ class Examination {
     for (int64_t i = 0; i < order_; ++i) {
       checkpoint_row(context_, i, matrix_.count());
       for (size_t part = 0; part < loaders.size(); ++part) {
-        const Range lags = matrix_.offsets(part);
+        const Range offsets = matrix_.offsets(part);
         const Tile diagonals = matrix_.parts[part].diagonals;
-        const int64_t last = std::min(i - lags.begin, order_ - 1);
-        for (int64_t j = std::max<int64_t>(i - lags.end + 1, 0); j <= last; ++j) {
+        const int64_t last = std::min(i - offsets.begin, order_ - 1);
+        for (int64_t j = std::max<int64_t>(i - offsets.end + 1, 0); j <= last; ++j) {
           visit(j, loaders[part](diagonals.at(i - j, j)));
         }
       }
@@ -235,7 +217,7 @@ class Examination {
     std::copy_n(rows_, order_, sizes);
     for (int64_t k = 0; k < order_; ++k) {
       checkpoint_row(context_, k, 1);
-      std::swap(sizes[k], sizes[pivot_row(factors_, offset_, k)]);
+      std::swap(sizes[k], sizes[factors_.pivot_row(k)]);
       if (bounds()[k] > limit * sizes[k]) return true;
     }
     return false;
@@ -258,10 +240,10 @@ class Examination {
   // the order. Taking y* A x from the matrix itself also shows how far the factors are from it.
   Verdict judge() const {
     for (int64_t i = 0; i < order_; ++i) x_[i] = trial_element(i) * rows_[i];
-    solve_unblocked<Wide>(context_, factors_, offset_, x_);
+    solve_unblocked<Wide>(context_, factors_, x_);
     normalise(x_, columns_);
     for (int64_t j = 0; j < order_; ++j) y_[j] = x_[j] * columns_[j] * columns_[j];
-    solve_unblocked<Wide>(context_, factors_.adjoint(), offset_, y_);
+    solve_unblocked<Wide>(context_, factors_.adjoint(), y_);
     normalise(y_, rows_);
     double by_factors = 0;
     for (int64_t i = 0; i < order_; ++i) {
@@ -269,27 +251,26 @@ class Examination {
       by_factors += std::norm(y_[i]);
       x_[i] = y_[i] * rows_[i];
     }
-    solve_unblocked<Wide>(context_, factors_, offset_, x_);
+    solve_unblocked<Wide>(context_, factors_, x_);
     by_factors /= normalise(x_, columns_);
 
-    Wide by_matrix = 0;
+    std::complex<double> by_matrix = 0;
     double rounding = 0;
-    CompensatedSum<Wide> product;
+    kernels::CompensatedSum real{};
+    kernels::CompensatedSum imaginary{};
     double squares = 0;
     double inverse = 1 / rows_[0];
     walk_matrix(
         [&](int64_t j, Wide element) {
           const Wide term = element * x_[j];
-          product.add(term);
+          real.add(std::real(term));
+          if constexpr (kIsComplex<T>) imaginary.add(term.imag());
           squares += std::norm(term * inverse);
         },
         [&](int64_t i) {
-          const Wide row = std::exchange(product, {}).value() * inverse;
-          if constexpr (kIsComplex<T>) {
-            by_matrix += std::conj(y_[i]) * row;
-          } else {
-            by_matrix += y_[i] * row;
-          }
+          const std::complex<double> row{std::exchange(real, {}).value(),
+                                         std::exchange(imaginary, {}).value()};
+          by_matrix += std::conj(y_[i]) * (row * inverse);
           rounding += std::abs(y_[i]) * std::sqrt(std::exchange(squares, 0));
           if (i + 1 < order_) inverse = 1 / rows_[i + 1];
         });
@@ -306,7 +287,6 @@ class Examination {
   const Context& context_;
   const Bands& matrix_;
   const TriangularFactors& factors_;
-  int64_t offset_;
   const Criteria& criteria_;
   int64_t order_;
   double suspect_;
@@ -325,10 +305,10 @@ size_t examination_bytes(const TriangularFactors& factors) {
 }
 
 Finding examine(const Context& context, const Bands& matrix, const TriangularFactors& factors,
-                int64_t offset, const Criteria& criteria, std::byte* scratch) {
+                const Criteria& criteria, std::byte* scratch) {
   Finding finding{};
   visit_computed(factors.dtype(), [&]<class T>(T) {
-    Examination<T> examination(context, matrix, factors, offset, criteria, scratch);
+    Examination<T> examination(context, matrix, factors, criteria, scratch);
     finding = factors.is_cholesky() ? examination.of_cholesky() : examination.of_lu();
   });
   return finding;

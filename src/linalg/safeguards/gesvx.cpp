@@ -173,7 +173,7 @@ Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated
   visit_wide(factor.dtype(), [&]<class Wide>(Wide) {
     walk_columns<Wide>(context, triangle, [&](int64_t i, int64_t j, Wide& element) {
       for (; steps < (form && !upper ? j + 1 : factor.order()); ++steps) {
-        std::swap(rows[steps], rows[pivot_row(factors, 0, steps)]);
+        std::swap(rows[steps], rows[factors.pivot_row(steps)]);
       }
       element = shifted(element, rows[i] + (upper ? equilibrated.columns()[j] : -rows[j]));
     });
@@ -216,7 +216,6 @@ Layout RefinedSolutions::kept(size_t index) const {
 }
 
 void RefinedSolutions::write() const {
-  const Stage stage(context_, 1, 1);
   for (size_t index = 0; index < factor_.equilibrated().size(); ++index) {
     const int64_t position = factor_.equilibrated()[index].position;
     transfer(context_, kept(index), part_served(factor_, position, solution_, 2));

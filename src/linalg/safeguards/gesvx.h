@@ -1,7 +1,8 @@
 #pragma once
 
 // A matrix whose factors were spoilt by its range, its scaling or its precision is equilibrated by
-// powers of two and factored again, in double precision. The rest of its batch keeps its factors.
+// powers of two and factored again, in double precision. Its solutions are refined, as in LAPACK's
+// gesvx. The rest of its batch keeps its factors.
 
 #include <cstdint>
 #include <span>
@@ -12,7 +13,7 @@
 
 namespace tensor::linalg {
 
-// `matrix` is the one at this position of `factor`. The new factor is not vetted yet.
+// `matrix` is the one at this position of `factor`. The new factor is not checked yet.
 Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int64_t position,
                                     const Bands& matrix);
 
@@ -25,7 +26,8 @@ Layout part_served(const Factor& factor, int64_t position, const View& x, size_t
 // L or U of the matrix as it was given.
 Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated, bool upper);
 
-// Made before a solve writes anything, this solves with the rescued matrices and keeps the results.
+// Made before a solve writes anything, this solves with the equilibrated matrices and keeps
+// the results.
 class RefinedSolutions {
  public:
   // As Factor::solve.

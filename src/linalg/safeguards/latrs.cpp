@@ -1,10 +1,10 @@
 #include "linalg/safeguards/latrs.h"
 
-#include <array>
 #include <cstring>
 #include <limits>
 #include <new>
 
+#include "iter/batch.h"
 #include "iter/transfer.h"
 #include "linalg/safeguards/magnitudes.h"
 #include "linalg/safeguards/unbounded.h"
@@ -37,17 +37,26 @@ bool is_permuted_last(const TriangularFactors& factors) {
 
 // Off the diagonals.
 double largest_in_batch(const Context& context, const Triangles& triangles) {
-  const std::array<const View*, 1> operands{&triangles.batch};
-  const LoopNest loops(stored_part(triangles.batch).shape, operands);
+  const Batch batch(stored_part(triangles.batch).shape, triangles.batch);
   const auto largest_at =
       visit(triangles.batch.dtype, []<class T>(T) { return &largest_off_diagonal<T>; });
   double largest = 0;
-  Cursor cursor(loops, 0);
-  for (int64_t matrix = 0; matrix < loops.iterations(); ++matrix, cursor.advance()) {
-    checkpoint_row(context, matrix, triangles.first.order * triangles.first.bandwidth);
-    largest = std::max(largest, largest_at(context, triangles, cursor.offset(0)));
+  for (BatchItem item(batch, 0); item.number() < batch.items(); item.advance()) {
+    checkpoint_row(context, item.number(), triangles.first.order * triangles.first.bandwidth);
+    largest = std::max(largest, largest_at(context, triangles, item.offset(triangles.batch)));
   }
   return largest;
+}
+
+// NaN for a matrix that gives NaN whatever the range.
+double least_pivot_of(const Context& context, const TriangularFactors& matrix) {
+  double least = 1;
+  for (const Triangles* each : {&matrix.first, matrix.is_lone ? nullptr : &matrix.second}) {
+    if (each == nullptr || each->first.unit_diagonal) continue;
+    const Magnitudes pivots = diagonal_magnitudes(context, *each);
+    least *= pivots.are_finite() ? pivots.least : std::numeric_limits<double>::quiet_NaN();
+  }
+  return least;
 }
 
 }  // namespace
@@ -95,7 +104,7 @@ int64_t RangeGuard::bytes_to_keep() const {
   if (rhs_.data != solution_.data) return 0;
   const int64_t bytes = rhs_.size() * rhs_.element_size();
   if (bytes <= kLargestAlwaysKept || pivot_range_ == PivotRange::extreme) return bytes;
-  // NaN and infinity leave nothing to mend, but could hide the columns that do.
+  // NaN and infinity leave nothing to repair, but could hide the columns that do.
   double largest = magnitudes_of(context_, rhs_).greatest;
   if (factors_.is_lone) largest = std::max(largest, largest_in_batch(context_, factors_.first));
   return largest > kernels::largest_moderate(computed_) ? bytes : 0;
@@ -114,20 +123,6 @@ int64_t RangeGuard::reserved_bytes() const {
              : 0;
 }
 
-// NaN for a matrix that gives NaN whatever the range.
-double RangeGuard::least_pivot(int64_t offset) const {
-  double least = 1;
-  for (const Triangles* each : {&factors_.first, factors_.is_lone ? nullptr : &factors_.second}) {
-    if (each == nullptr || each->first.unit_diagonal) continue;
-    const Tile diagonal = each->first.by_diagonals();
-    const Magnitudes pivots = magnitudes_of(context_, factors_.dtype(), diagonal.start + offset,
-                                            diagonal.column_step, factors_.order());
-    if (!pivots.are_finite()) return std::numeric_limits<double>::quiet_NaN();
-    least *= pivots.least;
-  }
-  return least;
-}
-
 // What underflows before the division by a small pivot may be as large as the solution after it.
 bool RangeGuard::left_the_range(const Tile& column, double least_pivot) const {
   const double smallest_normal = component_of(computed_) == DType::float32
@@ -144,7 +139,8 @@ bool RangeGuard::left_the_range(const Tile& column, double least_pivot) const {
 }
 
 template <class Wide>
-void RangeGuard::solve_again(int64_t offset, const Tile& rhs, const Tile& solution) const {
+void RangeGuard::solve_again(const TriangularFactors& matrix, const Tile& rhs,
+                             const Tile& solution) const {
   const Scratch own(context_.heap(), reserved_bytes() > 0 ? 0 : vector_bytes());
   auto* x = reinterpret_cast<Unbounded<Wide>*>(reserved_bytes() > 0 ? scratch_.of() : own.of());
   const Loader<Wide> load = loader_for<Wide>(rhs_.dtype);
@@ -152,7 +148,7 @@ void RangeGuard::solve_again(int64_t offset, const Tile& rhs, const Tile& soluti
     checkpoint_row(context_, row, 1);
     new (x + row) Unbounded<Wide>(load(rhs.at(row, 0)));
   }
-  solve_unblocked<Wide>(context_, factors_, offset, x);
+  solve_unblocked<Wide>(context_, matrix, x);
   visit(solution_.dtype, [&]<class T>(T) {
     for (int64_t row = 0; row < factors_.order(); ++row) {
       checkpoint_row(context_, row, 1);
@@ -168,24 +164,23 @@ void RangeGuard::repair() const {
   const Layout rhs = kept_bytes_ == 0 ? Layout(rhs_)
                                       : Layout::row_major(scratch_.of() + reserved_bytes(),
                                                           rhs_.dtype, rhs_.shape);
-  const std::array batches{batch_axes(rhs, 2), batch_axes(solution_, 2)};
-  const std::array<const View*, 3> operands{&factors_.first.batch, batches.data(), &batches[1]};
-  const LoopNest loops(batches[1].shape, operands);
-  const Stage stage(context_, 1, 1);
-  Cursor cursor(loops, 0);
-  for (int64_t system = 0; system < loops.iterations(); ++system, cursor.advance()) {
-    checkpoint_row(context_, system, factors_.order());
-    const double least = least_pivot(cursor.offset(0));
+  const View rhs_batch = batch_axes(rhs, 2);
+  const View solutions = batch_axes(solution_, 2);
+  const Batch batch(solutions.shape);
+  for (BatchItem item(batch, 0); item.number() < batch.items(); item.advance()) {
+    checkpoint_row(context_, item.number(), factors_.order());
+    const TriangularFactors matrix = factors_.at(item.offset(factors_.first.batch));
+    const double least = least_pivot_of(context_, matrix);
     for (int64_t column = 0; column < column_count(solution_) && !std::isnan(least); ++column) {
       checkpoint_row(context_, column, factors_.order());
-      const Tile b = matrix_at(rhs, cursor.offset(1)).corner(0, column);
-      const Tile x = matrix_at(solution_, cursor.offset(2)).corner(0, column);
+      const Tile b = matrix_at(rhs, item.offset(rhs_batch)).corner(0, column);
+      const Tile x = matrix_at(solution_, item.offset(solutions)).corner(0, column);
       if (!left_the_range(x, least)) continue;
       const Magnitudes given =
           magnitudes_of(context_, rhs.dtype, b.start, b.row_step, factors_.order());
       if (!given.are_finite() || given.greatest == 0) continue;
-      is_complex(computed_) ? solve_again<std::complex<double>>(cursor.offset(0), b, x)
-                            : solve_again<double>(cursor.offset(0), b, x);
+      is_complex(computed_) ? solve_again<std::complex<double>>(matrix, b, x)
+                            : solve_again<double>(matrix, b, x);
     }
   }
 }

@@ -14,7 +14,7 @@ namespace tensor::linalg {
 enum class PivotRange : bool { extreme, moderate };
 
 // Made before a solve, this afterwards finds the columns that overflowed or underflowed on the way,
-// and solves them again in numbers that cannot.
+// and solves them again. Where LAPACK's latrs scales a column, each element gets its own exponent.
 class RangeGuard {
  public:
   // Up to this order, a column is solved again on the stack.
@@ -30,10 +30,9 @@ class RangeGuard {
   int64_t bytes_to_keep() const;
   int64_t vector_bytes() const;
   int64_t reserved_bytes() const;
-  double least_pivot(int64_t offset) const;
   bool left_the_range(const Tile& column, double least_pivot) const;
   template <class Wide>
-  void solve_again(int64_t offset, const Tile& rhs, const Tile& solution) const;
+  void solve_again(const TriangularFactors& matrix, const Tile& rhs, const Tile& solution) const;
 
   Context& context_;
   const TriangularFactors& factors_;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "iter/loop_nest.h"
+#include "iter/plan.h"
 
 namespace tensor::linalg {
 namespace {
@@ -43,26 +43,25 @@ Magnitudes magnitudes_of(const Context& context, DType dtype, const std::byte* s
 
 Magnitudes magnitudes_of(const Context& context, const View& x) {
   const Unreported light_pass(context);
-  const std::array<const View*, 1> operands{&x};
-  LoopNest loops(x.shape, operands);
-  const std::byte* start = x.data + loops.simplify()[0];
-  const bool short_runs =
-      !loops.loops().empty() && loops.loops()[0].length < kernels::kFewestMagnitudes;
-  const Loop run = short_runs ? take_longest(loops) : loops.take(0);
+  LoopPlan loops(x.shape);
+  loops.simplify(x);
+  const std::byte* start = x.data + loops.origin(x);
+  const auto run = loops.take(loops[0].length < kernels::kFewestMagnitudes ? loops.longest() : 0);
+  const int64_t step = run.step(x);
   // Calling the kernel would cost more than a short run does, so it takes many together.
   const bool together = run.length >= kernels::kFewestMagnitudes &&
-                        run.length <= kCheckedElements && suits_kernel(x.dtype, run.steps[0]);
-  const Loop runs = together ? loops.take(0) : Loop{1, {}};
+                        run.length <= kCheckedElements && suits_kernel(x.dtype, step);
+  const auto runs = together ? loops.take(0) : PlanLoop::once();
   const int64_t each = ceil_divide(kCheckedElements, run.length);
   Magnitudes found;
-  Cursor cursor(loops, 0);
+  PlanCursor<> cursor(loops, 0);
   for (int64_t left = loops.iterations(), unreported = 0; left > 0; --left, cursor.advance()) {
-    const std::byte* first = start + cursor.offset(0);
+    const std::byte* first = start + cursor.offset(x);
     for_each_part(context, runs.length, each, [&](Range part) {
       found.include(
           together ? kernels::magnitudes_kernel(context.isa(), x.dtype)(
-                         first + part.begin * runs.steps[0], run.length, part.size(), runs.steps[0])
-                   : magnitudes_of(context, x.dtype, first, run.steps[0], run.length));
+                         first + part.begin * runs.step(x), run.length, part.size(), runs.step(x))
+                   : magnitudes_of(context, x.dtype, first, step, run.length));
     });
     unreported += run.length * runs.length;
     if (unreported < kCheckedElements) continue;

@@ -1,4 +1,4 @@
-// What becomes of each matrix whose factors are not sound: a rescue, an error, or what a flag asks.
+// What becomes of each matrix whose factors are not sound: a second try, an error or NaN.
 
 #include <limits>
 
@@ -15,51 +15,38 @@ namespace {
 
 // Calls visit(element) for all that one matrix's triangle stores.
 template <class T, class Visit>
-void walk_triangle(const Context& context, const Triangles& triangles, int64_t offset,
-                   const Visit& visit) {
+void walk_triangle(const Context& context, const Triangles& triangles, const Visit& visit) {
   const Triangle& triangle = triangles.first;
   for (int64_t i = 0; i < triangle.order; ++i) {
     checkpoint_row(context, i, triangle.bandwidth);
     const Range others = beside_diagonal(triangle, i, triangles.upper);
-    const auto at = [&](int64_t j) {
-      return reinterpret_cast<T*>(triangle.elements.at(i, j) + offset);
-    };
+    const auto at = [&](int64_t j) { return reinterpret_cast<T*>(triangle.elements.at(i, j)); };
     for (int64_t j = others.begin; j < others.end; ++j) visit(*at(j));
     if (!triangle.unit_diagonal) visit(*at(i));
   }
 }
 
-void fill_with_nan(const Context& context, const TriangularFactors& factors, int64_t position) {
+void fill_with_nan(const Context& context, const TriangularFactors& factors) {
   visit_computed(factors.dtype(), [&]<class T>(T) {
     const T nan = T(1) * std::numeric_limits<ComponentOf<T>>::quiet_NaN();
     for (const Triangles& triangles : {factors.first, factors.second}) {
-      walk_triangle<T>(context, triangles, position * factors.matrix_bytes,
-                       [&](T& element) { element = nan; });
+      walk_triangle<T>(context, triangles, [&](T& element) { element = nan; });
     }
   });
 }
 
 // A zero pivot eliminated nothing, so the factors stay those of a matrix within rounding of theirs.
-void replace_zero_pivots(const Context& context, const TriangularFactors& factors, int64_t position,
-                         double epsilon) {
+void replace_zero_pivots(const Context& context, const TriangularFactors& factors, double epsilon) {
   visit_computed(factors.dtype(), [&]<class T>(T) {
-    const int64_t offset = position * factors.matrix_bytes;
     double largest = 0;
-    walk_triangle<T>(context, factors.second, offset,
+    walk_triangle<T>(context, factors.second,
                      [&](const T& element) { largest = std::max(largest, larger_part(element)); });
     Triangles diagonal = factors.second;
     diagonal.first.bandwidth = 0;
-    walk_triangle<T>(context, diagonal, offset, [&](T& pivot) {
+    walk_triangle<T>(context, diagonal, [&](T& pivot) {
       if (pivot == T(0)) pivot = static_cast<ComponentOf<T>>(epsilon * (largest > 0 ? largest : 1));
     });
   });
-}
-
-bool has_zero_pivot(const Context& context, const TriangularFactors& factors, int64_t position) {
-  const Tile diagonal = factors.second.first.by_diagonals();
-  return magnitudes_of(context, factors.dtype(), diagonal.start + position * factors.matrix_bytes,
-                       diagonal.column_step, factors.order())
-             .least == 0;
 }
 
 [[noreturn]] void refuse(Extents batch, int64_t position, Finding finding, bool is_cholesky) {
@@ -80,7 +67,6 @@ bool has_zero_pivot(const Context& context, const TriangularFactors& factors, in
 }
 
 }  // namespace
-
 }  // namespace linalg
 
 using namespace linalg;
@@ -91,23 +77,24 @@ void Factor::safeguard(Context& context, const Bands& matrices, uint32_t flags) 
   const SingularityCheck check(context, matrices, own, norms(), criteria);
   pivot_range_ = check.pivot_range();
   if (check.all_sound()) return;
-  const Stage stage(context, 1, 1);
   for (int64_t position = 0, count = held_count(); position < count; ++position) {
     checkpoint_row(context, position, order());
+    const TriangularFactors matrix = own.at(position * own.matrix_bytes);
     Finding finding = check[position];
     const bool is_equilibrated = finding.verdict == Verdict::needs_equilibration;
     if (is_equilibrated) finding = add_equilibrated(context, matrices, position, criteria);
     if (finding.verdict == Verdict::zero_pivot && (flags & TSR_ALLOW_SINGULAR) != 0 &&
         !own.is_cholesky()) {
-      replace_zero_pivots(context, is_equilibrated ? equilibrated_.back().factor->factors() : own,
-                          is_equilibrated ? 0 : position, criteria.epsilon);
+      replace_zero_pivots(context,
+                          is_equilibrated ? equilibrated_.back().factor->factors() : matrix,
+                          criteria.epsilon);
       finding.verdict = Verdict::sound;
     }
     const bool fails = finding.verdict != Verdict::sound;
     if (fails && (flags & TSR_NAN_IF_SINGULAR) == 0)
       refuse(held(), position, finding, own.is_cholesky());
-    // NaN also spares a rescued matrix's first factors any further care.
-    if (fails || is_equilibrated) fill_with_nan(context, own, position);
+    // NaN also spares an equilibrated matrix's first factors any further care.
+    if (fails || is_equilibrated) fill_with_nan(context, matrix);
     if (fails && is_equilibrated) equilibrated_.pop_back();
     if (fails && norms() != nullptr) norms()[position] = std::numeric_limits<double>::quiet_NaN();
   }
@@ -118,12 +105,12 @@ void Factor::safeguard_determinants(Context& context, const Bands& matrices) {
   const SingularityCheck check(context, matrices, own, norms(),
                                criteria_for(dtype_, TSR_ALLOW_SINGULAR));
   if (check.all_sound()) return;
-  const Stage stage(context, 1, 1);
   for (int64_t position = 0, count = held_count(); position < count; ++position) {
     checkpoint_row(context, position, order());
     if (check[position].verdict != Verdict::needs_equilibration) continue;
     // A determinant of exactly 0 stands, unless the matrix turns out to be regular.
-    const bool was_zero = has_zero_pivot(context, own, position);
+    const bool was_zero =
+        diagonal_magnitudes(context, own.at(position * own.matrix_bytes).second).least == 0;
     const Finding finding = add_equilibrated(
         context, matrices, position, criteria_for(dtype_, was_zero ? 0 : TSR_ALLOW_SINGULAR));
     if (was_zero && finding.verdict != Verdict::sound) equilibrated_.pop_back();

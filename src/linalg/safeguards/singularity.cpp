@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "linalg/safeguards/examination.h"
+#include "iter/batch.h"
 #include "linalg/safeguards/magnitudes.h"
 #include "linalg/systems.h"
 
@@ -17,20 +17,6 @@ constexpr double kScreenedShare = 0x1p-11;
 
 constexpr double kNanosecondsPerScreened = 0.3;
 constexpr double kNanosecondsPerExamined = 2;
-
-// Calls body(positions, worker) for runs of matrices that are long enough to be worth a checkpoint.
-template <class Body>
-void share_matrices(Context& context, const TriangularFactors& factors, int workers,
-                    const Body& body) {
-  const int64_t count = factors.first.batch.size();
-  if (count == 1) return body(Range{0, 1}, 0);
-  const int64_t each =
-      std::min(ceil_divide(kCheckedElements * size_of(factors.dtype()), factors.matrix_bytes),
-               ceil_divide(count, workers));
-  context.parallel_for({ceil_divide(count, each), workers}, [&](Range runs, int worker) {
-    body(Range{runs.begin * each, std::min(runs.end * each, count)}, worker);
-  });
-}
 
 }  // namespace
 
@@ -70,7 +56,7 @@ int64_t SingularityCheck::screen(Context& context, const Bands& matrices,
   std::atomic<int64_t> unexamined = 0;
   std::atomic<bool> extreme = false;
   const int workers = context.split(count, elements * kNanosecondsPerScreened).workers;
-  share_matrices(context, factors, workers, [&](Range items, int) {
+  const auto screen_each = [&](Range items) {
     int64_t left_over = 0;
     Magnitudes all;
     for (int64_t position = items.begin; position < items.end; ++position) {
@@ -89,7 +75,18 @@ int64_t SingularityCheck::screen(Context& context, const Bands& matrices,
     }
     if (left_over > 0) unexamined += left_over;
     if (!all.lie_within(moderate)) extreme = true;
-  });
+  };
+  if (count == 1) {
+    screen_each({0, 1});
+  } else {
+    // One small matrix is too little work for a checkpoint.
+    const int64_t each =
+        std::min(ceil_divide(kCheckedElements * int64_t{sizeof(T)}, factors.matrix_bytes),
+                 ceil_divide(count, workers));
+    context.parallel_for({ceil_divide(count, each), workers}, [&](Range runs, int) {
+      screen_each({runs.begin * each, std::min(runs.end * each, count)});
+    });
+  }
   if (extreme) pivot_range_ = PivotRange::extreme;
   return unexamined;
 }
@@ -101,8 +98,6 @@ SingularityCheck::SingularityCheck(Context& context, const Bands& matrices,
                 factors.order() == 0 ? 0 : factors.first.batch.size() * sizeof(Finding)) {
   const View& batch = factors.first.batch;
   if (factors.order() == 0 || batch.size() == 0) return;
-  // Beside the factoring, this takes no time to speak of.
-  const Stage stage(context, 1, 1);
   int64_t unexamined = 0;
   visit_computed(factors.dtype(), [&]<class T>(T) {
     unexamined = screen<T>(context, matrices, factors, norms, criteria);
@@ -111,19 +106,17 @@ SingularityCheck::SingularityCheck(Context& context, const Bands& matrices,
 
   const double elements = static_cast<double>(unexamined) * static_cast<double>(factors.order()) *
                           static_cast<double>(matrices.count());
-  const int workers = context.split(unexamined, elements * kNanosecondsPerExamined).workers;
-  const Scratch scratch(context.heap(), examination_bytes(factors), workers);
+  const Batch entries(batch.shape);
   const Groups systems(batch.shape, 1);
   std::atomic<bool> all_sound = true;
-  share_matrices(context, factors, workers, [&](Range items, int worker) {
-    for (int64_t position = items.begin; position < items.end; ++position) {
-      Finding& finding = findings_.of<Finding>()[position];
-      if (finding.verdict == Verdict::sound) continue;
-      finding = examine(context, matrices.entry(systems[position]), factors,
-                        position * factors.matrix_bytes, criteria, scratch.of(worker));
-      if (finding.verdict != Verdict::sound) all_sound.store(false, std::memory_order_relaxed);
-    }
-  });
+  BatchDriver(context, entries, {elements * kNanosecondsPerExamined, examination_bytes(factors)})
+      .run([&](const BatchItem& item, const Team& team) {
+        Finding& finding = findings_.of<Finding>()[item.number()];
+        if (finding.verdict == Verdict::sound) return;
+        finding = examine(context, matrices.entry(systems[item.number()]),
+                          factors.at(item.offset(batch)), criteria, team.scratch);
+        if (finding.verdict != Verdict::sound) all_sound.store(false, std::memory_order_relaxed);
+      });
   all_sound_ = all_sound;
 }
 

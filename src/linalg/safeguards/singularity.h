@@ -18,7 +18,7 @@ enum class Verdict : uint8_t {
   zero_pivot,           // or for Cholesky, one that is not positive
   rounding_pivot,       // singular to working precision
   needs_equilibration,  // range, scaling or precision spoilt the factors, whatever the matrix is
-  unstable,             // elements grew past what even a rescue can make up for
+  unstable,             // elements grew past what even equilibration can make up for
   unexamined
 };
 
@@ -44,6 +44,19 @@ double suspect_share(double epsilon, int64_t order, int64_t width);
 
 // Rows whose sizes are within this ratio are alike, and lose little to each other in elimination.
 inline constexpr double kLikeRows = 256;
+
+// Whether U's pivots and elements are far enough from the ends of the range, and from each other,
+// that nothing which mattered overflowed or underflowed.
+inline bool is_in_range(const Magnitudes& sizes, DType dtype) {
+  const double moderate = kernels::largest_moderate(dtype);
+  return sizes.lie_within(moderate * moderate * moderate) &&
+         sizes.greatest / (moderate * moderate) <= sizes.least;
+}
+
+// The verdict on one matrix that the screen did not clear, in time proportional to its elements.
+Finding examine(const Context& context, const Bands& matrix, const TriangularFactors& factors,
+                const Criteria& criteria, std::byte* scratch);
+size_t examination_bytes(const TriangularFactors& factors);
 
 class SingularityCheck {
  public:

@@ -35,16 +35,31 @@ struct TriangularFactors {
   DType dtype() const { return first.batch.dtype; }
   bool is_cholesky() const { return !is_lone && !first.first.unit_diagonal && !is_adjoint; }
 
-  // Null unless this is a dense LU.
-  const int64_t* pivots_at(int64_t offset) const {
-    return pivots != nullptr ? pivots + offset / matrix_bytes * order() : nullptr;
+  // The factors of the one matrix that lies `offset` bytes after the first.
+  TriangularFactors at(int64_t offset) const {
+    TriangularFactors own = *this;
+    own.first.first.elements.start += offset;
+    if (!is_lone) own.second.first.elements.start += offset;
+    if (pivots != nullptr && offset > 0) own.pivots += offset / matrix_bytes * order();
+    return own;
+  }
+
+  // The row that step k of the first matrix swapped with row k.
+  int64_t pivot_row(int64_t k) const {
+    if (pivots != nullptr) return pivots[k];
+    const Triangle& lower = (is_adjoint ? second : first).first;
+    if (lower.pivoting.when == Pivoting::When::never) return k;
+    const std::byte* distance = lower.elements.at(k, k) + lower.pivoting.offset;
+    return k + static_cast<int64_t>(component_of(dtype()) == DType::float32
+                                        ? *reinterpret_cast<const float*>(distance)
+                                        : *reinterpret_cast<const double*>(distance));
   }
 
   Triangles first;
   Triangles second;
   bool is_lone = false;  // and then there is no second
   int64_t matrix_bytes = 0;
-  const int64_t* pivots = nullptr;
+  const int64_t* pivots = nullptr;  // of a dense LU, [batch..., N]
   bool is_adjoint = false;
 };
 
@@ -103,29 +118,23 @@ double largest_off_diagonal(const Context& context, const Triangles& triangles, 
   return largest;
 }
 
-// The row that step k of the matrix at `offset` swapped with row k.
-inline int64_t pivot_row(const TriangularFactors& factors, int64_t offset, int64_t k) {
-  if (factors.pivots != nullptr) return factors.pivots_at(offset)[k];
-  const Triangle& lower = (factors.is_adjoint ? factors.second : factors.first).first;
-  if (lower.pivoting.when == Pivoting::When::never) return k;
-  const std::byte* distance = lower.elements.at(k, k) + offset + lower.pivoting.offset;
-  return k + static_cast<int64_t>(component_of(factors.dtype()) == DType::float32
-                                      ? *reinterpret_cast<const float*>(distance)
-                                      : *reinterpret_cast<const double*>(distance));
+inline Magnitudes diagonal_magnitudes(const Context& context, const Triangles& triangles) {
+  const Tile diagonal = triangles.first.by_diagonals();
+  return magnitudes_of(context, triangles.batch.dtype, diagonal.start, diagonal.column_step,
+                       triangles.first.order);
 }
 
-// Solves for one vector in place with the matrix at `offset`, an element at a time. It is slow, but
+// Solves for one vector in place with the first matrix, an element at a time. It is slow, but
 // works in any kind of Number that a Wide converts to.
 template <class Wide, class Number>
-void solve_unblocked(const Context& context, const TriangularFactors& factors, int64_t offset,
-                     Number* x) {
+void solve_unblocked(const Context& context, const TriangularFactors& factors, Number* x) {
   const int64_t order = factors.order();
-  const auto swap = [&](int64_t k) { std::swap(x[k], x[pivot_row(factors, offset, k)]); };
+  const auto swap = [&](int64_t k) { std::swap(x[k], x[factors.pivot_row(k)]); };
   const auto substitute = [&](const Triangles& triangles) {
     const Triangle& triangle = triangles.first;
     const Tile& elements = triangle.elements;
     const Loader<Wide> load = loader_for<Wide>(factors.dtype(), triangles.conjugated);
-    const auto at = [&](int64_t i, int64_t j) { return Number(load(elements.at(i, j) + offset)); };
+    const auto at = [&](int64_t i, int64_t j) { return Number(load(elements.at(i, j))); };
     const Pivoting::When when = triangle.pivoting.when;
     const bool by_columns = when == Pivoting::When::never
                                 ? std::abs(elements.row_step) < std::abs(elements.column_step)
