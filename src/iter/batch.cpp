@@ -12,11 +12,11 @@ void Batch::interleave(int64_t lanes) {
   loops_.insert(grouped_level_, across_lanes_.blocks(lanes));
 }
 
-int64_t Batch::parts_wanted(const Context& context, double nanoseconds) const {
+int64_t Batch::parts_wanted(const Context& context, double nanoseconds, int64_t pieces) const {
   // With this many each, one more item makes little difference to a worker.
   constexpr int64_t kAmple = 4;
   const int64_t workers = context.split(context.threads(), nanoseconds).workers;
-  const int64_t whole = loops_.iterations();
+  const int64_t whole = loops_.iterations() * pieces;
   return workers > 1 && whole < kAmple * workers ? workers / std::gcd(whole, workers) : 1;
 }
 

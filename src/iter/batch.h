@@ -53,8 +53,8 @@ class Batch {
   void interleave(int64_t lanes);
 
   // How many parts each item should be cut into, for all the workers that `nanoseconds` are worth
-  // to get about as much.
-  int64_t parts_wanted(const Context& context, double nanoseconds) const;
+  // to get about as much. The routine may already have `pieces` of each to give out.
+  int64_t parts_wanted(const Context& context, double nanoseconds, int64_t pieces = 1) const;
 
   // Makes `parts` items of each entry or group.
   void cut(int64_t parts) { parts_ = parts; }

@@ -10,6 +10,21 @@ namespace tensor::linalg {
 
 enum class Route : uint8_t {
   // blas/
+  gemm_interleaved,
+  gemm_axpy,
+  gemm_dot,
+  gemm_packed,
+  gemm_transposed,
+  gemm_split_k,
+  gemm_pairwise,
+  tbsv_scalar,
+  tbsv_interleaved,
+  tbsv,
+  tbsm,
+  trsm_blocked,
+  pivoted_tbsv_interleaved,
+  pivoted_tbsv,
+  pivoted_tbsm,
 
   // dense/
 

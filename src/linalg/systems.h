@@ -69,9 +69,7 @@ template <class Write>
 void write_through_scratch(Context& context, const View& result, DType dtype, const Write& write) {
   const Scratch scratch(context.heap(), checked_byte_count(dtype, result.shape));
   const Layout staged = Layout::row_major(scratch.of(), dtype, result.shape);
-  constexpr double kCopyingShare = 0.15;
-  in_stage(context, 0, 1 - kCopyingShare, [&] { write(staged); });
-  const Stage stage(context, 1 - kCopyingShare, 1);
+  write(staged);
   transfer(context, staged, result);
 }
 

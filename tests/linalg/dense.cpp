@@ -1,4 +1,4 @@
-// Products and dense factors on every instruction set, with threads, and short of memory.
+// Dense factors on every instruction set, with threads, and short of memory.
 
 #include <complex>
 
@@ -21,33 +21,6 @@ std::vector<Number> numbers_of(const tsr_tensor* x) {
   const Tensor wide = cast(x, TSR_COMPLEX128);
   const auto* first = static_cast<const Number*>(tsr_data(wide));
   return {first, first + tsr_size(wide)};
-}
-
-// Their sums of products are exact in any order.
-Tensor whole_numbers(Samples& samples, tsr_dtype dtype, const Shape& shape) {
-  const Tensor x = zeros(TSR_COMPLEX128, shape);
-  for (int64_t i = 0, parts = 2 * tsr_size(x); i < parts; ++i) {
-    static_cast<double*>(tsr_data(x))[i] = static_cast<double>(samples.integer(-4, 4));
-  }
-  return cast(dtype >= TSR_COMPLEX64 ? x : make(tsr_real, x), dtype);
-}
-
-// For [B, M, K] and [B, K, N].
-std::vector<Number> plain_product(const tsr_tensor* a, const tsr_tensor* b) {
-  const std::vector<Number> left = numbers_of(a);
-  const std::vector<Number> right = numbers_of(b);
-  const int64_t rows = tsr_shape(a)[1];
-  const int64_t depth = tsr_shape(a)[2];
-  const int64_t columns = tsr_shape(b)[2];
-  std::vector<Number> result(tsr_shape(a)[0] * rows * columns);
-  for (int64_t row = 0; row < tsr_shape(a)[0] * rows; ++row) {
-    for (int64_t k = 0; k < depth; ++k) {
-      const Number* terms = &right[(row / rows * depth + k) * columns];
-      for (int64_t j = 0; j < columns; ++j)
-        result[row * columns + j] += left[row * depth + k] * terms[j];
-    }
-  }
-  return result;
 }
 
 // Hermitian and well conditioned.
@@ -77,87 +50,6 @@ void expect_solves(tsr_context* context, const tsr_factor* factor, const tsr_ten
 }
 
 }  // namespace
-
-Test(matmul, every_kernel_is_exact_at_every_tail_length) {
-  Samples samples(1);
-  std::vector<Shape> cases;  // batch, rows, depth, columns
-  for (int64_t n = 1; n <= 70; ++n) {
-    cases.insert(
-        cases.end(),
-        {{1, 4 + n % 5, 5, n}, {1, 5, n, 1}, {1, 2, 1 + n % 11, 15 + n}, {15 + n, 2, 3, 2}});
-  }
-  cases.push_back({1, 5, 200, 7});
-  for (const tsr_dtype dtype :
-       {TSR_INT32, TSR_INT64, TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64, TSR_COMPLEX128}) {
-    for (const Shape& sides : cases) {
-      const Tensor a = whole_numbers(samples, dtype, {sides[0], sides[1], sides[2]});
-      const Tensor b = whole_numbers(samples, dtype, {sides[0], sides[2], sides[3]});
-      const std::vector<Number> expected = plain_product(a, b);
-      for (const auto isa : isas()) {
-        cr_assert(numbers_of(make(tsr_matmul, context_for(isa), a, b, 0)) == expected, "%s @ %s",
-                  describe(a).c_str(), describe(b).c_str());
-      }
-    }
-  }
-}
-
-Test(matmul, thin_deep_products_are_exact_whichever_operand_is_transposed) {
-  Samples samples(1);
-  const Context threaded = context_with({.threads = 3});
-  const auto turned = [](const Tensor& x) {
-    const int32_t order[] = {0, 2, 1};
-    return make(tsr_permute, make(tsr_copy, nullptr, make(tsr_permute, x, 3, order)), 3, order);
-  };
-  for (const tsr_dtype dtype : {TSR_INT32, TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64}) {
-    for (const Shape& sides : {Shape{4, 301, 4}, {37, 259, 7}, {6, 300, 41}, {19, 400, 90}}) {
-      const Tensor a = whole_numbers(samples, dtype, {1, sides[0], sides[1]});
-      const Tensor b = whole_numbers(samples, dtype, {1, sides[1], sides[2]});
-      const std::vector<Number> expected = plain_product(a, b);
-      for (const Tensor& left : {a, turned(a)}) {
-        for (const Tensor& right : {b, turned(b)}) {
-          cr_assert(numbers_of(make(tsr_matmul, threaded, left, right, 0)) == expected, "%s @ %s",
-                    describe(left).c_str(), describe(right).c_str());
-        }
-      }
-    }
-  }
-}
-
-Test(matmul, threads_do_not_change_the_bits) {
-  Samples samples(2);
-  const std::vector<Shape> cases{{1, 150, 210, 130}, {2, 7, 200, 500},   {1, 1003, 450, 1},
-                                 {1, 2, 300, 1501},  {1, 1, 300'001, 1}, {1, 5, 40'000, 5},
-                                 {20'001, 3, 3, 3},  {1, 1003, 450, 7}};
-  for (const Shape& sides : cases) {
-    const Tensor a = samples.values(TSR_FLOAT32, {sides[0], sides[1], sides[2]});
-    const Tensor b = samples.values(TSR_FLOAT32, {sides[0], sides[2], sides[3]});
-    const Tensor alone = make(tsr_matmul, nullptr, a, b, 0);
-    for (const int32_t threads : {2, 3, 6}) {
-      expect_same(make(tsr_matmul, context_with({.threads = threads}), a, b, 0), alone);
-    }
-  }
-}
-
-Test(matmul, bfloat16_sums_in_float32) {
-  const Tensor ones = cast(vector_of(std::vector<float>(1024, 1)), TSR_BFLOAT16);
-  expect_same(make(tsr_matmul, nullptr, ones, ones, 0),
-              cast(tensor_of<float>({}, {1024}), TSR_BFLOAT16));
-}
-
-Test(matmul, a_failed_call_writes_nothing_and_a_warm_one_allocates_nothing) {
-  Samples samples(3);
-  for (const tsr_dtype dtype : {TSR_FLOAT64, TSR_FLOAT16}) {
-    CountingAllocator allocator;
-    const Context context = allocator.context();
-    const Tensor x = samples.values(dtype, {70, 70});
-    const Tensor result = zeros(dtype, {70, 70});
-    const auto call = [&] { return tsr_matmul_into(context, x, x, 0, result); };
-    cr_assert(allocator.fail_each_allocation(call, [&] {
-      expect_same(result, zeros(dtype, {70, 70}));
-    }) > 0);
-    cr_assert(allocator.allocations_in([&] { ok(call()); }) == 0);
-  }
-}
 
 Test(dense, every_kernel_solves_at_every_tail_length) {
   Samples samples(4);

@@ -167,7 +167,7 @@ HWY_INLINE void dot_tile(const GemmTile& product, int64_t row, int64_t column) {
 }
 
 template <class T>
-void dots(const GemmTile& given) {
+void dot(const GemmTile& given) {
   const GemmTile product = given;
   for (int64_t row = 0; row < product.shape.rows;) {
     const bool whole = row + kTileRows <= product.shape.rows;
@@ -205,7 +205,7 @@ HWY_NOINLINE int64_t combine(const GemmTile& given, int64_t column) {
 }
 
 template <class T>
-void rows(const GemmTile& product) {
+void axpy(const GemmTile& product) {
   GemmTile part = product;
   for (int64_t row = 0; row < product.shape.rows; ++row) {
     part.result.start = product.result.at(row, 0);
@@ -223,11 +223,11 @@ void rows(const GemmTile& product) {
 }
 
 // Enough sums in flight to hide their latency.
-constexpr int kGroupVectors = 4;
+constexpr int kInterleavedVectors = 4;
 
 template <class T>
 void interleaved(const GemmTile& given) {
-  using Run = StripRow<T, kGroupVectors, Stream<T>>;
+  using Run = StripRow<T, kInterleavedVectors, Stream<T>>;
   const GemmTile product = given;
   for (int64_t row = 0; row < product.shape.rows; ++row) {
     for (int64_t column = 0; column < product.shape.columns; ++column) {
@@ -236,7 +236,7 @@ void interleaved(const GemmTile& given) {
       for (int64_t k = 0; k < product.shape.depth; ++k) {
         const Run left = Run::load(element_of<T>(product.left, row, k));
         const Run right = Run::load(element_of<T>(product.right, k, column));
-        for (int v = 0; v < kGroupVectors; ++v) {
+        for (int v = 0; v < kInterleavedVectors; ++v) {
           sum.part[v] = plus_product(sum.part[v], left.part[v], right.part[v]);
         }
       }
@@ -250,10 +250,10 @@ struct Find {
   static constexpr GemmKernels kKernels{.pack = pack_strips<T>,
                                         .strips = {strip<T, 1>, strip<T, 2>, strip<T, 3>},
                                         .strip = {Strip<T>::kLanes, Strip<T>::kColumns},
-                                        .dots = dots<T>,
-                                        .rows = rows<T>,
+                                        .dot = dot<T>,
+                                        .axpy = axpy<T>,
                                         .interleaved = interleaved<T>,
-                                        .interleave = kGroupVectors * Stream<T>::kLanes};
+                                        .interleave = kInterleavedVectors * Stream<T>::kLanes};
 };
 
 }  // namespace

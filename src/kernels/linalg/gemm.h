@@ -1,6 +1,6 @@
 #pragma once
 
-// Matrix products. In each kernel an element's bits depend on its own terms and their number, and
+// The kernels of gemm. In each, an element's bits depend on its own terms and their number, and
 // not on the rows and columns beside it, unless the kernel says otherwise.
 
 #include <array>
@@ -19,6 +19,9 @@ struct GemmShape {
   int64_t rows;
   int64_t columns;
   int64_t depth;
+
+  // In double, since broadcast operands can describe more than any integer holds.
+  double terms() const { return static_cast<double>(rows * columns) * static_cast<double>(depth); }
 };
 
 // What becomes of the result's old values.
@@ -47,10 +50,10 @@ struct GemmKernels {
 
   // Vectors run along the depth, where both operands are contiguous. The rows left over from tiles
   // of kTileRows are summed in another order.
-  Kernel dots;
+  Kernel dot;
 
   // Vectors run along the rows of `right` and `result`, which are contiguous.
-  Kernel rows;
+  Kernel axpy;
 
   // Assigns `interleave` products at once: each element of the tiles is a run with one value for
   // each product.

@@ -7,6 +7,7 @@
 namespace tensor::kernels {
 
 // Matrix kernels work down a strip of adjacent columns, a tile of this many rows at a time.
+// These are BLIS's MR, and its NR in vectors.
 inline constexpr int kTileRows = 4;
 inline constexpr int kMostStripVectors = 3;
 

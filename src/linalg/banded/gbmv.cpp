@@ -100,8 +100,8 @@ class Gbmv {
     context.parallel_for(split, [&](Range items, int worker) {
       const RangeWatch watch;
       for (int64_t item = items.begin; item < items.end; ++item) {
-        multiply(groups_[item / spans], item % spans * chunks_.columns(), scratch.of(worker),
-                 watch);
+        multiply(context, groups_[item / spans], item % spans * chunks_.columns(),
+                 scratch.of(worker), watch);
       }
     });
   }
@@ -116,7 +116,7 @@ class Gbmv {
     return tile;
   }
 
-  void multiply(const Group& group, int64_t first, std::byte* scratch,
+  void multiply(const Context& context, const Group& group, int64_t first, std::byte* scratch,
                 const RangeWatch& watch) const {
     const kernels::PackedDiagonals diagonals = chunks_.pack(group, first, scratch);
     const Tile sums{scratch + chunks_.bytes(), width_ * size_, size_};
@@ -131,19 +131,20 @@ class Gbmv {
       read_(panel(x_, group, column).corner(present.begin, 0),
             values.corner(present.begin - wanted.begin, 0), present.size(), used);
       (across_ ? kernels_.across : kernels_.along)(diagonals, values.start, width_, sums.start);
-      if (watch.overflowed() && is_inexact(dtype_)) repair(diagonals, values, sums, used);
+      if (watch.overflowed() && is_inexact(dtype_)) repair(context, diagonals, values, sums, used);
       write_(sums, panel(y_, group, column).corner(first, 0), rows, used);
     }
   }
 
   // Each place of the diagonals is a row that multiplies some rows of the values.
-  void repair(const kernels::PackedDiagonals& diagonals, const Tile& values, const Tile& sums,
-              int64_t columns) const {
+  void repair(const Context& context, const kernels::PackedDiagonals& diagonals, const Tile& values,
+              const Tile& sums, int64_t columns) const {
     const Tile rows{const_cast<std::byte*>(diagonals.elements), size_, diagonals.ld * size_};
     for (int64_t place = 0; place < diagonals.places; ++place) {
       const int64_t row = across_ ? place : 0;
       const int64_t column = across_ ? 0 : place;
-      repair_overflow({{rows.corner(place, 0), copy_},
+      repair_overflow(context,
+                      {{rows.corner(place, 0), copy_},
                        {values.corner(row, column), copy_},
                        sums.corner(row, column),
                        {1, across_ ? columns : 1, diagonals.count},

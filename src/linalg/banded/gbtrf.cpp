@@ -180,7 +180,8 @@ void BandFactors::solve(Context& context, const View& rhs, const View& solution,
   const Triangles first = adjoint ? upper().adjoint() : lower();
   const Triangles second = adjoint ? lower().adjoint() : upper();
   const bool where_they_lie = blocked_ && suits_unpacked_gbtrs(first, solution);
-  (where_they_lie ? gbtrs_unpacked : trsm_twice)(context, first, second, rhs, solution);
+  if (where_they_lie) return gbtrs_unpacked(context, first, second, rhs, solution);
+  TrsmPair(context, first, second, rhs, solution).run();
 }
 
 Bands BandFactors::bands() const {

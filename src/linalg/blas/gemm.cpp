@@ -1,19 +1,25 @@
 #include "linalg/blas/gemm.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "base/machine.h"
+#include "base/range_watch.h"
 #include "linalg/blas/gemm_repair.h"
 #include "linalg/blas/pairwise_gemm.h"
 #include "linalg/interleaved.h"
-#include "linalg/parts.h"
 #include "onednn/product.h"
-#include "runtime/scratch.h"
 
 namespace tensor::linalg {
 namespace {
 
+// == The choice of route ==
+
+// Up to this many elements in all three matrices, interleaving a batch costs less than setting up
+// each product.
+constexpr int64_t kLargestInterleaved = 192;
+constexpr int64_t kShortestInterleavedBatch = 16;
 // Up to this many rows or columns, packing the other operand costs more than the arithmetic.
 constexpr int64_t kThin = 3;
 // Up to this depth the time goes in writing the result, which is quickest along whole rows.
@@ -26,32 +32,115 @@ constexpr int64_t kShortestDot = 32;
 // A strip this narrow has too few sums to hide their latency, so long dot products beat it.
 constexpr int64_t kNarrowStripBytes = 32;
 constexpr int64_t kLongDot = 256;
+// So few rows do not repay packing a transposed operand with several times as many columns.
 constexpr int64_t kFewRows = 48;
-// Up to this many elements in all three matrices, turning a batch across the lanes costs less than
-// setting up each product.
-constexpr int64_t kLargestInterleaved = 192;
-constexpr int64_t kShortestInterleavedBatch = 16;
-
-// The terms that each method adds to its result in 64 to 128 steps, which drift little.
-constexpr int64_t kRowRun = 512;
+constexpr int64_t kManyColumnsForEachRow = 4;
+// A deep product with a small result is cut along its depth, and the segments' results are added
+// pairwise. That keeps long sums accurate and gives threads something to share.
+constexpr int64_t kShortestSegment = 8192;
+constexpr int64_t kLargestSegmentedResult = 1 << 16;
+constexpr int64_t kMostPartialBytes = 2 << 20;
+// Beyond this depth, running sums would drift, so runs of terms are added pairwise too.
+constexpr int64_t kDeepestPlainSum = 1 << 16;
+// The terms that each route adds to its result in 64 to 128 steps, which drift little.
+constexpr int64_t kAxpyRun = 512;
 constexpr int64_t kDotRun = 65536;
 constexpr int64_t kPackedRun = 16384;
 
-// A rough guess, for choosing the number of threads.
-double nanoseconds(const GemmBatch& products) {
-  const auto rows = static_cast<double>(products.first.shape.rows);
-  const auto columns = static_cast<double>(products.first.shape.columns);
-  const auto depth = static_cast<double>(products.first.shape.depth);
-  const double moved = (rows + columns) * depth + rows * columns;
-  return static_cast<double>(products.loops.iterations() * size_of(products.computed)) *
-         (moved * kNanosecondsPerByte + rows * columns * depth * kNanosecondsPerTermByte);
+bool pays_to_interleave(const GemmShape& shape, int64_t entries) {
+  const auto [rows, columns, depth] = shape;
+  return entries >= kShortestInterleavedBatch && std::max({rows, columns, depth}) <= kShortestDot &&
+         (rows + columns) * depth + rows * columns <= kLargestInterleaved;
 }
 
-GemmProblem moved(GemmProblem product, const Steps& offsets) {
-  product.left.elements.start += offsets[0];
-  product.right.elements.start += offsets[1];
-  product.result.start += offsets[2];
-  return product;
+bool axpy_pays(const GemmProblem& problem, int64_t size) {
+  const auto [rows, columns, depth] = problem.shape;
+  if (columns < kShortestRow) return false;
+  if (rows <= kThin) return depth <= kShallow || problem.right.has_contiguous_rows();
+  return depth <= kShallow && columns * size >= kLongRowBytes;
+}
+
+bool dot_pays(const GemmProblem& problem, int64_t size) {
+  const auto [rows, columns, depth] = problem.shape;
+  if (columns > rows) return false;
+  if (columns <= kThin) return columns == 1 || depth >= kShortestDot;
+  return depth >= kLongDot && columns * size <= kNarrowStripBytes &&
+         (rows <= kThin + 1 || problem.left.has_contiguous_rows());
+}
+
+// For a result that lies by columns. And for x @ w.T with few rows x, which then reads w in place.
+bool pays_to_transpose(const GemmProblem& problem, int64_t size) {
+  const auto [rows, columns, depth] = problem.shape;
+  if (problem.result.column_step != size && problem.result.row_step == size) return true;
+  return rows <= kFewRows && columns >= kManyColumnsForEachRow * rows && depth >= kLongDot &&
+         !problem.right.has_contiguous_rows() && problem.right.transposed().has_contiguous_rows();
+}
+
+struct Choice {
+  Route route;
+  bool transposed = false;
+  int64_t pairwise_run = 0;  // the terms in each, if runs are added pairwise
+};
+
+// `problem` is the batch's first, or the first segment of that.
+Choice choose_route(const Context& context, const GemmBatch& batch, const GemmProblem& problem) {
+  const int64_t size = batch.result.element_size();
+  const bool assigns = problem.update == Update::assign;
+  if (assigns && batch.segments == 1 &&
+      prefers(context, Route::gemm_interleaved,
+              pays_to_interleave(problem.shape, batch.entries.longest()))) {
+    return {take(context, Route::gemm_interleaved)};
+  }
+  const auto by = [&](Route route, bool transposed, int64_t run) {
+    const bool pairwise =
+        assigns && problem.shape.depth > run && is_inexact(batch.result.dtype) &&
+        prefers(context, Route::gemm_pairwise, batch.first.shape.depth > kDeepestPlainSum);
+    if (pairwise) take(context, Route::gemm_pairwise);
+    return Choice{take(context, route), transposed, pairwise ? run : 0};
+  };
+  const auto suits_axpy = [&](const GemmProblem& way) {
+    return way.result.column_step == size &&
+           prefers(context, Route::gemm_axpy, axpy_pays(way, size));
+  };
+  const auto suits_dot = [&](const GemmProblem& way) {
+    return prefers(context, Route::gemm_dot, dot_pays(way, size));
+  };
+  const GemmProblem turned = problem.transposed();
+  if (suits_axpy(problem)) return by(Route::gemm_axpy, false, kAxpyRun);
+  if (suits_axpy(turned)) return by(Route::gemm_axpy, true, kAxpyRun);
+  if (suits_dot(problem)) return by(Route::gemm_dot, false, kDotRun);
+  if (suits_dot(turned)) return by(Route::gemm_dot, true, kDotRun);
+  if (prefers(context, Route::gemm_transposed, pays_to_transpose(problem, size)))
+    return by(Route::gemm_transposed, true, kPackedRun);
+  return by(Route::gemm_packed, false, kPackedRun);
+}
+
+}  // namespace
+
+int64_t depth_segments(const Context& context, int64_t depth, int64_t elements, DType computed) {
+  if (depth < 2 * kShortestSegment || elements > kLargestSegmentedResult) return 1;
+  const bool for_onednn = computed == DType::float32 && onednn::takes_products(context);
+  if (!prefers(context, Route::gemm_split_k, !for_onednn || elements == 1)) return 1;
+  take(context, Route::gemm_split_k);
+  return std::min(depth / kShortestSegment, kMostPartialBytes / (elements * size_of(computed)));
+}
+
+// == Running a batch ==
+
+namespace {
+
+// A rough guess, for choosing the number of threads.
+double nanoseconds_for(const GemmBatch& batch) {
+  const GemmShape& shape = batch.first.shape;
+  const double moved =
+      static_cast<double>(shape.rows + shape.columns) * static_cast<double>(shape.depth) +
+      static_cast<double>(shape.rows * shape.columns);
+  return static_cast<double>(batch.entries.items() * batch.result.element_size()) *
+         (moved * kNanosecondsPerByte + shape.terms() * kNanosecondsPerTermByte);
+}
+
+int64_t result_elements(const GemmBatch& batch) {
+  return batch.entries.items() * batch.first.shape.rows * batch.first.shape.columns;
 }
 
 // The largest tile of a grid of `parts`. Each tile reads its own rows and columns of the operands,
@@ -62,7 +151,7 @@ GemmShape tile_of(const GemmShape& shape, int64_t parts) {
     constexpr int64_t kTermsPerElementPacked = 16;
     return tile.rows * tile.columns / kTermsPerElementPacked + tile.rows + tile.columns;
   };
-  for (int64_t down = 1; down <= parts; ++down) {
+  for (int64_t down = 1; down <= parts && parts > 1; ++down) {
     if (parts % down != 0) continue;
     const GemmShape tile{part_length(shape.rows, down, kRowGrain),
                          part_length(shape.columns, parts / down, kColumnGrain), shape.depth};
@@ -71,207 +160,180 @@ GemmShape tile_of(const GemmShape& shape, int64_t parts) {
   return best;
 }
 
-// `tried(product)` returns true if it has done the tile some other way.
-template <class Method, class Tried>
-void multiply_tiles(Context& context, const GemmProblem& first, const GemmBatch& products,
-                    const GemmShape& tile, int workers, const Tried& tried) {
-  const int64_t across = ceil_divide(first.shape.columns, tile.columns);
-  const int64_t tiles = ceil_divide(first.shape.rows, tile.rows) * across;
-  workers = static_cast<int>(std::min<int64_t>(workers, tiles * products.loops.iterations()));
-  const Method method(context.isa(), products.computed, tile);
-  const Scratch scratch(context.heap(), method.scratch_bytes(), workers);
-  const Context* watcher = context.is_watched() ? &context : nullptr;
-  share_parts(context, workers, products.loops, tiles,
-              [&](const Steps& offsets, int64_t index, int worker) {
-                GemmProblem product = moved(first, offsets);
-                product.watcher = watcher;
-                if (tiles > 1) {
-                  product =
-                      product.part(part_of(first.shape.rows, tile.rows, index / across),
-                                   part_of(first.shape.columns, tile.columns, index % across));
-                }
-                if (!tried(product)) method.run(product, scratch.of(worker));
-              });
-}
-
-int workers_for(const Context& context, const GemmBatch& products) {
-  return context.split(context.threads(), nanoseconds(products)).workers;
-}
-
-template <class Method>
-void multiply_by(Context& context, const GemmBatch& products) {
-  const int workers = workers_for(context, products);
-  const int64_t parts = parts_wanted(products.loops.iterations(), workers);
-  const GemmShape& shape = products.first.shape;
-  multiply_tiles<Method>(context, products.first, products,
-                         parts > 1 ? tile_of(shape, parts) : shape, workers,
-                         [](const GemmProblem&) { return false; });
-}
-
-template <class Method, int64_t kRun>
-void multiply_in_runs(Context& context, const GemmBatch& products) {
-  const GemmProblem& first = products.first;
-  if (products.pairwise && first.update == Update::assign && first.shape.depth > kRun)
-    return multiply_by<PairwiseGemm<Method, kRun>>(context, products);
-  multiply_by<Method>(context, products);
-}
-
-void gemm_interleaved(Context& context, const GemmBatch& products) {
-  const auto& kernels = kernels::gemm_kernels(context.isa(), products.computed);
-  const Mover write(context.isa(), products.computed, products.computed);
-  const int64_t size = size_of(products.computed);
-  const GemmShape shape = products.first.shape;
-  LoopNest loops = products.loops;
-  const Loop batch = take_longest(loops);
-  const int64_t elements = (shape.rows + shape.columns) * shape.depth + shape.rows * shape.columns;
-  const int workers = workers_for(context, products);
-  const Scratch scratch(context.heap(), elements * kernels.interleave * size, workers);
-  share_groups(
-      context, workers, loops, batch, kernels.interleave,
-      [&](const Steps& offsets, int64_t count, int worker) {
-        const GemmProblem first = moved(products.first, offsets);
-        const Interleaved left{scratch.of(worker), shape.rows, shape.depth, size,
-                               kernels.interleave};
-        const Interleaved right{left.end(), shape.depth, shape.columns, size, kernels.interleave};
-        const Interleaved result{right.end(), shape.rows, shape.columns, size, kernels.interleave};
-        left.gather(first.left.read, {first.left.elements, batch.steps[0], count});
-        right.gather(first.right.read, {first.right.elements, batch.steps[1], count});
-        kernels.interleaved({left.runs(), right.runs(), result.runs(), shape, Update::assign});
-        result.scatter(write, {first.result, batch.steps[2], count});
+// Calls run(problem, scratch) for each tile of each segment of each product. A tile is as deep as a
+// segment, and is of the product's transpose if that is `transposed`.
+template <class Run>
+void for_each_tile(Context& context, const GemmBatch& batch, bool transposed, const GemmShape& tile,
+                   size_t scratch_bytes, const Run& run) {
+  const int64_t rows = transposed ? batch.first.shape.columns : batch.first.shape.rows;
+  const int64_t columns = transposed ? batch.first.shape.rows : batch.first.shape.columns;
+  const int64_t across = ceil_divide(columns, tile.columns);
+  const int64_t tiles = ceil_divide(rows, tile.rows) * across;
+  Batch items = batch.entries;
+  items.cut(batch.segments * tiles);
+  BatchDriver(context, items, {nanoseconds_for(batch), scratch_bytes})
+      .run([&](const BatchItem& item, const Team& team) {
+        GemmProblem problem = batch.at(item);
+        if (batch.segments > 1) {
+          const int64_t segment = item.part() / tiles;
+          problem.result.start += segment * result_elements(batch) * batch.result.element_size();
+          problem = problem.terms(part_of(problem.shape.depth, tile.depth, segment), problem.result,
+                                  Update::assign);
+        }
+        if (transposed) problem = problem.transposed();
+        if (tiles > 1) {
+          problem = problem.part(part_of(rows, tile.rows, item.part() % tiles / across),
+                                 part_of(columns, tile.columns, item.part() % across));
+        }
+        run(problem, team.scratch);
       });
 }
 
-bool suits_interleaving(const GemmBatch& products) {
-  const auto [rows, columns, depth] = products.first.shape;
-  return products.first.update == Update::assign &&
-         std::max({rows, columns, depth}) <= kShortestDot &&
-         (rows + columns) * depth + rows * columns <= kLargestInterleaved &&
-         longest_length(products.loops) >= kShortestInterleavedBatch;
+template <class Method>
+void gemm_by(Context& context, const GemmBatch& batch, const Choice& choice,
+             const GemmShape& tile) {
+  const auto run = [&](const auto& method) {
+    for_each_tile(context, batch, choice.transposed, tile, method.scratch_bytes(),
+                  [&](const GemmProblem& part, std::byte* scratch) { method.run(part, scratch); });
+  };
+  if (choice.pairwise_run == 0) return run(Method(context, batch.result.dtype, tile));
+  run(PairwiseGemm<Method>(context, batch.result.dtype, tile, choice.pairwise_run));
 }
 
-bool has_contiguous_rows(const GemmOperand& x) {
-  return x.elements.column_step == x.read.get().source_size();
+void gemm_interleaved(Context& context, const GemmBatch& batch) {
+  const auto& kernels = kernels::gemm_kernels(context.isa(), batch.result.dtype);
+  const Mover write(context.isa(), batch.result.dtype, batch.result.dtype);
+  const int64_t size = batch.result.element_size();
+  const int64_t lanes = kernels.interleave;
+  const GemmShape shape = batch.first.shape;
+  const int64_t elements = (shape.rows + shape.columns) * shape.depth + shape.rows * shape.columns;
+  Batch groups = batch.entries;
+  groups.interleave(lanes);
+  BatchDriver(context, groups,
+              {nanoseconds_for(batch), static_cast<size_t>(elements * lanes * size)})
+      .run([&](const BatchItem& item, const Team& team) {
+        const GemmProblem first = batch.at(item);
+        const Interleaved left{team.scratch, shape.rows, shape.depth, size, lanes};
+        const Interleaved right{left.end(), shape.depth, shape.columns, size, lanes};
+        const Interleaved result{right.end(), shape.rows, shape.columns, size, lanes};
+        left.gather(first.left.read, {first.left.elements, item.step(batch.left), item.count()});
+        right.gather(first.right.read,
+                     {first.right.elements, item.step(batch.right), item.count()});
+        kernels.interleaved({left.runs(), right.runs(), result.runs(), shape, Update::assign});
+        result.scatter(write, {first.result, item.step(batch.result), item.count()});
+      });
 }
 
-bool suits_rows(const GemmProblem& product, int64_t size) {
-  const auto [rows, columns, depth] = product.shape;
-  return columns >= kShortestRow && product.result.column_step == size &&
-         (rows <= kThin ? depth <= kShallow || has_contiguous_rows(product.right)
-                        : depth <= kShallow && columns * size >= kLongRowBytes);
+// For as many terms as whole segments hold.
+void gemm_built_in(Context& context, const GemmBatch& batch) {
+  GemmProblem first = batch.first;
+  first.shape.depth /= batch.segments;
+  const Choice choice = choose_route(context, batch, first);
+  if (choice.route == Route::gemm_interleaved) return gemm_interleaved(context, batch);
+  const int64_t parts = batch.entries.parts_wanted(context, nanoseconds_for(batch), batch.segments);
+  const GemmShape tile = tile_of(choice.transposed ? first.transposed().shape : first.shape, parts);
+  (choice.route == Route::gemm_axpy  ? gemm_by<UnpackedGemm<Route::gemm_axpy>>
+   : choice.route == Route::gemm_dot ? gemm_by<UnpackedGemm<Route::gemm_dot>>
+                                     : gemm_by<PackedGemm>)(context, batch, choice, tile);
 }
 
-bool suits_dots(const GemmProblem& product, int64_t size) {
-  const auto [rows, columns, depth] = product.shape;
-  if (columns > rows) return false;
-  if (columns <= kThin) return columns == 1 || depth >= kShortestDot;
-  return depth >= kLongDot && columns * size <= kNarrowStripBytes &&
-         (rows <= kThin + 1 || has_contiguous_rows(product.left));
-}
-
-// As in x @ w.T for a few rows x: turned round, the large operand is read where it lies.
-bool packs_much_for_little(const GemmProblem& product) {
-  const auto [rows, columns, depth] = product.shape;
-  return rows <= kFewRows && columns >= 4 * rows && depth >= kLongDot &&
-         !has_contiguous_rows(product.right) && has_contiguous_rows(product.transposed().left);
-}
-
-void transpose(GemmBatch& products) {
-  products.first = products.first.transposed();
-  LoopNest loops;
-  for (const Loop& loop : products.loops.loops()) {
-    loops.add_outermost({loop.length, {loop.steps[1], loop.steps[0], loop.steps[2]}});
+// Adds the terms that were left over, and then the segments' results pairwise.
+[[gnu::noinline]] void join_segments(Context& context, const GemmBatch& batch) {
+  const GemmProblem& first = batch.first;
+  if (const int64_t depth = first.shape.depth; depth % batch.segments > 0) {
+    GemmBatch rest = batch;
+    rest.first = first.terms({depth - depth % batch.segments, depth}, first.result, Update::add);
+    rest.segments = 1;
+    gemm_built_in(context, rest);
   }
-  products.loops = loops;
-}
-
-// Whether a product is better done as its transpose.
-bool is_sideways(const GemmProblem& product, int64_t size) {
-  const GemmProblem other = product.transposed();
-  if (suits_rows(product, size)) return false;
-  if (suits_rows(other, size)) return true;
-  if (suits_dots(product, size)) return false;
-  return suits_dots(other, size) || packs_much_for_little(product) ||
-         (product.result.column_step != size && product.result.row_step == size);
-}
-
-bool is_by_columns(const GemmProblem& product) {
-  return product.result.column_step != sizeof(float) && product.shape.columns > 1;
+  const View& sums = batch.result;
+  const kernels::MapKernel add = kernels::binary_kernels(context.isa(), TSR_ADD, sums.dtype)[0];
+  const int64_t bytes = result_elements(batch) * sums.element_size();
+  for (int64_t count = batch.segments, half = 0; (half = count / 2) > 0; count -= half) {
+    const std::array<const std::byte*, 2> halves{sums.data, sums.data + (count - half) * bytes};
+    add(halves.data(), sums.data, half * result_elements(batch));
+  }
 }
 
 std::optional<onednn::Product> describe(const GemmProblem& given) {
-  const GemmProblem product = is_by_columns(given) ? given.transposed() : given;
+  const bool by_columns = given.result.column_step != sizeof(float) && given.shape.columns > 1;
+  const GemmProblem problem = by_columns ? given.transposed() : given;
   return onednn::describe(
-      {product.left.elements, product.right.elements, product.result, product.shape});
+      {problem.left.elements, problem.right.elements, problem.result, problem.shape});
+}
+
+// A tile that oneDNN fails runs on the built-in kernels.
+[[gnu::noinline]] void gemm_in_onednn(Context& context, const GemmBatch& batch) {
+  const GemmShape tile = onednn::tile_of(batch.first.shape);
+  const PackedGemm fallback(context, DType::float32, tile);
+  for_each_tile(context, batch, false, tile, fallback.scratch_bytes(),
+                [&](const GemmProblem& part, std::byte* scratch) {
+                  const std::optional<onednn::Product> described = describe(part);
+                  if (!described || !onednn::try_product(context, *described))
+                    fallback.run(part, scratch);
+                });
+}
+
+// It takes no memory, as the result has been written.
+[[gnu::noinline]] void repair(Context& context, GemmBatch batch) {
+  batch.segments = 1;
+  const GemmShape tile{kRowGrain, batch.first.shape.columns, batch.first.shape.depth};
+  for_each_tile(context, batch, false, tile, 0, [&](const GemmProblem& part, std::byte*) {
+    repair_overflow(context, part, batch.result.dtype);
+  });
 }
 
 }  // namespace
 
-void GemmBatch::fold() {
-  loops.merge();
-  for (size_t level = 0; level < loops.loops().size();) {
-    const Loop loop = loops.loops()[level];
-    const bool down = loop.steps[1] == 0;
+GemmBatch::GemmBatch(const GemmProblem& problem, const View& lefts, const View& rights,
+                     const View& results, int64_t segment_count)
+    : first(problem),
+      left(lefts),
+      right(rights),
+      result(results),
+      entries(results.shape, lefts, rights, results),
+      segments(segment_count) {
+  LoopPlan& loops = entries.loops();
+  for (size_t level = 0; level < loops.size();) {
+    const auto loop = loops[level];
+    const bool down = loop.step(right) == 0;
     int64_t& length = down ? first.shape.rows : first.shape.columns;
     int64_t& step = down ? first.left.elements.row_step : first.right.elements.column_step;
     int64_t& result_step = down ? first.result.row_step : first.result.column_step;
-    const int64_t next = loop.steps[down ? 0 : 1];
-    const bool continues = next == length * step && loop.steps[2] == length * result_step;
-    if ((!down && loop.steps[0] != 0) || (length > 1 && !continues)) {
+    const int64_t next = loop.step(down ? left : right);
+    const bool continues = next == length * step && loop.step(result) == length * result_step;
+    if ((!down && loop.step(left) != 0) || (length > 1 && !continues)) {
       ++level;
       continue;
     }
     if (length == 1) {
       step = next;
-      result_step = loop.steps[2];
+      result_step = loop.step(result);
     }
     length *= loops.take(level).length;
   }
 }
 
-// The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
-void gemm(Context& context, const GemmBatch& products) {
-  if (suits_interleaving(products)) return gemm_interleaved(context, products);
-  const int64_t size = size_of(products.computed);
-  GemmBatch upright = products;
-  if (is_sideways(upright.first, size)) transpose(upright);
-  if (suits_rows(upright.first, size)) {
-    multiply_in_runs<AxpyGemm, kRowRun>(context, upright);
-  } else if (suits_dots(upright.first, size)) {
-    multiply_in_runs<DotGemm, kDotRun>(context, upright);
-  } else {
-    multiply_in_runs<PackedGemm, kPackedRun>(context, upright);
-  }
+GemmProblem GemmBatch::at(const BatchItem& item) const {
+  GemmProblem problem = first;
+  problem.left.elements.start += item.offset(left);
+  problem.right.elements.start += item.offset(right);
+  problem.result.start += item.offset(result);
+  return problem;
 }
 
-void repair_overflow(Context& context, const GemmBatch& products) {
-  const Unreported unforeseen(context);
-  const GemmShape& shape = products.first.shape;
-  share_parts(
-      context, workers_for(context, products), products.loops, ceil_divide(shape.rows, kRowGrain),
-      [&](const Steps& offsets, int64_t index, int /*worker*/) {
-        GemmProblem product = moved(products.first, offsets);
-        product.watcher = context.is_watched() ? &context : nullptr;
-        repair_overflow(product.part(part_of(shape.rows, kRowGrain, index), {0, shape.columns}),
-                        products.computed);
-      });
+bool suits_onednn(const Context& context, const GemmBatch& batch) {
+  const GemmProblem& first = batch.first;
+  return batch.result.dtype == DType::float32 && onednn::takes_products(context) &&
+         batch.segments == 1 && first.left.read.get().only_copies() &&
+         first.right.read.get().only_copies() && describe(first) && onednn::prepare_products();
 }
 
-bool suits_onednn(Context& context, const GemmBatch& products) {
-  const GemmProblem& first = products.first;
-  if (products.computed != DType::float32 || !onednn::takes_products(context) ||
-      !first.left.read.get().only_copies() || !first.right.read.get().only_copies()) {
-    return false;
-  }
-  return describe(first) && onednn::prepare_products();
-}
-
-void gemm_in_onednn(Context& context, const GemmBatch& products) {
-  multiply_tiles<PackedGemm>(context, products.first, products,
-                             onednn::tile_of(products.first.shape), workers_for(context, products),
-                             [&](const GemmProblem& tile) {
-                               const std::optional<onednn::Product> described = describe(tile);
-                               return described && onednn::try_product(context, *described);
-                             });
+void gemm(Context& context, const GemmBatch& batch) {
+  const RangeWatch watch;
+  (suits_onednn(context, batch) ? gemm_in_onednn : gemm_built_in)(context, batch);
+  if (batch.segments > 1) join_segments(context, batch);
+  if (watch.overflowed() && is_inexact(batch.result.dtype)) repair(context, batch);
 }
 
 }  // namespace tensor::linalg

@@ -1,35 +1,40 @@
 #pragma once
 
-#include "core/dtype.h"
-#include "iter/loop_nest.h"
+// gemm for batches, on any number of threads.
+
+#include <cstdint>
+
+#include "iter/batch.h"
 #include "linalg/blas/gemm_routes.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
 
-// The first product of a batch, and the loops over the rest: their steps are those of the left
-// operand, the right one and the result.
 struct GemmBatch {
-  GemmProblem first;
-  LoopNest loops;
-  DType computed;
-  // Whether these belong to sums so long that adding their terms in order would drift.
-  bool pairwise = false;
+  // Takes the batch axes of each matrix of `problem`. Products that share an operand become one,
+  // where strides allow.
+  GemmBatch(const GemmProblem& problem, const View& lefts, const View& rights, const View& results,
+            int64_t segment_count);
 
-  // Makes one product of those that share an operand, where strides allow.
-  void fold();
+  GemmProblem at(const BatchItem& item) const;
+
+  GemmProblem first;
+  View left;
+  View right;
+  View result;
+  Batch entries;
+  // If there are several, the result is row-major and is followed by room for each other one's.
+  int64_t segments;
 };
 
-// On the built-in kernels. Nothing is written if it throws.
-void gemm(Context& context, const GemmBatch& products);
+// How many segments to cut the depth into, for a result of so many elements in all.
+int64_t depth_segments(const Context& context, int64_t depth, int64_t elements, DType computed);
 
-// For products of floats that were assigned and overflowed somewhere. It takes no memory.
-void repair_overflow(Context& context, const GemmBatch& products);
+// Whether the context's backend and the routing rule choose oneDNN.
+bool suits_onednn(const Context& context, const GemmBatch& batch);
 
-// Whether the context's backend and the routing rule choose oneDNN for these assignments.
-bool suits_onednn(Context& context, const GemmBatch& products);
-
-// For products that suit it. A tile that it fails runs on the built-in kernels.
-void gemm_in_onednn(Context& context, const GemmBatch& products);
+// Assigns the products. If it throws, but for a cancellation, it has written nothing to a result of
+// one segment.
+void gemm(Context& context, const GemmBatch& batch);
 
 }  // namespace tensor::linalg

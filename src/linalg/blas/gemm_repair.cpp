@@ -4,30 +4,21 @@
 #include <array>
 #include <cmath>
 
-#include "linalg/parts.h"
+#include "iter/batch.h"
+#include "linalg/safeguards/magnitudes.h"
 #include "linalg/systems.h"
 
 namespace tensor::linalg {
 namespace {
 
 // Blocks are on the stack, since the result has been written and nothing may fail.
-constexpr int64_t kSide = 16;
-constexpr int64_t kBlock = kSide * kSide;
+constexpr int64_t kRows = 8;
+constexpr int64_t kColumns = 16;
+constexpr int64_t kBlock = kRows * kColumns;
 
 // Sums are in double, which has room for any product of floats. Doubles are divided by this first.
 template <class Real>
 constexpr double kScale = sizeof(Real) == sizeof(float) ? 1 : 0x1p544;
-
-template <class Real, int64_t kParts>
-bool is_all_finite(const GemmProblem& block) {
-  for (int64_t row = 0; row < block.shape.rows; ++row) {
-    for (int64_t column = 0; column < block.shape.columns; ++column) {
-      const auto* parts = reinterpret_cast<const Real*>(block.result.at(row, column));
-      if (!std::isfinite(parts[0]) || !std::isfinite(parts[kParts - 1])) return false;
-    }
-  }
-  return true;
-}
 
 // Adds `factor` times a row to a row of sums.
 template <class Real, int64_t kParts>
@@ -46,8 +37,7 @@ void add_multiple(const Real* factor, const Real* row, int64_t columns, double* 
 }
 
 template <class Real, int64_t kParts>
-void repair_block(const GemmProblem& block) {
-  if (is_all_finite<Real, kParts>(block)) return;
+void repair_block(const Context& context, const GemmProblem& block) {
   const auto [rows, columns, depth] = block.shape;
   const auto packed = [](std::array<Real, kBlock * kParts>& values, int64_t length) {
     constexpr int64_t kSize = kParts * sizeof(Real);
@@ -68,7 +58,7 @@ void repair_block(const GemmProblem& block) {
                                    &sums[row * columns * kParts]);
       }
     }
-    if (block.watcher != nullptr) block.watcher->checkpoint(k, depth);
+    context.checkpoint();
   }
   for (int64_t i = 0; i < rows * columns * kParts; ++i) {
     const int64_t element = i / kParts;
@@ -81,16 +71,22 @@ void repair_block(const GemmProblem& block) {
 
 }  // namespace
 
-void repair_overflow(const GemmProblem& product, DType computed) {
-  visit_computed(computed, [&]<class T>(T) {
-    const auto [rows, columns, depth] = product.shape;
-    for (int64_t down = 0; down * kSide < rows; ++down) {
-      for (int64_t across = 0; across * kSide < columns; ++across) {
-        repair_block<ComponentOf<T>, kIsComplex<T> ? 2 : 1>(
-            product.part(part_of(rows, kSide, down), part_of(columns, kSide, across)));
-      }
+void repair_overflow(const Context& context, const GemmProblem& problem, DType computed) {
+  const auto [rows, columns, depth] = problem.shape;
+  const int64_t across = ceil_divide(columns, kColumns);
+  for (int64_t index = 0; index < ceil_divide(rows, kRows) * across; ++index) {
+    const GemmProblem block = problem.part(part_of(rows, kRows, index / across),
+                                           part_of(columns, kColumns, index % across));
+    Magnitudes sums;
+    for (int64_t row = 0; row < block.shape.rows; ++row) {
+      sums.include(magnitudes_of(context, computed, block.result.at(row, 0),
+                                 block.result.column_step, block.shape.columns));
     }
-  });
+    if (sums.are_finite()) continue;
+    visit_computed(computed, [&]<class T>(T) {
+      repair_block<ComponentOf<T>, kIsComplex<T> ? 2 : 1>(context, block);
+    });
+  }
 }
 
 }  // namespace tensor::linalg

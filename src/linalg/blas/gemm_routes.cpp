@@ -2,20 +2,24 @@
 
 #include <algorithm>
 
+#include "base/machine.h"
+
 namespace tensor::linalg {
 namespace {
 
-// A packed strip of the right operand stays in the first-level cache, a block of the left one in
-// the second, and all the strips of a block in the third.
+// BLIS's KC, MC and NC: a packed strip of the right operand stays in the first-level cache, a block
+// of the left one in the second, and all the strips of a block in the third.
 constexpr int64_t kBlockDepth = 192;
-constexpr int64_t kLeftBlockBytes = 192 << 10;
-constexpr int64_t kRightBlockBytes = 2 << 20;
+constexpr int64_t kLeftBlockBytes = kL2Bytes * 3 / 8;
+constexpr int64_t kRightBlockBytes = kL3BytesPerCore / 4;
 
 // Copying a block of the left operand pays once more strips than this read it.
 constexpr int64_t kMostStripsInPlace = 8;
+// A whole block can take too long to go without a checkpoint.
+constexpr int64_t kStripsPerCheckpoint = 16;
 
 // Runs this long stream well from memory, and a few of them stay in the first-level cache.
-constexpr int64_t kRunBytes = 16 << 10;
+constexpr int64_t kRunBytes = kL1Bytes / 2;
 // Enough for a transposing copy to use whole cache lines.
 constexpr int64_t kRunsPerBlock = 16;
 // Lets short runs share the cost of a call.
@@ -23,16 +27,41 @@ constexpr int64_t kThinBlockBytes = 32 << 10;
 
 int64_t parts_of(DType dtype) { return is_complex(dtype) ? 2 : 1; }
 
-}  // namespace
-
-void GemmProblem::report(Range across, Range deep, int64_t rows) const {
-  const Stage columns(*watcher, across, shape.columns);
-  const Stage terms(*watcher, deep, shape.depth);
-  watcher->checkpoint(rows, shape.rows);
+// The three loops around every kernel. `pack(the right operand's block, its shape)` returns the
+// tile that `multiply(left, right, result, shape, update, diagonal offset)` is to read instead.
+template <class Pack, class Multiply>
+void for_each_block(const Context& context, const GemmProblem& problem, const GemmShape& most,
+                    const Pack& pack, const Multiply& multiply) {
+  const GemmShape& shape = problem.shape;
+  int64_t terms_done = 0;
+  GemmShape block{};
+  for (int64_t column = 0; column < shape.columns; column += block.columns) {
+    block.columns = std::min(most.columns, shape.columns - column);
+    const int64_t rows = std::min(shape.rows, column + block.columns + problem.diagonal_offset);
+    for (int64_t k = 0; k < shape.depth; k += block.depth) {
+      block.depth = std::min(most.depth, shape.depth - k);
+      const Tile right = pack(problem.right.corner(k, column), block);
+      const Update update =
+          k > 0 && problem.update == Update::assign ? Update::add : problem.update;
+      for (int64_t row = 0; row < rows; row += block.rows) {
+        block.rows = std::min(most.rows, rows - row);
+        multiply(problem.left.corner(row, k), right, problem.result.corner(row, column), block,
+                 update, problem.diagonal_offset + column - row);
+        if (!context.is_watched()) continue;
+        terms_done += block.rows * block.columns * block.depth;
+        context.checkpoint(terms_done, static_cast<int64_t>(std::min(shape.terms(), 0x1p62)));
+      }
+    }
+  }
 }
 
-PackedGemm::PackedGemm(Isa isa, DType dtype, const GemmShape& largest)
-    : kernels_(kernels::gemm_kernels(isa, dtype)), size_(size_of(dtype)), copy_(isa, dtype, dtype) {
+}  // namespace
+
+PackedGemm::PackedGemm(const Context& context, DType dtype, const GemmShape& largest)
+    : context_(context),
+      kernels_(kernels::gemm_kernels(context.isa(), dtype)),
+      size_(size_of(dtype)),
+      copy_(context.isa(), dtype, dtype) {
   const int64_t width = kernels_.strip.columns;
   const int64_t depth = kBlockDepth / parts_of(dtype);
   block_ = {std::min(largest.rows, kLeftBlockBytes / (depth * size_)),
@@ -45,42 +74,29 @@ PackedGemm::PackedGemm(Isa isa, DType dtype, const GemmShape& largest)
   stage_bytes_ = std::max(block_.rows, block_.depth) * width * size_;
 }
 
-void PackedGemm::run(const GemmProblem& product, std::byte* scratch) const {
-  const Tile packed_left{scratch, left_ld_, size_};
+void PackedGemm::run(const GemmProblem& problem, std::byte* scratch) const {
   std::byte* strips = scratch + left_bytes_;
   std::byte* stage = strips + right_bytes_;
   const int64_t width = kernels_.strip.columns;
-  const GemmShape& shape = product.shape;
   const bool in_place =
-      product.left.has_ready_rows() && shape.columns <= kMostStripsInPlace * width;
-  GemmShape block{};
-  for (int64_t column = 0; column < shape.columns; column += block.columns) {
-    block.columns = std::min(block_.columns, shape.columns - column);
-    for (int64_t k = 0; k < shape.depth; k += block.depth) {
-      block.depth = std::min(block_.depth, shape.depth - k);
-      pack_right(product.right.corner(k, column), block, strips, stage);
-      const int64_t rows = std::min(shape.rows, column + block.columns + product.diagonal_offset);
-      for (int64_t row = 0; row < rows; row += block.rows) {
-        block.rows = std::min(block_.rows, rows - row);
-        const Tile left = product.left.elements.corner(row, k);
-        if (!in_place) product.left.read(left, packed_left, block.rows, block.depth);
-        std::byte* strip = strips;
-        for (int64_t done = 0; done < block.columns; done += width, strip += strip_bytes_) {
-          const int64_t height =
-              std::min(block.rows, column + done + width + product.diagonal_offset - row);
-          if (height <= 0) continue;
-          run_strip({in_place ? left : packed_left,
-                     {strip, 0, 0},
-                     product.result.corner(row, column + done),
-                     {height, std::min(width, block.columns - done), block.depth},
-                     product.update_at(k)},
-                    stage);
-        }
-        product.checkpoint({column, column + block.columns}, {k, k + block.depth},
-                           row + block.rows);
-      }
+      problem.left.has_ready_rows() && problem.shape.columns <= kMostStripsInPlace * width;
+  const auto pack = [&](const GemmOperand& right, const GemmShape& block) {
+    pack_right(right, block, strips, stage);
+    return Tile{strips, 0, strip_bytes_};
+  };
+  const auto multiply = [&](const GemmOperand& left, const Tile& right, const Tile& result,
+                            const GemmShape& block, Update update, int64_t diagonal_offset) {
+    const Tile packed = in_place ? left.elements : Tile{scratch, left_ld_, size_};
+    if (!in_place) left.read(left.elements, packed, block.rows, block.depth);
+    for (int64_t strip = 0, column = 0; column < block.columns; ++strip, column += width) {
+      const GemmShape shape{std::min(block.rows, column + width + diagonal_offset),
+                            std::min(width, block.columns - column), block.depth};
+      if (shape.rows <= 0) continue;
+      run_strip({packed, right.corner(0, strip), result.corner(0, column), shape, update}, stage);
+      if ((strip + 1) % kStripsPerCheckpoint == 0) context_.checkpoint();
     }
-  }
+  };
+  for_each_block(context_, problem, block_, pack, multiply);
 }
 
 void PackedGemm::pack_right(const GemmOperand& right, const GemmShape& block, std::byte* strips,
@@ -110,62 +126,38 @@ void PackedGemm::run_strip(kernels::GemmTile strip, std::byte* stage) const {
   copy_(strip.result, result, rows, columns);
 }
 
-DotGemm::DotGemm(Isa isa, DType dtype, const GemmShape& largest)
-    : kernels_(kernels::gemm_kernels(isa, dtype)), size_(size_of(dtype)) {
-  const int64_t depth = std::min(largest.depth, kRunBytes / size_);
-  ld_ = spread_over_sets(depth * size_);
-  const int64_t rows = round_up(kThinBlockBytes / ld_, kRunsPerBlock);
-  block_ = {std::min(largest.rows, rows), largest.columns, depth};
+template <Route kForm>
+UnpackedGemm<kForm>::UnpackedGemm(const Context& context, DType dtype, const GemmShape& largest)
+    : context_(context),
+      kernels_(kernels::gemm_kernels(context.isa(), dtype)),
+      size_(size_of(dtype)) {
+  const int64_t run = std::min(kDots ? largest.depth : largest.columns, kRunBytes / size_);
+  right_ld_ = spread_over_sets(run * size_);
+  const int64_t runs = round_up(kThinBlockBytes / right_ld_, kRunsPerBlock);
+  block_ =
+      kDots ? GemmShape{std::min(largest.rows, runs), largest.columns, run}
+            : GemmShape{std::min(largest.rows, kRunsPerBlock), run, std::min(largest.depth, runs)};
+  left_ld_ = kDots ? right_ld_ : block_.depth * size_;
+  right_bytes_ = (kDots ? block_.columns : block_.depth) * right_ld_;
 }
 
-void DotGemm::run(const GemmProblem& product, std::byte* scratch) const {
-  const Tile spare_right{scratch, ld_, size_};
-  const Tile spare_left = spare_right.corner(block_.columns, 0);
-  const auto [rows, columns, depth] = product.shape;
-  for (int64_t k = 0; k < depth; k += block_.depth) {
-    const int64_t terms = std::min(block_.depth, depth - k);
-    const Tile right =
-        product.right.corner(k, 0).transposed().ready_rows(spare_right, columns, terms);
-    for (int64_t row = 0; row < rows; row += block_.rows) {
-      const int64_t height = std::min(block_.rows, rows - row);
-      kernels_.dots({product.left.corner(row, k).ready_rows(spare_left, height, terms),
-                     right.transposed(),
-                     product.result.corner(row, 0),
-                     {height, columns, terms},
-                     product.update_at(k)});
-      product.checkpoint({0, columns}, {k, k + terms}, row + height);
-    }
-  }
+template <Route kForm>
+void UnpackedGemm<kForm>::run(const GemmProblem& problem, std::byte* scratch) const {
+  const auto pack = [&](const GemmOperand& right, const GemmShape& block) {
+    const Tile spare{scratch, right_ld_, size_};
+    return kDots ? right.transposed().ready_rows(spare, block.columns, block.depth).transposed()
+                 : right.ready_rows(spare, block.depth, block.columns);
+  };
+  const auto multiply = [&](const GemmOperand& left, const Tile& right, const Tile& result,
+                            const GemmShape& block, Update update, int64_t /*diagonal_offset*/) {
+    const Tile spare{scratch + right_bytes_, left_ld_, size_};
+    (kDots ? kernels_.dot : kernels_.axpy)(
+        {left.ready_rows(spare, block.rows, block.depth), right, result, block, update});
+  };
+  for_each_block(context_, problem, block_, pack, multiply);
 }
 
-AxpyGemm::AxpyGemm(Isa isa, DType dtype, const GemmShape& largest)
-    : kernels_(kernels::gemm_kernels(isa, dtype)), size_(size_of(dtype)) {
-  const int64_t columns = std::min(largest.columns, kRunBytes / size_);
-  ld_ = spread_over_sets(columns * size_);
-  const int64_t depth = round_up(kThinBlockBytes / ld_, kRunsPerBlock);
-  block_ = {std::min(largest.rows, kRunsPerBlock), columns, std::min(largest.depth, depth)};
-}
-
-void AxpyGemm::run(const GemmProblem& product, std::byte* scratch) const {
-  const Tile spare_right{scratch, ld_, size_};
-  const Tile spare_left{spare_right.at(block_.depth, 0), block_.depth * size_, size_};
-  const auto [rows, columns, depth] = product.shape;
-  for (int64_t column = 0; column < columns; column += block_.columns) {
-    const int64_t width = std::min(block_.columns, columns - column);
-    for (int64_t k = 0; k < depth; k += block_.depth) {
-      const int64_t terms = std::min(block_.depth, depth - k);
-      const Tile right = product.right.corner(k, column).ready_rows(spare_right, terms, width);
-      for (int64_t row = 0; row < rows; row += block_.rows) {
-        const int64_t height = std::min(block_.rows, rows - row);
-        kernels_.rows({product.left.corner(row, k).ready_rows(spare_left, height, terms),
-                       right,
-                       product.result.corner(row, column),
-                       {height, width, terms},
-                       product.update_at(k)});
-        product.checkpoint({column, column + width}, {k, k + terms}, row + height);
-      }
-    }
-  }
-}
+template class UnpackedGemm<Route::gemm_dot>;
+template class UnpackedGemm<Route::gemm_axpy>;
 
 }  // namespace tensor::linalg

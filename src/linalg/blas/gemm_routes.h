@@ -1,8 +1,8 @@
 #pragma once
 
-// The ways to multiply matrices of any strides on one thread. Each is planned from the largest
-// product that it will be given. An element's bits do not depend on how the caller divides the
-// result, so long as it cuts the rows at multiples of kernels::kTileRows.
+// gemm on one thread, for matrices of any strides. Each route is planned from the largest problem
+// that it will be given, and reports on each as a dominant loop. An element's bits do not depend on
+// how the caller divides the result, so long as it cuts the rows at multiples of kTileRows.
 
 #include <cstddef>
 #include <cstdint>
@@ -10,10 +10,10 @@
 #include <limits>
 
 #include "base/arithmetic.h"
-#include "base/isa.h"
 #include "core/dtype.h"
 #include "iter/mover.h"
 #include "kernels/linalg/gemm.h"
+#include "linalg/route.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
@@ -38,10 +38,10 @@ struct GemmOperand {
   }
   GemmOperand transposed() const { return {elements.transposed(), read}; }
 
+  bool has_contiguous_rows() const { return elements.column_step == read.get().source_size(); }
+
   // Whether a kernel can read its rows where they lie.
-  bool has_ready_rows() const {
-    return read.get().only_copies() && elements.column_step == read.get().source_size();
-  }
+  bool has_ready_rows() const { return read.get().only_copies() && has_contiguous_rows(); }
 
   // Rows that a kernel can read: its own, or copies in `spare`.
   Tile ready_rows(const Tile& spare, int64_t rows, int64_t columns) const {
@@ -58,17 +58,8 @@ struct GemmProblem {
   Tile result;
   GemmShape shape;
   Update update;
-  // Elements further below the diagonal than this are not wanted, and may end up holding anything.
+  // As in gemmt: elements further below the diagonal than this may end up holding anything.
   int64_t diagonal_offset = std::numeric_limits<int64_t>::max() / 2;
-  // If set, it gets a checkpoint after each block.
-  const Context* watcher = nullptr;
-
-  // Reports the terms of all columns before `across`, and of those in it, the terms before `deep`
-  // and those in it for `rows`.
-  void checkpoint(Range across, Range deep, int64_t rows) const {
-    if (watcher != nullptr) report(across, deep, rows);
-  }
-  void report(Range across, Range deep, int64_t rows) const;
 
   GemmProblem part(Range rows, Range columns) const {
     return {left.corner(rows.begin, 0),
@@ -76,42 +67,36 @@ struct GemmProblem {
             result.corner(rows.begin, columns.begin),
             {rows.size(), columns.size(), shape.depth},
             update,
-            diagonal_offset + columns.begin - rows.begin,
-            watcher};
+            diagonal_offset + columns.begin - rows.begin};
+  }
+
+  // Only some of each element's terms, for another result or update.
+  GemmProblem terms(Range depth, const Tile& to, Update how) const {
+    const GemmShape fewer{shape.rows, shape.columns, depth.size()};
+    return {left.corner(0, depth.begin), right.corner(depth.begin, 0), to, fewer, how};
   }
 
   GemmProblem transposed() const {
-    return {right.transposed(),
-            left.transposed(),
-            result.transposed(),
-            {shape.columns, shape.rows, shape.depth},
-            update};
-  }
-
-  // The update for the terms from `k` on.
-  Update update_at(int64_t k) const {
-    return k > 0 && update == Update::assign ? Update::add : update;
+    const GemmShape turned{shape.columns, shape.rows, shape.depth};
+    return {right.transposed(), left.transposed(), result.transposed(), turned, update};
   }
 };
 
-// A packed and cache-sized block at a time, for all but thin products.
+// Goto's method, as in BLIS: cache-sized blocks are packed for a kernel that keeps a tile of the
+// result in registers. A strip is what BLIS calls a micro-panel.
 class PackedGemm {
  public:
-  PackedGemm(Isa isa, DType dtype, const GemmShape& largest);
+  PackedGemm(const Context& context, DType dtype, const GemmShape& largest);
 
   size_t scratch_bytes() const { return left_bytes_ + right_bytes_ + stage_bytes_; }
-  void run(const GemmProblem& product, std::byte* scratch) const;
-
-  void subtract(const GemmOperand& left, const GemmOperand& right, const Tile& result,
-                const GemmShape& shape, std::byte* scratch) const {
-    run({left, right, result, shape, Update::subtract}, scratch);
-  }
+  void run(const GemmProblem& problem, std::byte* scratch) const;
 
  private:
   void pack_right(const GemmOperand& right, const GemmShape& block, std::byte* strips,
                   std::byte* stage) const;
   void run_strip(kernels::GemmTile strip, std::byte* stage) const;
 
+  const Context& context_;
   const kernels::GemmKernels& kernels_;
   int64_t size_;
   Mover copy_;
@@ -123,35 +108,27 @@ class PackedGemm {
   int64_t stage_bytes_;
 };
 
-// Each element as a dot product, for few columns.
-class DotGemm {
+// The two forms of gemv, repeated for a few vectors. They copy only what has gaps or needs a cast.
+// gemm_dot takes each element as a dot product. gemm_axpy takes each row as a combination of the
+// right operand's rows, and needs a result with contiguous rows.
+template <Route kForm>
+class UnpackedGemm {
  public:
-  DotGemm(Isa isa, DType dtype, const GemmShape& largest);
+  UnpackedGemm(const Context& context, DType dtype, const GemmShape& largest);
 
-  size_t scratch_bytes() const { return (block_.rows + block_.columns) * ld_; }
-  void run(const GemmProblem& product, std::byte* scratch) const;
+  size_t scratch_bytes() const { return right_bytes_ + block_.rows * left_ld_; }
+  void run(const GemmProblem& problem, std::byte* scratch) const;
 
  private:
+  static constexpr bool kDots = kForm == Route::gemm_dot;
+
+  const Context& context_;
   const kernels::GemmKernels& kernels_;
   int64_t size_;
   GemmShape block_;
-  int64_t ld_;
-};
-
-// Each row as a combination of the right operand's rows, for few rows or little depth. The result's
-// columns are contiguous.
-class AxpyGemm {
- public:
-  AxpyGemm(Isa isa, DType dtype, const GemmShape& largest);
-
-  size_t scratch_bytes() const { return block_.depth * (ld_ + block_.rows * size_); }
-  void run(const GemmProblem& product, std::byte* scratch) const;
-
- private:
-  const kernels::GemmKernels& kernels_;
-  int64_t size_;
-  GemmShape block_;
-  int64_t ld_;
+  int64_t left_ld_;
+  int64_t right_ld_;
+  int64_t right_bytes_;
 };
 
 }  // namespace tensor::linalg

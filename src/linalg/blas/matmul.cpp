@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/error.h"
-#include "base/range_watch.h"
 #include "core/overlap.h"
 #include "core/promotion.h"
 #include "iter/transfer.h"
@@ -15,15 +14,6 @@
 
 namespace tensor::linalg {
 namespace {
-
-// A deep product with a small result is cut along its depth, and the segments' results are added
-// pairwise. That keeps long sums accurate and gives threads something to share.
-constexpr int64_t kShortestSegment = 8192;
-constexpr int64_t kLargestSegmentedResult = 1 << 16;
-constexpr int64_t kMostPartialBytes = 2 << 20;
-
-// Beyond this depth, the terms within a segment are added pairwise too.
-constexpr int64_t kDeepestPlainSum = 1 << 16;
 
 DType dtype_for(const View& a, const View& b, const Tensor* result) {
   const DType operands = promote(a.dtype, b.dtype);
@@ -67,8 +57,10 @@ class Matmul {
   }
 
   bool uses_onednn(Context& context, const View& result) const {
-    if (result.size() == 0 || lengths_.depth == 0 || segments(context, result) > 1) return false;
-    return suits_onednn(context, is_direct(result) ? products(result) : products(stage(nullptr)));
+    if (result.size() == 0 || lengths_.depth == 0) return false;
+    const int64_t segments = depth_segments(context, lengths_.depth, result.size(), computed_);
+    return suits_onednn(
+        context, is_direct(result) ? batch(result, segments) : batch(stage(nullptr), segments));
   }
 
   void run(Context& context, const View& result) const {
@@ -77,9 +69,9 @@ class Matmul {
       alignas(double) std::array<std::byte, kLargestElement> zero{};
       return transfer(context, {zero.data(), result.dtype, {}, {}}, result);
     }
-    const int64_t count = segments(context, result);
-    if (count > 1 || !is_direct(result)) return run_staged(context, result, count);
-    sum_into(context, result, 1);
+    const int64_t segments = depth_segments(context, lengths_.depth, result.size(), computed_);
+    if (segments > 1 || !is_direct(result)) return run_staged(context, result, segments);
+    gemm(context, batch(result, 1));
   }
 
   DType dtype;
@@ -98,17 +90,7 @@ class Matmul {
            (result.data == nullptr || (!may_overlap(a_, result) && !may_overlap(b_, result)));
   }
 
-  int64_t segments(const Context& context, const View& result) const {
-    const bool forced = computed_ == DType::float32 && context.backend() == TSR_BACKEND_ONEDNN;
-    if (lengths_.depth < 2 * kShortestSegment || result.size() > kLargestSegmentedResult ||
-        (forced && result.size() > 1)) {
-      return 1;
-    }
-    return std::min(lengths_.depth / kShortestSegment,
-                    kMostPartialBytes / (result.size() * size_of(computed_)));
-  }
-
-  GemmBatch products(const View& result) const {
+  GemmBatch batch(const View& result, int64_t segments) const {
     const bool has_rows = a_.rank() > 1;
     const bool has_columns = b_.rank() > 1;
     Tile left = has_rows ? first_matrix(a_) : Tile{a_.data, 0, step_from_end(a_, 1)};
@@ -116,66 +98,19 @@ class Matmul {
     const Tile right = has_columns ? first_matrix(b_) : Tile{b_.data, step_from_end(b_, 1), 0};
     const Tile target{result.data, has_rows ? step_from_end(result, has_columns ? 2 : 1) : 0,
                       has_columns ? step_from_end(result, 1) : 0};
-    const std::array batches{batch_axes(a_, inner_axes(a_)), batch_axes(b_, inner_axes(b_)),
-                             batch_axes(result, inner_axes(a_) + inner_axes(b_) - 2)};
-    const std::array<const View*, 3> operands{batches.data(), &batches[1], &batches[2]};
-    GemmBatch all{{{left, read_a_}, {right, read_b_}, target, lengths_, Update::assign},
-                  LoopNest(batches[2].shape, operands),
-                  computed_,
-                  lengths_.depth > kDeepestPlainSum && is_inexact(dtype)};
-    all.fold();
-    return all;
-  }
-
-  void sum_into(Context& context, const View& sums, int64_t segments) const {
-    const RangeWatch watch;
-    if (segments > 1) {
-      run_segments(context, sums, segments);
-    } else {
-      run_whole(context, sums);
-    }
-    if (watch.overflowed() && is_inexact(dtype)) repair_overflow(context, products(sums));
-  }
-
-  void run_whole(Context& context, const View& result) const {
-    const GemmBatch all = products(result);
-    if (suits_onednn(context, all)) return gemm_in_onednn(context, all);
-    gemm(context, all);
-  }
-
-  // `partials` is followed by room for the other segments' results.
-  void run_segments(Context& context, const View& partials, int64_t count) const {
-    const int64_t bytes = partials.size() * partials.element_size();
-    GemmBatch all = products(partials);
-    GemmBatch rest = all;
-    const int64_t depth = all.first.shape.depth =
-        std::max(kShortestSegment, lengths_.depth / count);
-    all.loops.add_outermost({count,
-                             {depth * all.first.left.elements.column_step,
-                              depth * all.first.right.elements.row_step, bytes}});
-    gemm(context, all);
-    if (const int64_t done = count * depth; done < lengths_.depth) {
-      rest.first = {rest.first.left.corner(0, done),
-                    rest.first.right.corner(done, 0),
-                    rest.first.result,
-                    {rest.first.shape.rows, rest.first.shape.columns, lengths_.depth - done},
-                    Update::add};
-      gemm(context, rest);
-    }
-    const kernels::MapKernel add = kernels::binary_kernels(context.isa(), TSR_ADD, computed_)[0];
-    for (int64_t half = 0; (half = count / 2) > 0; count -= half) {
-      const std::array<const std::byte*, 2> halves{partials.data,
-                                                   partials.data + (count - half) * bytes};
-      add(halves.data(), partials.data, half * partials.size());
-    }
+    return {{{left, read_a_}, {right, read_b_}, target, lengths_, Update::assign},
+            batch_axes(a_, inner_axes(a_)),
+            batch_axes(b_, inner_axes(b_)),
+            batch_axes(result, inner_axes(a_) + inner_axes(b_) - 2),
+            segments};
   }
 
   // Not inlined, so that other calls do not pay for its stack frame.
-  [[gnu::noinline]] void run_staged(Context& context, const View& result, int64_t count) const {
+  [[gnu::noinline]] void run_staged(Context& context, const View& result, int64_t segments) const {
     const int64_t bytes = checked_byte_count(computed_, shape);
-    const Scratch scratch(context.heap(), checked_multiply(bytes, count));
+    const Scratch scratch(context.heap(), checked_multiply(bytes, segments));
     const Layout sums = stage(scratch.of());
-    sum_into(context, sums, count);
+    gemm(context, batch(sums, segments));
     transfer(context, sums, result);
   }
 

@@ -1,9 +1,7 @@
 #include "linalg/blas/pivots.h"
 
-#include <array>
-
 #include "base/error.h"
-#include "iter/loop_nest.h"
+#include "iter/batch.h"
 #include "linalg/safeguards/magnitudes.h"
 
 namespace tensor::linalg {
@@ -37,17 +35,15 @@ PivotRange require_nonsingular(const Context& context, const Triangles& triangle
   const Magnitudes all = magnitudes_of(context, diagonals);
   if (all.least > 0) return all.lie_within(limit) ? PivotRange::moderate : PivotRange::extreme;
 
-  const std::array<const View*, 1> operands{&batch};
-  const LoopNest loops(distinct.shape, operands);
-  Cursor cursor(loops, 0);
-  int64_t position = 0;
-  for (; measure(cursor.offset(0), rows).least > 0; ++position, cursor.advance())
-    checkpoint_row(context, position, rows);
+  const Batch matrices(distinct.shape);
+  BatchItem matrix(matrices, 0);
+  for (; measure(matrix.offset(batch), rows).least > 0; matrix.advance())
+    checkpoint_row(context, matrix.number(), rows);
   int64_t row = 0;
-  for (; measure(cursor.offset(0) + row * step, 1).least > 0; ++row)
+  for (; measure(matrix.offset(batch) + row * step, 1).least > 0; ++row)
     checkpoint_row(context, row, 1);
-  fail(TSR_SINGULAR, matrix_name(distinct.shape, position), " is singular: its pivot in row ", row,
-       " is 0");
+  fail(TSR_SINGULAR, matrix_name(distinct.shape, matrix.number()),
+       " is singular: its pivot in row ", row, " is 0");
 }
 
 }  // namespace tensor::linalg

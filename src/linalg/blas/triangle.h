@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "base/isa.h"
 #include "core/dtype.h"
 #include "iter/mover.h"
 #include "kernels/linalg/packed_tbsm.h"
@@ -48,19 +47,32 @@ struct TrsmProblem {
   Tile rhs;
   Tile solution;
   int64_t columns;
+  // In an interleaved batch each column has its own triangle, this many bytes after the last.
+  int64_t triangle_step = 0;
+
+  TrsmProblem part(Range some) const {
+    return {lower, rhs.corner(0, some.begin), solution.corner(0, some.begin), some.size()};
+  }
 };
 
 // The kernels for one call.
 struct TrsmContext {
-  const Context& context;
-  Isa isa;
-  DType computed;
-  const kernels::PackedTbsmKernels& kernels;
-  Mover read_triangle;
-  Mover read_rhs;
-  Mover write_solution;
+  // For operands that all have the computed dtype, until a mover is replaced.
+  TrsmContext(const Context& call, DType dtype)
+      : context(call),
+        computed(dtype),
+        kernels(kernels::packed_tbsm_kernels(call.isa(), dtype)),
+        copy(call.isa(), dtype, dtype) {}
 
   int64_t size() const { return size_of(computed); }
+
+  const Context& context;
+  DType computed;
+  const kernels::PackedTbsmKernels& kernels;
+  Mover copy;
+  Mover read_triangle = copy;
+  Mover read_rhs = copy;
+  Mover write_solution = copy;
 };
 
 }  // namespace tensor::linalg

@@ -6,16 +6,12 @@
 #include "core/promotion.h"
 #include "linalg/blas/pivots.h"
 #include "linalg/blas/trsm.h"
-#include "linalg/matrices.h"
-#include "linalg/parts.h"
 #include "linalg/safeguards/latrs.h"
+#include "linalg/systems.h"
 #include "ops/copy.h"
 
 namespace tensor::linalg {
 namespace {
-
-// The part of the progress for looking at the pivots.
-constexpr double kCheckingShare = 0.05;
 
 void check_matrix(const TriangularOperand& matrix) {
   require_known_flags(matrix.flags, TSR_UPPER | TSR_ADJOINT | TSR_UNIT_DIAGONAL);
@@ -47,11 +43,6 @@ Dims solution_shape(const TriangularOperand& matrix, const View& rhs) {
   return shape;
 }
 
-DType solution_dtype(const TriangularOperand& matrix, const View& rhs) {
-  const DType common = promote(matrix.elements.dtype, rhs.dtype);
-  return is_inexact(common) ? common : DType::float64;
-}
-
 // The matrix's element [i, j] is in the band i - j rows below the main diagonal's, at place i or j.
 Tile banded_elements(const View& bands, Alignment alignment, bool upper) {
   const Tile stored = first_matrix(bands);
@@ -75,9 +66,7 @@ Triangles triangles_of(const TriangularOperand& matrix, const View& elements) {
 
 void solve(Context& context, const Triangles& triangles, const View& rhs, const View& result,
            DType dtype) {
-  const PivotRange pivots =
-      in_stage(context, 0, kCheckingShare, [&] { return require_nonsingular(context, triangles); });
-  const Stage stage(context, kCheckingShare, 1);
+  const PivotRange pivots = require_nonsingular(context, triangles);
   if (result.size() == 0) return;
   const auto solve_columns = [&](const View& given, const View& solution) {
     const DType computed = computed_as(dtype);
@@ -85,18 +74,15 @@ void solve(Context& context, const Triangles& triangles, const View& rhs, const 
                    [&] { trsm(context, triangles, given, solution, computed); });
   };
   if (rhs.rank() > 1) return solve_columns(rhs, result);
-  Layout column(rhs);
-  Layout columns(result);
-  column.add_axis(1, 0);
-  columns.add_axis(1, 0);
-  solve_columns(column, columns);
+  const Sides vectors(rhs, result);
+  solve_columns(vectors.rhs, vectors.result);
 }
 
 }  // namespace
 
 Ref<Tensor> triangular_solve(Context& context, const TriangularOperand& matrix, const View& rhs) {
   const Dims shape = solution_shape(matrix, rhs);
-  const DType dtype = solution_dtype(matrix, rhs);
+  const DType dtype = inexact(promote(matrix.elements.dtype, rhs.dtype));
   const Triangles triangles = triangles_of(matrix, matrix.elements);
   Ref<Tensor> result = Tensor::empty(context.heap(), dtype, shape);
   solve(context, triangles, rhs, *result, dtype);
@@ -106,7 +92,7 @@ Ref<Tensor> triangular_solve(Context& context, const TriangularOperand& matrix, 
 void triangular_solve_into(Context& context, const TriangularOperand& matrix, const View& rhs,
                            Tensor& result) {
   result.require_writable(solution_shape(matrix, rhs));
-  const DType dtype = solution_dtype(matrix, rhs);
+  const DType dtype = inexact(promote(matrix.elements.dtype, rhs.dtype));
   require_castable(dtype, result.dtype);
   const SafeOperand elements(context, matrix.elements, result, SafeOperand::InPlace::unsafe);
   const SafeOperand values(context, rhs, result, SafeOperand::InPlace::safe);

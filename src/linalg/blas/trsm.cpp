@@ -1,267 +1,245 @@
 #include "linalg/blas/trsm.h"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
-#include "base/arithmetic.h"
-#include "iter/loop_nest.h"
+#include "iter/batch.h"
 #include "kernels/linalg/unpacked_tbsv.h"
 #include "linalg/blas/pivoted_tbsm.h"
 #include "linalg/blas/trsm_routes.h"
 #include "linalg/matrices.h"
-#include "linalg/parts.h"
-#include "runtime/scratch.h"
+#include "linalg/route.h"
 
 namespace tensor::linalg {
 namespace {
 
-// Past this many diagonals, packing them across systems costs more than it saves.
-constexpr int64_t kWidestInterleavedBand = 8;
-// Up to this order, a system's own set-up would cost more than solving it.
-constexpr int64_t kLargestTinyOrder = 32;
+// The systems of a call, as lower triangular ones.
+struct TrsmBatch {
+  TrsmBatch(const Triangles& given, const View& sides, const View& solutions, DType dtype)
+      : triangles(given),
+        rhs(batch_axes(sides, 2)),
+        solution(batch_axes(solutions, 2)),
+        computed(dtype),
+        first{given.first, first_matrix(sides), first_matrix(solutions), column_count(solutions)},
+        entries(solution.shape, given.batch, rhs, solution) {
+    // An upper triangle is a lower one with its rows and columns counted from the other end.
+    if (given.upper) {
+      const int64_t last = first.lower.order - 1;
+      Tile& elements = first.lower.elements;
+      elements = {elements.at(last, last), -elements.row_step, -elements.column_step};
+      for (Tile* tile : {&first.rhs, &first.solution})
+        *tile = {tile->at(last, 0), -tile->row_step, tile->column_step};
+    }
+    // Vectors that share a triangle are the columns of one right-hand side.
+    LoopPlan& loops = entries.loops();
+    for (size_t level = 0; level < loops.size() && first.columns == 1; ++level) {
+      if (loops[level].step(given.batch) != 0) continue;
+      const auto shared = loops.take(level);
+      first.columns = shared.length;
+      first.rhs.column_step = shared.step(rhs);
+      first.solution.column_step = shared.step(solution);
+    }
+  }
 
-// The first system of a batch, and the loops over the rest.
-struct Batch {
+  // An item's panel of `width` columns. If it is interleaved, its systems are the columns instead.
+  TrsmProblem at(const BatchItem& item, int64_t width) const {
+    TrsmProblem problem = first.part(part_of(first.columns, width, item.part()));
+    problem.lower.elements.start += item.offset(triangles.batch);
+    problem.rhs.start += item.offset(rhs);
+    problem.solution.start += item.offset(solution);
+    if (item.lanes() == 1) return problem;
+    problem.columns = item.count();
+    problem.triangle_step = item.step(triangles.batch);
+    problem.rhs.column_step = item.step(rhs);
+    problem.solution.column_step = item.step(solution);
+    return problem;
+  }
+
+  const Triangles& triangles;
+  View rhs;
+  View solution;
+  DType computed;
   TrsmProblem first;
-  LoopNest loops;
-
-  TrsmProblem system_at(const Steps& offsets) const {
-    TrsmProblem system = first;
-    system.lower.elements.start += offsets[0];
-    system.rhs.start += offsets[1];
-    system.solution.start += offsets[2];
-    return system;
-  }
-
-  // A rough guess, for choosing the number of threads.
-  double nanoseconds(int64_t element_size) const {
-    const double values =
-        static_cast<double>(loops.iterations()) * static_cast<double>(first.lower.order);
-    const auto bytes = static_cast<double>(first.columns * element_size + kCacheLine);
-    return values * bytes * (0.04 + 0.005 * static_cast<double>(first.lower.bandwidth));
-  }
+  Batch entries;
 };
 
-// An upper triangle is a lower one with its rows and columns counted from the other end.
-void reverse(TrsmProblem& system) {
-  const int64_t last = system.lower.order - 1;
-  Tile& elements = system.lower.elements;
-  elements = {elements.at(last, last), -elements.row_step, -elements.column_step};
-  for (Tile* tile : {&system.rhs, &system.solution}) {
-    *tile = {tile->corner(last, 0).start, -tile->row_step, tile->column_step};
-  }
+// == The choice of route ==
+
+// Costs are in cycles, as measured on AVX2. A scalar solve loses time in each row, for each part of
+// a complex number, and saves the planning and packing.
+constexpr int64_t kLongestScalar = 512;
+constexpr int64_t kScalarLossPerRow = 2;  // and 1 for each diagonal
+constexpr int64_t kSetUp = 4200;
+constexpr int64_t kSetUpPerDiagonal = 80;
+// A row takes tbsv this long for each column, and tbsm this long for a strip of them.
+constexpr int64_t kTbsvRow = 10;
+constexpr int64_t kTbsvDiagonalsPerCycle = 4;
+constexpr int64_t kTbsmRow = 16;  // and 1 for each diagonal
+constexpr int64_t kMostTbsvColumns = 4;
+// Past this many diagonals, interleaving them costs more than it saves.
+constexpr int64_t kWidestInterleavedBand = 8;
+// Up to this order, a system's own set-up would cost more than solving it for a few columns.
+constexpr int64_t kLargestTinyOrder = 32;
+constexpr int64_t kMostTinyColumns = 2;
+
+bool scalar_pays(const Triangle& lower, DType computed) {
+  const int64_t loss = (is_complex(computed) ? 2 : 1) * (kScalarLossPerRow + lower.bandwidth);
+  return lower.order <= kLongestScalar &&
+         lower.order * loss <= kSetUp + kSetUpPerDiagonal * lower.bandwidth;
 }
 
-Batch plan_batch(const Triangles& triangles, const View& rhs, const View& solution) {
-  const View rhs_batch = batch_axes(rhs, 2);
-  const View solution_batch = batch_axes(solution, 2);
-  const std::array<const View*, 3> operands{&triangles.batch, &rhs_batch, &solution_batch};
-  Batch batch{{triangles.first, first_matrix(rhs), first_matrix(solution), solution.shape.back()},
-              LoopNest(solution_batch.shape, operands)};
-  batch.loops.merge();
-  if (triangles.upper) reverse(batch.first);
-
-  // Vectors that share a triangle are the columns of one right-hand side.
-  const std::span<const Loop> loops = batch.loops.loops();
-  for (size_t level = 0; level < loops.size() && batch.first.columns == 1; ++level) {
-    if (loops[level].steps[0] != 0) continue;
-    const Loop shared = batch.loops.take(level);
-    batch.first.columns = shared.length;
-    batch.first.rhs.column_step = shared.steps[1];
-    batch.first.solution.column_step = shared.steps[2];
-  }
-  return batch;
+// At least half of the lanes must be filled.
+bool pays_to_interleave(const Context& context, const TrsmBatch& batch) {
+  const auto& [lower, rhs, solution, columns, step] = batch.first;
+  const int64_t lanes = kernels::packed_tbsm_kernels(context.isa(), batch.computed).interleave;
+  if (2 * batch.entries.longest() < lanes) return false;
+  if (lower.order <= kLargestTinyOrder) return columns <= kMostTinyColumns;
+  return columns == 1 && lower.bandwidth <= kWidestInterleavedBand;
 }
 
-// Where a solve finds its working memory.
-struct Memory {
-  enum class Source : uint8_t { heap, given, none };
+bool tbsv_pays(int64_t bandwidth, int64_t columns) {
+  return columns == 1 ||
+         (columns <= kMostTbsvColumns &&
+          columns * (kTbsvRow + bandwidth / kTbsvDiagonalsPerCycle) < kTbsmRow + bandwidth);
+}
 
-  // Calls run(scratch, bytes between the workers' shares), unless only the size is wanted.
-  template <class Run>
-  void lend(Heap& heap, size_t bytes_each, int workers, const Run& run) {
-    const size_t share = round_up(bytes_each, kCacheLine);
-    bytes = checked_multiply(static_cast<int64_t>(share), workers);
-    if (source == Source::none) return;
-    const Scratch own(heap, source == Source::heap ? bytes : 0);
-    run(source == Source::heap ? own.of() : given, share);
+Route choose_route(const Context& context, const TrsmBatch& batch) {
+  const Triangle& lower = batch.first.lower;
+  const int64_t columns = batch.first.columns;
+  const DType computed = batch.computed;
+  const View& triangles = batch.triangles.batch;
+  const bool is_alone = batch.entries.items() == 1;
+  const bool is_pivoted = lower.pivoting.when != Pivoting::When::never;
+  const bool only_copies = triangles.dtype == computed && batch.rhs.dtype == computed &&
+                           batch.solution.dtype == computed &&
+                           !(batch.triangles.conjugated && is_complex(computed));
+  if (is_alone && columns == 1 && !is_pivoted && only_copies &&
+      prefers(context, Route::tbsv_scalar, scalar_pays(lower, computed))) {
+    return Route::tbsv_scalar;
   }
+  const Route interleaved = is_pivoted ? Route::pivoted_tbsv_interleaved : Route::tbsv_interleaved;
+  if (!is_alone && prefers(context, interleaved, pays_to_interleave(context, batch)))
+    return interleaved;
+  if (is_pivoted) {
+    return prefers(context, Route::pivoted_tbsv, columns == 1) ? Route::pivoted_tbsv
+                                                               : Route::pivoted_tbsm;
+  }
+  const bool is_thin = tbsv_pays(lower.bandwidth, columns);
+  // Packing by diagonals is slow where only the columns lie in runs.
+  const bool by_columns = std::abs(lower.elements.row_step) == triangles.element_size();
+  if (lower.is_full() && batch.solution.dtype == computed &&
+      prefers(context, Route::trsm_blocked,
+              lower.order > BlockedTrsm::kBlock && (by_columns || !is_thin))) {
+    return Route::trsm_blocked;
+  }
+  return prefers(context, Route::tbsv, is_thin) ? Route::tbsv : Route::tbsm;
+}
 
-  Source source;
-  std::byte* given = nullptr;
-  size_t bytes = 0;
-};
+// == Running a batch ==
 
 // Threads that work along the same rows prefetch each other's cache lines. That costs more than
 // they gain, unless each has a long part of the row, or much arithmetic for each element.
-int64_t most_panels(const TrsmContext& tools, const TrsmProblem& system, int64_t grain) {
+int64_t most_panels(const TrsmProblem& problem, DType computed, int64_t grain) {
   constexpr int64_t kShortestPartBytes = 8 << 10;
   constexpr int64_t kFewestTerms = 24;
-  const int64_t terms = system.lower.bandwidth * (is_complex(tools.computed) ? 2 : 1);
-  const bool apart = std::abs(system.solution.column_step) > std::abs(system.solution.row_step);
-  if (apart || terms >= kFewestTerms) return ceil_divide(system.columns, grain);
-  return std::max<int64_t>(system.columns * tools.size() / kShortestPartBytes, 1);
+  const int64_t terms = problem.lower.bandwidth * (is_complex(computed) ? 2 : 1);
+  const bool apart = std::abs(problem.solution.column_step) > std::abs(problem.solution.row_step);
+  if (apart || terms >= kFewestTerms) return ceil_divide(problem.columns, grain);
+  return std::max<int64_t>(problem.columns * size_of(computed) / kShortestPartBytes, 1);
 }
 
-// Shares out whole systems and, when those are too few, panels of their columns.
-template <class Sweep>
-void solve_in_panels(Context& context, const TrsmContext& tools, const Batch& batch, int64_t grain,
-                     Memory& memory) {
-  const int64_t systems = batch.loops.iterations();
-  const int64_t most = most_panels(tools, batch.first, grain);
-  const int workers = context.split(systems * most, batch.nanoseconds(tools.size())).workers;
-  TrsmProblem largest = batch.first;
-  int64_t panels = 1;
-  if (workers > 1) {
-    largest.columns =
-        part_length(batch.first.columns, std::min(parts_wanted(systems, workers), most), grain);
-    panels = ceil_divide(batch.first.columns, largest.columns);
-  }
-  const Sweep sweep(tools, largest);
-  memory.lend(
-      context.heap(), sweep.scratch_bytes(), workers, [&](std::byte* scratch, size_t share) {
-        share_parts(context, workers, batch.loops, panels,
-                    [&](const Steps& offsets, int64_t panel, int worker) {
-                      const TrsmProblem whole = batch.system_at(offsets);
-                      const int64_t first = panel * largest.columns;
-                      sweep.solve(
-                          {whole.lower, whole.rhs.corner(0, first), whole.solution.corner(0, first),
-                           std::min(largest.columns, whole.columns - first)},
-                          scratch + worker * share);
-                    });
-      });
-}
-
-template <class Sweep>
-void solve_interleaved(Context& context, const TrsmContext& tools, Batch batch, Memory& memory) {
-  const double nanoseconds = batch.nanoseconds(tools.size()) / 2;
-  const Loop systems = take_longest(batch.loops);
-  const TrsmProblem& first = batch.first;
-  batch.loops.add_outermost(
-      {first.columns, {0, first.rhs.column_step, first.solution.column_step}});
-
-  const int64_t size = tools.kernels.interleave;
-  const int64_t groups = ceil_divide(systems.length, size);
-  const Split split = context.split(batch.loops.iterations() * groups, nanoseconds);
-  const Sweep sweep(tools, first.lower);
-  memory.lend(context.heap(), sweep.scratch_bytes(), split.workers,
-              [&](std::byte* scratch, size_t share) {
-                share_groups(context, split.workers, batch.loops, systems, size,
-                             [&](const Steps& offsets, int64_t count, int worker) {
-                               sweep.solve(batch.system_at(offsets), {count, systems.steps},
-                                           scratch + worker * share);
-                             });
-              });
-}
-
-bool suits_interleaving(const TrsmContext& tools, const Batch& batch) {
-  if (batch.loops.loops().empty() || 2 * longest_length(batch.loops) < tools.kernels.interleave) {
-    return false;
-  }
+// A rough guess, for choosing the number of threads.
+double nanoseconds_for(const TrsmBatch& batch) {
   const Triangle& lower = batch.first.lower;
-  if (lower.order <= kLargestTinyOrder) return batch.first.columns <= 2;
-  return batch.first.columns == 1 && lower.bandwidth <= kWidestInterleavedBand;
+  const double rows = static_cast<double>(batch.entries.items()) * static_cast<double>(lower.order);
+  const auto bytes =
+      static_cast<double>(batch.first.columns * size_of(batch.computed) + kCacheLine);
+  return rows * bytes * (0.04 + 0.005 * static_cast<double>(lower.bandwidth));
 }
 
-// Compares the cycles that a row takes in each way, as measured on AVX2.
-bool suits_columns(const TrsmProblem& system) {
-  constexpr int64_t kMostColumns = 4;
-  const int64_t bandwidth = system.lower.bandwidth;
-  return system.columns == 1 ||
-         (system.columns <= kMostColumns && system.columns * (10 + bandwidth / 4) < 16 + bandwidth);
-}
+// Shares out whole systems and, when those are too few, panels of their columns. Returns
+// use(cost, routine) for the batch's driver.
+template <class Use>
+[[gnu::noinline]] auto plan(const Context& context, TrsmBatch& batch, Route route, const Use& use) {
+  const DType computed = batch.computed;
+  TrsmContext tools(context, computed);
+  if (const Triangles& from = batch.triangles; from.batch.dtype != computed || from.conjugated)
+    tools.read_triangle = Mover(context.isa(), from.batch.dtype, computed, from.conjugated);
+  if (batch.rhs.dtype != computed) tools.read_rhs = Mover(context.isa(), batch.rhs.dtype, computed);
+  if (batch.solution.dtype != computed)
+    tools.write_solution = Mover(context.isa(), computed, batch.solution.dtype);
 
-bool suits_blocks(const TrsmContext& tools, const TrsmProblem& system) {
-  const Triangle& lower = system.lower;
-  // Packing by diagonals is slow where only the columns lie in runs.
-  const bool by_columns = std::abs(lower.elements.row_step) == tools.read_triangle.source_size();
-  return lower.is_full() && lower.order > BlockedTrsm::kBlock &&
-         tools.write_solution.only_copies() && (by_columns || !suits_columns(system));
-}
-
-// Whether this is one vector for which planning and packing would cost more than they save, by the
-// cycles that they were measured to take on AVX2.
-bool is_short(const Triangles& triangles, const View& rhs, const View& solution, DType computed) {
-  const Triangle& first = triangles.first;
-  constexpr int64_t kLongest = 512;
-  if (first.order > kLongest || solution.size() != first.order) return false;
-  const int64_t lost_each_row = (is_complex(computed) ? 2 : 1) * (2 + first.bandwidth);
-  return first.order * lost_each_row <= 4200 + 80 * first.bandwidth &&
-         first.pivoting.when == Pivoting::When::never && triangles.batch.dtype == computed &&
-         rhs.dtype == computed && solution.dtype == computed &&
-         !(triangles.conjugated && is_complex(computed));
-}
-
-void solve_scalar(Isa isa, const Triangles& triangles, const View& rhs, const View& solution) {
-  TrsmProblem system{triangles.first, first_matrix(rhs), first_matrix(solution), 1};
-  if (triangles.upper) reverse(system);
-  const Triangle& lower = system.lower;
-  kernels::unpacked_tbsv_kernels(isa, solution.dtype)
-      .solve_scalar({lower.by_diagonals(), lower.order, lower.bandwidth, lower.unit_diagonal,
-                     system.rhs, system.solution});
-}
-
-// The way is chosen from shapes and strides alone, so the number of threads cannot change the bits.
-size_t solve(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
-             DType computed, Memory memory) {
-  const Isa isa = context.isa();
-  if (is_short(triangles, rhs, solution, computed)) {
-    if (memory.source != Memory::Source::none) solve_scalar(isa, triangles, rhs, solution);
-    return 0;
+  double nanoseconds = nanoseconds_for(batch);
+  TrsmProblem largest = batch.first;
+  if (route == Route::tbsv_interleaved || route == Route::pivoted_tbsv_interleaved) {
+    nanoseconds /= 2;
+    largest.columns = 1;
+    batch.entries.interleave(tools.kernels.interleave);
+  } else if (const int64_t parts = batch.entries.parts_wanted(context, nanoseconds); parts > 1) {
+    // Two strips fill whole cache lines, which threads then need not share.
+    const int64_t grain = route == Route::tbsv ? largest.columns : 2 * tools.kernels.strip.columns;
+    largest.columns =
+        part_length(largest.columns, std::min(parts, most_panels(largest, computed, grain)), grain);
   }
-  const TrsmContext tools{context,
-                          isa,
-                          computed,
-                          kernels::packed_tbsm_kernels(isa, computed),
-                          Mover(isa, triangles.batch.dtype, computed, triangles.conjugated),
-                          Mover(isa, rhs.dtype, computed),
-                          Mover(isa, computed, solution.dtype)};
-  const Batch batch = plan_batch(triangles, rhs, solution);
-  // Two strips fill whole cache lines, which threads then need not share.
-  const int64_t grain = 2 * tools.kernels.strip.columns;
-  const bool swaps = triangles.first.pivoting.when != Pivoting::When::never;
-  if (suits_interleaving(tools, batch)) {
-    (swaps ? solve_interleaved<PivotedTbsm> : solve_interleaved<InterleavedTbsv>)(context, tools,
-                                                                                  batch, memory);
-  } else if (swaps) {
-    solve_in_panels<PivotedTbsm>(context, tools, batch, grain, memory);
-  } else if (suits_blocks(tools, batch.first)) {
-    solve_in_panels<BlockedTrsm>(context, tools, batch, grain, memory);
-  } else if (suits_columns(batch.first)) {
-    solve_in_panels<Tbsv>(context, tools, batch, batch.first.columns, memory);
-  } else {
-    solve_in_panels<Tbsm>(context, tools, batch, grain, memory);
-  }
-  return memory.bytes;
+  batch.entries.cut(ceil_divide(batch.first.columns, largest.columns));
+
+  const auto by = [&](const auto& method) {
+    return use(BatchCost{nanoseconds, method.scratch_bytes()},
+               [&](const BatchItem& item, const Team& team) {
+                 method.solve(batch.at(item, largest.columns), team.scratch);
+               });
+  };
+  if (route == Route::tbsv) return by(Tbsv(tools, largest));
+  if (route == Route::tbsm) return by(Tbsm(tools, largest));
+  if (route == Route::tbsv_interleaved) return by(InterleavedTbsv(tools, largest));
+  if (route == Route::trsm_blocked) return by(BlockedTrsm(tools, largest));
+  return by(PivotedTbsm(tools, largest, route));
+}
+
+size_t scratch_bytes(const Context& context, const Triangles& triangles, const View& rhs,
+                     const View& solution) {
+  TrsmBatch batch(triangles, rhs, solution, solution.dtype);
+  const Route route = choose_route(context, batch);
+  if (route == Route::tbsv_scalar) return 0;
+  return plan(context, batch, route, [&](const BatchCost& cost, const auto& /*routine*/) {
+    return BatchDriver::bytes_needed(context, batch.entries, cost);
+  });
 }
 
 }  // namespace
 
 void trsm(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
-          DType computed) {
-  solve(context, triangles, rhs, solution, computed, {Memory::Source::heap});
+          DType computed, std::byte* lent) {
+  TrsmBatch batch(triangles, rhs, solution, computed);
+  const Route route = take(context, choose_route(context, batch));
+  if (route == Route::tbsv_scalar) {
+    const Triangle& lower = batch.first.lower;
+    return kernels::unpacked_tbsv_kernels(context.isa(), computed)
+        .solve_scalar({lower.by_diagonals(), lower.order, lower.bandwidth, lower.unit_diagonal,
+                       batch.first.rhs, batch.first.solution});
+  }
+  plan(context, batch, route, [&](const BatchCost& cost, const auto& routine) {
+    BatchDriver(context, batch.entries, cost, lent).run(routine);
+  });
 }
 
-size_t trsm_scratch_bytes(Context& context, const Triangles& triangles, const View& rhs,
-                          const View& solution, DType computed) {
-  return solve(context, triangles, rhs, solution, computed, {Memory::Source::none});
-}
+TrsmPair::TrsmPair(Context& context, const Triangles& first, const Triangles& second,
+                   const View& rhs, const View& solution)
+    : context_(context),
+      first_(first),
+      second_(second),
+      rhs_(rhs),
+      solution_(solution),
+      scratch_(context.heap(), std::max(scratch_bytes(context, first, rhs, solution),
+                                        scratch_bytes(context, second, solution, solution))) {}
 
-void trsm(Context& context, const Triangles& triangles, const View& rhs, const View& solution,
-          DType computed, std::byte* scratch) {
-  solve(context, triangles, rhs, solution, computed, {Memory::Source::given, scratch});
-}
-
-void trsm_twice(Context& context, const Triangles& first, const Triangles& second, const View& rhs,
-                const View& solution) {
-  const DType dtype = solution.dtype;
-  const Scratch scratch(context.heap(),
-                        std::max(trsm_scratch_bytes(context, first, rhs, solution, dtype),
-                                 trsm_scratch_bytes(context, second, solution, solution, dtype)));
-  in_stage(context, 0, 0.5, [&] { trsm(context, first, rhs, solution, dtype, scratch.of()); });
-  const Stage stage(context, 0.5, 1);
-  trsm(context, second, solution, solution, dtype, scratch.of());
+// As a loop of one worker, so that each solve reports its half.
+void TrsmPair::run() const {
+  context_.parallel_for({2, 1}, [&](Range solves, int /*worker*/) {
+    if (solves.begin == 0) trsm(context_, first_, rhs_, solution_, solution_.dtype, scratch_.of());
+    if (solves.end == 2)
+      trsm(context_, second_, solution_, solution_, solution_.dtype, scratch_.of());
+  });
 }
 
 }  // namespace tensor::linalg

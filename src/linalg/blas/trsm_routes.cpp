@@ -6,7 +6,8 @@
 #include <cstring>
 
 #include "base/arithmetic.h"
-#include "linalg/blas/watched_gemm.h"
+#include "base/machine.h"
+#include "iter/batch.h"
 #include "linalg/parts.h"
 
 namespace tensor::linalg {
@@ -19,16 +20,16 @@ using kernels::kNearDiagonals;
 
 // For chunks that are used many times, or turned from other shapes: they and the right-hand sides
 // staged with them stay in the first-level cache.
-constexpr ChunkLimits kSmallChunks{16 << 10, 256};
+constexpr ChunkLimits kSmallChunks{kL1Bytes / 2, 256};
 
 // For chunks that are used once: memory delivers long runs of each diagonal faster. The first and
 // last are packed whole, so they are kept to a small part of the triangle.
 ChunkLimits long_chunks(int64_t order) {
-  return {128 << 10, std::clamp<int64_t>(order / 16, 128, 1024)};
+  return {kL2Bytes / 4, std::clamp<int64_t>(order / 16, 128, 1024)};
 }
 
 // The windows of a panel of strips stay in the second-level cache.
-constexpr int64_t kPanelWindowBytes = 512 << 10;
+constexpr int64_t kPanelWindowBytes = kL2Bytes;
 // Each panel packs the triangle again, which costs about half as much as solving a strip.
 constexpr int64_t kFewestPanelStrips = 6;
 // More would gain nothing, and make a chunk too long to wait for between checkpoints.
@@ -56,8 +57,6 @@ bool stream_well(int64_t runs, int64_t step) {
   const int64_t drift = std::abs(step) % period;
   return std::min(drift, period - drift) * 2 >= static_cast<int64_t>(kCacheLine);
 }
-
-int64_t first_offset_read(const Triangle& lower) { return lower.unit_diagonal ? 1 : 0; }
 
 TrsmProblem diagonal_block(const TrsmProblem& system, int64_t first) {
   const Triangle& lower = system.lower;
@@ -196,41 +195,37 @@ Tbsm::Tbsm(const TrsmContext& tools, const TrsmProblem& largest)
 }
 
 void Tbsm::solve(const TrsmProblem& system, std::byte* scratch) const {
-  const int64_t most = panel_strips_ * tools_.kernels.strip.columns;
-  for_each_part(tools_.context, system.columns, most, [&](Range columns) {
-    const Stage stage(tools_.context, columns, system.columns);
-    solve_panel({system.lower, system.rhs.corner(0, columns.begin),
-                 system.solution.corner(0, columns.begin), columns.size()},
-                scratch);
-  });
+  const int64_t width = panel_strips_ * tools_.kernels.strip.columns;
+  const int64_t panels = ceil_divide(system.columns, width);
+  const int64_t order = system.lower.order;
+  for (int64_t index = 0; index < panels; ++index) {
+    const TrsmProblem panel = system.part(part_of(system.columns, width, index));
+    for (int64_t row = 0; row < order; row += packer_.rows()) {
+      if (index + row > 0) tools_.context.checkpoint(index * order + row, panels * order);
+      solve_chunk(panel, row, scratch);
+    }
+  }
 }
 
-void Tbsm::solve_panel(const TrsmProblem& panel, std::byte* scratch) const {
+void Tbsm::solve_chunk(const TrsmProblem& panel, int64_t row, std::byte* scratch) const {
   std::byte* stage = scratch + packer_.bytes();
   std::byte* windows = stage + stage_bytes_;
   const int64_t width = tools_.kernels.strip.columns;
   const int64_t whole = needs_no_stage(panel.rhs, panel.solution) ? panel.columns / width : 0;
-  for (int64_t row = 0; row < panel.lower.order; row += packer_.rows()) {
-    if (row > 0) tools_.context.checkpoint(row, panel.lower.order);
-    const bool in_place = reads_in_place(panel.lower, row);
-    const Chunk chunk =
-        packer_.pack(panel.lower, row, scratch, in_place ? panel.lower.bandwidth : 0);
-    const Tile diagonals = in_place ? panel.lower.by_diagonals().corner(0, row)
-                                    : Tile{scratch, chunk.ld * tools_.size(), tools_.size()};
-    const auto strips_from = [&](int64_t first, int64_t count) {
-      return kernels::Strips{diagonals,
-                             panel.rhs.corner(row, first * width),
-                             panel.solution.corner(row, first * width),
-                             count,
-                             windows + first * window_bytes_,
-                             window_rows_};
-    };
-    if (whole > 0) tools_.kernels.strips.back()(chunk, strips_from(0, whole));
-    for (int64_t strip = whole; strip * width < panel.columns; ++strip) {
-      solve_strip(chunk, strips_from(strip, 1), std::min(width, panel.columns - strip * width),
-                  stage);
-    }
-  }
+  const bool in_place = reads_in_place(panel.lower, row);
+  const Chunk chunk = packer_.pack(panel.lower, row, scratch, in_place ? panel.lower.bandwidth : 0);
+  const Tile diagonals = in_place ? panel.lower.by_diagonals().corner(0, row)
+                                  : Tile{scratch, chunk.ld * tools_.size(), tools_.size()};
+  const auto strips_from = [&](int64_t first, int64_t count) {
+    const Tile rhs = panel.rhs.corner(row, first * width);
+    const Tile solution = panel.solution.corner(row, first * width);
+    return kernels::Strips{diagonals,   rhs, solution, count, windows + first * window_bytes_,
+                           window_rows_};
+  };
+  if (whole > 0) tools_.kernels.strips.back()(chunk, strips_from(0, whole));
+  for (int64_t strip = whole; strip * width < panel.columns; ++strip)
+    solve_strip(chunk, strips_from(strip, 1), std::min(width, panel.columns - strip * width),
+                stage);
 }
 
 void Tbsm::solve_strip(const Chunk& chunk, const kernels::Strips& strip, int64_t columns,
@@ -261,48 +256,44 @@ bool Tbsm::needs_no_stage(const Tile& rhs, const Tile& solution) const {
          tools_.read_rhs.only_copies() && tools_.write_solution.only_copies();
 }
 
-InterleavedTbsv::InterleavedTbsv(const TrsmContext& tools, const Triangle& lower)
+InterleavedTbsv::InterleavedTbsv(const TrsmContext& tools, const TrsmProblem& largest)
     : tools_(tools),
-      bandwidth_(lower.bandwidth),
+      bandwidth_(largest.lower.bandwidth),
       run_bytes_(tools.kernels.interleave * tools.size()),
-      rows_(chunk_rows(lower, run_bytes_, kSmallChunks)),
+      rows_(chunk_rows(largest.lower, run_bytes_, kSmallChunks)),
       ld_(rows_ + 1) {}
 
-void InterleavedTbsv::solve(const TrsmProblem& first, const Loop& systems,
-                            std::byte* scratch) const {
-  const Triangle& lower = first.lower;
-  if (systems.length < tools_.kernels.interleave) std::memset(scratch, 0, scratch_bytes());
+void InterleavedTbsv::solve(const TrsmProblem& systems, std::byte* scratch) const {
+  const auto& [lower, rhs, solution, count, triangle_step] = systems;
+  if (count < tools_.kernels.interleave) std::memset(scratch, 0, scratch_bytes());
   const Tile x{scratch + bandwidth_ * run_bytes_, run_bytes_, tools_.size()};
   const Tile packed{scratch + values_bytes(), run_bytes_, tools_.size()};
-  const Tile rhs{first.rhs.start, first.rhs.row_step, systems.steps[1]};
-  const Tile solution{first.solution.start, first.solution.row_step, systems.steps[2]};
   const Diagonal kind = lower.unit_diagonal ? Diagonal::unit : Diagonal::divisors;
 
   for (int64_t row = 0; row < lower.order; row += rows_) {
     if (row > 0) tools_.context.checkpoint(row, lower.order);
     const int64_t rows = std::min(rows_, lower.order - row);
-    for (int64_t offset = first_offset_read(lower); offset <= std::min(bandwidth_, row + rows - 1);
-         ++offset) {
+    for (int64_t offset = lower.unit_diagonal ? 1 : 0;
+         offset <= std::min(bandwidth_, row + rows - 1); ++offset) {
       const int64_t skipped = std::max<int64_t>(offset - row, 0);
       const Tile diagonal = lower.by_diagonals().corner(offset, row + skipped);
-      tools_.read_triangle({diagonal.start, diagonal.column_step, systems.steps[0]},
-                           packed.corner(offset * ld_ + skipped, 0), rows - skipped,
-                           systems.length);
+      tools_.read_triangle({diagonal.start, diagonal.column_step, triangle_step},
+                           packed.corner(offset * ld_ + skipped, 0), rows - skipped, count);
     }
     if (row > 0) std::memmove(scratch, scratch + rows_ * run_bytes_, bandwidth_ * run_bytes_);
-    tools_.read_rhs(rhs.corner(row, 0), x, rows, systems.length);
+    tools_.read_rhs(rhs.corner(row, 0), x, rows, count);
     tools_.kernels.interleaved({packed.start, ld_, row, rows, bandwidth_, kind}, x.start);
-    tools_.write_solution(x, solution.corner(row, 0), rows, systems.length);
+    tools_.write_solution(x, solution.corner(row, 0), rows, count);
   }
 }
 
 BlockedTrsm::BlockedTrsm(const TrsmContext& tools, const TrsmProblem& largest)
     : tools_(tools),
-      in_place_{tools.context,       tools.isa,           tools.computed,
-                tools.kernels,       tools.read_triangle, tools.write_solution,
-                tools.write_solution},
+      in_place_(tools),
       diagonal_(in_place_, diagonal_block(largest, 0)),
-      product_(tools.isa, tools.computed, {largest.lower.order, largest.columns, kBlock}) {}
+      product_(tools.context, tools.computed, {largest.lower.order, largest.columns, kBlock}) {
+  in_place_.read_rhs = tools.copy;
+}
 
 void BlockedTrsm::solve(const TrsmProblem& system, std::byte* scratch) const {
   const Triangle& lower = system.lower;
@@ -317,27 +308,19 @@ void BlockedTrsm::solve(const TrsmProblem& system, std::byte* scratch) const {
       });
     });
   }
-  // The work that is left falls with the square of the rows that are.
-  const auto spent = [&](int64_t rows) {
-    const double left = 1 - static_cast<double>(rows) / static_cast<double>(lower.order);
-    return 1 - left * left;
-  };
   for (int64_t first = 0; first < lower.order; first += kBlock) {
+    if (first > 0) context.checkpoint(first, lower.order);
+    const Unreported within(context);
     const TrsmProblem block = diagonal_block(system, first);
-    const int64_t below = first + block.lower.order;
-    const Stage stage(context, spent(first), spent(below));
-    const double own =
-        static_cast<double>(below - first) / static_cast<double>(lower.order - first);
-    in_stage(context, 0, own, [&] { diagonal_.solve(block, scratch); });
-    if (below == lower.order) break;
-    const Stage rest(context, own, 1);
-    run_watched(context, product_,
-                {{lower.elements.corner(below, first), tools_.read_triangle},
-                 {block.solution, in_place_.read_rhs},
-                 system.solution.corner(below, 0),
-                 {lower.order - below, system.columns, kBlock},
-                 Update::subtract},
-                scratch);
+    diagonal_.solve(block, scratch);
+    const int64_t below = first + kBlock;
+    if (below >= lower.order) break;
+    product_.run({{lower.elements.corner(below, first), tools_.read_triangle},
+                  {block.solution, tools_.copy},
+                  system.solution.corner(below, 0),
+                  {lower.order - below, system.columns, kBlock},
+                  Update::subtract},
+                 scratch);
   }
 }
 

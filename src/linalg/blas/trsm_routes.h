@@ -1,13 +1,12 @@
 #pragma once
 
-// The ways to solve lower triangular systems on one thread. Each is planned from the largest system
-// that it will be given, and keeps only a chunk of rows and the last solved ones in its scratch.
-// A column's bits never depend on which other columns or systems it is solved with.
+// Forward substitution on one thread. Each route is planned from the largest problem that it will
+// be given, keeps only a chunk of rows and the last solved ones in its scratch, and reports as a
+// dominant loop. A column's bits never depend on which other columns or systems it is solved with.
 
 #include <cstddef>
 #include <cstdint>
 
-#include "iter/loop_nest.h"
 #include "kernels/linalg/packed_tbsm.h"
 #include "linalg/blas/gemm_routes.h"
 #include "linalg/blas/triangle.h"
@@ -71,7 +70,7 @@ class Tbsm {
   void solve(const TrsmProblem& system, std::byte* scratch) const;
 
  private:
-  void solve_panel(const TrsmProblem& panel, std::byte* scratch) const;
+  void solve_chunk(const TrsmProblem& panel, int64_t row, std::byte* scratch) const;
   void solve_strip(const kernels::Chunk& chunk, const kernels::Strips& strip, int64_t columns,
                    std::byte* stage) const;
   bool reads_in_place(const Triangle& lower, int64_t first_row) const;
@@ -88,13 +87,10 @@ class Tbsm {
 // Many systems with one right-hand side each, with vectors across the systems.
 class InterleavedTbsv {
  public:
-  InterleavedTbsv(const TrsmContext& tools, const Triangle& lower);
+  InterleavedTbsv(const TrsmContext& tools, const TrsmProblem& largest);
 
   size_t scratch_bytes() const { return (bandwidth_ + 1) * ld_ * run_bytes_ + values_bytes(); }
-
-  // Up to the kernels' group size of systems, from `first` on. The steps between them are those of
-  // the triangle, the right-hand side and the solution.
-  void solve(const TrsmProblem& first, const Loop& systems, std::byte* scratch) const;
+  void solve(const TrsmProblem& systems, std::byte* scratch) const;
 
  private:
   int64_t values_bytes() const { return (bandwidth_ + rows_) * run_bytes_; }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "linalg/blas/watched_gemm.h"
 #include "linalg/parts.h"
 
 namespace tensor::linalg {
@@ -66,9 +65,8 @@ BlockedFactorization::BlockedFactorization(const Context& context, DType dtype, 
       size_(size_of(dtype)),
       copy_(context.isa(), dtype, dtype),
       conjugate_(context.isa(), dtype, dtype, true),
-      tools_{context, context.isa(), dtype, kernels::packed_tbsm_kernels(context.isa(), dtype),
-             copy_,   copy_,         copy_},
-      product_(context.isa(), dtype, {order, order, std::min(order, kBlockSteps)}) {}
+      tools_(context, dtype),
+      product_(context, dtype, {order, order, std::min(order, kBlockSteps)}) {}
 
 size_t BlockedFactorization::scratch_bytes() const {
   size_t bytes = std::min(order_, kPanelSteps) * panel_pitch(order_, size_);
@@ -159,9 +157,8 @@ void BlockedFactorization::subtract(const Crew& crew, const GemmProblem& product
   const bool is_triangle = product.diagonal_offset == 0 && rows.end == columns.end;
   crew.share_out(std::max(rows.end, columns.end), is_triangle ? kTrianglePartsEach : 1,
                  bytes_of_terms(product.shape, size_), [&](Range part, std::byte* scratch) {
-                   run_watched(crew.context, product_,
-                               by_rows ? product.part(part, columns) : product.part(rows, part),
-                               scratch);
+                   product_.run(by_rows ? product.part(part, columns) : product.part(rows, part),
+                                scratch);
                  });
 }
 

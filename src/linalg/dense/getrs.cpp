@@ -76,15 +76,15 @@ class VectorSolver {
       const Range others = upper == by_rows ? Range{block.end, order_} : Range{0, block.begin};
       const Tile own = values.corner(block.begin, 0);
       if (by_rows && others.size() > 0) {
-        products_.dots({matrix.corner(block.begin, others.begin),
-                        values.corner(others.begin, 0),
-                        own,
-                        {block.size(), 1, others.size()},
-                        Update::subtract});
+        products_.dot({matrix.corner(block.begin, others.begin),
+                       values.corner(others.begin, 0),
+                       own,
+                       {block.size(), 1, others.size()},
+                       Update::subtract});
       }
       dense_.trsv(matrix.corner(block.begin, block.begin), block.size(), upper, unit, own.start);
       if (!by_rows && others.size() > 0) {
-        products_.rows({own,
+        products_.axpy({own,
                         matrix.corner(others.begin, block.begin).transposed(),
                         values.corner(others.begin, 0),
                         {1, others.size(), block.size()},
@@ -122,21 +122,15 @@ void DenseFactor::substitute(Context& context, const View& rhs, const View& solu
   const Triangles second = adjoint ? triangles(false).adjoint() : triangles(true);
   if (adjoint || shares_diagonal()) {
     const double share = adjoint ? 1 - kMovingShare : 1;
-    in_stage(context, 0, share, [&] { trsm_twice(context, first, second, rhs, solution); });
+    in_stage(context, 0, share, [&] { TrsmPair(context, first, second, rhs, solution).run(); });
     if (adjoint) in_stage(context, share, 1, [&] { permute(context, solution, true); });
     return;
   }
-  const DType computed = solution.dtype;
-  const Scratch scratch(
-      context.heap(), std::max(trsm_scratch_bytes(context, first, solution, solution, computed),
-                               trsm_scratch_bytes(context, second, solution, solution, computed)));
+  const TrsmPair solves(context, first, second, solution, solution);
   in_stage(context, 0, kMovingShare / 2, [&] { transfer(context, rhs, solution); });
   in_stage(context, kMovingShare / 2, kMovingShare, [&] { permute(context, solution, false); });
   const Stage stage(context, kMovingShare, 1);
-  in_stage(context, 0, 0.5,
-           [&] { trsm(context, first, solution, solution, computed, scratch.of()); });
-  in_stage(context, 0.5, 1,
-           [&] { trsm(context, second, solution, solution, computed, scratch.of()); });
+  solves.run();
 }
 
 void DenseFactor::permute(Context& context, const View& x, bool backwards) const {

@@ -1,10 +1,11 @@
-// Every way of solving, on every instruction set, against plain substitution.
+// Every route of a triangular solve, on every instruction set, against plain substitution.
 
 #include <cmath>
 #include <limits>
 
+#include "linalg/banded_systems.h"
+#include "linalg/routes.h"
 #include "linalg/triangular_systems.h"
-#include "support/isas.h"
 
 using namespace test;
 
@@ -29,6 +30,33 @@ void check_sizes(const std::vector<Sizes>& all_sizes, bool dense = false) {
   }
 }
 
+// With every flag. No bands stand for a dense triangle.
+void check_route(const Forced& forced, tsr_dtype dtype, const std::vector<Sizes>& all_sizes) {
+  Samples samples(dtype);
+  for (const Sizes& sizes : all_sizes) {
+    for (uint32_t flags = 0; flags <= kAllFlags; ++flags) {
+      const tsr_align align = sizes.bands == 0 ? kDense : samples.integer(1, 4);
+      const System system = System::random(samples, dtype, sizes, align, flags);
+      system.expect_solved_by(system.solve(forced));
+      forced.expect_taken();
+    }
+  }
+}
+
+// The L of a banded LU that interchanges many rows, and its adjoint.
+void check_pivoted(const Forced& forced, tsr_dtype dtype) {
+  for (const BandSizes sizes :
+       {BandSizes{2, 1, 9, 1}, {3, 4, 300, 2}, {19, 2, 21, 1}, {2, 3, 12, 70}}) {
+    const BandedProblem problem(dtype, sizes, false);
+    const auto factor = problem.lu(nullptr);
+    for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
+      const Tensor x = make(tsr_factor_solve, forced, factor, problem.rhs, flags);
+      forced.expect_taken();
+      cr_assert_lt(problem.residual(x, problem.rhs, flags), 30, "%s", describe(x).c_str());
+    }
+  }
+}
+
 bool is_single(tsr_dtype dtype) { return dtype == TSR_FLOAT32 || dtype == TSR_COMPLEX64; }
 
 Tensor scaled(const tsr_tensor* x, int exponent) {
@@ -41,7 +69,40 @@ Tensor scaled(const tsr_tensor* x, int exponent) {
 
 }  // namespace
 
-Test(substitution, one_column_is_right_for_every_band_count_and_tail) {
+RouteTest(tbsv_scalar, is_right_for_every_count_of_diagonals) {
+  Samples samples(8);
+  for (int64_t bands = 1; bands <= 9; ++bands) {
+    // It cannot conjugate.
+    const uint32_t flags =
+        samples.integer(0, kAllFlags) & (dtype < TSR_COMPLEX64 ? kAllFlags : ~TSR_ADJOINT);
+    const System system =
+        System::random(samples, dtype, {bands, 3 * bands, 1}, samples.integer(kDense, 4), flags);
+    system.expect_solved_by(system.solve(forced));
+    forced.expect_taken();
+  }
+}
+
+RouteTest(tbsv, honours_every_flag) {
+  check_route(forced, dtype, {{1, 1, 1}, {3, 17, 6}, {9, 300, 1}, {0, 37, 2, {2}, {2}}});
+}
+
+RouteTest(tbsm, honours_every_flag) {
+  check_route(forced, dtype, {{1, 1, 1}, {3, 17, 27}, {9, 300, 1}, {0, 37, 2, {2}, {2}}});
+}
+
+RouteTest(tbsv_interleaved, honours_every_flag) {
+  check_route(forced, dtype, {{1, 1, 1, {2}}, {3, 70, 1, {19}, {19}}, {0, 14, 3, {3, 2}, {2}}});
+}
+
+RouteTest(trsm_blocked, honours_every_flag) {
+  check_route(forced, dtype, {{0, 1, 1}, {0, 9, 27, {2}}, {0, 195, 1}});
+}
+
+RouteTest(pivoted_tbsv, has_a_small_residual) { check_pivoted(forced, dtype); }
+RouteTest(pivoted_tbsm, has_a_small_residual) { check_pivoted(forced, dtype); }
+RouteTest(pivoted_tbsv_interleaved, has_a_small_residual) { check_pivoted(forced, dtype); }
+
+Test(trsm, one_column_is_right_for_every_band_count_and_tail) {
   std::vector<Sizes> sizes;
   for (int64_t bands = 1; bands <= 52; ++bands) sizes.push_back({bands, 512 + bands, 1});
   for (int64_t order = 1; order <= 50; ++order) {
@@ -53,7 +114,7 @@ Test(substitution, one_column_is_right_for_every_band_count_and_tail) {
 }
 
 // Between its first and last chunks, a column reads some or all of its bands where they lie.
-Test(substitution, a_long_column_is_right_whatever_the_distance_between_its_bands) {
+Test(trsm, a_long_column_is_right_whatever_the_distance_between_its_bands) {
   Samples samples(6);
   for (const int64_t bands : {1, 2, 3, 7, 8, 9, 16, 31, 35}) {
     for (const int64_t order : {2054, 2055, 3072}) {
@@ -69,7 +130,7 @@ Test(substitution, a_long_column_is_right_whatever_the_distance_between_its_band
 }
 
 // The first order's diagonals are read where they lie, and the second's share cache sets.
-Test(substitution, a_long_column_is_right_with_many_bands) {
+Test(trsm, a_long_column_is_right_with_many_bands) {
   Samples samples(7);
   for (const tsr_dtype dtype : solved_dtypes()) {
     for (const int64_t order : {700, 1024}) {
@@ -78,7 +139,7 @@ Test(substitution, a_long_column_is_right_with_many_bands) {
   }
 }
 
-Test(substitution, strips_are_right_for_every_width_band_count_and_tail) {
+Test(trsm, strips_are_right_for_every_width_band_count_and_tail) {
   std::vector<Sizes> sizes;
   for (int64_t columns = 2; columns <= 100; ++columns) sizes.push_back({5, 11, columns});
   for (int64_t bands = 1; bands <= 10; ++bands) {
@@ -90,9 +151,9 @@ Test(substitution, strips_are_right_for_every_width_band_count_and_tail) {
   check_sizes(sizes);
 }
 
-Test(substitution, wide_bands_are_right_across_panels) { check_sizes({{131, 140, 205}}); }
+Test(trsm, wide_bands_are_right_across_panels) { check_sizes({{131, 140, 205}}); }
 
-Test(substitution, batches_are_right_for_every_count_of_systems) {
+Test(trsm, batches_are_right_for_every_count_of_systems) {
   std::vector<Sizes> sizes;
   for (int64_t systems = 1; systems <= 35; ++systems) {
     sizes.push_back({1 + systems % 5, 1 + systems % 19, 1 + systems % 2, {systems}, {systems}});
@@ -104,7 +165,7 @@ Test(substitution, batches_are_right_for_every_count_of_systems) {
   check_sizes(sizes);
 }
 
-Test(substitution, dense_triangles_are_right_around_every_block_edge) {
+Test(trsm, dense_triangles_are_right_around_every_block_edge) {
   std::vector<Sizes> sizes{{0, 1, 1}, {0, 9, 1, {20}}, {0, 200, 1}, {0, 200, 2}, {0, 390, 7}};
   for (const int64_t order : {191, 192, 193, 194, 195, 196})
     sizes.push_back({0, order, order - 183});
@@ -113,7 +174,7 @@ Test(substitution, dense_triangles_are_right_around_every_block_edge) {
   check_sizes(sizes, true);
 }
 
-Test(substitution, every_path_honours_every_flag) {
+Test(trsm, every_path_honours_every_flag) {
   Samples samples(1);
   for (uint32_t flags = 0; flags <= kAllFlags; ++flags) {
     for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX128}) {
@@ -124,7 +185,7 @@ Test(substitution, every_path_honours_every_flag) {
   }
 }
 
-Test(substitution, infinity_and_nan_spread_no_further_than_in_plain_substitution) {
+Test(trsm, infinity_and_nan_spread_no_further_than_in_plain_substitution) {
   Samples samples(2);
   for (const tsr_dtype dtype : solved_dtypes()) {
     for (const double special : {kInfinity, std::nan("")}) {
@@ -139,7 +200,7 @@ Test(substitution, infinity_and_nan_spread_no_further_than_in_plain_substitution
 }
 
 // With positive pivots and negative coefficients, only a product with padding could make a NaN.
-Test(substitution, an_infinity_never_meets_a_zero_of_the_padding) {
+Test(trsm, an_infinity_never_meets_a_zero_of_the_padding) {
   for (const auto isa : isas()) {
     for (int64_t bands = 1; bands <= 40; ++bands) {
       for (const Shape& shape : {Shape{1, 61, 1}, Shape{1, 61, 27}, Shape{17, 31, 1}}) {
@@ -162,7 +223,7 @@ Test(substitution, an_infinity_never_meets_a_zero_of_the_padding) {
   }
 }
 
-Test(substitution, scaling_a_system_near_the_ends_of_the_range_keeps_its_solution) {
+Test(trsm, scaling_a_system_near_the_ends_of_the_range_keeps_its_solution) {
   Samples samples(3);
   for (const tsr_dtype dtype : solved_dtypes()) {
     const int most = is_single(dtype) ? 124 : 1020;
@@ -176,7 +237,7 @@ Test(substitution, scaling_a_system_near_the_ends_of_the_range_keeps_its_solutio
   }
 }
 
-Test(substitution, pivots_without_a_usable_reciprocal_are_divided_by) {
+Test(trsm, pivots_without_a_usable_reciprocal_are_divided_by) {
   for (const tsr_dtype dtype : solved_dtypes()) {
     const double tiny = is_single(dtype) ? 0x1p-149 : 0x1p-1074;
     const double huge = is_single(dtype) ? 0x1p125 : 0x1p1021;
@@ -196,7 +257,7 @@ Test(substitution, pivots_without_a_usable_reciprocal_are_divided_by) {
   }
 }
 
-Test(substitution, a_nan_or_infinite_pivot_is_no_error) {
+Test(trsm, a_nan_or_infinite_pivot_is_no_error) {
   Samples samples(4);
   for (const tsr_dtype dtype : solved_dtypes()) {
     for (const double pivot : {kInfinity, std::nan("")}) {
@@ -208,7 +269,7 @@ Test(substitution, a_nan_or_infinite_pivot_is_no_error) {
   }
 }
 
-Test(substitution, results_have_the_same_bits_for_any_thread_count) {
+Test(trsm, results_have_the_same_bits_for_any_thread_count) {
   Samples samples(5);
   for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_COMPLEX128}) {
     for (const System& system :
