@@ -4,7 +4,15 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/onednn/module/")
+list(FILTER sources EXCLUDE REGEX "/src/(onednn/module|platform/[a-z]+)/[^/]*$")
+
+# One folder implements platform/platform.h for each system.
+string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
+file(GLOB system_sources CONFIGURE_DEPENDS platform/${system}/*.cpp)
+if(NOT system_sources)
+  message(FATAL_ERROR "libtensor has not been ported to ${CMAKE_SYSTEM_NAME}")
+endif()
+list(APPEND sources ${system_sources})
 
 # Tests link these objects directly, to reach every instruction set and the private layers.
 add_library(tensor_objects OBJECT ${sources})

@@ -33,7 +33,7 @@ function(tensor_add_suite folder)
   add_test(NAME ${folder} COMMAND test_${folder})
 endfunction()
 
-foreach(folder base runtime core kernels iter ops random linalg sparse fft fusion io)
+foreach(folder platform base runtime core kernels iter ops random linalg sparse fft fusion io)
   tensor_add_suite(${folder} tensor_objects)
 endforeach()
 

@@ -2,28 +2,17 @@
 
 #include <atomic>
 
-#if defined(__x86_64__)
-#include <sys/platform/x86.h>
-#endif
+#include "platform/platform.h"
 
 namespace tensor {
 namespace {
 
-// The C library has already asked the CPU, and asking again traps in a virtual machine.
 Isa detect_isa() {
-#if defined(__x86_64__)
-  const bool avx2 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA) &&
-                    CPU_FEATURE_ACTIVE(F16C) && CPU_FEATURE_ACTIVE(BMI1) &&
-                    CPU_FEATURE_ACTIVE(BMI2);
+  const platform::CpuFeatures cpu = platform::cpu_features();
 #if !defined(TENSOR_WITHOUT_AVX512)
-  const bool avx512 = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
-                      CPU_FEATURE_ACTIVE(AVX512CD) && CPU_FEATURE_ACTIVE(AVX512BW) &&
-                      CPU_FEATURE_ACTIVE(AVX512VL);
-  if (avx2 && avx512) return Isa::avx512;
+  if (cpu.avx2 && cpu.avx512) return Isa::avx512;
 #endif
-  if (avx2) return Isa::avx2;
-#endif
-  return Isa::baseline;
+  return cpu.avx2 ? Isa::avx2 : Isa::baseline;
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
-#include "base/cancellation.h"
 #include "capi/boundary.h"
 #include "io/mtx.h"
 #include "io/npy.h"
 #include "io/npz.h"
 #include "io/print.h"
 #include "io/text.h"
+#include "platform/platform.h"
 
 using namespace tensor;
 using namespace tensor::capi;
@@ -30,7 +30,7 @@ tsr_error* tsr_save_npy(tsr_context* context, const char* path, const tsr_tensor
 
 tsr_error* tsr_load_npz_entry(tsr_context* context, const char* path, const char* name,
                               tsr_tensor** out) {
-  const CancellationHeld held;  // closing the archive is a cancellation point too
+  const platform::CancellationHeld held;  // closing the archive is a cancellation point too
   return produce(out, [&] {
     required(name, "name");
     return NpzArchive::open(unwrap(context), required(path, "path"))->load(unwrap(context), name);
@@ -58,7 +58,7 @@ tsr_error* tsr_npz_load(tsr_context* context, const tsr_npz* archive, const char
 }
 
 void tsr_npz_release(tsr_npz* archive) {
-  const CancellationHeld held;
+  const platform::CancellationHeld held;
   release(archive);
 }
 

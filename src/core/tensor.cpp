@@ -4,10 +4,10 @@
 #include <new>
 
 #include "base/arithmetic.h"
-#include "base/cancellation.h"
 #include "base/error.h"
 #include "core/overlap.h"
 #include "core/strides.h"
+#include "platform/platform.h"
 
 namespace tensor {
 namespace {
@@ -137,7 +137,7 @@ void Tensor::destroy() const {  // NOLINT(misc-no-recursion): a root has no root
   Heap* heap = heap_;
   const Tensor* root = root_;
   if (deleter_ != nullptr) {
-    const CancellationHeld held;
+    const platform::CancellationHeld held;
     deleter_(memory_);
   }
   if (memory_bytes_ != 0) heap->deallocate(memory_, memory_bytes_);

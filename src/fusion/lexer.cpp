@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cstdint>
 
-#include "io/quote.h"
+#include "base/quote.h"
 
 namespace tensor::fusion {
 namespace {
@@ -50,7 +50,7 @@ std::errc read_whole(std::string_view digits, Number& value, Base... base) {
 }  // namespace
 
 void append(std::string& text, const Token& token) {
-  text += token.kind == Token::Kind::end ? "the end" : io::quote(token.text);
+  text += token.kind == Token::Kind::end ? "the end" : quote(token.text);
 }
 
 Token Lexer::scan() {

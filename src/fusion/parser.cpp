@@ -4,9 +4,9 @@
 #include <cstring>
 #include <utility>
 
+#include "base/quote.h"
 #include "fusion/lexer.h"
 #include "fusion/vocabulary.h"
-#include "io/quote.h"
 
 namespace tensor::fusion {
 namespace {
@@ -19,9 +19,9 @@ void check_names(Names names) {
   }
   for (size_t index = 0; index < names.size(); ++index) {
     const std::string_view name = names[index];
-    if (!is_name(name)) fail(TSR_INVALID_ARGUMENT, io::quote(name), " cannot be a name");
+    if (!is_name(name)) fail(TSR_INVALID_ARGUMENT, quote(name), " cannot be a name");
     if (std::count(names.begin(), names.begin() + index, name) > 0) {
-      fail(TSR_INVALID_ARGUMENT, "the name ", io::quote(name), " is given twice");
+      fail(TSR_INVALID_ARGUMENT, "the name ", quote(name), " is given twice");
     }
   }
 }

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <array>
 
+#include "base/quote.h"
 #include "core/overlap.h"
 #include "core/promotion.h"
 #include "fusion/blocks.h"
 #include "fusion/parser.h"
 #include "fusion/reduction.h"
 #include "fusion/sweep.h"
-#include "io/quote.h"
 #include "ops/copy.h"
 #include "ops/reduce.h"
 
@@ -107,7 +107,7 @@ Dims Program::common_shape(const Views& inputs) const {
     try {
       shape = broadcast_shapes(shape, inputs[i].shape);
     } catch (const Error& error) {
-      fail(error.status(), "input ", io::quote(names_[i]), ": ", error.what());
+      fail(error.status(), "input ", quote(names_[i]), ": ", error.what());
     }
   }
   int64_t elements = 1;

@@ -1,59 +1,49 @@
 #include "io/input_file.h"
 
-#include <poll.h>
-
 #include <algorithm>
 #include <array>
-
-#include "io/path.h"
+#include <cstring>
 
 namespace tensor::io {
 namespace {
 
 constexpr int64_t kSpooledPiece = int64_t{256} << 10;
 
-bool is_stream(const struct stat& status) {
-  return S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
-}
-
 // The host's own descriptor is used if the path names one: a socket or another user's pipe cannot
 // be opened again. Opening does not wait for a writer, because that could not be cancelled.
-Descriptor open_input(const char* path) {
-  if (struct stat status{}; stat(path, &status) == 0 && is_stream(status)) {
-    Descriptor borrowed = PathEnd(path).host_descriptor();
+File open_input(const char* path) {
+  if (const auto found = platform::find_file(path); found && found->kind == FileStatus::pipe) {
+    File borrowed = platform::PathEnd(path).host_file();
     if (borrowed.is_open()) {
-      if (!borrowed.allows(O_RDONLY)) fail(TSR_IO_FAILED, "it is not open for reading");
+      if (!borrowed.allows(FileAccess::read)) fail(TSR_IO_FAILED, "it is not open for reading");
       return borrowed;
     }
   }
-  Descriptor file = Descriptor::open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK);
-  if (!file.is_open()) fail_system("open");
-  return file;
+  return File::open(path, FileAccess::read);
 }
 
 }  // namespace
 
 InputFile::InputFile(Heap& heap, const char* path)
     : file_(open_input(path)), spooled_(HeapAllocator<std::byte>(heap)) {
-  const struct stat status = file_.status();
-  is_pipe_ = is_stream(status);
+  const FileStatus status = file_.status();
+  is_pipe_ = status.kind == FileStatus::pipe;
   if (is_pipe_) return;
-  if (!S_ISREG(status.st_mode)) {
-    fail(TSR_IO_FAILED, "it is a ", S_ISDIR(status.st_mode) ? "folder" : "device",
+  if (status.kind != FileStatus::regular) {
+    fail(TSR_IO_FAILED, "it is a ", status.kind == FileStatus::folder ? "folder" : "device",
          ", not a file or a pipe");
   }
-  size_ = status.st_size;
+  size_ = status.size;
 }
 
 // Waiting comes first: a named pipe reads as ended until its writer arrives.
 size_t InputFile::read_pipe(const Context& context, std::span<std::byte> bytes) const {
   size_t filled = 0;
   while (filled < bytes.size()) {
-    file_.wait_for(POLLIN, context);
-    const ssize_t count = read(file_.get(), &bytes[filled], bytes.size() - filled);
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR && errno != EAGAIN) fail_system("read");
-    filled += std::max<ssize_t>(count, 0);
+    wait_for_pipe(context, file_, FileAccess::read);
+    const std::optional<size_t> count = file_.read_some(bytes.subspan(filled));
+    if (count == 0U) break;
+    filled += count.value_or(0);
   }
   return filled;
 }
@@ -64,12 +54,12 @@ void InputFile::spool(const Context& context) {
     spooled_.emplace_back(kSpooledPiece, spooled_.get_allocator());
     size_ += static_cast<int64_t>(read_pipe(context, spooled_.back()));
   }
-  file_ = Descriptor();
+  file_ = File();
   is_pipe_ = false;
 }
 
 void InputFile::read_at(int64_t offset, std::span<std::byte> bytes) const {
-  if (file_.is_open()) return file_.read_at(offset, bytes);
+  if (file_.is_open()) return read_exactly(file_, offset, bytes);
   while (!bytes.empty()) {
     const auto rest = std::span(spooled_[offset / kSpooledPiece]).subspan(offset % kSpooledPiece);
     const size_t count = std::min(rest.size(), bytes.size());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/arithmetic.h"
-#include "io/descriptor.h"
+#include "io/file_access.h"
 #include "io/stream.h"
 #include "runtime/context.h"
 #include "runtime/owned.h"
@@ -32,7 +32,7 @@ class InputFile {
   bool starts_with(std::string_view magic) const;
 
  private:
-  Descriptor file_;
+  File file_;
   bool is_pipe_ = false;
   int64_t size_ = 0;
   HeapVector<HeapVector<std::byte>> spooled_;  // in pieces, so that growing copies nothing

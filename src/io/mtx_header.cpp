@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "base/arithmetic.h"
-#include "io/quote.h"
+#include "base/quote.h"
 #include "io/scan.h"
 #include "io/short_text.h"
 

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "io/quote.h"
+#include "base/quote.h"
 
 namespace tensor::io {
 namespace {

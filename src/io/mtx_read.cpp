@@ -2,11 +2,10 @@
 #include <array>
 #include <span>
 
-#include "base/cancellation.h"
+#include "io/file_access.h"
 #include "io/mtx.h"
 #include "io/mtx_entries.h"
 #include "io/mtx_values.h"
-#include "io/quote.h"
 #include "ops/copy.h"
 #include "sparse/densify.h"
 #include "sparse/from_dense.h"
@@ -121,8 +120,7 @@ void require_dense_enough(const MtxHeader& header) {
 }  // namespace
 
 Ref<Sparse> load_mtx(Context& context, const char* path) {
-  const CancellationHeld held;
-  return naming_path(path, [&] {
+  return with_file(path, [&] {
     const InputFile file(context.heap(), path);
     MtxEntries entries = read_mtx_entries(context, file);
     if (entries.header.format == MtxFormat::array) {
@@ -133,8 +131,7 @@ Ref<Sparse> load_mtx(Context& context, const char* path) {
 }
 
 Ref<Tensor> load_mtx_dense(Context& context, const char* path) {
-  const CancellationHeld held;
-  return naming_path(path, [&] {
+  return with_file(path, [&] {
     const InputFile file(context.heap(), path);
     MtxEntries entries = read_mtx_entries(context, file, require_dense_enough);
     if (entries.header.format == MtxFormat::array) return array_matrix(context, entries);

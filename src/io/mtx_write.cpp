@@ -4,13 +4,12 @@
 #include <charconv>
 #include <optional>
 
-#include "base/cancellation.h"
 #include "io/compression.h"
+#include "io/file_access.h"
 #include "io/mtx.h"
 #include "io/mtx_symmetry.h"
 #include "io/mtx_values.h"
 #include "io/output_file.h"
-#include "io/quote.h"
 #include "iter/transfer.h"
 #include "kernels/map.h"
 #include "ops/copy.h"
@@ -147,8 +146,7 @@ void write_entries(Context& context, const MtxHeader& header, const Entries& ent
 template <class Check>
 void save(Context& context, const char* path, const MtxHeader& header, const Entries& entries,
           uint32_t flags, const Check& check) {
-  const CancellationHeld held;
-  naming_path(path, [&] {
+  with_file(path, [&] {
     const bool gzipped = (flags & TSR_COMPRESS) != 0;
     const int64_t fewest_bytes = checked_multiply(header.count, header.shortest_entry());
     OutputFile file(context, path, gzipped ? fewest_bytes / kLargestDeflateRatio : fewest_bytes);

@@ -4,7 +4,7 @@
 #include <array>
 #include <bit>
 
-#include "io/quote.h"
+#include "base/quote.h"
 
 namespace tensor::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <optional>
 
-#include "io/quote.h"
+#include "base/quote.h"
 
 namespace tensor::io {
 namespace {

@@ -2,12 +2,12 @@
 #include <array>
 #include <cstring>
 
-#include "base/cancellation.h"
+#include "base/quote.h"
 #include "core/views.h"
+#include "io/file_access.h"
 #include "io/input_file.h"
 #include "io/npy.h"
 #include "io/npy_header.h"
-#include "io/quote.h"
 
 namespace tensor::io {
 namespace {
@@ -149,8 +149,7 @@ Ref<Tensor> read_npy(const Context& context, Source& source) {
 }
 
 Ref<Tensor> load_npy(Context& context, const char* path) {
-  const CancellationHeld held;
-  return naming_path(path, [&] {
+  return with_file(path, [&] {
     const InputFile file(context.heap(), path);
     FileStream stream(context, file);
     return read_npy(context, stream);

@@ -1,11 +1,10 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
-#include "base/cancellation.h"
+#include "io/file_access.h"
 #include "io/npy.h"
 #include "io/npy_dtype.h"
 #include "io/output_file.h"
-#include "io/quote.h"
 #include "io/short_text.h"
 #include "iter/transfer.h"
 #include "runtime/scratch.h"
@@ -77,8 +76,7 @@ void write_npy(const Context& context, const View& x, Sink& sink, int64_t bytes_
 }
 
 void save_npy(Context& context, const char* path, const View& x) {
-  const CancellationHeld held;
-  naming_path(path, [&] {
+  with_file(path, [&] {
     const int64_t bytes = npy_size(x);
     OutputFile file(context, path, bytes);
     write_npy(context, x, file, 0, bytes);

@@ -2,11 +2,11 @@
 #include <array>
 #include <optional>
 
-#include "base/cancellation.h"
+#include "base/quote.h"
 #include "io/compression.h"
+#include "io/file_access.h"
 #include "io/npy.h"
 #include "io/npz.h"
-#include "io/quote.h"
 #include "io/zip_records.h"
 
 namespace tensor {
@@ -141,16 +141,14 @@ NpzArchive::NpzArchive(const Context& context, const char* path)
 }
 
 Ref<NpzArchive> NpzArchive::open(const Context& context, const char* path) {
-  const CancellationHeld held;
-  return io::naming_path(path, [&] { return create(context.heap(), context, path); });
+  return io::with_file(path, [&] { return create(context.heap(), context, path); });
 }
 
 Ref<Tensor> NpzArchive::load(const Context& context, std::string_view name) const {
-  const CancellationHeld held;
-  return io::naming_path(path_.c_str(), [&] {
+  return io::with_file(path_.c_str(), [&] {
     const Entry& entry = entry_named(name);
-    return io::naming_path(entry.member.name.c_str(),
-                           [&] { return io::read_member(context, file_, entry.member); });
+    return io::with_file(entry.member.name.c_str(),
+                         [&] { return io::read_member(context, file_, entry.member); });
   });
 }
 
@@ -172,13 +170,13 @@ const NpzArchive::Entry& NpzArchive::entry_named(std::string_view name) const {
 
   std::string names = count() == 0 ? "none" : "";
   for (int64_t i = 0; i < std::min(count(), io::kNamesInMessage); ++i) {
-    names += concatenate(i > 0 ? ", " : "", io::quote(entries_[arrays_[i]].member.name));
+    names += concatenate(i > 0 ? ", " : "", quote(entries_[arrays_[i]].member.name));
   }
   if (count() > io::kNamesInMessage) {
     names += concatenate(" and ", count() - io::kNamesInMessage, " more");
   }
-  fail(TSR_INVALID_ARGUMENT, "it has no array named ", io::quote(name, io::kQuotedPath),
-       "; it has ", names);
+  fail(TSR_INVALID_ARGUMENT, "it has no array named ", quote(name, kQuotedPath), "; it has ",
+       names);
 }
 
 }  // namespace tensor

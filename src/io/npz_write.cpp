@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/cancellation.h"
+#include "base/quote.h"
 #include "io/compression.h"
+#include "io/file_access.h"
 #include "io/npy.h"
 #include "io/npz.h"
-#include "io/quote.h"
 #include "io/zip_writer.h"
 
 namespace tensor::io {
@@ -85,11 +85,10 @@ void save_npz(Context& context, const char* path, std::span<const char* const> n
   check_names(context.heap(), names);
 
   const bool deflated = (flags & TSR_COMPRESS) != 0;
-  const CancellationHeld held;
-  naming_path(path, [&] {
+  with_file(path, [&] {
     int64_t bytes = 0;
     for (size_t i = 0; i < names.size(); ++i) {
-      bytes = checked_add(bytes, naming_path(names[i], [&] { return npy_size(*tensors[i]); }));
+      bytes = checked_add(bytes, with_file(names[i], [&] { return npy_size(*tensors[i]); }));
     }
     OutputFile file(context, path, deflated ? bytes / kLargestDeflateRatio : bytes);
     ZipWriter archive(context.heap(), file);

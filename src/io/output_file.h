@@ -2,9 +2,8 @@
 
 #include <optional>
 
-#include "io/descriptor.h"
 #include "io/draft.h"
-#include "io/path.h"
+#include "io/file_access.h"
 #include "io/stream.h"
 #include "runtime/context.h"
 
@@ -29,14 +28,14 @@ class OutputFile final : public Sink {
   bool can_overwrite() const { return start_.has_value(); }
 
  private:
-  void open_directly(const char* path, const struct stat& existing, int64_t fewest_bytes);
-  const Descriptor& file() const { return draft_ ? draft_->file() : direct_; }
+  void open_directly(const char* path, const FileStatus& existing, int64_t fewest_bytes);
+  const File& file() const { return draft_ ? draft_->file() : direct_; }
 
   const Context& context_;
-  std::optional<struct stat> existing_;
-  PathEnd destination_;
+  std::optional<FileStatus> existing_;
+  platform::PathEnd destination_;
   std::optional<Draft> draft_;
-  Descriptor direct_;
+  File direct_;
   std::optional<int64_t> start_;
   std::optional<int64_t> old_end_;  // of a file that is being added to, until the commit
   int64_t written_ = 0;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cfenv>
-#include <clocale>
-#include <cstdlib>
 #include <optional>
+
+#include "platform/platform.h"
 
 namespace tensor::io {
 namespace {
@@ -54,11 +54,8 @@ const char* scan_as_c(const char* at, double& value) {
   std::fenv_t before;
   std::feholdexcept(&before);
   std::fesetround(FE_TONEAREST);
-  // glibc hands out its built-in C locale, so this neither allocates nor fails.
-  const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
   char* stop = nullptr;
-  value = strtod_l(at, &stop, plain);
-  freelocale(plain);
+  value = platform::parse_double(at, &stop);
   std::fesetenv(&before);
   return stop == at + word.size() ? stop : nullptr;
 }

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "base/quote.h"
 #include "io/npy.h"
-#include "io/quote.h"
 #include "io/zip_records.h"
 #include "runtime/scratch.h"
 

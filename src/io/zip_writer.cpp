@@ -17,7 +17,7 @@ constexpr uint64_t kLargestPlainMember = 0xF0000000;
 constexpr uint16_t kPlainVersion = 20;  // 2.0, which brought deflate
 constexpr uint16_t kMadeOnUnix = 3 << 8 | zip::kZip64Version;
 constexpr uint32_t kFirstDayOf1980 = 0x00210000;  // the earliest date there is, as NumPy's is
-constexpr uint32_t kOrdinaryFile = uint32_t{S_IFREG | 0644} << 16;
+constexpr uint32_t kOrdinaryFile = uint32_t{0100644} << 16;  // its Unix mode
 
 template <class Record>
 void add(HeapVector<std::byte>& bytes, const Record* records, size_t count = 1) {

@@ -1,12 +1,11 @@
 #include "onednn/environment.h"
 
-#include <dlfcn.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <span>
 #include <string_view>
+
+#include "platform/platform.h"
 
 namespace tensor::onednn {
 namespace {
@@ -50,21 +49,14 @@ bool is_harmless(std::string_view setting) {
          });
 }
 
-// Then it has read its variables already.
-bool openmp_is_loaded() {
-  void* handle = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  if (handle != nullptr) dlclose(handle);
-  return handle != nullptr;
-}
-
 }  // namespace
 
 bool environment_is_quiet() {
-  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
-    const std::string_view setting = *entry;
+  for (const std::string_view setting : platform::environment()) {
     if (is_harmless(setting)) continue;
     if (starts_with_any(setting, kOneDnnNames)) return false;
-    if (starts_with_any(setting, kOpenMpNames) && !openmp_is_loaded()) return false;
+    // An OpenMP that is loaded has read its variables already.
+    if (starts_with_any(setting, kOpenMpNames) && !platform::is_openmp_loaded()) return false;
   }
   return true;
 }

@@ -1,11 +1,8 @@
 #include "onednn/gate.h"
 
-#include <unistd.h>
-
 #include <chrono>
-#include <thread>
 
-#include "base/cancellation.h"
+#include "platform/platform.h"
 
 namespace tensor::onednn {
 namespace {
@@ -13,7 +10,7 @@ namespace {
 // A thread is inside for one tile or one load. It stays longer only if it waits on the closing
 // thread, or is that thread, in a signal handler.
 constexpr std::chrono::seconds kLongestWait{2};
-constexpr std::chrono::microseconds kPollInterval{50};
+constexpr int kMicrosecondsBetweenPolls = 50;
 
 }  // namespace
 
@@ -27,7 +24,7 @@ bool Gate::update(const Change& change) {
 }
 
 bool Gate::try_to_enter() {
-  const pid_t process = getpid();
+  const int32_t process = platform::this_process();
   return update([&](State& state) {
     if (state.closures != 0 || (state.inside != 0 && state.process != process)) return false;
     state.process = process;
@@ -40,12 +37,12 @@ void Gate::leave() {
 }
 
 void Gate::close() {
-  const CancellationHeld held;
   update([](State& state) { return ++state.closures != 0; });
   const auto deadline = std::chrono::steady_clock::now() + kLongestWait;
-  for (State state = state_; state.inside != 0 && state.process == getpid(); state = state_) {
+  for (State state = state_; state.inside != 0 && state.process == platform::this_process();
+       state = state_) {
     if (std::chrono::steady_clock::now() > deadline) return;
-    std::this_thread::sleep_for(kPollInterval);
+    platform::sleep_microseconds(kMicrosecondsBetweenPolls);
   }
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
 #include <cstdint>
 
@@ -24,7 +22,7 @@ class Gate {
 
  private:
   struct alignas(uint64_t) State {
-    pid_t process;  // of those inside; if it is our parent, they will never leave
+    int32_t process;  // of those inside; if it is our parent, they will never leave
     uint16_t inside;
     uint16_t closures;
   };

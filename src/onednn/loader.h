@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/cancellation.h"
 #include "onednn/interface.h"
+#include "platform/platform.h"
 
 namespace tensor::onednn {
 
@@ -22,7 +22,7 @@ class Visit {
   bool prepare_products() const;
 
  private:
-  CancellationHeld held_;  // oneDNN may read files or log
+  platform::CancellationHeld held_;  // oneDNN may read files or log
   bool entered_ = false;
   const Module* module_ = nullptr;
 };

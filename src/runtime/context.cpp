@@ -6,11 +6,10 @@
 #include <exception>
 #include <span>
 
-#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/float_mode.h"
 #include "base/range_watch.h"
-#include "runtime/cores.h"
+#include "platform/platform.h"
 #include "runtime/pieces.h"
 #include "runtime/thread_pool.h"
 
@@ -155,8 +154,9 @@ Context::~Context() {
 Ref<Context> Context::from_options(const tsr_context_options* options, Isa isa_limit) {
   tsr_context_options known = read_options(options);
   check_options(known);
-  known.threads = known.threads == TSR_ALL_CORES ? std::min(available_cores(), kMostThreads)
-                                                 : std::max(known.threads, 1);
+  known.threads = known.threads == TSR_ALL_CORES
+                      ? std::min(platform::available_cores(), kMostThreads)
+                      : std::max(known.threads, 1);
   const Ref<Heap> heap = Heap::create(heap_options(known));
   return create(*heap, *heap, known, isa_limit);
 }
@@ -209,7 +209,7 @@ void Context::share(Range items, int workers, const void* body, ErasedBody call)
   if (pool_) {
     pool_->run(workers, task, &drain);
   } else {
-    const CancellationHeld held;
+    const platform::CancellationHeld held;
     const RangeWatch kept;  // the host may clear flags that the call is watching
     host_parallel_for_(host_parallel_state_, workers, task, &drain);
   }

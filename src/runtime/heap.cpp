@@ -5,8 +5,8 @@
 #include <new>
 
 #include "base/arithmetic.h"
-#include "base/cancellation.h"
 #include "base/error.h"
+#include "platform/platform.h"
 
 namespace tensor {
 namespace {
@@ -25,7 +25,7 @@ void* allocate_raw(const HeapOptions& options, size_t bytes) {
   if (options.allocate == nullptr) {
     block = std::malloc(bytes);
   } else {
-    const CancellationHeld held;
+    const platform::CancellationHeld held;
     block = options.allocate(options.state, bytes);
   }
   if (block != nullptr) tally_taken(bytes);
@@ -35,7 +35,7 @@ void* allocate_raw(const HeapOptions& options, size_t bytes) {
 void deallocate_raw(const HeapOptions& options, void* block, size_t bytes) {
   tally_freed(bytes);
   if (options.deallocate == nullptr) return std::free(block);
-  const CancellationHeld held;
+  const platform::CancellationHeld held;
   options.deallocate(options.state, block, bytes);
 }
 

@@ -1,7 +1,5 @@
 #include "runtime/pages.h"
 
-#include <sys/mman.h>
-
 #include <bit>
 #include <cstring>
 
@@ -13,7 +11,7 @@
 #endif
 
 #include "base/arithmetic.h"
-#include "runtime/mapping.h"
+#include "platform/platform.h"
 #include "runtime/slabs.h"
 #include "runtime/tally.h"
 
@@ -32,7 +30,7 @@ constexpr size_t size_class(size_t bytes) {
 
 size_t class_bytes(size_t index) {
   const size_t steps = (1U << kClassBits) + (index & ((1U << kClassBits) - 1)) + 1;
-  return round_up(steps << (index >> kClassBits), kLargestPage);
+  return round_up(steps << (index >> kClassBits), platform::kLargestPage);
 }
 
 // Linux allows a process 65,530 mappings. This many blocks may have one each, which goes back whole
@@ -40,7 +38,7 @@ size_t class_bytes(size_t index) {
 constexpr int64_t kMostOwnMappings = 1024;
 
 // Smaller blocks are not mapped. Of larger ones, the address space holds only a few thousand.
-constexpr size_t kFirstPooledClass = size_class(kLargestPage + 1);
+constexpr size_t kFirstPooledClass = size_class(platform::kLargestPage + 1);
 constexpr size_t kLastPooledClass = size_class(size_t{32} << 30);
 
 // These serve all contexts, since the limit is the process's.
@@ -52,10 +50,10 @@ SlabPool* pool_for(size_t index) {
 }
 
 std::byte* map_alone(size_t bytes) {
-  std::byte* block = map_pages(bytes, Commitment::at_once);
+  std::byte* block = platform::map_pages(bytes, platform::Commitment::at_once);
   if (block == nullptr) return nullptr;
   ++own_mappings;
-  if (bytes >= kHugePage) madvise(block, bytes, MADV_HUGEPAGE);
+  if (bytes >= platform::kHugePage) platform::advise_huge_pages(block, bytes, true);
   return block;
 }
 
@@ -80,7 +78,7 @@ void release(void* address, size_t index) {
   SlabPool* pool = pool_for(index);
   if (pool != nullptr && pool->deallocate(block, mapped)) return;
   --own_mappings;
-  unmap_pages(block, mapped);
+  platform::unmap_pages(block, mapped);
 }
 
 void* address_of(uintptr_t entry) {
@@ -112,7 +110,7 @@ void PageCache::deallocate(void* block, size_t bytes) {
 
 void PageCache::trim() {
   for (auto& slot : slots_) evict(slot);
-  retry_refused_unmaps();
+  platform::retry_refused_unmaps();
 }
 
 void* PageCache::take(size_t bytes) {

@@ -4,9 +4,9 @@
 #include <chrono>
 #include <utility>
 
-#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/range_watch.h"
+#include "platform/platform.h"
 
 namespace tensor {
 namespace {
@@ -14,17 +14,15 @@ namespace {
 // Often enough to feel immediate, and seldom enough for a host to repaint at every report.
 constexpr int64_t kNanosecondsBetweenReports = 10'000'000;
 
-uintptr_t this_thread() { return reinterpret_cast<uintptr_t>(__builtin_thread_pointer()); }
-
 }  // namespace
 
 Progress::Progress(tsr_progress report, void* state)
     : report_(report),
       state_(state),
-      caller_(this_thread()),
+      caller_(platform::this_thread()),
       next_report_(nanoseconds_now() + kNanosecondsBetweenReports) {}
 
-bool Progress::on_calling_thread() const { return this_thread() == caller_; }
+bool Progress::on_calling_thread() const { return platform::this_thread() == caller_; }
 
 void Progress::note(double fraction) {
   if (on_calling_thread() && span_.width > 0) noted_ = span_.begin + span_.width * fraction;
@@ -33,7 +31,7 @@ void Progress::note(double fraction) {
 void Progress::poll() {
   if (!cancelled_ && on_calling_thread() && nanoseconds_now() >= next_report_) {
     reported_ = std::clamp(noted_, reported_, 1.0);
-    const CancellationHeld held;
+    const platform::CancellationHeld held;
     const RangeWatch kept;  // the host may clear flags that the call is watching
     cancelled_ = report_(state_, reported_) != 0;
     next_report_ = nanoseconds_now() + kNanosecondsBetweenReports;

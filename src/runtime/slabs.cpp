@@ -1,13 +1,11 @@
 #include "runtime/slabs.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <new>
 
 #include "base/arithmetic.h"
-#include "runtime/mapping.h"
+#include "platform/platform.h"
 
 namespace tensor {
 namespace {
@@ -33,8 +31,8 @@ std::byte* address_in(uintptr_t place) {
 // A slab is mostly addresses, so the system is not asked to back all of it. It must still have its
 // say on a block that is larger than the machine.
 bool system_grants(size_t bytes) {
-  std::byte* trial = map_pages(bytes, Commitment::at_once);
-  if (trial != nullptr) unmap_pages(trial, bytes);
+  std::byte* trial = platform::map_pages(bytes, platform::Commitment::at_once);
+  if (trial != nullptr) platform::unmap_pages(trial, bytes);
   return trial != nullptr;
 }
 
@@ -87,14 +85,14 @@ bool SlabPool::Slab::give_back(std::byte* block, size_t bytes) {
   const uintptr_t offset = reinterpret_cast<uintptr_t>(block) - (place & ~kOrderMask);
   if (place == 0 || offset >= bytes << order) return false;
 
-  discard_pages(block, bytes);
+  platform::discard_pages(block, bytes);
   const uint64_t index = offset / bytes;
   bitmap_[1 + index / kWordBits] &= ~(uint64_t{1} << index % kWordBits);
   uint64_t state = state_.load();
   while (!state_.compare_exchange_weak(state, used_in(state) == 1 ? kBusy : state - 1)) continue;
   if (used_in(state) == 1) {
     place_ = 0;
-    unmap_pages(address_in(place), bytes << order);
+    platform::unmap_pages(address_in(place), bytes << order);
     delete[] bitmap_;
     state_ = kVacant;
   }
@@ -110,10 +108,10 @@ std::byte* SlabPool::Slab::open(size_t bytes, int order) {
   bitmap_ = new (std::nothrow) std::atomic<uint64_t>[1 + words_for(order)]();
   // Fewer may fit under a limit on the address space.
   for (; bitmap_ != nullptr && order > 0; --order) {
-    std::byte* start = map_pages(bytes << order, Commitment::when_touched);
+    std::byte* start = platform::map_pages(bytes << order, platform::Commitment::when_touched);
     if (start == nullptr) continue;
     // A huge page over small blocks would fill the freed ones again.
-    madvise(start, bytes << order, bytes >= kHugePage ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    platform::advise_huge_pages(start, bytes << order, bytes >= platform::kHugePage);
     bitmap_[1] = 1;
     place_ = reinterpret_cast<uintptr_t>(start) | order;
     state_ = state_of(order, 1);

@@ -7,13 +7,14 @@
 #include <cstdint>
 
 #include "base/arithmetic.h"
+#include "platform/platform.h"
 
 namespace tensor {
 namespace {
 
 // An atomic addition would slow a short call by a fifth, and more when threads contend. So a thread
-// claims a counter that it alone writes, and passes it on to the next thread that gets its address.
-// A counter is negative if its thread frees what others took.
+// claims a counter that it alone writes, and passes it on to the next thread that gets its
+// identity. A counter is negative if its thread frees what others took.
 struct alignas(kCacheLine) Counter {
   std::atomic<uintptr_t> owner = 0;
   std::atomic<int64_t> bytes = 0;
@@ -37,7 +38,7 @@ alignas(kCacheLine) constinit std::atomic<int64_t> shared_bytes = 0;
 
 void add(int64_t bytes) {
   constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-  const auto self = reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
+  const uintptr_t self = platform::this_thread();
   const size_t index = self * kGoldenRatio >> (64 - kCounterBits);
   Counter& counter = counters[index];
   if (counter.owner.load(std::memory_order_relaxed) != self) {

@@ -1,15 +1,7 @@
 #include "runtime/thread_pool.h"
 
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <chrono>
 #include <climits>
-#include <csignal>
-
-#include "base/cancellation.h"
 
 namespace tensor {
 namespace {
@@ -25,42 +17,42 @@ void relax() {
 #endif
 }
 
-// std::atomic::wait is no use here: its table of waiters is process-wide state that a fork breaks.
 void wait_for_change(std::atomic<uint32_t>& word, uint32_t seen, std::atomic<uint32_t>& sleepers) {
   const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
   while (word.load() == seen && std::chrono::steady_clock::now() < deadline) relax();
   while (word.load() == seen) {
     ++sleepers;
-    syscall(SYS_futex, &word, FUTEX_WAIT_PRIVATE, seen, nullptr, nullptr, 0);
+    platform::wait_on(word, seen);
     --sleepers;
   }
 }
 
 void advance(std::atomic<uint32_t>& word, const std::atomic<uint32_t>& sleepers, int to_wake) {
   ++word;
-  if (sleepers.load() != 0) {
-    syscall(SYS_futex, &word, FUTEX_WAKE_PRIVATE, to_wake, nullptr, nullptr, 0);
-  }
+  if (sleepers.load() != 0) platform::wake(word, to_wake);
 }
 
 }  // namespace
 
+// Workers get the cores of the thread that makes the pool. The caller that happens to start them
+// may be pinned to one.
 ThreadPool::ThreadPool(Heap& heap, int threads)
-    : workers_(HeapAllocator<pthread_t>(heap)), capacity_(threads - 1) {
+    : workers_(HeapAllocator<platform::Thread>(heap)),
+      capacity_(threads - 1),
+      work_{[](void* pool) { static_cast<ThreadPool*>(pool)->work(); }, this,
+            platform::allowed_cores()} {
   workers_.reserve(capacity_);
-  sched_getaffinity(0, sizeof(cores_), cores_.data());
 }
 
 ThreadPool::~ThreadPool() {
-  if (parent_ != getpid()) return;
+  if (parent_ != platform::this_process()) return;
   stopping_ = true;
   advance(round_, sleepers_, INT_MAX);
-  const CancellationHeld held;
-  for (const pthread_t worker : workers_) pthread_join(worker, nullptr);
+  for (const platform::Thread worker : workers_) platform::join_thread(worker);
 }
 
 void ThreadPool::run(int count, tsr_task task, void* argument) {
-  const pid_t process = getpid();
+  const int32_t process = platform::this_process();
   if (!try_to_acquire(process)) return task(argument, 0);
   if (parent_ != process) {
     parent_ = process;
@@ -83,8 +75,8 @@ void ThreadPool::run(int count, tsr_task task, void* argument) {
 }
 
 // A holder from another process was a thread of our parent, and does not exist here.
-bool ThreadPool::try_to_acquire(pid_t process) {
-  pid_t holder = caller_.load();
+bool ThreadPool::try_to_acquire(int32_t process) {
+  int32_t holder = caller_.load();
   return holder != process && caller_.compare_exchange_strong(holder, process);
 }
 
@@ -92,30 +84,14 @@ void ThreadPool::start_workers() {
   workers_.clear();
   sleepers_ = 0;
   open_seats_ = 0;
-
-  // Workers inherit this mask, so that the host's signals go to the host's threads.
-  sigset_t all_signals;
-  sigset_t host_mask;
-  sigfillset(&all_signals);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&all_signals, fault);
-  pthread_sigmask(SIG_SETMASK, &all_signals, &host_mask);
-
-  const auto enter = [](void* pool) -> void* {
-    static_cast<ThreadPool*>(pool)->work();
-    return nullptr;
-  };
-  // If the system refuses a thread, calls run on those that we have.
-  for (pthread_t worker{};
-       workers_.size() < capacity_ && pthread_create(&worker, nullptr, enter, this) == 0;) {
-    workers_.push_back(worker);
+  while (workers_.size() < capacity_) {
+    const std::optional<platform::Thread> worker = platform::start_thread(work_);
+    if (!worker) return;  // calls run on those that we have
+    workers_.push_back(*worker);
   }
-  pthread_sigmask(SIG_SETMASK, &host_mask, nullptr);
 }
 
 void ThreadPool::work() {
-  pthread_setname_np(pthread_self(), "libtensor");
-  // The caller that happened to start the workers may be pinned to one core.
-  sched_setaffinity(0, sizeof(cores_), cores_.data());
   for (uint32_t round = round_; !stopping_; round = round_) {
     help();
     wait_for_change(round_, round, sleepers_);

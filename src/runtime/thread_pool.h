@@ -2,14 +2,10 @@
 
 #include <tensor.h>
 
-#include <pthread.h>
-#include <sched.h>
-#include <sys/types.h>
-
-#include <array>
 #include <atomic>
 #include <cstdint>
 
+#include "platform/platform.h"
 #include "runtime/owned.h"
 
 namespace tensor {
@@ -26,16 +22,16 @@ class ThreadPool : public HeapObject<ThreadPool> {
   void run(int count, tsr_task task, void* argument);
 
  private:
-  bool try_to_acquire(pid_t process);
+  bool try_to_acquire(int32_t process);
   void start_workers();
   void work();
   void help();
 
-  HeapVector<pthread_t> workers_;
+  HeapVector<platform::Thread> workers_;
   size_t capacity_;
-  std::array<cpu_set_t, 8> cores_{};  // those of the thread that made the pool
-  pid_t parent_ = 0;                  // the process that the workers live in
-  std::atomic<pid_t> caller_ = 0;     // the process of the thread being helped
+  platform::ThreadTask work_;
+  int32_t parent_ = 0;               // the process that the workers live in
+  std::atomic<int32_t> caller_ = 0;  // the process of the thread being helped
   std::atomic<bool> stopping_ = false;
 
   tsr_task task_ = nullptr;

@@ -9,8 +9,8 @@ if(NOT TENSOR_SANITIZERS MATCHES address OR NOT CMAKE_CXX_COMPILER_ID STREQUAL C
 endif()
 
 # Only the parsers guide the search. AddressSanitizer gives other programs hooks that do nothing.
-set(parsers io/compression io/line_reader io/mtx_entries io/mtx_header io/mtx_parser io/mtx_read
-    io/npy_dtype io/npy_header io/npy_read io/npz_read io/quote io/scan io/zip_directory
+set(parsers base/quote io/compression io/line_reader io/mtx_entries io/mtx_header io/mtx_parser io/mtx_read
+    io/npy_dtype io/npy_header io/npy_read io/npz_read io/scan io/zip_directory
     fusion/constant fusion/lexer fusion/parser fusion/vocabulary)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 set_property(SOURCE ${parsers} TARGET_DIRECTORY tensor_objects APPEND PROPERTY COMPILE_OPTIONS

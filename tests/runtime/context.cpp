@@ -1,8 +1,6 @@
-#include <filesystem>
-#include <fstream>
+#include <sched.h>
 
 #include "runtime/context.h"
-#include "runtime/cores.h"
 #include "support/calls.h"
 #include "support/operations.h"
 
@@ -59,21 +57,6 @@ Test(context, all_cores_follows_the_affinity_mask) {
   CPU_SET(sched_getcpu(), &one);
   cr_assert_eq(sched_setaffinity(0, sizeof(one), &one), 0);
   cr_assert_eq(tsr_context_threads(context_with({.threads = TSR_ALL_CORES})), 1);
-}
-
-Test(context, the_tightest_cgroup_quota_wins) {
-  std::string root = std::filesystem::temp_directory_path() / "cgroup-XXXXXX";
-  cr_assert_not_null(mkdtemp(root.data()));
-  std::filesystem::create_directories(root + "/pod/job");
-  std::filesystem::create_directories(root + "/old");
-  std::ofstream(root + "/pod/cpu.max") << "250000 100000\n";
-  std::ofstream(root + "/pod/job/cpu.max") << "max 100000\n";
-  std::ofstream(root + "/old/cpu.cfs_quota_us") << "50000\n";
-  std::ofstream(root + "/old/cpu.cfs_period_us") << "100000\n";
-  cr_expect_eq(tensor::cgroup_cores(root, "/pod/job"), 3);
-  cr_expect_eq(tensor::cgroup_cores(root, "/old"), 1);
-  cr_expect_eq(tensor::cgroup_cores(root, "/"), 0);
-  std::filesystem::remove_all(root);
 }
 
 Test(context, tensors_outlive_their_context) {

@@ -5,9 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/error.h"
-
-namespace tensor::io {
+namespace tensor {
 
 // Enough to recognise a place in a file, and any path that a person would type.
 inline constexpr size_t kQuotedText = 40;
@@ -23,15 +21,4 @@ std::array<char, 4> escaped(char byte);
 // no-break spaces and bytes that are not UTF-8 become \xNN.
 std::string quote(std::string_view text, size_t most_bytes = kQuotedText);
 
-// Runs `body`, and puts the path of a file, or of an archive's member, in front of any error from
-// it.
-template <class Body>
-auto naming_path(const char* path, const Body& body) {
-  try {
-    return body();
-  } catch (const Error& error) {
-    fail(error.status(), quote(path, kQuotedPath), ": ", error.what());
-  }
-}
-
-}  // namespace tensor::io
+}  // namespace tensor

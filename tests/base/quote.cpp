@@ -1,8 +1,8 @@
-#include "io/quote.h"
+#include "base/quote.h"
 
 #include <criterion/criterion.h>
 
-using tensor::io::quote;
+using tensor::quote;
 
 Test(quote, valid_text_is_kept) { cr_assert(quote("aé語😀") == "\"aé語😀\""); }
 

@@ -2,12 +2,9 @@
 
 #include <string>
 
-namespace tensor {
-
-// The cores that this process may keep busy, under its affinity mask and cgroup quota.
-int available_cores();
+namespace tensor::platform {
 
 // The tightest CPU quota, in whole cores, on `group` and its ancestors below `root`; 0 if none.
 int cgroup_cores(const std::string& root, std::string group);
 
-}  // namespace tensor
+}  // namespace tensor::platform

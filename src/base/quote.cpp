@@ -1,10 +1,10 @@
-#include "io/quote.h"
+#include "base/quote.h"
 
 #include <array>
 #include <bit>
 #include <cstdint>
 
-namespace tensor::io {
+namespace tensor {
 namespace {
 
 // A control character, or the no-break space, which passes for an ordinary one.
@@ -53,4 +53,4 @@ std::string quote(std::string_view text, size_t most_bytes) {
   return quoted + (at < text.size() ? "\"..." : "\"");
 }
 
-}  // namespace tensor::io
+}  // namespace tensor

@@ -1,5 +1,3 @@
-#include "runtime/mapping.h"
-
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -8,12 +6,15 @@
 #include <cstring>
 #include <new>
 
-namespace tensor {
+#include "platform/platform.h"
+
+namespace tensor::platform {
 namespace {
 
 constexpr int kDiscardLocked = 24;  // MADV_DONTNEED_LOCKED, of Linux 5.18
 
-// Lies at the start of the pages that it describes, since no other memory may be had just then.
+// Linux refuses to split a mapping once the process has as many as it may. This lies at the start
+// of the pages that it describes, since no other memory may be had just then.
 struct Refusal {
   size_t bytes;
   Refusal* next;
@@ -44,6 +45,10 @@ std::byte* map_pages(size_t bytes, Commitment commitment) {
   return start + head;
 }
 
+void advise_huge_pages(std::byte* pages, size_t bytes, bool wanted) {
+  madvise(pages, bytes, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
 // A host may have locked all of its memory.
 void discard_pages(std::byte* pages, size_t bytes) {
   if (madvise(pages, bytes, MADV_DONTNEED) != 0 && madvise(pages, bytes, kDiscardLocked) != 0) {
@@ -69,4 +74,4 @@ void retry_refused_unmaps() {
   }
 }
 
-}  // namespace tensor
+}  // namespace tensor::platform

@@ -1,19 +1,15 @@
-#include "runtime/cores.h"
-
-#include <sched.h>
-
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cstdint>
 #include <fstream>
 #include <limits>
 #include <locale>
 #include <utility>
 
-#include "base/arithmetic.h"
-#include "base/cancellation.h"
+#include "platform/linux/cgroup.h"
+#include "platform/platform.h"
 
-namespace tensor {
+namespace tensor::platform {
 namespace {
 
 std::ifstream open_plain(const std::string& path) {
@@ -32,7 +28,7 @@ int quota_in(const std::string& folder) {
   }
   if (quota <= 0 || period <= 0) return 0;
   return static_cast<int>(
-      std::min<int64_t>(ceil_divide(quota, period), std::numeric_limits<int>::max()));
+      std::min<int64_t>((quota - 1) / period + 1, std::numeric_limits<int>::max()));
 }
 
 int tighter(int a, int b) { return a == 0 || b == 0 ? a + b : std::min(a, b); }
@@ -49,9 +45,9 @@ int cgroup_cores(const std::string& root, std::string group) {
 
 int available_cores() {
   const CancellationHeld held;
-  std::array<cpu_set_t, 8> mask{};
-  sched_getaffinity(0, sizeof(mask), mask.data());
-  int cores = std::max(1, CPU_COUNT_S(sizeof(mask), mask.data()));
+  int cores = 0;
+  for (const uint64_t word : allowed_cores()) cores += std::popcount(word);
+  cores = std::max(cores, 1);
 
   // Lines read "number:controllers:group", with no controllers in version 2.
   std::ifstream groups("/proc/self/cgroup");
@@ -63,4 +59,4 @@ int available_cores() {
   return cores;
 }
 
-}  // namespace tensor
+}  // namespace tensor::platform

@@ -1,0 +1,185 @@
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "platform/linux/system_call.h"
+
+namespace tensor::platform {
+namespace {
+
+// Writing to a closed pipe or past the file size limit raises a signal that kills by default. While
+// this lives, the thread holds both back; then it drops those that arrived.
+class WriteSignalsHeld {
+ public:
+  WriteSignalsHeld() {
+    sigemptyset(&to_drop_);
+    for (const int signal : kSignals) sigaddset(&to_drop_, signal);
+    pthread_sigmask(SIG_BLOCK, &to_drop_, &host_mask_);
+
+    sigset_t already_pending;
+    sigpending(&already_pending);
+    for (const int signal : kSignals) {
+      if (sigismember(&already_pending, signal) == 1) sigdelset(&to_drop_, signal);
+    }
+  }
+  ~WriteSignalsHeld() {
+    const timespec no_wait{};
+    uninterrupted([&] { return sigtimedwait(&to_drop_, nullptr, &no_wait); });
+    pthread_sigmask(SIG_SETMASK, &host_mask_, nullptr);
+  }
+  WriteSignalsHeld(const WriteSignalsHeld&) = delete;
+  WriteSignalsHeld& operator=(const WriteSignalsHeld&) = delete;
+
+ private:
+  static constexpr std::array<int, 2> kSignals{SIGPIPE, SIGXFSZ};
+
+  sigset_t to_drop_;
+  sigset_t host_mask_;
+};
+
+FileStatus status_from(const struct stat& status) {
+  const mode_t mode = status.st_mode;
+  const FileStatus::Kind kind = S_ISREG(mode)                      ? FileStatus::regular
+                                : S_ISDIR(mode)                    ? FileStatus::folder
+                                : S_ISFIFO(mode) || S_ISSOCK(mode) ? FileStatus::pipe
+                                                                   : FileStatus::device;
+  return {kind, (mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0, status.st_size};
+}
+
+}  // namespace
+
+// Unlike strerror, this ignores the host's locale, whose text need not be UTF-8.
+const char* FileError::what() const noexcept {
+  const char* cause = strerrordesc_np(code_);
+  return cause != nullptr ? cause : "unknown error";
+}
+
+bool FileError::forbids_replacing() const {
+  return code_ == EBUSY || code_ == EROFS || code_ == EACCES || code_ == EPERM;
+}
+
+std::optional<FileStatus> find_file(const char* path) {
+  if (struct stat status{}; stat(path, &status) == 0) return status_from(status);
+  if (errno != ENOENT || *path == '\0') fail("open");
+  return std::nullopt;
+}
+
+File::~File() {
+  if (is_open() && owned_) ::close(handle_);
+}
+
+File File::open(const char* path, FileAccess access) {
+  const int flags = access == FileAccess::read    ? O_RDONLY
+                    : access == FileAccess::write ? O_WRONLY
+                                                  : O_WRONLY | O_APPEND;
+  File file = open_at(AT_FDCWD, path, flags | O_NONBLOCK);
+  if (file.is_open()) return file;
+  const int code = errno;
+  struct stat status {};
+  if (code != ENXIO || stat(path, &status) != 0 || !S_ISFIFO(status.st_mode)) fail("open", code);
+  return file;
+}
+
+File File::temporary_folder() { return open_at(AT_FDCWD, P_tmpdir, O_PATH | O_DIRECTORY); }
+
+File File::in_memory() {
+  File file(memfd_create("libtensor", MFD_CLOEXEC));
+  if (!file.is_open()) fail("create a draft");
+  return file;
+}
+
+bool File::allows(FileAccess access) const {
+  const int flags = fcntl(handle_, F_GETFL);
+  if (access == FileAccess::append && (flags & O_APPEND) == 0) return false;
+  const int mode = flags & (O_ACCMODE | O_PATH);
+  return mode == O_RDWR || mode == (access == FileAccess::read ? O_RDONLY : O_WRONLY);
+}
+
+FileStatus File::status() const {
+  struct stat status {};
+  if (fstat(handle_, &status) != 0) fail("open");
+  return status_from(status);
+}
+
+int64_t File::free_bytes() const {
+  struct statvfs disk {};
+  int64_t bytes = 0;
+  // File systems that keep no count report no blocks at all.
+  const bool is_counted = fstatvfs(handle_, &disk) == 0 && disk.f_blocks != 0 &&
+                          disk.f_frsize != 0 &&
+                          !__builtin_mul_overflow(disk.f_bfree, disk.f_frsize, &bytes);
+  return is_counted ? bytes : INT64_MAX;
+}
+
+std::optional<int64_t> File::position() const {
+  const int64_t offset = lseek(handle_, 0, SEEK_CUR);
+  return offset >= 0 ? std::optional(offset) : std::nullopt;
+}
+
+bool File::wait_until_ready(FileAccess access, int milliseconds) const {
+  pollfd wanted{static_cast<int>(handle_),
+                static_cast<int16_t>(access == FileAccess::read ? POLLIN : POLLOUT), 0};
+  const int ready = poll(&wanted, 1, milliseconds);
+  if (ready < 0 && errno != EINTR) fail("wait for the pipe");
+  return ready > 0;
+}
+
+std::optional<size_t> File::read_some(std::span<std::byte> bytes) const {
+  const ssize_t count = read(handle_, bytes.data(), bytes.size());
+  if (count >= 0) return count;
+  if (errno != EINTR && errno != EAGAIN) fail("read");
+  return std::nullopt;
+}
+
+std::optional<size_t> File::write_some(std::span<const std::byte> bytes) const {
+  const WriteSignalsHeld held;
+  const ssize_t count = uninterrupted([&] { return write(handle_, bytes.data(), bytes.size()); });
+  if (count > 0) return count;
+  if (count == 0 || errno != EAGAIN) fail("write", count < 0 ? errno : ENOSPC);
+  return std::nullopt;
+}
+
+bool File::read_at(int64_t offset, std::span<std::byte> bytes) const {
+  for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
+    count = uninterrupted([&] { return pread(handle_, bytes.data(), bytes.size(), offset); });
+    if (count < 0) fail("read");
+    if (count == 0) return false;
+  }
+  return true;
+}
+
+void File::write_at(int64_t offset, std::span<const std::byte> bytes) const {
+  const WriteSignalsHeld held;
+  for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
+    count = uninterrupted([&] { return pwrite(handle_, bytes.data(), bytes.size(), offset); });
+    if (count <= 0) fail("write", count < 0 ? errno : ENOSPC);
+  }
+}
+
+void File::reserve(int64_t bytes) const {
+  if (uninterrupted([&] { return fallocate(handle_, FALLOC_FL_KEEP_SIZE, 0, bytes); }) != 0 &&
+      (errno == ENOSPC || errno == EDQUOT)) {
+    fail("write");
+  }
+}
+
+void File::set_size(int64_t bytes) const {
+  if (uninterrupted([&] { return ftruncate(handle_, bytes); }) != 0) fail("write");
+  lseek(handle_, bytes, SEEK_SET);
+}
+
+void File::sync() const {
+  if (uninterrupted([&] { return fsync(handle_); }) != 0) fail("write");
+}
+
+void File::close() {
+  if (::close(std::exchange(handle_, -1)) != 0 && errno != EINTR) fail("write");
+}
+
+}  // namespace tensor::platform
