@@ -20,6 +20,6 @@ need_environment() {
 } 9<"$REQUIREMENTS"
 
 run_pytest() {
-  OPENBLAS_NUM_THREADS=1 PYTHONPYCACHEPREFIX=$PWD/build/pycache \
+  OPENBLAS_NUM_THREADS=1 PYTHONPATH=api/generator PYTHONPYCACHEPREFIX=$PWD/build/pycache \
     "$ENVIRONMENT/bin/pytest" -p no:cacheprovider --quiet "$@"
 }

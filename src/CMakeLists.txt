@@ -44,16 +44,8 @@ if(TENSOR_SANITIZERS MATCHES address)
     "-fno-sanitize-address-use-after-scope;-fno-sanitize=alignment,bounds,null,object-size,pointer-overflow,vptr")
 endif()
 
-# The entries of tsr_get_api's table, in the header's order.
-include(ApiTable)
-tensor_table_entries(entries)
-list(TRANSFORM entries REPLACE ".+" "tsr_\\0,\n")
-list(JOIN entries "" entries)
-file(CONFIGURE OUTPUT generated/api_entries.inc CONTENT "${entries}")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${TENSOR_HEADER}")
 # The table's type holds every signature, so this file's debug information is all that abidiff needs.
-set_source_files_properties(capi/api.cpp PROPERTIES INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated"
-                                                    COMPILE_OPTIONS -g SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(capi/api.cpp PROPERTIES COMPILE_OPTIONS -g SKIP_PRECOMPILE_HEADERS ON)
 
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 add_library(tensor SHARED)

@@ -43,12 +43,6 @@ foreach(suite IN LISTS suites)
   include("${suite}")
 endforeach()
 
-add_test(NAME api_table_is_current
-         COMMAND "${CMAKE_COMMAND}" -D CHECK=ON -P "${PROJECT_SOURCE_DIR}/cmake/ApiTable.cmake")
-
-add_test(NAME every_function_is_in_every_binding
-         COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_SOURCE_DIR}/bindings/coverage.cmake")
-
 add_executable(test_capi capi/loading.cpp)
 add_dependencies(test_capi tensor)
 target_include_directories(test_capi PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -42,11 +42,6 @@ func (a arguments) tensor(f addressedBody) *Tensor {
 	return operands(handles[:count]).tensor(func(context int64) int64 { return a.call(context, f) })
 }
 
-func (a arguments) sparse(f addressedBody) *Sparse {
-	handles, count := a.handles()
-	return operands(handles[:count]).sparse(func(context int64) int64 { return a.call(context, f) })
-}
-
 // write runs a call that writes to its last argument.
 func (a arguments) write(f addressedBody) error {
 	handles, count := a.handles()

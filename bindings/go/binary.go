@@ -2,41 +2,6 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// A BinaryOp is an elementwise operation on two operands, for [Binary] and [Sparse.Apply].
-type BinaryOp int32
-
-// The binary operations.
-const (
-	OpAdd               BinaryOp = native.TSR_ADD
-	OpSubtract          BinaryOp = native.TSR_SUBTRACT
-	OpMultiply          BinaryOp = native.TSR_MULTIPLY
-	OpDivide            BinaryOp = native.TSR_DIVIDE
-	OpMaximum           BinaryOp = native.TSR_MAXIMUM
-	OpMinimum           BinaryOp = native.TSR_MINIMUM
-	OpFloorDivide       BinaryOp = native.TSR_FLOOR_DIVIDE
-	OpRemainder         BinaryOp = native.TSR_REMAINDER
-	OpPow               BinaryOp = native.TSR_POW
-	OpAtan2             BinaryOp = native.TSR_ATAN2
-	OpHypot             BinaryOp = native.TSR_HYPOT
-	OpLogaddexp         BinaryOp = native.TSR_LOGADDEXP
-	OpCopysign          BinaryOp = native.TSR_COPYSIGN
-	OpNextafter         BinaryOp = native.TSR_NEXTAFTER
-	OpEqual             BinaryOp = native.TSR_EQUAL
-	OpNotEqual          BinaryOp = native.TSR_NOT_EQUAL
-	OpLess              BinaryOp = native.TSR_LESS
-	OpLessEqual         BinaryOp = native.TSR_LESS_EQUAL
-	OpGreater           BinaryOp = native.TSR_GREATER
-	OpGreaterEqual      BinaryOp = native.TSR_GREATER_EQUAL
-	OpLogicalAnd        BinaryOp = native.TSR_LOGICAL_AND
-	OpLogicalOr         BinaryOp = native.TSR_LOGICAL_OR
-	OpLogicalXor        BinaryOp = native.TSR_LOGICAL_XOR
-	OpBitwiseAnd        BinaryOp = native.TSR_BITWISE_AND
-	OpBitwiseOr         BinaryOp = native.TSR_BITWISE_OR
-	OpBitwiseXor        BinaryOp = native.TSR_BITWISE_XOR
-	OpBitwiseLeftShift  BinaryOp = native.TSR_BITWISE_LEFT_SHIFT
-	OpBitwiseRightShift BinaryOp = native.TSR_BITWISE_RIGHT_SHIFT
-)
-
 // Binary returns op(a, b) for each pair of elements. Operands broadcast and promote as in NumPy 2.
 // The result of two numbers belongs to no scope.
 func Binary(op BinaryOp, a, b Operand) *Tensor {
@@ -98,4 +63,14 @@ func tensorAndScalar(a, b Operand) (x *Tensor, y scalar, flags int, mixed bool) 
 	x, isTensor := b.(*Tensor)
 	y, isNumber := scalarOf(a)
 	return x, y, native.TSR_SCALAR_FIRST, isTensor && isNumber
+}
+
+// MatmulBackend returns the backend that [Tensor.MatmulInto] would use or, with a nil result,
+// [Tensor.Matmul]. The two backends round differently.
+func MatmulBackend(a, b, result *Tensor, flags ...MatrixFlag) (Backend, error) {
+	var facts [1]int
+	err := taking(a, b, optionalTensor(result)).read(func(context int64, at addresses) int64 {
+		return native.Shim_matmul_backend(context, at[0], at[1], combined(flags), at[2], facts[:])
+	})
+	return Backend(facts[0]), err
 }

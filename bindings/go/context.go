@@ -2,16 +2,6 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// A Backend is an implementation of the operations.
-type Backend int32
-
-// The backends.
-const (
-	BackendAutomatic Backend = native.TSR_BACKEND_AUTOMATIC // oneDNN for large elementwise broadcasts
-	BackendBuiltIn   Backend = native.TSR_BACKEND_BUILT_IN  // never load oneDNN
-	BackendOneDNN    Backend = native.TSR_BACKEND_ONEDNN    // oneDNN for every call that it gets right
-)
-
 // Special values in [ContextOptions].
 const (
 	AllCores = native.TSR_ALL_CORES // for Threads

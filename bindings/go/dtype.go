@@ -7,28 +7,6 @@ import (
 	"libtensor/tensor/internal/native"
 )
 
-// A DType is the type of a tensor's elements.
-type DType int32
-
-// The dtypes. Each is exchanged as the Go type of its name, but for [Float16Bits] and [BFloat16Bits].
-const (
-	Bool       DType = native.TSR_BOOL
-	Int8       DType = native.TSR_INT8
-	Int16      DType = native.TSR_INT16
-	Int32      DType = native.TSR_INT32
-	Int64      DType = native.TSR_INT64
-	Uint8      DType = native.TSR_UINT8
-	Uint16     DType = native.TSR_UINT16
-	Uint32     DType = native.TSR_UINT32
-	Uint64     DType = native.TSR_UINT64
-	Float16    DType = native.TSR_FLOAT16
-	BFloat16   DType = native.TSR_BFLOAT16
-	Float32    DType = native.TSR_FLOAT32
-	Float64    DType = native.TSR_FLOAT64
-	Complex64  DType = native.TSR_COMPLEX64
-	Complex128 DType = native.TSR_COMPLEX128
-)
-
 // Size returns the bytes in one element, or 0 for an unknown dtype.
 func (d DType) Size() int {
 	if uint32(d) < uint32(len(dtypeSizes)) {

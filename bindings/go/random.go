@@ -59,8 +59,6 @@ func (r *Rng) ref() *handle {
 
 func (r *Rng) address() int64 { return r.handle.address }
 
-func (r *Rng) fill(result *Tensor, f body) error { return r.advance(on(r.ref(), result.ref()), f) }
-
 // advance runs a draw, which writes to the position as well as to its last operand.
 func (r *Rng) advance(o operands, f body) error {
 	err := o.write(f)
@@ -68,10 +66,6 @@ func (r *Rng) advance(o operands, f body) error {
 		o.scope().missWrite(r.ref())
 	}
 	return err
-}
-
-func (r *Rng) draw(dtype DType, shape []int, fill func(result *Tensor) error) *Tensor {
-	return on(r.ref()).filled(dtype, shape, fill)
 }
 
 // filled returns a new tensor, once fill has filled it.

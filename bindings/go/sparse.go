@@ -23,28 +23,6 @@ type entries struct {
 	shape []int
 }
 
-// SparseFromCOO copies indices, [count, rank] of [Int64] or [Int32], and values, [count] or one
-// number for all.
-func SparseFromCOO(indices *Tensor, values Operand, shape ...int) *Sparse {
-	return taking(indices, values).sparse(func(context int64, at addresses) int64 {
-		return native.Tsr_sparse_from_coo(context, at[0], at[1], len(shape), shape)
-	})
-}
-
-// SparseFromCSR copies a matrix from compressed rows: row i has the columns and values from position
-// offsets[i] to just before offsets[i + 1]. The first two are vectors of [Int64] or [Int32].
-// The values may be one number for all.
-func SparseFromCSR(offsets, columns *Tensor, values Operand, columnCount int) *Sparse {
-	return taking(offsets, columns, values).sparse(func(context int64, at addresses) int64 {
-		return native.Tsr_sparse_from_csr(context, at[0], at[1], at[2], int64(columnCount))
-	})
-}
-
-// SparseFromDense returns the non-zero elements of x, in row-major order.
-func SparseFromDense(x *Tensor) *Sparse {
-	return on(x.ref()).sparse(func(context int64) int64 { return native.Tsr_sparse_from_dense(context, x.address()) })
-}
-
 // DType returns the type of the values.
 func (x *Sparse) DType() DType { return x.facts().dtype }
 
@@ -76,30 +54,6 @@ func (x *Sparse) String() string {
 		return placeholder(err)
 	}
 	return fmt.Sprintf("sparse(shape=%v, dtype=%v, count=%d)", x.shape, x.dtype, x.count)
-}
-
-// Indices returns a read-only view of the coordinates, as [Int64] of shape [count, rank].
-func (x *Sparse) Indices() *Tensor {
-	return on(x.ref()).view(func(int64) int64 { return native.Tsr_sparse_indices(x.address()) })
-}
-
-// Values returns a read-only view of the stored values.
-func (x *Sparse) Values() *Tensor {
-	return on(x.ref()).view(func(int64) int64 { return native.Tsr_sparse_values(x.address()) })
-}
-
-// ToDense returns the dense form, with zeros wherever nothing is stored.
-func (x *Sparse) ToDense() *Tensor {
-	return on(x.ref()).tensor(func(context int64) int64 { return native.Tsr_sparse_to_dense(context, x.address()) })
-}
-
-// ToCSR returns the compressed rows of the coalesced matrix, with [Int64] offsets and columns.
-func (x *Sparse) ToCSR() (offsets, columns, values *Tensor) {
-	var made [3]int
-	results := on(x.ref()).tensors(made[:], func(context int64) int64 {
-		return native.Shim_sparse_to_csr(context, x.address(), made[:])
-	})
-	return results[0], results[1], results[2]
 }
 
 func (x *Sparse) ref() *handle {

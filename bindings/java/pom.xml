@@ -61,6 +61,7 @@
             <configuration>
               <compileSourceRoots>
                 <root>${project.build.sourceDirectory}</root>
+                <root>${project.basedir}/src/main/generated</root>
                 <root>${output}/generated</root>
               </compileSourceRoots>
               <compilerArgs combine.children="append">
@@ -152,7 +153,7 @@
         <artifactId>maven-javadoc-plugin</artifactId>
         <version>3.11.2</version>
         <configuration>
-          <sourcepath>${project.build.sourceDirectory}:${output}/generated</sourcepath>
+          <sourcepath>${project.build.sourceDirectory}:${project.basedir}/src/main/generated:${output}/generated</sourcepath>
           <doclint>all,-missing</doclint>
           <failOnWarnings>true</failOnWarnings>
           <notimestamp>true</notimestamp>
@@ -181,7 +182,8 @@
         <configuration>
           <configLocation>checkstyle.xml</configLocation>
           <sourceDirectories>
-            <directory>${project.basedir}/src</directory>
+            <directory>${project.basedir}/src/main/java</directory>
+            <directory>${project.basedir}/src/test</directory>
             <directory>${checkout}/examples/java</directory>
             <directory>${checkout}/bench/java</directory>
           </sourceDirectories>

@@ -27,23 +27,20 @@ TENSOR_RESOURCE(tsr_factor, Factor)
 TENSOR_RESOURCE(tsr_program, Formula)
 TENSOR_RESOURCE(tsr_npz, NpzArchive)
 TENSOR_GUARDED(const tsr_tensor* result, Tensor, OfOptional)
-TENSOR_GUARDED(const tsr_tensor* weights, Tensor, OfOptional)
+TENSOR_GUARDED(const optional_tensor*, Tensor, OfOptional)
 
 /* A call takes its context from a scope, which may be watching it. */
 TENSOR_GUARDED(tsr_context*, Scope, OfContext)
 
-/* Parameters of these names also take a number, which is a tsr_number for the length of the call. */
-%define TENSOR_OPERAND(name, Guard)
-%typemap(cstype) const tsr_tensor* name "Operand"
+/* An operand may be a number, which is a tsr_number for the length of the call. */
+%define TENSOR_OPERAND(Type, Guard)
+%typemap(cstype) const Type* "Operand"
 %typemap(csin, pre="    using (var $csinput_use = OperandUse.Guard($csinput, nameof($csinput))) {",
-         terminator="    }") const tsr_tensor* name "$csinput_use.Handle"
+         terminator="    }") const Type* "$csinput_use.Handle"
 %enddef
 
-TENSOR_OPERAND(values, Of)
-TENSOR_OPERAND(repeats, Of)
-TENSOR_OPERAND(value, OfOptional)
-TENSOR_OPERAND(low, OfOptional)
-TENSOR_OPERAND(high, OfOptional)
+TENSOR_OPERAND(required_operand, Of)
+TENSOR_OPERAND(optional_operand, OfOptional)
 
 %define TENSOR_ENUM(Type, Enum)
 %typemap(cstype) Type "Enum"
@@ -52,9 +49,7 @@ TENSOR_OPERAND(high, OfOptional)
 %enddef
 
 TENSOR_ENUM(tsr_dtype, DType)
-TENSOR_ENUM(tsr_align, BandLayout)
 TENSOR_ENUM(tsr_backend, Backend)
-TENSOR_ENUM(tsr_binary_op, BinaryOp)
 
 /* Host memory and arrays with no count of their own cross as pointers that the caller has pinned. */
 %define TENSOR_POINTER(Parameter, Pointer)
@@ -84,27 +79,19 @@ typedef struct {
 %typemap(in) Parameters "$1 = $input.count; $2 = ($2_ltype)$input.items;"
 %enddef
 
-%define TENSOR_LONGS(Parameters)
+%define TENSOR_INT64S(Parameters, noun)
 TENSOR_COUNTED(Parameters)
 %typemap(cstype) Parameters "global::System.ReadOnlySpan<long>"
 %typemap(csin, pre="    fixed (long* $csinput_items = &global::System.Runtime.InteropServices.MemoryMarshal.GetReference($csinput)) {",
          terminator="    }") Parameters "new CountedArray($csinput_items, $csinput.Length)"
 %enddef
 
-TENSOR_LONGS((int32_t rank, const int64_t* shape))
-TENSOR_LONGS((int32_t index_count, const int64_t* index))
-TENSOR_LONGS((int32_t repetition_count, const int64_t* repetitions))
-TENSOR_LONGS((int32_t width_count, const int64_t* widths))
-
-%define TENSOR_OPERANDS(Parameters)
+%define TENSOR_TENSORS(Parameters, noun)
 TENSOR_COUNTED(Parameters)
 %typemap(cstype) Parameters "global::System.ReadOnlySpan<Operand>"
 %typemap(csin, pre="    using (var $csinput_use = new OperandListUse($csinput)) fixed (long* $csinput_items = $csinput_use.Handles) {",
          terminator="    }") Parameters "new CountedArray($csinput_items, $csinput.Length)"
 %enddef
-
-TENSOR_OPERANDS((int32_t tensor_count, const tsr_tensor* const* tensors))
-TENSOR_OPERANDS((int32_t input_count, const tsr_tensor* const* inputs))
 
 TENSOR_COUNTED((int32_t axis_count, const int32_t* axes))
 %typemap(cstype) (int32_t axis_count, const int32_t* axes) "Axes"

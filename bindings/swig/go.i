@@ -38,8 +38,6 @@ TENSOR_POINTER(const char*, "string", unsafe.Pointer(unsafe.StringData($input + 
 %typemap(out) const char* "$result = (void*)$1;"
 %typemap(goout) const char* %{ $result = C.GoString($1) %}
 
-/* shim_describe and shim_sparse_describe give these. */
-%ignore tsr_data;
-%ignore tsr_shape;
-%ignore tsr_strides;
-%ignore tsr_sparse_shape;
+/* A list crosses as its count and its items, as in C. */
+%define TENSOR_INT64S(Parameters, noun) %enddef
+%define TENSOR_TENSORS(Parameters, noun) %enddef

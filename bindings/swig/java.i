@@ -8,14 +8,6 @@
   }
 %}
 
-/* The describing shims and the scalar shims reach these. */
-%ignore tsr_shape;
-%ignore tsr_strides;
-%ignore tsr_data;
-%ignore tsr_sparse_shape;
-%ignore tsr_binary_scalar;
-%ignore tsr_binary_scalar_into;
-
 %{
 #include <string.h>
 %}
@@ -62,17 +54,12 @@ JAVA_COUNTED_ARRAY((int32_t axis_count, const int32_t* axes), "jintArray", "int[
 JAVA_COUNTED_ARRAY((size_t count, tsr_tensor* const* tensors), "jlongArray", "long[]", Long, 0)
 
 /* A list that must be there, though it may be empty. Handles are as wide as a long. */
-%define JAVA_LIST(Pattern, noun)
+%define TENSOR_INT64S(Pattern, noun)
 JAVA_COUNTED_ARRAY(Pattern, "jlongArray", "long[]", Long, 0)
 %typemap(javain) Pattern %{java.util.Objects.requireNonNull($javainput, noun)%}
 %enddef
 
-JAVA_LIST((int32_t rank, const int64_t* shape), "shape")
-JAVA_LIST((int32_t index_count, const int64_t* index), "index")
-JAVA_LIST((int32_t repetition_count, const int64_t* repetitions), "repetitions")
-JAVA_LIST((int32_t width_count, const int64_t* widths), "widths")
-JAVA_LIST((int32_t tensor_count, const tsr_tensor* const* tensors), "tensors")
-JAVA_LIST((int32_t input_count, const tsr_tensor* const* inputs), "inputs")
+%define TENSOR_TENSORS(Pattern, noun) TENSOR_INT64S(Pattern, noun) %enddef
 
 /* The caller receives as many facts as its array holds. */
 JAVA_TYPE(int64_t* facts, "jlongArray", "long[]")

@@ -171,57 +171,6 @@ static inline tsr_error* shim_get_element(const tsr_tensor* x, int32_t index_cou
   return tsr_get_element(x, index_count, index, scalar_dtype, facts);
 }
 
-/* A call with several results writes their handles to `facts`, in order. */
-#ifndef SWIG
-static inline tsr_error* shim_hand_over(tsr_error* error, tsr_tensor* const* made, int count,
-                                        int64_t* facts) {
-  for (int i = 0; i < count; ++i) facts[i] = (intptr_t)made[i];
-  return error;
-}
-#endif
-
-static inline tsr_error* shim_top_k(tsr_context* context, const tsr_tensor* x, int64_t k,
-                                    int32_t axis, uint32_t flags, int64_t* facts) {
-  tsr_tensor* made[2];
-  return shim_hand_over(tsr_top_k(context, x, k, axis, flags, made, made + 1), made, 2, facts);
-}
-
-static inline tsr_error* shim_unique_all(tsr_context* context, const tsr_tensor* x,
-                                         int64_t* facts) {
-  tsr_tensor* made[4];
-  return shim_hand_over(tsr_unique(context, x, made, made + 1, made + 2, made + 3), made, 4, facts);
-}
-
-static inline tsr_error* shim_unique_counts(tsr_context* context, const tsr_tensor* x,
-                                            int64_t* facts) {
-  tsr_tensor* made[2];
-  return shim_hand_over(tsr_unique(context, x, made, NULL, NULL, made + 1), made, 2, facts);
-}
-
-static inline tsr_error* shim_unique_values(tsr_context* context, const tsr_tensor* x,
-                                            tsr_tensor** out) {
-  return tsr_unique(context, x, out, NULL, NULL, NULL);
-}
-
-static inline tsr_error* shim_slogdet(tsr_context* context, const tsr_tensor* matrix,
-                                      int64_t* facts) {
-  tsr_tensor* made[2];
-  return shim_hand_over(tsr_slogdet(context, matrix, made, made + 1), made, 2, facts);
-}
-
-static inline tsr_error* shim_factor_slogdet(tsr_context* context, const tsr_factor* factor,
-                                             int64_t* facts) {
-  tsr_tensor* made[2];
-  return shim_hand_over(tsr_factor_slogdet(context, factor, made, made + 1), made, 2, facts);
-}
-
-static inline tsr_error* shim_sparse_to_csr(tsr_context* context, const tsr_sparse* sparse,
-                                            int64_t* facts) {
-  tsr_tensor* made[3];
-  return shim_hand_over(tsr_sparse_to_csr(context, sparse, made, made + 1, made + 2), made, 3,
-                        facts);
-}
-
 /* A list of names crosses as a new uint8 vector of their UTF-8, each ended by a zero byte. */
 #ifndef SWIG
 typedef struct shim_names {

@@ -1,5 +1,5 @@
-/* The one interface behind the Java, C# and Go bindings. It wraps every function in tensor.h, so a
- * new one needs no change here. */
+/* The one interface behind the Java, C# and Go bindings. The functions are in api.i, which is
+ * generated, and in shims.h. */
 %module native
 
 %{
@@ -50,29 +50,6 @@ TENSOR_HANDLE(struct DLManagedTensorVersioned)
 
 %typemap(out) tsr_error* "$result = $1 != NULL ? (intptr_t)$1 | 1 : 0;"
 
-/* shims.h reaches the functions that take structs, callbacks, scalars, names or several results. */
-%ignore tsr_api;
-%ignore tsr_get_api;
-%ignore tsr_context_options;
-%ignore tsr_context_create;
-%ignore tsr_context_watch;
-%ignore tsr_description;
-%ignore tsr_describe;
-%ignore tsr_wrap;
-%ignore tsr_binary_backend;
-%ignore tsr_matmul_backend;
-%ignore tsr_number;
-%ignore tsr_get_element;
-%ignore tsr_set_element;
-%ignore tsr_top_k;
-%ignore tsr_unique;
-%ignore tsr_slogdet;
-%ignore tsr_factor_slogdet;
-%ignore tsr_factor_shape;
-%ignore tsr_sparse_to_csr;
-%ignore tsr_program_compile;
-%ignore tsr_save_npz;
-
 /* How arrays, host memory and text cross differs by language. */
 #if defined(SWIGJAVA)
 %include "java.i"
@@ -82,5 +59,5 @@ TENSOR_HANDLE(struct DLManagedTensorVersioned)
 %include "go.i"
 #endif
 
-%include "tensor.h"
+%include "api.i"
 %include "shims.h"

@@ -1,9 +1,9 @@
 # Fails unless LIBRARY exports exactly the functions of the header, leaves <iostream> out, and needs
 # only the C and C++ runtimes and zlib.
 cmake_minimum_required(VERSION 3.22)
-include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/ApiTable.cmake")
 
-tensor_table_entries(expected)
+file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../../src/capi/api_entries.inc" expected REGEX "^tsr_")
+list(TRANSFORM expected REPLACE "^tsr_|,$" "")
 list(APPEND expected get_api)
 list(TRANSFORM expected PREPEND tsr_)
 list(SORT expected)

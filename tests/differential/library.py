@@ -1,4 +1,4 @@
-"""The C API as Python functions over NumPy arrays, derived from tensor.h.
+"""The C API as Python functions over NumPy arrays, derived from its description.
 
 `lib.reduce(lib.SUM, x, [0], 0)` calls tsr_reduce. Leave out the context, out-parameters and the
 count in front of a list; None for a list of axes means all. Arrays are shared with their strides, and
@@ -9,13 +9,13 @@ import ctypes
 import os
 import re
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
-ROOT = Path(__file__).resolve().parents[2]
-HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/tensor.h").read_text(), flags=re.DOTALL)
-CONSTANTS = {name: int(value) for name, value in re.findall(r"\bTSR_(\w+) = (-?\d+)", HEADER)}
+from description import ROOT, Api
+
+API = Api()
+CONSTANTS = {name: constant.value for name, constant in API.constants.items()}
 WIDE_TYPES = {
     "double": ctypes.c_double,
     "int64_t": ctypes.c_int64,
@@ -48,10 +48,10 @@ class Handle:
 class Library:
     def __init__(self, path, threads):
         self.native = ctypes.CDLL(path)
-        self.prototypes = {}
-        for result, name, text in re.findall(r"^(\w[\w *]*) tsr_(\w+)\(([^)]*)\);", HEADER, re.MULTILINE):
-            parameters = re.findall(r"(?:const |struct )?(\w[\w *]*?) (\w+)\s*(?:,|$)", text.strip())
-            self.prototypes[name] = result, parameters
+        self.prototypes = {
+            name: (function.returns, [(re.sub("^(const|struct) ", "", kind), each) for kind, each in function.in_c])
+            for name, function in API.functions.items()
+        }
         self.context = None
         self.context = self.context_create(np.array([8, threads], np.int32).tobytes())
 

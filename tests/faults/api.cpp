@@ -1,9 +1,10 @@
 #include "api.h"
 
+#include <tensor.h>
+
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
-
-#include "io/files.h"
 
 namespace test {
 namespace {
@@ -33,15 +34,22 @@ struct Entry {
   Word (*call)(Address, const Word*);
 };
 
-// In the order of tsr_api.
-const Entry kEntries[] = {
-#include "api_entries.inc"
+struct Prototype {
+  Entry entry;
+  const char* name;
+  const char* returns;
+  std::vector<const char*> parameters;
 };
 
-std::string_view header() {
-  static const std::string text = read_file(HEADER_FILE);
-  return text;
-}
+struct Constant {
+  std::string_view type;
+  std::string_view name;
+  int64_t value;
+};
+
+// NOLINTBEGIN(bugprone-throwing-static-initialization): a test may as well end there
+#include "api.inc"
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 Parameter parameter_from(std::string_view declaration) {
   const std::vector<std::string> words = split(declaration, ' ');
@@ -61,22 +69,20 @@ Parameter parameter_from(std::string_view declaration) {
 
 std::vector<Function> read_functions() {
   std::vector<Function> all;
-  for (const std::string& line : split(between(header(), "struct tsr_api {\n", "\n}"), '\n')) {
-    Function function{std::string(between(line, "(*", ")")),
-                      std::string(between(line, "  ", " ("))};
-    for (const std::string& declaration : split(between(line, ")(", ")"), ',')) {
-      if (declaration != "void") function.parameters.push_back(parameter_from(declaration));
+  for (const Prototype& prototype : kPrototypes) {
+    Function function{prototype.name, prototype.returns};
+    for (const char* declaration : prototype.parameters) {
+      function.parameters.push_back(parameter_from(declaration));
     }
     all.push_back(function);
   }
-  if (all.size() != std::size(kEntries)) throw std::logic_error("tsr_api was misread");
   return all;
 }
 
 }  // namespace
 
 Word Function::call(const Word* arguments) const {
-  const Entry& entry = kEntries[this - functions().data()];
+  const Entry& entry = kPrototypes[this - functions().data()].entry;
   return entry.call(entry.address, arguments);
 }
 
@@ -92,16 +98,19 @@ const Function& function_named(std::string_view name) {
   throw std::logic_error("there is no function " + std::string(name));
 }
 
+const std::vector<std::string>& example_rows() { return kExamples; }
+
 int64_t constant_named(std::string_view name) {
-  const std::string_view value = between(header(), "TSR_" + std::string(name) + " = ", "\n");
-  if (value.empty()) throw std::logic_error("there is no constant " + std::string(name));
-  return std::stoll(std::string(value));
+  const auto found = std::ranges::find(kConstants, name, &Constant::name);
+  if (found == kConstants.end()) throw std::logic_error("there is no TSR_" + std::string(name));
+  return found->value;
 }
 
 std::vector<int64_t> values_of_enum(const std::string& type) {
   std::vector<int64_t> values;
-  const auto parts = split(between(header(), "typedef int32_t " + type + ";", "};"), '=');
-  for (size_t i = 1; i < parts.size(); ++i) values.push_back(std::stoll(parts[i]));
+  for (const Constant& constant : kConstants) {
+    if (constant.type == type) values.push_back(constant.value);
+  }
   return values;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The public header as data, and a way to call any of its functions.
+// The API as data, and a way to call any of its functions.
 
 #include <cstdint>
 #include <cstring>
@@ -52,6 +52,9 @@ struct Function {
 
 const std::vector<Function>& functions();
 const Function& function_named(std::string_view name);
+
+// Each is a function's name and a valid call's arguments, with all the flags that it knows.
+const std::vector<std::string>& example_rows();
 
 // The name leaves out "TSR_".
 int64_t constant_named(std::string_view name);

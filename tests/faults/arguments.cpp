@@ -109,7 +109,7 @@ bool removes_a_bound(const Example& example, const Mutation& mutation) {
 Test(arguments, every_function_has_an_example) {
   for (const Function& function : functions()) {
     cr_expect(std::ranges::count(examples(), &function, &Example::function) > 0,
-              "examples.txt has no row for %s", function.name.c_str());
+              "%s has no example", function.name.c_str());
   }
 }
 

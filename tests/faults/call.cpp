@@ -54,14 +54,13 @@ Example example_from(std::span<const std::string> words, bool passes_flags) {
 const Table& table() {
   static const Table read_once = [] {
     Table rows;
-    for (const std::string& line : split(read_file(EXAMPLES_FILE), '\n')) {
+    for (const std::string& line : split(read_file(FIXTURES_FILE), '\n')) {
       if (line.empty() || line[0] == '#') continue;
       const std::vector<std::string> words = split(line, ' ');
-      if (words.size() > 2 && words[1] == "=") {
-        rows.fixtures.emplace_back(words[0], example_from(std::span(words).subspan(2), true));
-      } else {
-        rows.examples.push_back(example_from(words, false));
-      }
+      rows.fixtures.emplace_back(words[0], example_from(std::span(words).subspan(2), true));
+    }
+    for (const std::string& row : example_rows()) {
+      rows.examples.push_back(example_from(split(row, ' '), false));
     }
     return rows;
   }();

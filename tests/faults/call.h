@@ -10,7 +10,7 @@
 
 namespace test {
 
-// A row of examples.txt, with a word for every parameter.
+// An example call, with a word for every parameter.
 struct Example {
   struct Argument {
     std::string word;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Numbers and tensors from the words of examples.txt.
+// Numbers and tensors from the words of an example call, which fixtures.txt explains.
 
 #include <tensor.h>
 

@@ -3,9 +3,12 @@
 import re
 from collections import defaultdict
 
-from pages import HEADER, ROOT
+from description import ROOT, Api
 
-C = set(re.findall(r"\b(?:tsr|TSR)_\w+", re.sub(r"/\*.*?\*/", "", HEADER, flags=re.S)))
+API = Api()
+C = {f"tsr_{name}" for name in [*API.root["handles"], "api", "get_api"]} | {"TSR_API_VERSION"}
+C |= {f"tsr_{entry.name}" for family in API.families for entry in family.entries}
+C |= {f"TSR_{name}" for name in API.constants}
 
 # What the manual calls an instance of each class.
 VARIABLES = {
@@ -31,12 +34,12 @@ def go():
 
 
 def csharp():
-    for path in ROOT.glob("bindings/csharp/src/*.cs"):
+    for path in ROOT.glob("bindings/csharp/src/**/*.cs"):
         # Each part starts with a type, whose members are indented once.
         for part in re.split(r"^(?=\w)", path.read_text(), flags=re.M):
-            if declared := re.match(r"public [\w ]*class (\w+)", part):
+            if declared := re.match(r"(?:public [\w ]*|partial )class (\w+)", part):
                 owner = declared[1]
-                yield owner
+                yield f"new {owner}"
                 members = r"^    public (static )?(?:unsafe )?(?:\(.*?\)|[^=(\n]*?) (\w+)(?:<\w+>)?(?:\(| =>| \{|$)"
                 yield from (qualified(owner, name, static) for static, name in re.findall(members, part, re.M))
                 for sign, a, b in re.findall(r"public static \w+ operator (\S+)\((\w+) \w+, (\w+) ", part):
@@ -45,7 +48,7 @@ def csharp():
 
 def java():
     members, parents, public = {}, defaultdict(list), []
-    for path in ROOT.glob("bindings/java/src/main/java/libtensor/*.java"):
+    for path in ROOT.glob("bindings/java/src/main/*/libtensor/*.java"):
         text = path.read_text()
         members[path.stem] = re.findall(r"^  (?:public|default) (static )?[^=(\n]* (\w+)\(", text, re.M)
         if declared := re.search(r"^(public )?[\w ]*(?:class|enum|interface) \w+([^{]*)", text, re.M):

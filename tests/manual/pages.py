@@ -6,7 +6,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.M | re.S)
-HEADER = (ROOT / "include/tensor.h").read_text(encoding="utf-8")
 
 
 @dataclass
@@ -34,6 +33,6 @@ def page(name):
 
 PAGES = [
     Page(path)
-    for pattern in ("*.md", "docs/**/*.md", "examples/**/*.md", "bindings/*/*.md")
+    for pattern in ("*.md", "docs/**/*.md", "examples/**/*.md", "bindings/*/*.md", "api/README.md", "src/**/*.md")
     for path in sorted(ROOT.glob(pattern))
 ]

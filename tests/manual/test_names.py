@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 import scipy
 
-from declarations import DECLARED
-from pages import HEADER, PAGES, page
+from declarations import API, DECLARED
+from description import listed
+from pages import PAGES, page
 
 COLUMNS = ["NumPy, SciPy", "TensorFlow", "C", "Java", "C#", "Go"]
 CELLS = [re.split(r" ?\| ?", line)[1:-1] for line in page("docs/names.md").text.splitlines()]
@@ -20,6 +21,7 @@ ROWS = [
 NOT_OPERATIONS = re.compile(
     r"tsr_(context|error|string|is|dtype|npz|get_api|version|instruction|retain|release|describe|data|strides|number)"
     r"|tsr_(unary|binary|binary_scalar|reduce|fft|(read|write)_elements|(sparse|factor)_(dtype|rank|shape|count))$"
+    r"|tsr_(inv_with|factor_(inv|det|slogdet))$"
     r"|.*_(into|backend|release|position|versioned|held)$"
 )
 
@@ -28,19 +30,22 @@ def column(title):
     return {name for row in ROWS for name in row[title]}
 
 
-@pytest.mark.parametrize("language", DECLARED)
-def test_every_row_has_a_name_that_exists(language):
-    assert [row for row in ROWS if not row[language]] == []
-    assert column(language) - DECLARED[language] == set()
+def without_arguments(call):
+    return re.split(r"[(<[]", call)[0]
+
+
+@pytest.mark.parametrize("language", ["Java", "C#", "Go"])
+def test_the_names_that_are_written_by_hand_exist(language):
+    written = API.read(f"bindings/{language.lower().replace('#', 'sharp')}")["written"].values()
+    calls = {call for calls in written for call in listed(calls)}
+    assert calls <= column(language)
+    assert set(map(without_arguments, calls)) - DECLARED[language] == set()
 
 
 def test_every_operation_has_a_row():
-    functions = re.findall(r"^\w[\w *]* (tsr_\w+)\(", HEADER, re.M)
-    enumerations = re.findall(r"typedef int32_t tsr_(?:\w+_op|fft_kind);\nenum \{(.*?)\}", HEADER, re.S)
-    operations = {name for name in functions if not NOT_OPERATIONS.match(name)}
-    operations.update(re.findall(r"TSR_\w+", "".join(enumerations)))
-    assert len(enumerations) == 4
-    assert operations - column("C") == set()
+    operations = {name for name in (f"tsr_{name}" for name in API.functions) if not NOT_OPERATIONS.match(name)}
+    operations |= {f"TSR_{each.name}" for group in API.groups.values() if group.of for each in group.constants}
+    assert operations - set(map(without_arguments, column("C"))) == set()
 
 
 def test_the_names_from_numpy_and_scipy_exist():

@@ -21,16 +21,3 @@ public sealed class ContextOptions
     /// <summary>The bound on bytes in use; none by default.</summary>
     public ulong MemoryLimit { get; set; }
 }
-
-/// <summary>Whose kernels run an operation. All give the same bits, except that matrix products round differently.</summary>
-public enum Backend
-{
-    /// <summary>oneDNN for large elementwise broadcasts, with the same bits.</summary>
-    Automatic = TSR_BACKEND_AUTOMATIC,
-
-    /// <summary>The library's own kernels; oneDNN is never loaded.</summary>
-    BuiltIn = TSR_BACKEND_BUILT_IN,
-
-    /// <summary>oneDNN, at any size, for every call that it gets right.</summary>
-    OneDnn = TSR_BACKEND_ONEDNN,
-}

@@ -9,30 +9,6 @@ public sealed partial class Tensor
     // Array.MaxLength, which netstandard2.1 lacks.
     private const int LongestArray = 0x7FFFFFC7;
 
-    /// <summary>A writable, row-major copy.</summary>
-    public Tensor Copy() => new(tsr_copy(Scope.Current, this));
-
-    /// <summary>Copies to a tensor that this broadcasts to, casting within a kind or to a higher one.</summary>
-    public void CopyTo(Tensor destination) => tsr_copy_into(Scope.Current, this, destination);
-
-    /// <summary>
-    /// A copy in any dtype. Integers wrap. Floats go to integers towards zero and saturate, with NaN
-    /// as 0. Complex numbers lose their imaginary part, except to bool.
-    /// </summary>
-    public Tensor AsType(DType dtype) => new(tsr_cast(Scope.Current, this, dtype));
-
-    /// <summary>Copies to a tensor of any dtype that this broadcasts to, casting as <see cref="AsType"/> does.</summary>
-    public void CastTo(Tensor destination) => tsr_cast_into(Scope.Current, this, destination);
-
-    /// <summary>Overwrites every element with a number or a broadcast tensor, cast within a kind or to a higher one.</summary>
-    public void Fill(Operand value)
-    {
-        using var context = Use.OfContext(Scope.Current, "context");
-        using var source = OperandUse.Of(value, nameof(value));
-        using var result = Use.Of(this, "this");
-        Errors.Check(Unguarded.tsr_copy_into(context.Handle, source.Handle, result.Handle));
-    }
-
     /// <summary>
     /// One element as a T, which a floating type rounds and bool takes as whether it is non-zero. A negative index
     /// counts from the end.

@@ -5,17 +5,8 @@ using System.Reflection;
 namespace LibTensor.Lambdas;
 
 /// <summary>What a program's text calls the types, operators and methods of C#.</summary>
-internal static class Vocabulary
+internal static partial class Vocabulary
 {
-    private static readonly Dictionary<string, string> TensorFunctions = ByMethodName(
-        "negative positive abs sign square sqrt reciprocal conj angle real imag ceil floor trunc round exp expm1 log log1p " +
-        "log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh erf sigmoid isfinite isinf isnan signbit " +
-        "logical_not bitwise_invert add subtract multiply divide floor_divide remainder pow maximum minimum atan2 hypot " +
-        "logaddexp copysign nextafter equal not_equal less less_equal greater greater_equal logical_and logical_or " +
-        "logical_xor bitwise_and bitwise_or bitwise_xor bitwise_left_shift bitwise_right_shift where clip");
-
-    private static readonly Dictionary<string, string> Reductions = ByMethodName("sum prod mean max min any all count_nonzero");
-
     public static NotSupportedException Refusal(string construct, string? advice = null) =>
         new($"a fused lambda cannot hold {construct}{(advice is null ? "" : "; " + advice)}");
 
@@ -85,7 +76,4 @@ internal static class Vocabulary
         ("Clamp", 3) => "clip",
         _ => null,
     };
-
-    private static Dictionary<string, string> ByMethodName(string names) =>
-        names.Split(' ').ToDictionary(name => name.Replace("_", ""), StringComparer.OrdinalIgnoreCase);
 }

@@ -159,6 +159,55 @@ static void* Swig_malloc(int c) {
 
 #define TENSOR_RETURNED _swig_go_result
 
+typedef tsr_tensor optional_tensor;
+typedef tsr_tensor required_operand;
+typedef tsr_tensor optional_operand;
+
+static tsr_error* shim_top_k(tsr_context* context, const tsr_tensor* x, int64_t k, int32_t axis, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_top_k(context, x, k, axis, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+
+static tsr_error* shim_unique(tsr_context* context, const tsr_tensor* x, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[4] = {NULL};
+  tsr_error* error = tsr_unique(context, x, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL, wanted & 4 ? &made[2] : NULL, wanted & 8 ? &made[3] : NULL);
+  for (int i = 0; i < 4; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+
+static tsr_error* shim_slogdet(tsr_context* context, const tsr_tensor* matrix, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_slogdet(context, matrix, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+
+static tsr_error* shim_factor_slogdet(tsr_context* context, const tsr_factor* factor, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_factor_slogdet(context, factor, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+
+static tsr_error* shim_sparse_to_csr(tsr_context* context, const tsr_sparse* sparse, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[3] = {NULL};
+  tsr_error* error = tsr_sparse_to_csr(context, sparse, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL, wanted & 4 ? &made[2] : NULL);
+  for (int i = 0; i < 3; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -199,15 +248,6 @@ char *_wrap_tsr_instruction_set_libtensor() {
 
   result = (char *)tsr_instruction_set();
   _swig_go_result = (void*)result;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_bytes_held_libtensor() {
-  uint64_t result;
-  long long _swig_go_result;
-
-  result = tsr_bytes_held();
-  _swig_go_result = result;
   return _swig_go_result;
 }
 
@@ -298,20 +338,6 @@ char *_wrap_tsr_dtype_name_libtensor(intgo _swig_go_0) {
   return _swig_go_result;
 }
 
-intgo _wrap_tsr_promote_types_libtensor(intgo _swig_go_0, intgo _swig_go_1) {
-  tsr_dtype arg1 ;
-  tsr_dtype arg2 ;
-  tsr_dtype result;
-  intgo _swig_go_result;
-
-  arg1 = _swig_go_0 > INT32_MAX ? INT32_MAX : _swig_go_0 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-
-  result = tsr_promote_types(arg1,arg2);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
 long long _wrap_tsr_empty_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_dtype arg2 ;
@@ -353,150 +379,6 @@ long long _wrap_tsr_zeros_libtensor(long long _swig_go_0, intgo _swig_go_1, intg
   result = (tsr_error *)tsr_zeros(arg1,arg2,arg3,(int64_t const *)arg4,arg5);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_ones_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_dtype arg2 ;
-  int32_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
-  tsr_tensor *made5 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg5 = &made5;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
-  arg4 = (int64_t *)_swig_go_3;
-
-  result = (tsr_error *)tsr_ones(arg1,arg2,arg3,(int64_t const *)arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_full_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_dtype arg2 ;
-  int32_t arg3 ;
-  int64_t *arg4 = (int64_t *) 0 ;
-  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
-  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
-  tsr_tensor *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
-  arg4 = (int64_t *)_swig_go_3;
-  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_full(arg1,arg2,arg3,(int64_t const *)arg4,(struct tsr_tensor const *)arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_arange_libtensor(long long _swig_go_0, intgo _swig_go_1, double _swig_go_2, double _swig_go_3, double _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_dtype arg2 ;
-  double arg3 ;
-  double arg4 ;
-  double arg5 ;
-  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
-  tsr_tensor *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (double)_swig_go_2;
-  arg4 = (double)_swig_go_3;
-  arg5 = (double)_swig_go_4;
-
-  result = (tsr_error *)tsr_arange(arg1,arg2,arg3,arg4,arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_arange_integers_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_dtype arg2 ;
-  int64_t arg3 ;
-  int64_t arg4 ;
-  int64_t arg5 ;
-  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
-  tsr_tensor *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (int64_t)_swig_go_2;
-  arg4 = (int64_t)_swig_go_3;
-  arg5 = (int64_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_arange_integers(arg1,arg2,arg3,arg4,arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_linspace_libtensor(long long _swig_go_0, intgo _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_dtype arg2 ;
-  double arg3 ;
-  double arg4 ;
-  int64_t arg5 ;
-  uint32_t arg6 ;
-  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
-  tsr_tensor *made7 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg7 = &made7;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (double)_swig_go_2;
-  arg4 = (double)_swig_go_3;
-  arg5 = (int64_t)_swig_go_4;
-  arg6 = (uint32_t)_swig_go_5;
-
-  result = (tsr_error *)tsr_linspace(arg1,arg2,arg3,arg4,arg5,arg6,arg7);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_eye_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_dtype arg2 ;
-  int64_t arg3 ;
-  int64_t arg4 ;
-  int64_t arg5 ;
-  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
-  tsr_tensor *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (int64_t)_swig_go_2;
-  arg4 = (int64_t)_swig_go_3;
-  arg5 = (int64_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_eye(arg1,arg2,arg3,arg4,arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
   return _swig_go_result;
 }
 
@@ -611,66 +493,6 @@ void _wrap_tsr_release_many_libtensor(long long _swig_go_0, tsr_tensor **_swig_g
 
   tsr_release_many(arg1,(struct tsr_tensor *const *)arg2);
 
-}
-
-intgo _wrap_tsr_dtype_of_libtensor(long long _swig_go_0) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  tsr_dtype result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-
-  result = tsr_dtype_of((struct tsr_tensor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-intgo _wrap_tsr_rank_libtensor(long long _swig_go_0) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  int32_t result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-
-  result = tsr_rank((struct tsr_tensor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_size_libtensor(long long _swig_go_0) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  int64_t result;
-  long long _swig_go_result;
-
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-
-  result = tsr_size((struct tsr_tensor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-intgo _wrap_tsr_is_writable_libtensor(long long _swig_go_0) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  int32_t result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-
-  result = tsr_is_writable((struct tsr_tensor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-intgo _wrap_tsr_is_contiguous_libtensor(long long _swig_go_0) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  int32_t result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-
-  result = tsr_is_contiguous((struct tsr_tensor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
 }
 
 long long _wrap_tsr_view_as_real_libtensor(long long _swig_go_0) {
@@ -883,46 +705,6 @@ long long _wrap_tsr_unsqueeze_libtensor(long long _swig_go_0, intgo _swig_go_1) 
   return _swig_go_result;
 }
 
-long long _wrap_tsr_flip_libtensor(long long _swig_go_0, intgo _swig_go_1, int32_t *_swig_go_2) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  int32_t arg2 ;
-  int32_t *arg3 = (int32_t *) 0 ;
-  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
-  tsr_tensor *made4 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg4 = &made4;
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (int32_t *)_swig_go_2;
-
-  result = (tsr_error *)tsr_flip((struct tsr_tensor const *)arg1,arg2,(int32_t const *)arg3,arg4);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sliding_window_view_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2) {
-  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
-  int32_t arg2 ;
-  int64_t arg3 ;
-  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
-  tsr_tensor *made4 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg4 = &made4;
-  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (int64_t)_swig_go_2;
-
-  result = (tsr_error *)tsr_sliding_window_view((struct tsr_tensor const *)arg1,arg2,arg3,arg4);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
-  return _swig_go_result;
-}
-
 long long _wrap_tsr_copy_libtensor(long long _swig_go_0, long long _swig_go_1) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
@@ -943,13 +725,13 @@ long long _wrap_tsr_copy_libtensor(long long _swig_go_0, long long _swig_go_1) {
 
 long long _wrap_tsr_copy_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
   tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  required_operand *arg2 = (required_operand *) 0 ;
   tsr_tensor *arg3 = (tsr_tensor *) 0 ;
   tsr_error *result = 0 ;
   long long _swig_go_result;
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg2 = (required_operand *)(intptr_t)_swig_go_1;
   arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
 
   result = (tsr_error *)tsr_copy_into(arg1,(struct tsr_tensor const *)arg2,arg3);
@@ -1034,8 +816,8 @@ long long _wrap_tsr_unary_into_libtensor(long long _swig_go_0, intgo _swig_go_1,
 long long _wrap_tsr_binary_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_binary_op arg2 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
+  required_operand *arg4 = (required_operand *) 0 ;
   tsr_tensor **arg5 = (tsr_tensor **) 0 ;
   tsr_tensor *made5 = NULL ;
   tsr_error *result = 0 ;
@@ -1044,8 +826,8 @@ long long _wrap_tsr_binary_libtensor(long long _swig_go_0, intgo _swig_go_1, lon
   arg5 = &made5;
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
+  arg4 = (required_operand *)(intptr_t)_swig_go_3;
 
   result = (tsr_error *)tsr_binary(arg1,arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
@@ -1056,153 +838,19 @@ long long _wrap_tsr_binary_libtensor(long long _swig_go_0, intgo _swig_go_1, lon
 long long _wrap_tsr_binary_into_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_binary_op arg2 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
+  required_operand *arg4 = (required_operand *) 0 ;
   tsr_tensor *arg5 = (tsr_tensor *) 0 ;
   tsr_error *result = 0 ;
   long long _swig_go_result;
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
+  arg4 = (required_operand *)(intptr_t)_swig_go_3;
   arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
 
   result = (tsr_error *)tsr_binary_into(arg1,arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_binary_scalar_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, intgo _swig_go_3, void *_swig_go_4, intgo _swig_go_5) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_binary_op arg2 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_dtype arg4 ;
-  void *arg5 = (void *) 0 ;
-  uint32_t arg6 ;
-  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
-  tsr_tensor *made7 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg7 = &made7;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
-  arg5 = (void *)_swig_go_4;
-  arg6 = (uint32_t)_swig_go_5;
-
-  result = (tsr_error *)tsr_binary_scalar(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,(void const *)arg5,arg6,arg7);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_binary_scalar_into_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, intgo _swig_go_3, void *_swig_go_4, intgo _swig_go_5, long long _swig_go_6) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_binary_op arg2 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_dtype arg4 ;
-  void *arg5 = (void *) 0 ;
-  uint32_t arg6 ;
-  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
-  arg5 = (void *)_swig_go_4;
-  arg6 = (uint32_t)_swig_go_5;
-  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
-
-  result = (tsr_error *)tsr_binary_scalar_into(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,(void const *)arg5,arg6,arg7);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_where_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
-  tsr_tensor *made5 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg5 = &made5;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-
-  result = (tsr_error *)tsr_where(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_where_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_where_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_clip_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
-  tsr_tensor *made5 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg5 = &made5;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-
-  result = (tsr_error *)tsr_clip(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_clip_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_clip_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
@@ -1253,6 +901,769 @@ long long _wrap_tsr_reduce_into_libtensor(long long _swig_go_0, intgo _swig_go_1
   arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
 
   result = (tsr_error *)tsr_reduce_into(arg1,arg2,(struct tsr_tensor const *)arg3,arg4,(int32_t const *)arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_rng_create_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  uint64_t arg2 ;
+  uint64_t arg3 ;
+  tsr_rng **arg4 = (tsr_rng **) 0 ;
+  tsr_rng *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (uint64_t)_swig_go_1;
+  arg3 = (uint64_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_rng_create(arg1,arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_rng_seek_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_rng *arg1 = (tsr_rng *) 0 ;
+  uint64_t arg2 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_rng *)(intptr_t)_swig_go_0;
+  arg2 = (uint64_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_rng_seek(arg1,arg2);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_rng_position_libtensor(long long _swig_go_0) {
+  tsr_rng *arg1 = (tsr_rng *) 0 ;
+  uint64_t result;
+  long long _swig_go_result;
+
+  arg1 = (tsr_rng *)(intptr_t)_swig_go_0;
+
+  result = tsr_rng_position((struct tsr_rng const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+void _wrap_tsr_rng_release_libtensor(long long _swig_go_0) {
+  tsr_rng *arg1 = (tsr_rng *) 0 ;
+
+  arg1 = (tsr_rng *)(intptr_t)_swig_go_0;
+
+  tsr_rng_release(arg1);
+
+}
+
+long long _wrap_tsr_fill_normal_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  double arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_fill_normal(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_truncated_normal_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, double _swig_go_4, double _swig_go_5, long long _swig_go_6) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  double arg4 ;
+  double arg5 ;
+  double arg6 ;
+  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (double)_swig_go_4;
+  arg6 = (double)_swig_go_5;
+  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
+
+  result = (tsr_error *)tsr_fill_truncated_normal(arg1,arg2,arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_uniform_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  double arg3 ;
+  double arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_fill_uniform(arg1,arg2,arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_fill_integers_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, intgo _swig_go_4, long long _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_rng *arg2 = (tsr_rng *) 0 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  uint32_t arg5 ;
+  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_fill_integers(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_set_diag_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_align arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+  arg6 = _swig_go_5 > INT32_MAX ? INT32_MAX : _swig_go_5 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_set_diag(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_diag_part_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, intgo _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  tsr_align arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_diag_part(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_triangular_solve_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_triangular_solve(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_triangular_solve_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_triangular_solve_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_triangular_solve_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, intgo _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  uint32_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_banded_triangular_solve(arg1,(struct tsr_tensor const *)arg2,arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_banded_triangular_solve_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, intgo _swig_go_4, long long _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_align arg3 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  uint32_t arg5 ;
+  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_banded_triangular_solve_into(arg1,(struct tsr_tensor const *)arg2,arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_from_coo_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, int64_t *_swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
+  int32_t arg4 ;
+  int64_t *arg5 = (int64_t *) 0 ;
+  tsr_sparse **arg6 = (tsr_sparse **) 0 ;
+  tsr_sparse *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (int64_t *)_swig_go_4;
+
+  result = (tsr_error *)tsr_sparse_from_coo(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,(int64_t const *)arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+void _wrap_tsr_sparse_release_libtensor(long long _swig_go_0) {
+  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
+
+  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
+
+  tsr_sparse_release(arg1);
+
+}
+
+long long _wrap_tsr_sparse_indices_libtensor(long long _swig_go_0) {
+  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
+  tsr_tensor **arg2 = (tsr_tensor **) 0 ;
+  tsr_tensor *made2 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg2 = &made2;
+  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
+
+  result = (tsr_error *)tsr_sparse_indices((struct tsr_sparse const *)arg1,arg2);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_values_libtensor(long long _swig_go_0) {
+  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
+  tsr_tensor **arg2 = (tsr_tensor **) 0 ;
+  tsr_tensor *made2 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg2 = &made2;
+  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
+
+  result = (tsr_error *)tsr_sparse_values((struct tsr_sparse const *)arg1,arg2);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_to_dense_libtensor(long long _swig_go_0, long long _swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+
+  result = (tsr_error *)tsr_sparse_to_dense(arg1,(struct tsr_sparse const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_dense_binary_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_binary_op arg2 ;
+  tsr_sparse *arg3 = (tsr_sparse *) 0 ;
+  required_operand *arg4 = (required_operand *) 0 ;
+  tsr_sparse **arg5 = (tsr_sparse **) 0 ;
+  tsr_sparse *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (tsr_sparse *)(intptr_t)_swig_go_2;
+  arg4 = (required_operand *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_sparse_dense_binary(arg1,arg2,(struct tsr_sparse const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sparse_plus_dense_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_sparse_plus_dense(arg1,(struct tsr_sparse const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_to_string_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  tsr_string **arg4 = (tsr_string **) 0 ;
+  tsr_string *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_to_string(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+char *_wrap_tsr_string_text_libtensor(long long _swig_go_0) {
+  tsr_string *arg1 = (tsr_string *) 0 ;
+  char *result = 0 ;
+  char *_swig_go_result;
+
+  arg1 = (tsr_string *)(intptr_t)_swig_go_0;
+
+  result = (char *)tsr_string_text((struct tsr_string const *)arg1);
+  _swig_go_result = (void*)result;
+  return _swig_go_result;
+}
+
+void _wrap_tsr_string_release_libtensor(long long _swig_go_0) {
+  tsr_string *arg1 = (tsr_string *) 0 ;
+
+  arg1 = (tsr_string *)(intptr_t)_swig_go_0;
+
+  tsr_string_release(arg1);
+
+}
+
+long long _wrap_tsr_load_npy_libtensor(long long _swig_go_0, char *_swig_go_1) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
+  tsr_tensor *made3 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg3 = &made3;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+
+  result = (tsr_error *)tsr_load_npy(arg1,(char const *)arg2,arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_save_npy_libtensor(long long _swig_go_0, char *_swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  char *arg2 = (char *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (char *)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_save_npy(arg1,(char const *)arg2,(struct tsr_tensor const *)arg3);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+
+  return _swig_go_result;
+}
+
+intgo _wrap_tsr_promote_types_libtensor(intgo _swig_go_0, intgo _swig_go_1) {
+  tsr_dtype arg1 ;
+  tsr_dtype arg2 ;
+  tsr_dtype result;
+  intgo _swig_go_result;
+
+  arg1 = _swig_go_0 > INT32_MAX ? INT32_MAX : _swig_go_0 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+
+  result = tsr_promote_types(arg1,arg2);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_ones_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+
+  result = (tsr_error *)tsr_ones(arg1,arg2,arg3,(int64_t const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_full_libtensor(long long _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  required_operand *arg5 = (required_operand *) 0 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+  arg5 = (required_operand *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_full(arg1,arg2,arg3,(int64_t const *)arg4,(struct tsr_tensor const *)arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_arange_libtensor(long long _swig_go_0, intgo _swig_go_1, double _swig_go_2, double _swig_go_3, double _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  double arg3 ;
+  double arg4 ;
+  double arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (double)_swig_go_4;
+
+  result = (tsr_error *)tsr_arange(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_arange_integers_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_arange_integers(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_linspace_libtensor(long long _swig_go_0, intgo _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  double arg3 ;
+  double arg4 ;
+  int64_t arg5 ;
+  uint32_t arg6 ;
+  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
+  tsr_tensor *made7 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg7 = &made7;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (double)_swig_go_2;
+  arg4 = (double)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+
+  result = (tsr_error *)tsr_linspace(arg1,arg2,arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_eye_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_dtype arg2 ;
+  int64_t arg3 ;
+  int64_t arg4 ;
+  int64_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_tensor *made6 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg6 = &made6;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = (int64_t)_swig_go_3;
+  arg5 = (int64_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_eye(arg1,arg2,arg3,arg4,arg5,arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_flip_libtensor(long long _swig_go_0, intgo _swig_go_1, int32_t *_swig_go_2) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  int32_t arg2 ;
+  int32_t *arg3 = (int32_t *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int32_t *)_swig_go_2;
+
+  result = (tsr_error *)tsr_flip((struct tsr_tensor const *)arg1,arg2,(int32_t const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_sliding_window_view_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2) {
+  tsr_tensor *arg1 = (tsr_tensor *) 0 ;
+  int32_t arg2 ;
+  int64_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_tensor *)(intptr_t)_swig_go_0;
+  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_sliding_window_view((struct tsr_tensor const *)arg1,arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_where_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  required_operand *arg2 = (required_operand *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
+  required_operand *arg4 = (required_operand *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (required_operand *)(intptr_t)_swig_go_1;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
+  arg4 = (required_operand *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_where(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_where_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  required_operand *arg2 = (required_operand *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
+  required_operand *arg4 = (required_operand *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (required_operand *)(intptr_t)_swig_go_1;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
+  arg4 = (required_operand *)(intptr_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_where_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_clip_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  optional_operand *arg3 = (optional_operand *) 0 ;
+  optional_operand *arg4 = (optional_operand *) 0 ;
+  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
+  tsr_tensor *made5 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg5 = &made5;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (optional_operand *)(intptr_t)_swig_go_2;
+  arg4 = (optional_operand *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_clip(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_clip_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  optional_operand *arg3 = (optional_operand *) 0 ;
+  optional_operand *arg4 = (optional_operand *) 0 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (optional_operand *)(intptr_t)_swig_go_2;
+  arg4 = (optional_operand *)(intptr_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_clip_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
@@ -1426,7 +1837,7 @@ long long _wrap_tsr_diff_libtensor(long long _swig_go_0, long long _swig_go_1, l
 long long _wrap_tsr_bincount_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  optional_tensor *arg3 = (optional_tensor *) 0 ;
   int64_t arg4 ;
   tsr_tensor **arg5 = (tsr_tensor **) 0 ;
   tsr_tensor *made5 = NULL ;
@@ -1436,7 +1847,7 @@ long long _wrap_tsr_bincount_libtensor(long long _swig_go_0, long long _swig_go_
   arg5 = &made5;
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (optional_tensor *)(intptr_t)_swig_go_2;
   arg4 = (int64_t)_swig_go_3;
 
   result = (tsr_error *)tsr_bincount(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
@@ -1536,7 +1947,7 @@ long long _wrap_tsr_tile_libtensor(long long _swig_go_0, long long _swig_go_1, i
 long long _wrap_tsr_repeat_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   int32_t arg4 ;
   tsr_tensor **arg5 = (tsr_tensor **) 0 ;
   tsr_tensor *made5 = NULL ;
@@ -1546,7 +1957,7 @@ long long _wrap_tsr_repeat_libtensor(long long _swig_go_0, long long _swig_go_1,
   arg5 = &made5;
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
   arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
 
   result = (tsr_error *)tsr_repeat(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
@@ -1561,7 +1972,7 @@ long long _wrap_tsr_pad_libtensor(long long _swig_go_0, long long _swig_go_1, in
   int32_t arg3 ;
   int64_t *arg4 = (int64_t *) 0 ;
   tsr_pad_mode arg5 ;
-  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
+  optional_operand *arg6 = (optional_operand *) 0 ;
   tsr_tensor **arg7 = (tsr_tensor **) 0 ;
   tsr_tensor *made7 = NULL ;
   tsr_error *result = 0 ;
@@ -1573,7 +1984,7 @@ long long _wrap_tsr_pad_libtensor(long long _swig_go_0, long long _swig_go_1, in
   arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
   arg4 = (int64_t *)_swig_go_3;
   arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
-  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
+  arg6 = (optional_operand *)(intptr_t)_swig_go_5;
 
   result = (tsr_error *)tsr_pad(arg1,(struct tsr_tensor const *)arg2,arg3,(int64_t const *)arg4,arg5,(struct tsr_tensor const *)arg6,arg7);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
@@ -1646,7 +2057,7 @@ long long _wrap_tsr_take_libtensor(long long _swig_go_0, long long _swig_go_1, l
 long long _wrap_tsr_scatter_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   int32_t arg4 ;
   tsr_tensor *arg5 = (tsr_tensor *) 0 ;
   tsr_error *result = 0 ;
@@ -1654,7 +2065,7 @@ long long _wrap_tsr_scatter_libtensor(long long _swig_go_0, long long _swig_go_1
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
   arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
   arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
 
@@ -1666,7 +2077,7 @@ long long _wrap_tsr_scatter_libtensor(long long _swig_go_0, long long _swig_go_1
 long long _wrap_tsr_scatter_add_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   int32_t arg4 ;
   tsr_tensor *arg5 = (tsr_tensor *) 0 ;
   tsr_error *result = 0 ;
@@ -1674,7 +2085,7 @@ long long _wrap_tsr_scatter_add_libtensor(long long _swig_go_0, long long _swig_
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
   arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
   arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
 
@@ -1708,7 +2119,7 @@ long long _wrap_tsr_take_along_axis_libtensor(long long _swig_go_0, long long _s
 long long _wrap_tsr_put_along_axis_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   int32_t arg4 ;
   tsr_tensor *arg5 = (tsr_tensor *) 0 ;
   tsr_error *result = 0 ;
@@ -1716,7 +2127,7 @@ long long _wrap_tsr_put_along_axis_libtensor(long long _swig_go_0, long long _sw
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
   arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
   arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
 
@@ -1748,14 +2159,14 @@ long long _wrap_tsr_mask_select_libtensor(long long _swig_go_0, long long _swig_
 long long _wrap_tsr_mask_assign_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   tsr_tensor *arg4 = (tsr_tensor *) 0 ;
   tsr_error *result = 0 ;
   long long _swig_go_result;
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
   arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
 
   result = (tsr_error *)tsr_mask_assign(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4);
@@ -1825,10 +2236,34 @@ long long _wrap_tsr_argsort_libtensor(long long _swig_go_0, long long _swig_go_1
   return _swig_go_result;
 }
 
+long long _wrap_shim_top_k_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, intgo _swig_go_4, intgo _swig_go_5, int64_t *_swig_go_6) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  int64_t arg3 ;
+  int32_t arg4 ;
+  uint32_t arg5 ;
+  uint32_t arg6 ;
+  int64_t *arg7 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (int64_t)_swig_go_2;
+  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
+  arg5 = (uint32_t)_swig_go_4;
+  arg6 = (uint32_t)_swig_go_5;
+  arg7 = (int64_t *)_swig_go_6;
+
+  result = (tsr_error *)shim_top_k(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6,arg7);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_searchsorted_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   uint32_t arg4 ;
   tsr_tensor **arg5 = (tsr_tensor **) 0 ;
   tsr_tensor *made5 = NULL ;
@@ -1838,7 +2273,7 @@ long long _wrap_tsr_searchsorted_libtensor(long long _swig_go_0, long long _swig
   arg5 = &made5;
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
   arg4 = (uint32_t)_swig_go_3;
 
   result = (tsr_error *)tsr_searchsorted(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
@@ -1847,143 +2282,20 @@ long long _wrap_tsr_searchsorted_libtensor(long long _swig_go_0, long long _swig
   return _swig_go_result;
 }
 
-long long _wrap_tsr_rng_create_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+long long _wrap_shim_unique_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
-  uint64_t arg2 ;
-  uint64_t arg3 ;
-  tsr_rng **arg4 = (tsr_rng **) 0 ;
-  tsr_rng *made4 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg4 = &made4;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (uint64_t)_swig_go_1;
-  arg3 = (uint64_t)_swig_go_2;
-
-  result = (tsr_error *)tsr_rng_create(arg1,arg2,arg3,arg4);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_rng_seek_libtensor(long long _swig_go_0, long long _swig_go_1) {
-  tsr_rng *arg1 = (tsr_rng *) 0 ;
-  uint64_t arg2 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_rng *)(intptr_t)_swig_go_0;
-  arg2 = (uint64_t)_swig_go_1;
-
-  result = (tsr_error *)tsr_rng_seek(arg1,arg2);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_rng_position_libtensor(long long _swig_go_0) {
-  tsr_rng *arg1 = (tsr_rng *) 0 ;
-  uint64_t result;
-  long long _swig_go_result;
-
-  arg1 = (tsr_rng *)(intptr_t)_swig_go_0;
-
-  result = tsr_rng_position((struct tsr_rng const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-void _wrap_tsr_rng_release_libtensor(long long _swig_go_0) {
-  tsr_rng *arg1 = (tsr_rng *) 0 ;
-
-  arg1 = (tsr_rng *)(intptr_t)_swig_go_0;
-
-  tsr_rng_release(arg1);
-
-}
-
-long long _wrap_tsr_fill_normal_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_rng *arg2 = (tsr_rng *) 0 ;
-  double arg3 ;
-  double arg4 ;
-  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
   tsr_error *result = 0 ;
   long long _swig_go_result;
 
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
-  arg3 = (double)_swig_go_2;
-  arg4 = (double)_swig_go_3;
-  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
 
-  result = (tsr_error *)tsr_fill_normal(arg1,arg2,arg3,arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_fill_truncated_normal_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, double _swig_go_4, double _swig_go_5, long long _swig_go_6) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_rng *arg2 = (tsr_rng *) 0 ;
-  double arg3 ;
-  double arg4 ;
-  double arg5 ;
-  double arg6 ;
-  tsr_tensor *arg7 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
-  arg3 = (double)_swig_go_2;
-  arg4 = (double)_swig_go_3;
-  arg5 = (double)_swig_go_4;
-  arg6 = (double)_swig_go_5;
-  arg7 = (tsr_tensor *)(intptr_t)_swig_go_6;
-
-  result = (tsr_error *)tsr_fill_truncated_normal(arg1,arg2,arg3,arg4,arg5,arg6,arg7);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_fill_uniform_libtensor(long long _swig_go_0, long long _swig_go_1, double _swig_go_2, double _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_rng *arg2 = (tsr_rng *) 0 ;
-  double arg3 ;
-  double arg4 ;
-  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
-  arg3 = (double)_swig_go_2;
-  arg4 = (double)_swig_go_3;
-  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_fill_uniform(arg1,arg2,arg3,arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_fill_integers_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, intgo _swig_go_4, long long _swig_go_5) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_rng *arg2 = (tsr_rng *) 0 ;
-  int64_t arg3 ;
-  int64_t arg4 ;
-  uint32_t arg5 ;
-  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_rng *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t)_swig_go_2;
-  arg4 = (int64_t)_swig_go_3;
-  arg5 = (uint32_t)_swig_go_4;
-  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
-
-  result = (tsr_error *)tsr_fill_integers(arg1,arg2,arg3,arg4,arg5,arg6);
+  result = (tsr_error *)shim_unique(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
@@ -2132,144 +2444,6 @@ long long _wrap_tsr_fill_binomial_libtensor(long long _swig_go_0, long long _swi
   arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
 
   result = (tsr_error *)tsr_fill_binomial(arg1,arg2,arg3,arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_set_diag_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, long long _swig_go_4, intgo _swig_go_5) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  int64_t arg4 ;
-  int64_t arg5 ;
-  tsr_align arg6 ;
-  tsr_tensor **arg7 = (tsr_tensor **) 0 ;
-  tsr_tensor *made7 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg7 = &made7;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (int64_t)_swig_go_3;
-  arg5 = (int64_t)_swig_go_4;
-  arg6 = _swig_go_5 > INT32_MAX ? INT32_MAX : _swig_go_5 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_5;
-
-  result = (tsr_error *)tsr_set_diag(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5,arg6,arg7);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg7;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_diag_part_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, long long _swig_go_3, intgo _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  int64_t arg3 ;
-  int64_t arg4 ;
-  tsr_align arg5 ;
-  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
-  tsr_tensor *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t)_swig_go_2;
-  arg4 = (int64_t)_swig_go_3;
-  arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_diag_part(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_triangular_solve_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  uint32_t arg4 ;
-  tsr_tensor **arg5 = (tsr_tensor **) 0 ;
-  tsr_tensor *made5 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg5 = &made5;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (uint32_t)_swig_go_3;
-
-  result = (tsr_error *)tsr_triangular_solve(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_triangular_solve_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  uint32_t arg4 ;
-  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (uint32_t)_swig_go_3;
-  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_triangular_solve_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_banded_triangular_solve_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, intgo _swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_align arg3 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  uint32_t arg5 ;
-  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
-  tsr_tensor *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-  arg5 = (uint32_t)_swig_go_4;
-
-  result = (tsr_error *)tsr_banded_triangular_solve(arg1,(struct tsr_tensor const *)arg2,arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_banded_triangular_solve_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3, intgo _swig_go_4, long long _swig_go_5) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_align arg3 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  uint32_t arg5 ;
-  tsr_tensor *arg6 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-  arg5 = (uint32_t)_swig_go_4;
-  arg6 = (tsr_tensor *)(intptr_t)_swig_go_5;
-
-  result = (tsr_error *)tsr_banded_triangular_solve_into(arg1,(struct tsr_tensor const *)arg2,arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
@@ -2552,26 +2726,6 @@ long long _wrap_tsr_inv_libtensor(long long _swig_go_0, long long _swig_go_1) {
   return _swig_go_result;
 }
 
-long long _wrap_tsr_inv_with_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  uint32_t arg3 ;
-  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
-  tsr_tensor *made4 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg4 = &made4;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (uint32_t)_swig_go_2;
-
-  result = (tsr_error *)tsr_inv_with(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
-  return _swig_go_result;
-}
-
 long long _wrap_tsr_det_libtensor(long long _swig_go_0, long long _swig_go_1) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
@@ -2587,6 +2741,24 @@ long long _wrap_tsr_det_libtensor(long long _swig_go_0, long long _swig_go_1) {
   result = (tsr_error *)tsr_det(arg1,(struct tsr_tensor const *)arg2,arg3);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_slogdet_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+
+  result = (tsr_error *)shim_slogdet(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
 
@@ -2685,30 +2857,6 @@ void _wrap_tsr_factor_release_libtensor(long long _swig_go_0) {
 
 }
 
-intgo _wrap_tsr_factor_dtype_libtensor(long long _swig_go_0) {
-  tsr_factor *arg1 = (tsr_factor *) 0 ;
-  tsr_dtype result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_factor *)(intptr_t)_swig_go_0;
-
-  result = tsr_factor_dtype((struct tsr_factor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-intgo _wrap_tsr_factor_rank_libtensor(long long _swig_go_0) {
-  tsr_factor *arg1 = (tsr_factor *) 0 ;
-  int32_t result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_factor *)(intptr_t)_swig_go_0;
-
-  result = tsr_factor_rank((struct tsr_factor const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
 long long _wrap_tsr_factor_solve_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_factor *arg2 = (tsr_factor *) 0 ;
@@ -2787,6 +2935,24 @@ long long _wrap_tsr_factor_det_libtensor(long long _swig_go_0, long long _swig_g
   return _swig_go_result;
 }
 
+long long _wrap_shim_factor_slogdet_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_factor *arg2 = (tsr_factor *) 0 ;
+  uint32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+
+  result = (tsr_error *)shim_factor_slogdet(arg1,(struct tsr_factor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_factor_rcond_libtensor(long long _swig_go_0, long long _swig_go_1) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_factor *arg2 = (tsr_factor *) 0 ;
@@ -2859,167 +3025,6 @@ long long _wrap_tsr_factor_pivots_libtensor(long long _swig_go_0, long long _swi
   return _swig_go_result;
 }
 
-long long _wrap_tsr_sparse_from_coo_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, int64_t *_swig_go_4) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  int32_t arg4 ;
-  int64_t *arg5 = (int64_t *) 0 ;
-  tsr_sparse **arg6 = (tsr_sparse **) 0 ;
-  tsr_sparse *made6 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg6 = &made6;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
-  arg5 = (int64_t *)_swig_go_4;
-
-  result = (tsr_error *)tsr_sparse_from_coo(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,(int64_t const *)arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg6;
-  return _swig_go_result;
-}
-
-void _wrap_tsr_sparse_release_libtensor(long long _swig_go_0) {
-  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
-
-  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
-
-  tsr_sparse_release(arg1);
-
-}
-
-intgo _wrap_tsr_sparse_dtype_libtensor(long long _swig_go_0) {
-  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
-  tsr_dtype result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
-
-  result = tsr_sparse_dtype((struct tsr_sparse const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-intgo _wrap_tsr_sparse_rank_libtensor(long long _swig_go_0) {
-  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
-  int32_t result;
-  intgo _swig_go_result;
-
-  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
-
-  result = tsr_sparse_rank((struct tsr_sparse const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sparse_count_libtensor(long long _swig_go_0) {
-  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
-  int64_t result;
-  long long _swig_go_result;
-
-  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
-
-  result = tsr_sparse_count((struct tsr_sparse const *)arg1);
-  _swig_go_result = result;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sparse_indices_libtensor(long long _swig_go_0) {
-  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
-  tsr_tensor **arg2 = (tsr_tensor **) 0 ;
-  tsr_tensor *made2 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg2 = &made2;
-  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
-
-  result = (tsr_error *)tsr_sparse_indices((struct tsr_sparse const *)arg1,arg2);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sparse_values_libtensor(long long _swig_go_0) {
-  tsr_sparse *arg1 = (tsr_sparse *) 0 ;
-  tsr_tensor **arg2 = (tsr_tensor **) 0 ;
-  tsr_tensor *made2 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg2 = &made2;
-  arg1 = (tsr_sparse *)(intptr_t)_swig_go_0;
-
-  result = (tsr_error *)tsr_sparse_values((struct tsr_sparse const *)arg1,arg2);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sparse_to_dense_libtensor(long long _swig_go_0, long long _swig_go_1) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
-  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
-  tsr_tensor *made3 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg3 = &made3;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
-
-  result = (tsr_error *)tsr_sparse_to_dense(arg1,(struct tsr_sparse const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sparse_dense_binary_libtensor(long long _swig_go_0, intgo _swig_go_1, long long _swig_go_2, long long _swig_go_3) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_binary_op arg2 ;
-  tsr_sparse *arg3 = (tsr_sparse *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
-  tsr_sparse **arg5 = (tsr_sparse **) 0 ;
-  tsr_sparse *made5 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg5 = &made5;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = _swig_go_1 > INT32_MAX ? INT32_MAX : _swig_go_1 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_1;
-  arg3 = (tsr_sparse *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
-
-  result = (tsr_error *)tsr_sparse_dense_binary(arg1,arg2,(struct tsr_sparse const *)arg3,(struct tsr_tensor const *)arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg5;
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_sparse_plus_dense_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
-  tsr_tensor *made4 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg4 = &made4;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-
-  result = (tsr_error *)tsr_sparse_plus_dense(arg1,(struct tsr_sparse const *)arg2,(struct tsr_tensor const *)arg3,arg4);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
-  return _swig_go_result;
-}
-
 long long _wrap_tsr_sparse_from_dense_libtensor(long long _swig_go_0, long long _swig_go_1) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
@@ -3042,7 +3047,7 @@ long long _wrap_tsr_sparse_from_csr_libtensor(long long _swig_go_0, long long _s
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_tensor *arg2 = (tsr_tensor *) 0 ;
   tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  required_operand *arg4 = (required_operand *) 0 ;
   int64_t arg5 ;
   tsr_sparse **arg6 = (tsr_sparse **) 0 ;
   tsr_sparse *made6 = NULL ;
@@ -3053,7 +3058,7 @@ long long _wrap_tsr_sparse_from_csr_libtensor(long long _swig_go_0, long long _s
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
   arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+  arg4 = (required_operand *)(intptr_t)_swig_go_3;
   arg5 = (int64_t)_swig_go_4;
 
   result = (tsr_error *)tsr_sparse_from_csr(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,(struct tsr_tensor const *)arg4,arg5,arg6);
@@ -3062,10 +3067,28 @@ long long _wrap_tsr_sparse_from_csr_libtensor(long long _swig_go_0, long long _s
   return _swig_go_result;
 }
 
+long long _wrap_shim_sparse_to_csr_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, int64_t *_swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
+  uint32_t arg3 ;
+  int64_t *arg4 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+  arg4 = (int64_t *)_swig_go_3;
+
+  result = (tsr_error *)shim_sparse_to_csr(arg1,(struct tsr_sparse const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
 long long _wrap_tsr_sparse_with_values_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
   tsr_context *arg1 = (tsr_context *) 0 ;
   tsr_sparse *arg2 = (tsr_sparse *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  required_operand *arg3 = (required_operand *) 0 ;
   tsr_sparse **arg4 = (tsr_sparse **) 0 ;
   tsr_sparse *made4 = NULL ;
   tsr_error *result = 0 ;
@@ -3074,7 +3097,7 @@ long long _wrap_tsr_sparse_with_values_libtensor(long long _swig_go_0, long long
   arg4 = &made4;
   arg1 = (tsr_context *)(intptr_t)_swig_go_0;
   arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg3 = (required_operand *)(intptr_t)_swig_go_2;
 
   result = (tsr_error *)tsr_sparse_with_values(arg1,(struct tsr_sparse const *)arg2,(struct tsr_tensor const *)arg3,arg4);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
@@ -3287,83 +3310,6 @@ void _wrap_tsr_program_release_libtensor(long long _swig_go_0) {
 
   tsr_program_release(arg1);
 
-}
-
-long long _wrap_tsr_to_string_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  uint32_t arg3 ;
-  tsr_string **arg4 = (tsr_string **) 0 ;
-  tsr_string *made4 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg4 = &made4;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (uint32_t)_swig_go_2;
-
-  result = (tsr_error *)tsr_to_string(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
-  return _swig_go_result;
-}
-
-char *_wrap_tsr_string_text_libtensor(long long _swig_go_0) {
-  tsr_string *arg1 = (tsr_string *) 0 ;
-  char *result = 0 ;
-  char *_swig_go_result;
-
-  arg1 = (tsr_string *)(intptr_t)_swig_go_0;
-
-  result = (char *)tsr_string_text((struct tsr_string const *)arg1);
-  _swig_go_result = (void*)result;
-  return _swig_go_result;
-}
-
-void _wrap_tsr_string_release_libtensor(long long _swig_go_0) {
-  tsr_string *arg1 = (tsr_string *) 0 ;
-
-  arg1 = (tsr_string *)(intptr_t)_swig_go_0;
-
-  tsr_string_release(arg1);
-
-}
-
-long long _wrap_tsr_load_npy_libtensor(long long _swig_go_0, char *_swig_go_1) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  char *arg2 = (char *) 0 ;
-  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
-  tsr_tensor *made3 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg3 = &made3;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (char *)_swig_go_1;
-
-  result = (tsr_error *)tsr_load_npy(arg1,(char const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
-
-  return _swig_go_result;
-}
-
-long long _wrap_tsr_save_npy_libtensor(long long _swig_go_0, char *_swig_go_1, long long _swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  char *arg2 = (char *) 0 ;
-  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (char *)_swig_go_1;
-  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
-
-  result = (tsr_error *)tsr_save_npy(arg1,(char const *)arg2,(struct tsr_tensor const *)arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-
-  return _swig_go_result;
 }
 
 long long _wrap_tsr_load_npz_entry_libtensor(long long _swig_go_0, char *_swig_go_1, char *_swig_go_2) {
@@ -3603,6 +3549,35 @@ long long _wrap_tsr_to_dlpack_versioned_libtensor(long long _swig_go_0) {
   result = (tsr_error *)tsr_to_dlpack_versioned((struct tsr_tensor const *)arg1,arg2);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg2;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_bytes_held_libtensor() {
+  uint64_t result;
+  long long _swig_go_result;
+
+  result = tsr_bytes_held();
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_inv_with_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_inv_with(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
   return _swig_go_result;
 }
 
@@ -3879,126 +3854,6 @@ long long _wrap_shim_get_element_libtensor(long long _swig_go_0, intgo _swig_go_
   arg5 = (int64_t *)_swig_go_4;
 
   result = (tsr_error *)shim_get_element((struct tsr_tensor const *)arg1,arg2,(int64_t const *)arg3,arg4,arg5);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_top_k_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, intgo _swig_go_4, int64_t *_swig_go_5) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  int64_t arg3 ;
-  int32_t arg4 ;
-  uint32_t arg5 ;
-  int64_t *arg6 = (int64_t *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t)_swig_go_2;
-  arg4 = _swig_go_3 > INT32_MAX ? INT32_MAX : _swig_go_3 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_3;
-  arg5 = (uint32_t)_swig_go_4;
-  arg6 = (int64_t *)_swig_go_5;
-
-  result = (tsr_error *)shim_top_k(arg1,(struct tsr_tensor const *)arg2,arg3,arg4,arg5,arg6);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_unique_all_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t *)_swig_go_2;
-
-  result = (tsr_error *)shim_unique_all(arg1,(struct tsr_tensor const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_unique_counts_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t *)_swig_go_2;
-
-  result = (tsr_error *)shim_unique_counts(arg1,(struct tsr_tensor const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_unique_values_libtensor(long long _swig_go_0, long long _swig_go_1) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  tsr_tensor **arg3 = (tsr_tensor **) 0 ;
-  tsr_tensor *made3 = NULL ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg3 = &made3;
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-
-  result = (tsr_error *)shim_unique_values(arg1,(struct tsr_tensor const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg3;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_slogdet_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t *)_swig_go_2;
-
-  result = (tsr_error *)shim_slogdet(arg1,(struct tsr_tensor const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_factor_slogdet_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_factor *arg2 = (tsr_factor *) 0 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_factor *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t *)_swig_go_2;
-
-  result = (tsr_error *)shim_factor_slogdet(arg1,(struct tsr_factor const *)arg2,arg3);
-  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
-  return _swig_go_result;
-}
-
-long long _wrap_shim_sparse_to_csr_libtensor(long long _swig_go_0, long long _swig_go_1, int64_t *_swig_go_2) {
-  tsr_context *arg1 = (tsr_context *) 0 ;
-  tsr_sparse *arg2 = (tsr_sparse *) 0 ;
-  int64_t *arg3 = (int64_t *) 0 ;
-  tsr_error *result = 0 ;
-  long long _swig_go_result;
-
-  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
-  arg2 = (tsr_sparse *)(intptr_t)_swig_go_1;
-  arg3 = (int64_t *)_swig_go_2;
-
-  result = (tsr_error *)shim_sparse_to_csr(arg1,(struct tsr_sparse const *)arg2,arg3);
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }

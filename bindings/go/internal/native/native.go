@@ -30,9 +30,6 @@ extern swig_voidp _wrap_tsr_version_libtensor(void);
 #cgo noescape _wrap_tsr_instruction_set_libtensor
 #cgo nocallback _wrap_tsr_instruction_set_libtensor
 extern swig_voidp _wrap_tsr_instruction_set_libtensor(void);
-#cgo noescape _wrap_tsr_bytes_held_libtensor
-#cgo nocallback _wrap_tsr_bytes_held_libtensor
-extern long long _wrap_tsr_bytes_held_libtensor(void);
 #cgo noescape _wrap_tsr_error_status_libtensor
 #cgo nocallback _wrap_tsr_error_status_libtensor
 extern swig_intgo _wrap_tsr_error_status_libtensor(long long arg1);
@@ -57,33 +54,12 @@ extern long long _wrap_tsr_dtype_size_libtensor(swig_intgo arg1);
 #cgo noescape _wrap_tsr_dtype_name_libtensor
 #cgo nocallback _wrap_tsr_dtype_name_libtensor
 extern swig_voidp _wrap_tsr_dtype_name_libtensor(swig_intgo arg1);
-#cgo noescape _wrap_tsr_promote_types_libtensor
-#cgo nocallback _wrap_tsr_promote_types_libtensor
-extern swig_intgo _wrap_tsr_promote_types_libtensor(swig_intgo arg1, swig_intgo arg2);
 #cgo noescape _wrap_tsr_empty_libtensor
 #cgo nocallback _wrap_tsr_empty_libtensor
 extern long long _wrap_tsr_empty_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
 #cgo noescape _wrap_tsr_zeros_libtensor
 #cgo nocallback _wrap_tsr_zeros_libtensor
 extern long long _wrap_tsr_zeros_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
-#cgo noescape _wrap_tsr_ones_libtensor
-#cgo nocallback _wrap_tsr_ones_libtensor
-extern long long _wrap_tsr_ones_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
-#cgo noescape _wrap_tsr_full_libtensor
-#cgo nocallback _wrap_tsr_full_libtensor
-extern long long _wrap_tsr_full_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4, long long arg5);
-#cgo noescape _wrap_tsr_arange_libtensor
-#cgo nocallback _wrap_tsr_arange_libtensor
-extern long long _wrap_tsr_arange_libtensor(long long arg1, swig_intgo arg2, double arg3, double arg4, double arg5);
-#cgo noescape _wrap_tsr_arange_integers_libtensor
-#cgo nocallback _wrap_tsr_arange_integers_libtensor
-extern long long _wrap_tsr_arange_integers_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
-#cgo noescape _wrap_tsr_linspace_libtensor
-#cgo nocallback _wrap_tsr_linspace_libtensor
-extern long long _wrap_tsr_linspace_libtensor(long long arg1, swig_intgo arg2, double arg3, double arg4, long long arg5, swig_intgo arg6);
-#cgo noescape _wrap_tsr_eye_libtensor
-#cgo nocallback _wrap_tsr_eye_libtensor
-extern long long _wrap_tsr_eye_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
 #cgo noescape _wrap_tsr_from_buffer_libtensor
 #cgo nocallback _wrap_tsr_from_buffer_libtensor
 extern long long _wrap_tsr_from_buffer_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4, swig_voidp arg5, long long arg6);
@@ -101,21 +77,6 @@ extern long long _wrap_tsr_write_elements_libtensor(long long arg1, swig_voidp a
 extern void _wrap_tsr_retain_libtensor(long long arg1);
 extern void _wrap_tsr_release_libtensor(long long arg1);
 extern void _wrap_tsr_release_many_libtensor(long long arg1, swig_voidp arg2);
-#cgo noescape _wrap_tsr_dtype_of_libtensor
-#cgo nocallback _wrap_tsr_dtype_of_libtensor
-extern swig_intgo _wrap_tsr_dtype_of_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_rank_libtensor
-#cgo nocallback _wrap_tsr_rank_libtensor
-extern swig_intgo _wrap_tsr_rank_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_size_libtensor
-#cgo nocallback _wrap_tsr_size_libtensor
-extern long long _wrap_tsr_size_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_is_writable_libtensor
-#cgo nocallback _wrap_tsr_is_writable_libtensor
-extern swig_intgo _wrap_tsr_is_writable_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_is_contiguous_libtensor
-#cgo nocallback _wrap_tsr_is_contiguous_libtensor
-extern swig_intgo _wrap_tsr_is_contiguous_libtensor(long long arg1);
 #cgo noescape _wrap_tsr_view_as_real_libtensor
 #cgo nocallback _wrap_tsr_view_as_real_libtensor
 extern long long _wrap_tsr_view_as_real_libtensor(long long arg1);
@@ -149,12 +110,6 @@ extern long long _wrap_tsr_squeeze_libtensor(long long arg1, swig_intgo arg2, sw
 #cgo noescape _wrap_tsr_unsqueeze_libtensor
 #cgo nocallback _wrap_tsr_unsqueeze_libtensor
 extern long long _wrap_tsr_unsqueeze_libtensor(long long arg1, swig_intgo arg2);
-#cgo noescape _wrap_tsr_flip_libtensor
-#cgo nocallback _wrap_tsr_flip_libtensor
-extern long long _wrap_tsr_flip_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3);
-#cgo noescape _wrap_tsr_sliding_window_view_libtensor
-#cgo nocallback _wrap_tsr_sliding_window_view_libtensor
-extern long long _wrap_tsr_sliding_window_view_libtensor(long long arg1, swig_intgo arg2, long long arg3);
 #cgo noescape _wrap_tsr_copy_libtensor
 #cgo nocallback _wrap_tsr_copy_libtensor
 extern long long _wrap_tsr_copy_libtensor(long long arg1, long long arg2);
@@ -179,12 +134,117 @@ extern long long _wrap_tsr_binary_libtensor(long long arg1, swig_intgo arg2, lon
 #cgo noescape _wrap_tsr_binary_into_libtensor
 #cgo nocallback _wrap_tsr_binary_into_libtensor
 extern long long _wrap_tsr_binary_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
-#cgo noescape _wrap_tsr_binary_scalar_libtensor
-#cgo nocallback _wrap_tsr_binary_scalar_libtensor
-extern long long _wrap_tsr_binary_scalar_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6);
-#cgo noescape _wrap_tsr_binary_scalar_into_libtensor
-#cgo nocallback _wrap_tsr_binary_scalar_into_libtensor
-extern long long _wrap_tsr_binary_scalar_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_reduce_libtensor
+#cgo nocallback _wrap_tsr_reduce_libtensor
+extern long long _wrap_tsr_reduce_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_reduce_into_libtensor
+#cgo nocallback _wrap_tsr_reduce_into_libtensor
+extern long long _wrap_tsr_reduce_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6, long long arg7);
+#cgo noescape _wrap_tsr_rng_create_libtensor
+#cgo nocallback _wrap_tsr_rng_create_libtensor
+extern long long _wrap_tsr_rng_create_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_rng_seek_libtensor
+#cgo nocallback _wrap_tsr_rng_seek_libtensor
+extern long long _wrap_tsr_rng_seek_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_rng_position_libtensor
+#cgo nocallback _wrap_tsr_rng_position_libtensor
+extern long long _wrap_tsr_rng_position_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_rng_release_libtensor
+#cgo nocallback _wrap_tsr_rng_release_libtensor
+extern void _wrap_tsr_rng_release_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_fill_normal_libtensor
+#cgo nocallback _wrap_tsr_fill_normal_libtensor
+extern long long _wrap_tsr_fill_normal_libtensor(long long arg1, long long arg2, double arg3, double arg4, long long arg5);
+#cgo noescape _wrap_tsr_fill_truncated_normal_libtensor
+#cgo nocallback _wrap_tsr_fill_truncated_normal_libtensor
+extern long long _wrap_tsr_fill_truncated_normal_libtensor(long long arg1, long long arg2, double arg3, double arg4, double arg5, double arg6, long long arg7);
+#cgo noescape _wrap_tsr_fill_uniform_libtensor
+#cgo nocallback _wrap_tsr_fill_uniform_libtensor
+extern long long _wrap_tsr_fill_uniform_libtensor(long long arg1, long long arg2, double arg3, double arg4, long long arg5);
+#cgo noescape _wrap_tsr_fill_integers_libtensor
+#cgo nocallback _wrap_tsr_fill_integers_libtensor
+extern long long _wrap_tsr_fill_integers_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5, long long arg6);
+#cgo noescape _wrap_tsr_set_diag_libtensor
+#cgo nocallback _wrap_tsr_set_diag_libtensor
+extern long long _wrap_tsr_set_diag_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_diag_part_libtensor
+#cgo nocallback _wrap_tsr_diag_part_libtensor
+extern long long _wrap_tsr_diag_part_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5);
+#cgo noescape _wrap_tsr_triangular_solve_libtensor
+#cgo nocallback _wrap_tsr_triangular_solve_libtensor
+extern long long _wrap_tsr_triangular_solve_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_triangular_solve_into_libtensor
+#cgo nocallback _wrap_tsr_triangular_solve_into_libtensor
+extern long long _wrap_tsr_triangular_solve_into_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_banded_triangular_solve_libtensor
+#cgo nocallback _wrap_tsr_banded_triangular_solve_libtensor
+extern long long _wrap_tsr_banded_triangular_solve_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5);
+#cgo noescape _wrap_tsr_banded_triangular_solve_into_libtensor
+#cgo nocallback _wrap_tsr_banded_triangular_solve_into_libtensor
+extern long long _wrap_tsr_banded_triangular_solve_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5, long long arg6);
+#cgo noescape _wrap_tsr_sparse_from_coo_libtensor
+#cgo nocallback _wrap_tsr_sparse_from_coo_libtensor
+extern long long _wrap_tsr_sparse_from_coo_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_tsr_sparse_release_libtensor
+#cgo nocallback _wrap_tsr_sparse_release_libtensor
+extern void _wrap_tsr_sparse_release_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_sparse_indices_libtensor
+#cgo nocallback _wrap_tsr_sparse_indices_libtensor
+extern long long _wrap_tsr_sparse_indices_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_sparse_values_libtensor
+#cgo nocallback _wrap_tsr_sparse_values_libtensor
+extern long long _wrap_tsr_sparse_values_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_sparse_to_dense_libtensor
+#cgo nocallback _wrap_tsr_sparse_to_dense_libtensor
+extern long long _wrap_tsr_sparse_to_dense_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_sparse_dense_binary_libtensor
+#cgo nocallback _wrap_tsr_sparse_dense_binary_libtensor
+extern long long _wrap_tsr_sparse_dense_binary_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4);
+#cgo noescape _wrap_tsr_sparse_plus_dense_libtensor
+#cgo nocallback _wrap_tsr_sparse_plus_dense_libtensor
+extern long long _wrap_tsr_sparse_plus_dense_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_to_string_libtensor
+#cgo nocallback _wrap_tsr_to_string_libtensor
+extern long long _wrap_tsr_to_string_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_string_text_libtensor
+#cgo nocallback _wrap_tsr_string_text_libtensor
+extern swig_voidp _wrap_tsr_string_text_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_string_release_libtensor
+#cgo nocallback _wrap_tsr_string_release_libtensor
+extern void _wrap_tsr_string_release_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_load_npy_libtensor
+#cgo nocallback _wrap_tsr_load_npy_libtensor
+extern long long _wrap_tsr_load_npy_libtensor(long long arg1, swig_voidp arg2);
+#cgo noescape _wrap_tsr_save_npy_libtensor
+#cgo nocallback _wrap_tsr_save_npy_libtensor
+extern long long _wrap_tsr_save_npy_libtensor(long long arg1, swig_voidp arg2, long long arg3);
+#cgo noescape _wrap_tsr_promote_types_libtensor
+#cgo nocallback _wrap_tsr_promote_types_libtensor
+extern swig_intgo _wrap_tsr_promote_types_libtensor(swig_intgo arg1, swig_intgo arg2);
+#cgo noescape _wrap_tsr_ones_libtensor
+#cgo nocallback _wrap_tsr_ones_libtensor
+extern long long _wrap_tsr_ones_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4);
+#cgo noescape _wrap_tsr_full_libtensor
+#cgo nocallback _wrap_tsr_full_libtensor
+extern long long _wrap_tsr_full_libtensor(long long arg1, swig_intgo arg2, swig_intgo arg3, swig_voidp arg4, long long arg5);
+#cgo noescape _wrap_tsr_arange_libtensor
+#cgo nocallback _wrap_tsr_arange_libtensor
+extern long long _wrap_tsr_arange_libtensor(long long arg1, swig_intgo arg2, double arg3, double arg4, double arg5);
+#cgo noescape _wrap_tsr_arange_integers_libtensor
+#cgo nocallback _wrap_tsr_arange_integers_libtensor
+extern long long _wrap_tsr_arange_integers_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_tsr_linspace_libtensor
+#cgo nocallback _wrap_tsr_linspace_libtensor
+extern long long _wrap_tsr_linspace_libtensor(long long arg1, swig_intgo arg2, double arg3, double arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_tsr_eye_libtensor
+#cgo nocallback _wrap_tsr_eye_libtensor
+extern long long _wrap_tsr_eye_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_tsr_flip_libtensor
+#cgo nocallback _wrap_tsr_flip_libtensor
+extern long long _wrap_tsr_flip_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3);
+#cgo noescape _wrap_tsr_sliding_window_view_libtensor
+#cgo nocallback _wrap_tsr_sliding_window_view_libtensor
+extern long long _wrap_tsr_sliding_window_view_libtensor(long long arg1, swig_intgo arg2, long long arg3);
 #cgo noescape _wrap_tsr_where_libtensor
 #cgo nocallback _wrap_tsr_where_libtensor
 extern long long _wrap_tsr_where_libtensor(long long arg1, long long arg2, long long arg3, long long arg4);
@@ -197,12 +257,6 @@ extern long long _wrap_tsr_clip_libtensor(long long arg1, long long arg2, long l
 #cgo noescape _wrap_tsr_clip_into_libtensor
 #cgo nocallback _wrap_tsr_clip_into_libtensor
 extern long long _wrap_tsr_clip_into_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
-#cgo noescape _wrap_tsr_reduce_libtensor
-#cgo nocallback _wrap_tsr_reduce_libtensor
-extern long long _wrap_tsr_reduce_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6);
-#cgo noescape _wrap_tsr_reduce_into_libtensor
-#cgo nocallback _wrap_tsr_reduce_into_libtensor
-extern long long _wrap_tsr_reduce_into_libtensor(long long arg1, swig_intgo arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6, long long arg7);
 #cgo noescape _wrap_tsr_var_libtensor
 #cgo nocallback _wrap_tsr_var_libtensor
 extern long long _wrap_tsr_var_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, double arg5, swig_intgo arg6);
@@ -281,33 +335,15 @@ extern long long _wrap_tsr_sort_libtensor(long long arg1, long long arg2, swig_i
 #cgo noescape _wrap_tsr_argsort_libtensor
 #cgo nocallback _wrap_tsr_argsort_libtensor
 extern long long _wrap_tsr_argsort_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4);
+#cgo noescape _wrap_shim_top_k_libtensor
+#cgo nocallback _wrap_shim_top_k_libtensor
+extern long long _wrap_shim_top_k_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, swig_intgo arg5, swig_intgo arg6, swig_voidp arg7);
 #cgo noescape _wrap_tsr_searchsorted_libtensor
 #cgo nocallback _wrap_tsr_searchsorted_libtensor
 extern long long _wrap_tsr_searchsorted_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
-#cgo noescape _wrap_tsr_rng_create_libtensor
-#cgo nocallback _wrap_tsr_rng_create_libtensor
-extern long long _wrap_tsr_rng_create_libtensor(long long arg1, long long arg2, long long arg3);
-#cgo noescape _wrap_tsr_rng_seek_libtensor
-#cgo nocallback _wrap_tsr_rng_seek_libtensor
-extern long long _wrap_tsr_rng_seek_libtensor(long long arg1, long long arg2);
-#cgo noescape _wrap_tsr_rng_position_libtensor
-#cgo nocallback _wrap_tsr_rng_position_libtensor
-extern long long _wrap_tsr_rng_position_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_rng_release_libtensor
-#cgo nocallback _wrap_tsr_rng_release_libtensor
-extern void _wrap_tsr_rng_release_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_fill_normal_libtensor
-#cgo nocallback _wrap_tsr_fill_normal_libtensor
-extern long long _wrap_tsr_fill_normal_libtensor(long long arg1, long long arg2, double arg3, double arg4, long long arg5);
-#cgo noescape _wrap_tsr_fill_truncated_normal_libtensor
-#cgo nocallback _wrap_tsr_fill_truncated_normal_libtensor
-extern long long _wrap_tsr_fill_truncated_normal_libtensor(long long arg1, long long arg2, double arg3, double arg4, double arg5, double arg6, long long arg7);
-#cgo noescape _wrap_tsr_fill_uniform_libtensor
-#cgo nocallback _wrap_tsr_fill_uniform_libtensor
-extern long long _wrap_tsr_fill_uniform_libtensor(long long arg1, long long arg2, double arg3, double arg4, long long arg5);
-#cgo noescape _wrap_tsr_fill_integers_libtensor
-#cgo nocallback _wrap_tsr_fill_integers_libtensor
-extern long long _wrap_tsr_fill_integers_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5, long long arg6);
+#cgo noescape _wrap_shim_unique_libtensor
+#cgo nocallback _wrap_shim_unique_libtensor
+extern long long _wrap_shim_unique_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
 #cgo noescape _wrap_tsr_fill_exponential_libtensor
 #cgo nocallback _wrap_tsr_fill_exponential_libtensor
 extern long long _wrap_tsr_fill_exponential_libtensor(long long arg1, long long arg2, double arg3, long long arg4);
@@ -332,24 +368,6 @@ extern long long _wrap_tsr_fill_poisson_libtensor(long long arg1, long long arg2
 #cgo noescape _wrap_tsr_fill_binomial_libtensor
 #cgo nocallback _wrap_tsr_fill_binomial_libtensor
 extern long long _wrap_tsr_fill_binomial_libtensor(long long arg1, long long arg2, long long arg3, double arg4, long long arg5);
-#cgo noescape _wrap_tsr_set_diag_libtensor
-#cgo nocallback _wrap_tsr_set_diag_libtensor
-extern long long _wrap_tsr_set_diag_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6);
-#cgo noescape _wrap_tsr_diag_part_libtensor
-#cgo nocallback _wrap_tsr_diag_part_libtensor
-extern long long _wrap_tsr_diag_part_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5);
-#cgo noescape _wrap_tsr_triangular_solve_libtensor
-#cgo nocallback _wrap_tsr_triangular_solve_libtensor
-extern long long _wrap_tsr_triangular_solve_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
-#cgo noescape _wrap_tsr_triangular_solve_into_libtensor
-#cgo nocallback _wrap_tsr_triangular_solve_into_libtensor
-extern long long _wrap_tsr_triangular_solve_into_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
-#cgo noescape _wrap_tsr_banded_triangular_solve_libtensor
-#cgo nocallback _wrap_tsr_banded_triangular_solve_libtensor
-extern long long _wrap_tsr_banded_triangular_solve_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5);
-#cgo noescape _wrap_tsr_banded_triangular_solve_into_libtensor
-#cgo nocallback _wrap_tsr_banded_triangular_solve_into_libtensor
-extern long long _wrap_tsr_banded_triangular_solve_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5, long long arg6);
 #cgo noescape _wrap_tsr_matmul_libtensor
 #cgo nocallback _wrap_tsr_matmul_libtensor
 extern long long _wrap_tsr_matmul_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
@@ -386,12 +404,12 @@ extern long long _wrap_tsr_solve_libtensor(long long arg1, long long arg2, long 
 #cgo noescape _wrap_tsr_inv_libtensor
 #cgo nocallback _wrap_tsr_inv_libtensor
 extern long long _wrap_tsr_inv_libtensor(long long arg1, long long arg2);
-#cgo noescape _wrap_tsr_inv_with_libtensor
-#cgo nocallback _wrap_tsr_inv_with_libtensor
-extern long long _wrap_tsr_inv_with_libtensor(long long arg1, long long arg2, swig_intgo arg3);
 #cgo noescape _wrap_tsr_det_libtensor
 #cgo nocallback _wrap_tsr_det_libtensor
 extern long long _wrap_tsr_det_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_shim_slogdet_libtensor
+#cgo nocallback _wrap_shim_slogdet_libtensor
+extern long long _wrap_shim_slogdet_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
 #cgo noescape _wrap_tsr_banded_lu_libtensor
 #cgo nocallback _wrap_tsr_banded_lu_libtensor
 extern long long _wrap_tsr_banded_lu_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, swig_intgo arg5);
@@ -407,12 +425,6 @@ extern long long _wrap_tsr_cholesky_libtensor(long long arg1, long long arg2, sw
 #cgo noescape _wrap_tsr_factor_release_libtensor
 #cgo nocallback _wrap_tsr_factor_release_libtensor
 extern void _wrap_tsr_factor_release_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_factor_dtype_libtensor
-#cgo nocallback _wrap_tsr_factor_dtype_libtensor
-extern swig_intgo _wrap_tsr_factor_dtype_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_factor_rank_libtensor
-#cgo nocallback _wrap_tsr_factor_rank_libtensor
-extern swig_intgo _wrap_tsr_factor_rank_libtensor(long long arg1);
 #cgo noescape _wrap_tsr_factor_solve_libtensor
 #cgo nocallback _wrap_tsr_factor_solve_libtensor
 extern long long _wrap_tsr_factor_solve_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
@@ -425,6 +437,9 @@ extern long long _wrap_tsr_factor_inv_libtensor(long long arg1, long long arg2);
 #cgo noescape _wrap_tsr_factor_det_libtensor
 #cgo nocallback _wrap_tsr_factor_det_libtensor
 extern long long _wrap_tsr_factor_det_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_shim_factor_slogdet_libtensor
+#cgo nocallback _wrap_shim_factor_slogdet_libtensor
+extern long long _wrap_shim_factor_slogdet_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
 #cgo noescape _wrap_tsr_factor_rcond_libtensor
 #cgo nocallback _wrap_tsr_factor_rcond_libtensor
 extern long long _wrap_tsr_factor_rcond_libtensor(long long arg1, long long arg2);
@@ -437,42 +452,15 @@ extern long long _wrap_tsr_factor_upper_libtensor(long long arg1, long long arg2
 #cgo noescape _wrap_tsr_factor_pivots_libtensor
 #cgo nocallback _wrap_tsr_factor_pivots_libtensor
 extern long long _wrap_tsr_factor_pivots_libtensor(long long arg1, long long arg2);
-#cgo noescape _wrap_tsr_sparse_from_coo_libtensor
-#cgo nocallback _wrap_tsr_sparse_from_coo_libtensor
-extern long long _wrap_tsr_sparse_from_coo_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, swig_voidp arg5);
-#cgo noescape _wrap_tsr_sparse_release_libtensor
-#cgo nocallback _wrap_tsr_sparse_release_libtensor
-extern void _wrap_tsr_sparse_release_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_sparse_dtype_libtensor
-#cgo nocallback _wrap_tsr_sparse_dtype_libtensor
-extern swig_intgo _wrap_tsr_sparse_dtype_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_sparse_rank_libtensor
-#cgo nocallback _wrap_tsr_sparse_rank_libtensor
-extern swig_intgo _wrap_tsr_sparse_rank_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_sparse_count_libtensor
-#cgo nocallback _wrap_tsr_sparse_count_libtensor
-extern long long _wrap_tsr_sparse_count_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_sparse_indices_libtensor
-#cgo nocallback _wrap_tsr_sparse_indices_libtensor
-extern long long _wrap_tsr_sparse_indices_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_sparse_values_libtensor
-#cgo nocallback _wrap_tsr_sparse_values_libtensor
-extern long long _wrap_tsr_sparse_values_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_sparse_to_dense_libtensor
-#cgo nocallback _wrap_tsr_sparse_to_dense_libtensor
-extern long long _wrap_tsr_sparse_to_dense_libtensor(long long arg1, long long arg2);
-#cgo noescape _wrap_tsr_sparse_dense_binary_libtensor
-#cgo nocallback _wrap_tsr_sparse_dense_binary_libtensor
-extern long long _wrap_tsr_sparse_dense_binary_libtensor(long long arg1, swig_intgo arg2, long long arg3, long long arg4);
-#cgo noescape _wrap_tsr_sparse_plus_dense_libtensor
-#cgo nocallback _wrap_tsr_sparse_plus_dense_libtensor
-extern long long _wrap_tsr_sparse_plus_dense_libtensor(long long arg1, long long arg2, long long arg3);
 #cgo noescape _wrap_tsr_sparse_from_dense_libtensor
 #cgo nocallback _wrap_tsr_sparse_from_dense_libtensor
 extern long long _wrap_tsr_sparse_from_dense_libtensor(long long arg1, long long arg2);
 #cgo noescape _wrap_tsr_sparse_from_csr_libtensor
 #cgo nocallback _wrap_tsr_sparse_from_csr_libtensor
 extern long long _wrap_tsr_sparse_from_csr_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_shim_sparse_to_csr_libtensor
+#cgo nocallback _wrap_shim_sparse_to_csr_libtensor
+extern long long _wrap_shim_sparse_to_csr_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4);
 #cgo noescape _wrap_tsr_sparse_with_values_libtensor
 #cgo nocallback _wrap_tsr_sparse_with_values_libtensor
 extern long long _wrap_tsr_sparse_with_values_libtensor(long long arg1, long long arg2, long long arg3);
@@ -506,21 +494,6 @@ extern long long _wrap_tsr_program_run_into_libtensor(long long arg1, long long 
 #cgo noescape _wrap_tsr_program_release_libtensor
 #cgo nocallback _wrap_tsr_program_release_libtensor
 extern void _wrap_tsr_program_release_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_to_string_libtensor
-#cgo nocallback _wrap_tsr_to_string_libtensor
-extern long long _wrap_tsr_to_string_libtensor(long long arg1, long long arg2, swig_intgo arg3);
-#cgo noescape _wrap_tsr_string_text_libtensor
-#cgo nocallback _wrap_tsr_string_text_libtensor
-extern swig_voidp _wrap_tsr_string_text_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_string_release_libtensor
-#cgo nocallback _wrap_tsr_string_release_libtensor
-extern void _wrap_tsr_string_release_libtensor(long long arg1);
-#cgo noescape _wrap_tsr_load_npy_libtensor
-#cgo nocallback _wrap_tsr_load_npy_libtensor
-extern long long _wrap_tsr_load_npy_libtensor(long long arg1, swig_voidp arg2);
-#cgo noescape _wrap_tsr_save_npy_libtensor
-#cgo nocallback _wrap_tsr_save_npy_libtensor
-extern long long _wrap_tsr_save_npy_libtensor(long long arg1, swig_voidp arg2, long long arg3);
 #cgo noescape _wrap_tsr_load_npz_entry_libtensor
 #cgo nocallback _wrap_tsr_load_npz_entry_libtensor
 extern long long _wrap_tsr_load_npz_entry_libtensor(long long arg1, swig_voidp arg2, swig_voidp arg3);
@@ -563,6 +536,12 @@ extern long long _wrap_tsr_to_dlpack_libtensor(long long arg1);
 #cgo noescape _wrap_tsr_to_dlpack_versioned_libtensor
 #cgo nocallback _wrap_tsr_to_dlpack_versioned_libtensor
 extern long long _wrap_tsr_to_dlpack_versioned_libtensor(long long arg1);
+#cgo noescape _wrap_tsr_bytes_held_libtensor
+#cgo nocallback _wrap_tsr_bytes_held_libtensor
+extern long long _wrap_tsr_bytes_held_libtensor(void);
+#cgo noescape _wrap_tsr_inv_with_libtensor
+#cgo nocallback _wrap_tsr_inv_with_libtensor
+extern long long _wrap_tsr_inv_with_libtensor(long long arg1, long long arg2, swig_intgo arg3);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
@@ -611,27 +590,6 @@ extern long long _wrap_shim_set_element_libtensor(swig_intgo arg1, swig_voidp ar
 #cgo noescape _wrap_shim_get_element_libtensor
 #cgo nocallback _wrap_shim_get_element_libtensor
 extern long long _wrap_shim_get_element_libtensor(long long arg1, swig_intgo arg2, swig_voidp arg3, swig_intgo arg4, swig_voidp arg5);
-#cgo noescape _wrap_shim_top_k_libtensor
-#cgo nocallback _wrap_shim_top_k_libtensor
-extern long long _wrap_shim_top_k_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, swig_intgo arg5, swig_voidp arg6);
-#cgo noescape _wrap_shim_unique_all_libtensor
-#cgo nocallback _wrap_shim_unique_all_libtensor
-extern long long _wrap_shim_unique_all_libtensor(long long arg1, long long arg2, swig_voidp arg3);
-#cgo noescape _wrap_shim_unique_counts_libtensor
-#cgo nocallback _wrap_shim_unique_counts_libtensor
-extern long long _wrap_shim_unique_counts_libtensor(long long arg1, long long arg2, swig_voidp arg3);
-#cgo noescape _wrap_shim_unique_values_libtensor
-#cgo nocallback _wrap_shim_unique_values_libtensor
-extern long long _wrap_shim_unique_values_libtensor(long long arg1, long long arg2);
-#cgo noescape _wrap_shim_slogdet_libtensor
-#cgo nocallback _wrap_shim_slogdet_libtensor
-extern long long _wrap_shim_slogdet_libtensor(long long arg1, long long arg2, swig_voidp arg3);
-#cgo noescape _wrap_shim_factor_slogdet_libtensor
-#cgo nocallback _wrap_shim_factor_slogdet_libtensor
-extern long long _wrap_shim_factor_slogdet_libtensor(long long arg1, long long arg2, swig_voidp arg3);
-#cgo noescape _wrap_shim_sparse_to_csr_libtensor
-#cgo nocallback _wrap_shim_sparse_to_csr_libtensor
-extern long long _wrap_shim_sparse_to_csr_libtensor(long long arg1, long long arg2, swig_voidp arg3);
 #cgo noescape _wrap_shim_program_compile_libtensor
 #cgo nocallback _wrap_shim_program_compile_libtensor
 extern long long _wrap_shim_program_compile_libtensor(long long arg1, swig_voidp arg2, long long arg3);
@@ -697,12 +655,6 @@ func Tsr_instruction_set() (_swig_ret string) {
 	return swig_r_1
 }
 
-func Tsr_bytes_held() (_swig_ret int64) {
-	var swig_r int64
-	swig_r = (int64)(C._wrap_tsr_bytes_held_libtensor())
-	return swig_r
-}
-
 func Tsr_error_status(arg1 int64) (_swig_ret int) {
 	var swig_r int
 	_swig_i_0 := arg1
@@ -757,14 +709,6 @@ func Tsr_dtype_name(arg1 int) (_swig_ret string) {
 	return swig_r_1
 }
 
-func Tsr_promote_types(arg1 int, arg2 int) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	swig_r = (int)(C._wrap_tsr_promote_types_libtensor(C.swig_intgo(_swig_i_0), C.swig_intgo(_swig_i_1)))
-	return swig_r
-}
-
 func Tsr_empty(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -784,74 +728,6 @@ func Tsr_zeros(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
 	var _swig_i_3 *C.char
 	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
 	swig_r = (int64)(C._wrap_tsr_zeros_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
-	return swig_r
-}
-
-func Tsr_ones(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	var _swig_i_3 *C.char
-	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
-	swig_r = (int64)(C._wrap_tsr_ones_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
-	return swig_r
-}
-
-func Tsr_full(arg1 int64, arg2 int, arg3 int, arg4 []int, arg5 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	var _swig_i_3 *C.char
-	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_full_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_arange(arg1 int64, arg2 int, arg3 float64, arg4 float64, arg5 float64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_arange_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.double(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_arange_integers(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_arange_integers_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_linspace(arg1 int64, arg2 int, arg3 float64, arg4 float64, arg5 int64, arg6 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r = (int64)(C._wrap_tsr_linspace_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
-	return swig_r
-}
-
-func Tsr_eye(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_eye_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
 	return swig_r
 }
 
@@ -919,41 +795,6 @@ func Tsr_release_many(arg1 int64, arg2 []int64) {
 	var _swig_i_1 *C.char
 	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg2)))
 	C._wrap_tsr_release_many_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1))
-}
-
-func Tsr_dtype_of(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_dtype_of_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_rank(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_rank_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_size(arg1 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	swig_r = (int64)(C._wrap_tsr_size_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_is_writable(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_is_writable_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_is_contiguous(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_is_contiguous_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
 }
 
 func Tsr_view_as_real(arg1 int64) (_swig_ret int64) {
@@ -1054,25 +895,6 @@ func Tsr_unsqueeze(arg1 int64, arg2 int) (_swig_ret int64) {
 	return swig_r
 }
 
-func Tsr_flip(arg1 int64, arg2 int, arg3 []int32) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	var _swig_i_2 *C.char
-	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
-	swig_r = (int64)(C._wrap_tsr_flip_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2)))
-	return swig_r
-}
-
-func Tsr_sliding_window_view(arg1 int64, arg2 int, arg3 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	swig_r = (int64)(C._wrap_tsr_sliding_window_view_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2)))
-	return swig_r
-}
-
 func Tsr_copy(arg1 int64, arg2 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -1148,30 +970,368 @@ func Tsr_binary_into(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (
 	return swig_r
 }
 
-func Tsr_binary_scalar(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 unsafe.Pointer, arg6 int) (_swig_ret int64) {
+func Tsr_reduce(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 []int32, arg6 int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	var _swig_i_4 *C.char
-	_swig_i_4 = (*C.char)(arg5)
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
 	_swig_i_5 := arg6
-	swig_r = (int64)(C._wrap_tsr_binary_scalar_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	swig_r = (int64)(C._wrap_tsr_reduce_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5)))
 	return swig_r
 }
 
-func Tsr_binary_scalar_into(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 unsafe.Pointer, arg6 int, arg7 int64) (_swig_ret int64) {
+func Tsr_reduce_into(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 []int32, arg6 int, arg7 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	_swig_i_3 := arg4
 	var _swig_i_4 *C.char
-	_swig_i_4 = (*C.char)(arg5)
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
 	_swig_i_5 := arg6
 	_swig_i_6 := arg7
-	swig_r = (int64)(C._wrap_tsr_binary_scalar_into_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	swig_r = (int64)(C._wrap_tsr_reduce_into_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_rng_create(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_rng_create_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_rng_seek(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_rng_seek_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_rng_position(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_tsr_rng_position_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_rng_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_tsr_rng_release_libtensor(C.longlong(_swig_i_0))
+}
+
+func Tsr_fill_normal(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_fill_normal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_fill_truncated_normal(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 float64, arg6 float64, arg7 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	swig_r = (int64)(C._wrap_tsr_fill_truncated_normal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.double(_swig_i_4), C.double(_swig_i_5), C.longlong(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_fill_uniform(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_fill_uniform_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_fill_integers(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int, arg6 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_fill_integers_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.longlong(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_set_diag(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_set_diag_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_diag_part(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_diag_part_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_triangular_solve(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_triangular_solve_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_triangular_solve_into(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_triangular_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_banded_triangular_solve(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_banded_triangular_solve_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_banded_triangular_solve_into(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int, arg6 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_banded_triangular_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.longlong(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_sparse_from_coo(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_tsr_sparse_from_coo_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_sparse_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_tsr_sparse_release_libtensor(C.longlong(_swig_i_0))
+}
+
+func Tsr_sparse_indices(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_tsr_sparse_indices_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_sparse_values(arg1 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	swig_r = (int64)(C._wrap_tsr_sparse_values_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_sparse_to_dense(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_sparse_to_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_sparse_dense_binary(arg1 int64, arg2 int, arg3 int64, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_sparse_dense_binary_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_sparse_plus_dense(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_sparse_plus_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_to_string(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_to_string_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_string_text(arg1 int64) (_swig_ret string) {
+	var swig_r *C.char
+	_swig_i_0 := arg1
+	swig_r = (*C.char)(C._wrap_tsr_string_text_libtensor(C.longlong(_swig_i_0)))
+	var swig_r_1 string
+	swig_r_1 = C.GoString(swig_r)
+	return swig_r_1
+}
+
+func Tsr_string_release(arg1 int64) {
+	_swig_i_0 := arg1
+	C._wrap_tsr_string_release_libtensor(C.longlong(_swig_i_0))
+}
+
+func Tsr_load_npy(arg1 int64, arg2 string) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	swig_r = (int64)(C._wrap_tsr_load_npy_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_save_npy(arg1 int64, arg2 string, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	var _swig_i_1 *C.char
+	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_save_npy_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_promote_types(arg1 int, arg2 int) (_swig_ret int) {
+	var swig_r int
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int)(C._wrap_tsr_promote_types_libtensor(C.swig_intgo(_swig_i_0), C.swig_intgo(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_ones(arg1 int64, arg2 int, arg3 int, arg4 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_tsr_ones_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_full(arg1 int64, arg2 int, arg3 int, arg4 []int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_full_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_arange(arg1 int64, arg2 int, arg3 float64, arg4 float64, arg5 float64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_arange_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.double(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_arange_integers(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_arange_integers_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_linspace(arg1 int64, arg2 int, arg3 float64, arg4 float64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_linspace_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Tsr_eye(arg1 int64, arg2 int, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_eye_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_flip(arg1 int64, arg2 int, arg3 []int32) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	var _swig_i_2 *C.char
+	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
+	swig_r = (int64)(C._wrap_tsr_flip_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_sliding_window_view(arg1 int64, arg2 int, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_sliding_window_view_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2)))
 	return swig_r
 }
 
@@ -1214,33 +1374,6 @@ func Tsr_clip_into(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64) (
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	swig_r = (int64)(C._wrap_tsr_clip_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_reduce(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 []int32, arg6 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	var _swig_i_4 *C.char
-	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
-	_swig_i_5 := arg6
-	swig_r = (int64)(C._wrap_tsr_reduce_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5)))
-	return swig_r
-}
-
-func Tsr_reduce_into(arg1 int64, arg2 int, arg3 int64, arg4 int, arg5 []int32, arg6 int, arg7 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	var _swig_i_4 *C.char
-	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
-	_swig_i_5 := arg6
-	_swig_i_6 := arg7
-	swig_r = (int64)(C._wrap_tsr_reduce_into_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4), C.swig_intgo(_swig_i_5), C.longlong(_swig_i_6)))
 	return swig_r
 }
 
@@ -1517,6 +1650,20 @@ func Tsr_argsort(arg1 int64, arg2 int64, arg3 int, arg4 int) (_swig_ret int64) {
 	return swig_r
 }
 
+func Shim_top_k(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int, arg6 int, arg7 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	var _swig_i_6 *C.char
+	_swig_i_6 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg7)))
+	swig_r = (int64)(C._wrap_shim_top_k_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_intgo(_swig_i_5), C.swig_voidp(_swig_i_6)))
+	return swig_r
+}
+
 func Tsr_searchsorted(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -1527,79 +1674,14 @@ func Tsr_searchsorted(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret i
 	return swig_r
 }
 
-func Tsr_rng_create(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+func Shim_unique(arg1 int64, arg2 int64, arg3 int, arg4 []int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
-	swig_r = (int64)(C._wrap_tsr_rng_create_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
-	return swig_r
-}
-
-func Tsr_rng_seek(arg1 int64, arg2 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	swig_r = (int64)(C._wrap_tsr_rng_seek_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
-	return swig_r
-}
-
-func Tsr_rng_position(arg1 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	swig_r = (int64)(C._wrap_tsr_rng_position_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_rng_release(arg1 int64) {
-	_swig_i_0 := arg1
-	C._wrap_tsr_rng_release_libtensor(C.longlong(_swig_i_0))
-}
-
-func Tsr_fill_normal(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_fill_normal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_fill_truncated_normal(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 float64, arg6 float64, arg7 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	_swig_i_6 := arg7
-	swig_r = (int64)(C._wrap_tsr_fill_truncated_normal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.double(_swig_i_4), C.double(_swig_i_5), C.longlong(_swig_i_6)))
-	return swig_r
-}
-
-func Tsr_fill_uniform(arg1 int64, arg2 int64, arg3 float64, arg4 float64, arg5 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_fill_uniform_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_fill_integers(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int, arg6 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r = (int64)(C._wrap_tsr_fill_integers_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.longlong(_swig_i_5)))
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_shim_unique_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
 	return swig_r
 }
 
@@ -1682,73 +1764,6 @@ func Tsr_fill_binomial(arg1 int64, arg2 int64, arg3 int64, arg4 float64, arg5 in
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	swig_r = (int64)(C._wrap_tsr_fill_binomial_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.double(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_set_diag(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r = (int64)(C._wrap_tsr_set_diag_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
-	return swig_r
-}
-
-func Tsr_diag_part(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_diag_part_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_triangular_solve(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r = (int64)(C._wrap_tsr_triangular_solve_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
-	return swig_r
-}
-
-func Tsr_triangular_solve_into(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_triangular_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_banded_triangular_solve(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	swig_r = (int64)(C._wrap_tsr_banded_triangular_solve_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_banded_triangular_solve_into(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int, arg6 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	_swig_i_5 := arg6
-	swig_r = (int64)(C._wrap_tsr_banded_triangular_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.longlong(_swig_i_5)))
 	return swig_r
 }
 
@@ -1887,20 +1902,22 @@ func Tsr_inv(arg1 int64, arg2 int64) (_swig_ret int64) {
 	return swig_r
 }
 
-func Tsr_inv_with(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	swig_r = (int64)(C._wrap_tsr_inv_with_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
-	return swig_r
-}
-
 func Tsr_det(arg1 int64, arg2 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
 	_swig_i_1 := arg2
 	swig_r = (int64)(C._wrap_tsr_det_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Shim_slogdet(arg1 int64, arg2 int64, arg3 int, arg4 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_shim_slogdet_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
 	return swig_r
 }
 
@@ -1948,20 +1965,6 @@ func Tsr_factor_release(arg1 int64) {
 	C._wrap_tsr_factor_release_libtensor(C.longlong(_swig_i_0))
 }
 
-func Tsr_factor_dtype(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_factor_dtype_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_factor_rank(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_factor_rank_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
 func Tsr_factor_solve(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -1999,6 +2002,17 @@ func Tsr_factor_det(arg1 int64, arg2 int64) (_swig_ret int64) {
 	return swig_r
 }
 
+func Shim_factor_slogdet(arg1 int64, arg2 int64, arg3 int, arg4 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_shim_factor_slogdet_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
+	return swig_r
+}
+
 func Tsr_factor_rcond(arg1 int64, arg2 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -2031,85 +2045,6 @@ func Tsr_factor_pivots(arg1 int64, arg2 int64) (_swig_ret int64) {
 	return swig_r
 }
 
-func Tsr_sparse_from_coo(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	var _swig_i_4 *C.char
-	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
-	swig_r = (int64)(C._wrap_tsr_sparse_from_coo_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
-	return swig_r
-}
-
-func Tsr_sparse_release(arg1 int64) {
-	_swig_i_0 := arg1
-	C._wrap_tsr_sparse_release_libtensor(C.longlong(_swig_i_0))
-}
-
-func Tsr_sparse_dtype(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_sparse_dtype_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_sparse_rank(arg1 int64) (_swig_ret int) {
-	var swig_r int
-	_swig_i_0 := arg1
-	swig_r = (int)(C._wrap_tsr_sparse_rank_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_sparse_count(arg1 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	swig_r = (int64)(C._wrap_tsr_sparse_count_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_sparse_indices(arg1 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	swig_r = (int64)(C._wrap_tsr_sparse_indices_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_sparse_values(arg1 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	swig_r = (int64)(C._wrap_tsr_sparse_values_libtensor(C.longlong(_swig_i_0)))
-	return swig_r
-}
-
-func Tsr_sparse_to_dense(arg1 int64, arg2 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	swig_r = (int64)(C._wrap_tsr_sparse_to_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
-	return swig_r
-}
-
-func Tsr_sparse_dense_binary(arg1 int64, arg2 int, arg3 int64, arg4 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	swig_r = (int64)(C._wrap_tsr_sparse_dense_binary_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3)))
-	return swig_r
-}
-
-func Tsr_sparse_plus_dense(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	swig_r = (int64)(C._wrap_tsr_sparse_plus_dense_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
-	return swig_r
-}
-
 func Tsr_sparse_from_dense(arg1 int64, arg2 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -2126,6 +2061,17 @@ func Tsr_sparse_from_csr(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 in
 	_swig_i_3 := arg4
 	_swig_i_4 := arg5
 	swig_r = (int64)(C._wrap_tsr_sparse_from_csr_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_sparse_to_csr(arg1 int64, arg2 int64, arg3 int, arg4 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	swig_r = (int64)(C._wrap_shim_sparse_to_csr_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3)))
 	return swig_r
 }
 
@@ -2241,48 +2187,6 @@ func Tsr_program_run_into(arg1 int64, arg2 int64, arg3 int, arg4 []int64, arg5 i
 func Tsr_program_release(arg1 int64) {
 	_swig_i_0 := arg1
 	C._wrap_tsr_program_release_libtensor(C.longlong(_swig_i_0))
-}
-
-func Tsr_to_string(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	swig_r = (int64)(C._wrap_tsr_to_string_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
-	return swig_r
-}
-
-func Tsr_string_text(arg1 int64) (_swig_ret string) {
-	var swig_r *C.char
-	_swig_i_0 := arg1
-	swig_r = (*C.char)(C._wrap_tsr_string_text_libtensor(C.longlong(_swig_i_0)))
-	var swig_r_1 string
-	swig_r_1 = C.GoString(swig_r)
-	return swig_r_1
-}
-
-func Tsr_string_release(arg1 int64) {
-	_swig_i_0 := arg1
-	C._wrap_tsr_string_release_libtensor(C.longlong(_swig_i_0))
-}
-
-func Tsr_load_npy(arg1 int64, arg2 string) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	var _swig_i_1 *C.char
-	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
-	swig_r = (int64)(C._wrap_tsr_load_npy_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1)))
-	return swig_r
-}
-
-func Tsr_save_npy(arg1 int64, arg2 string, arg3 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	var _swig_i_1 *C.char
-	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
-	_swig_i_2 := arg3
-	swig_r = (int64)(C._wrap_tsr_save_npy_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2)))
-	return swig_r
 }
 
 func Tsr_load_npz_entry(arg1 int64, arg2 string, arg3 string) (_swig_ret int64) {
@@ -2404,6 +2308,21 @@ func Tsr_to_dlpack_versioned(arg1 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
 	swig_r = (int64)(C._wrap_tsr_to_dlpack_versioned_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Tsr_bytes_held() (_swig_ret int64) {
+	var swig_r int64
+	swig_r = (int64)(C._wrap_tsr_bytes_held_libtensor())
+	return swig_r
+}
+
+func Tsr_inv_with(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_inv_with_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
 	return swig_r
 }
 
@@ -2556,77 +2475,6 @@ func Shim_get_element(arg1 int64, arg2 int, arg3 []int, arg4 int, arg5 []int) (_
 	var _swig_i_4 *C.char
 	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
 	swig_r = (int64)(C._wrap_shim_get_element_libtensor(C.longlong(_swig_i_0), C.swig_intgo(_swig_i_1), C.swig_voidp(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
-	return swig_r
-}
-
-func Shim_top_k(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int, arg6 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	_swig_i_2 := arg3
-	_swig_i_3 := arg4
-	_swig_i_4 := arg5
-	var _swig_i_5 *C.char
-	_swig_i_5 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg6)))
-	swig_r = (int64)(C._wrap_shim_top_k_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_voidp(_swig_i_5)))
-	return swig_r
-}
-
-func Shim_unique_all(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	var _swig_i_2 *C.char
-	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
-	swig_r = (int64)(C._wrap_shim_unique_all_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
-	return swig_r
-}
-
-func Shim_unique_counts(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	var _swig_i_2 *C.char
-	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
-	swig_r = (int64)(C._wrap_shim_unique_counts_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
-	return swig_r
-}
-
-func Shim_unique_values(arg1 int64, arg2 int64) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	swig_r = (int64)(C._wrap_shim_unique_values_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
-	return swig_r
-}
-
-func Shim_slogdet(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	var _swig_i_2 *C.char
-	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
-	swig_r = (int64)(C._wrap_shim_slogdet_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
-	return swig_r
-}
-
-func Shim_factor_slogdet(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	var _swig_i_2 *C.char
-	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
-	swig_r = (int64)(C._wrap_shim_factor_slogdet_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
-	return swig_r
-}
-
-func Shim_sparse_to_csr(arg1 int64, arg2 int64, arg3 []int) (_swig_ret int64) {
-	var swig_r int64
-	_swig_i_0 := arg1
-	_swig_i_1 := arg2
-	var _swig_i_2 *C.char
-	_swig_i_2 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg3)))
-	swig_r = (int64)(C._wrap_shim_sparse_to_csr_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_voidp(_swig_i_2)))
 	return swig_r
 }
 

@@ -81,6 +81,16 @@ final class Call {
     }
   }
 
+  /** Makes a call that gives a view of the source's memory, or else a new tensor. */
+  static Tensor viewOrCopy(Tensor source, ToLongFunction<Call> body) {
+    try (Handle handle = source.use()) {
+      long address = run(body);
+      Facts made = Facts.ofTensor(address);
+      boolean isView = made.get(Native.SHIM_DATA) == source.facts.get(Native.SHIM_DATA);
+      return isView ? new Tensor(address, made, handle.footprint.share()) : Tensor.adopt(address);
+    }
+  }
+
   /** Makes a call that writes to the result. */
   static Tensor into(Tensor result, ToLongFunction<Call> body) {
     run(body);

@@ -22,17 +22,17 @@ final class Elementwise {
     return result;
   }
 
-  static Tensor binary(BinaryOp op, Operand a, Operand b) {
+  static Tensor binary(int op, Operand a, Operand b) {
     if (a instanceof Tensor x && b instanceof Scalar scalar) {
       return withScalar(op, x, scalar, 0);
     }
     if (a instanceof Scalar scalar && b instanceof Tensor x) {
       return withScalar(op, x, scalar, Native.TSR_SCALAR_FIRST);
     }
-    return Call.tensor(c -> Native.tsr_binary(c.context(), op.code, c.operand(a), c.operand(b)));
+    return Call.tensor(c -> Native.tsr_binary(c.context(), op, c.operand(a), c.operand(b)));
   }
 
-  static Tensor binaryInto(BinaryOp op, Operand a, Operand b, Tensor result) {
+  static Tensor binaryInto(int op, Operand a, Operand b, Tensor result) {
     if (a instanceof Tensor x) {
       return b instanceof Scalar scalar
           ? withScalarInto(op, x, scalar, 0, result)
@@ -44,34 +44,31 @@ final class Elementwise {
     return callInto(op, a, b, result);
   }
 
-  private static Tensor callInto(BinaryOp op, Operand a, Operand b, Tensor result) {
+  private static Tensor callInto(int op, Operand a, Operand b, Tensor result) {
     return Call.into(
         result,
-        c ->
-            Native.tsr_binary_into(
-                c.context(), op.code, c.operand(a), c.operand(b), c.use(result)));
+        c -> Native.tsr_binary_into(c.context(), op, c.operand(a), c.operand(b), c.use(result)));
   }
 
-  private static Tensor tensorsInto(BinaryOp op, Tensor a, Tensor b, Tensor result) {
+  private static Tensor tensorsInto(int op, Tensor a, Tensor b, Tensor result) {
     try (Handle context = Context.current().beginCall();
         Handle left = a.use();
         Handle right = b.use();
         Handle target = result.use()) {
       Call.check(
-          Native.tsr_binary_into(
-              context.address, op.code, left.address, right.address, target.address));
+          Native.tsr_binary_into(context.address, op, left.address, right.address, target.address));
     } catch (TensorException.OutOfMemory e) {
       callInto(op, a, b, result);
     }
     return result;
   }
 
-  private static Tensor withScalar(BinaryOp op, Tensor x, Scalar scalar, int flags) {
+  private static Tensor withScalar(int op, Tensor x, Scalar scalar, int flags) {
     return Call.tensor(
         c ->
             Native.shim_binary_scalar(
                 c.context(),
-                op.code,
+                op,
                 c.use(x),
                 scalar.dtype.code,
                 scalar.lowWord,
@@ -79,15 +76,14 @@ final class Elementwise {
                 flags));
   }
 
-  private static Tensor withScalarInto(
-      BinaryOp op, Tensor x, Scalar scalar, int flags, Tensor result) {
+  private static Tensor withScalarInto(int op, Tensor x, Scalar scalar, int flags, Tensor result) {
     try (Handle context = Context.current().beginCall();
         Handle source = x.use();
         Handle target = result.use()) {
       Call.check(
           Native.shim_binary_scalar_into(
               context.address,
-              op.code,
+              op,
               source.address,
               scalar.dtype.code,
               scalar.lowWord,

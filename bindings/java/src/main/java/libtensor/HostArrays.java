@@ -20,16 +20,55 @@ final class HostArrays {
 
   private HostArrays() {}
 
-  static Tensor toTensor(DType dtype, Object array, long[] givenShape) {
+  /** Copies row-major values to a new bool tensor, which is a vector if no shape is given. */
+  public static Tensor of(boolean[] values, long... shape) {
+    return of(DType.BOOL, values, shape);
+  }
+
+  /** Copies row-major values to a new int8 tensor, which is a vector if no shape is given. */
+  public static Tensor of(byte[] values, long... shape) {
+    return of(DType.INT8, values, shape);
+  }
+
+  /** Copies row-major values to a new int16 tensor, which is a vector if no shape is given. */
+  public static Tensor of(short[] values, long... shape) {
+    return of(DType.INT16, values, shape);
+  }
+
+  /** Copies row-major values to a new int32 tensor, which is a vector if no shape is given. */
+  public static Tensor of(int[] values, long... shape) {
+    return of(DType.INT32, values, shape);
+  }
+
+  /** Copies row-major values to a new int64 tensor, which is a vector if no shape is given. */
+  public static Tensor of(long[] values, long... shape) {
+    return of(DType.INT64, values, shape);
+  }
+
+  /** Copies row-major values to a new float32 tensor, which is a vector if no shape is given. */
+  public static Tensor of(float[] values, long... shape) {
+    return of(DType.FLOAT32, values, shape);
+  }
+
+  /** Copies row-major values to a new float64 tensor, which is a vector if no shape is given. */
+  public static Tensor of(double[] values, long... shape) {
+    return of(DType.FLOAT64, values, shape);
+  }
+
+  /**
+   * Copies row-major values, in the type of array that carries the {@link DType}, to a new tensor,
+   * which is a vector if no shape is given.
+   */
+  public static Tensor of(DType dtype, Object array, long... shape) {
     int length = lengthOf(array, dtype);
     long bytes = (long) length * dtype.partSize();
-    long[] shape = givenShape.length > 0 ? givenShape : new long[] {length / dtype.parts()};
+    long[] lengths = shape.length > 0 ? shape : new long[] {length / dtype.parts()};
     // The library refuses a shape of the wrong size before it copies anything.
-    if (bytes <= CHUNK_BYTES || !hasBytes(dtype, shape, bytes)) {
+    if (bytes <= CHUNK_BYTES || !hasBytes(dtype, lengths, bytes)) {
       return Call.tensor(
-          c -> Native.tsr_from_buffer(c.context(), dtype.code, shape, array, 0, bytes));
+          c -> Native.tsr_from_buffer(c.context(), dtype.code, lengths, array, 0, bytes));
     }
-    return Tensor.filled(dtype, shape, result -> write(result, 0, array, 0, length));
+    return Tensor.filled(dtype, lengths, result -> write(result, 0, array, 0, length));
   }
 
   private static boolean hasBytes(DType dtype, long[] shape, long bytes) {

@@ -1,9 +1,16 @@
 package libtensor;
 
 import java.nio.Buffer;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -14,8 +21,72 @@ final class Loans {
 
   private Loans() {}
 
+  /**
+   * Shares a direct buffer's memory, from its position to its limit, as row-major elements; with no
+   * shape, as a vector of all that fit. The buffer must be in native byte order and aligned for the
+   * dtype, and a read-only one gives a read-only tensor. It is kept from the collector until the
+   * last view is closed. If it comes from an {@code Arena}, the tensor and its views throw {@link
+   * IllegalStateException} wherever the buffer would: once the arena is closed, and on any thread
+   * but a confined arena's own.
+   */
+  public static Tensor wrap(ByteBuffer buffer, DType dtype, long... shape) {
+    long[] lengths = orVector(shape, buffer.remaining() / dtype.byteSize());
+    return lend(buffer, buffer.order(), 1, dtype, lengths, null, 0);
+  }
+
+  /**
+   * Shares a direct buffer's memory with any strides, which count elements and may be 0 or
+   * negative. The first element lies {@code byteOffset} past the buffer's position, and all must
+   * lie between its position and its limit.
+   */
+  public static Tensor wrap(
+      ByteBuffer buffer, DType dtype, long[] shape, long[] strides, long byteOffset) {
+    return lend(
+        buffer,
+        buffer.order(),
+        1,
+        dtype,
+        shape,
+        Objects.requireNonNull(strides, "strides"),
+        byteOffset);
+  }
+
+  /** Shares a direct buffer as int16, like {@link #wrap(ByteBuffer, DType, long...)}. */
+  public static Tensor wrap(ShortBuffer buffer, long... shape) {
+    return wrapTyped(buffer, buffer.order(), DType.INT16, shape);
+  }
+
+  /** Shares a direct buffer as int32, like {@link #wrap(ByteBuffer, DType, long...)}. */
+  public static Tensor wrap(IntBuffer buffer, long... shape) {
+    return wrapTyped(buffer, buffer.order(), DType.INT32, shape);
+  }
+
+  /** Shares a direct buffer as int64, like {@link #wrap(ByteBuffer, DType, long...)}. */
+  public static Tensor wrap(LongBuffer buffer, long... shape) {
+    return wrapTyped(buffer, buffer.order(), DType.INT64, shape);
+  }
+
+  /** Shares a direct buffer as float32, like {@link #wrap(ByteBuffer, DType, long...)}. */
+  public static Tensor wrap(FloatBuffer buffer, long... shape) {
+    return wrapTyped(buffer, buffer.order(), DType.FLOAT32, shape);
+  }
+
+  /** Shares a direct buffer as float64, like {@link #wrap(ByteBuffer, DType, long...)}. */
+  public static Tensor wrap(DoubleBuffer buffer, long... shape) {
+    return wrapTyped(buffer, buffer.order(), DType.FLOAT64, shape);
+  }
+
+  private static Tensor wrapTyped(Buffer buffer, ByteOrder order, DType dtype, long[] shape) {
+    return lend(
+        buffer, order, dtype.byteSize(), dtype, orVector(shape, buffer.remaining()), null, 0);
+  }
+
+  private static long[] orVector(long[] shape, long length) {
+    return shape.length > 0 ? shape : new long[] {length};
+  }
+
   /** Lends the elements between a buffer's position and its limit. Null strides mean row-major. */
-  static Tensor lend(
+  private static Tensor lend(
       Buffer buffer,
       ByteOrder order,
       int width,

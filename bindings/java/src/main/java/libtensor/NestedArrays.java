@@ -8,7 +8,10 @@ import java.util.List;
 final class NestedArrays {
   private NestedArrays() {}
 
-  static Tensor toTensor(Object[] rows) {
+  /**
+   * Copies nested primitive arrays, such as a {@code float[][]}. Ragged or null rows are refused.
+   */
+  public static Tensor of(Object[] rows) {
     DType dtype = dtypeOf(rows.getClass());
     long[] shape = new long[depthOf(rows.getClass())];
     Object level = rows;

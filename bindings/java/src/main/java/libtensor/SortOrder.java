@@ -7,11 +7,13 @@ public enum SortOrder {
   /** Largest first. */
   DESCENDING(Native.TSR_DESCENDING, 0);
 
-  final int sortFlags;
+  /** The flags of a sort, and those that choose its first k elements. */
+  final int code;
+
   final int topFlags;
 
-  SortOrder(int sortFlags, int topFlags) {
-    this.sortFlags = sortFlags;
+  SortOrder(int code, int topFlags) {
+    this.code = code;
     this.topFlags = topFlags;
   }
 }

@@ -1,8 +1,8 @@
 package libtensor;
 
 /**
- * The constants of docs/formats/stored-format.md. Elements are copied as they lie in memory, since the jar
- * loads on little-endian platforms only.
+ * The constants of docs/formats/stored-format.md. Elements are copied as they lie in memory, since
+ * the jar loads on little-endian platforms only.
  */
 final class StoredFormat {
   /** "TNSR", when written little-endian. */

@@ -7,7 +7,9 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
-/** Reads one tensor in the stored format of docs/formats/stored-format.md, and not a byte past it. */
+/**
+ * Reads one tensor in the stored format of docs/formats/stored-format.md, and not a byte past it.
+ */
 final class StoredReader {
   /** What a header alone can make this allocate. Most blocks fit, and are read in one stage. */
   private static final long TRUSTED_BYTES = 4 << 20;

@@ -30,7 +30,8 @@ class PackageTest {
   @Test
   void aNewProjectRunsTheManualsSnippetsFromTheJarAlone() throws Exception {
     StringBuilder code = new StringBuilder();
-    for (String page : List.of("README.md", "docs/start/java.md", "docs/formats/stored-format.md")) {
+    for (String page :
+        List.of("README.md", "docs/start/java.md", "docs/formats/stored-format.md")) {
       String text = Files.readString(Path.of(System.getProperty("checkout"), page));
       List<String> snippets = matches("(?s)```java\n(.*?)```", text);
       assertFalse(snippets.isEmpty(), page);
