@@ -1,8 +1,8 @@
 #include "capi/boundary.h"
-#include "linalg/banded/banded_factor.h"
 #include "linalg/banded/bands.h"
 #include "linalg/banded/gbmv.h"
 #include "linalg/banded/gbsv.h"
+#include "linalg/banded/gbtrf.h"
 
 using namespace tensor;
 using namespace tensor::capi;

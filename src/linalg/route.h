@@ -29,6 +29,21 @@ enum class Route : uint8_t {
   // dense/
 
   // banded/
+  gbtf2,
+  gbtf2_panel,
+  gbtf2_interleaved,
+  gbtrf_blocked,
+  gbtrs,
+  gbtrs_unpacked,
+  gbsv,
+  gtsv,
+  gtsv_interleaved,
+  gtsv_fused,
+  gtsv_backup,
+  gtsv_dominance,
+  gbmv,
+  gbmv_columns,
+  gbmv_interleaved,
 
   kCount
 };

@@ -34,10 +34,10 @@ class Step {
         left_(band.remaining - 1 - step),
         below_(std::min(band.below, left_)) {}
 
-  HWY_INLINE void lu(int64_t above, T* swap, FillIn& fill) const {
-    const auto distances = find_pivots();
-    S::store(from_real<T>(distances), swap);
-    if (!hn::AllTrue(S::d, is_zero(distances))) swap_rows(distances, above, fill);
+  HWY_INLINE void lu(int64_t above, T* pivot_offsets, FillIn& fill) const {
+    const auto offsets = find_pivots();
+    S::store(from_real<T>(offsets), pivot_offsets);
+    if (!hn::AllTrue(S::d, is_zero(offsets))) swap_rows(offsets, above, fill);
     auto pivots = load(0, 0);
     if (HWY_UNLIKELY(!hn::AllFalse(S::d, is_zero(pivots)))) pivots = without_zeros<S>(pivots);
     for (int64_t row = 1; row <= below_; ++row) {
@@ -80,19 +80,19 @@ class Step {
   // The first of the largest. NaN is chosen only to avoid a zero.
   HWY_INLINE Lanes find_pivots() const {
     Lanes largest = pivot_size(load(0, 0));
-    Lanes distances = hn::Zero(S::d);
+    Lanes offsets = hn::Zero(S::d);
     for (int64_t row = 1; row <= below_; ++row) {
       const Lanes size = pivot_size(load(row, 0));
       const auto better = hn::Or(hn::Gt(size, largest), hn::And(hn::IsNaN(size), is_zero(largest)));
       largest = choose(better, size, largest);
-      distances = choose(better, lanes_of(row), distances);
+      offsets = choose(better, lanes_of(row), offsets);
     }
-    return distances;
+    return offsets;
   }
 
-  HWY_INLINE void swap_rows(Lanes distances, int64_t above, FillIn& fill) const {
+  HWY_INLINE void swap_rows(Lanes offsets, int64_t above, FillIn& fill) const {
     for (int64_t row = 1; row <= below_; ++row) {
-      const auto chosen = hn::Eq(distances, lanes_of(row));
+      const auto chosen = hn::Eq(offsets, lanes_of(row));
       if (hn::AllFalse(S::d, chosen)) continue;
       fill.bandwidth = std::min(std::max(fill.bandwidth, above + row), left_);
       fill.max_pivot_offset = std::max(fill.max_pivot_offset, row);
@@ -112,59 +112,43 @@ class Step {
 
 // The kernels work on copies of their arguments, which no store through a vector pointer can alias.
 
-template <class S, int Vectors>
-void lu_by_steps(const ActiveBand& given, FillIn& carried) {
+template <class S, int Vectors, bool Cholesky>
+void by_steps(const ActiveBand& given, FillIn& carried) {
   const ActiveBand band = given;
   FillIn fill = carried;
-  auto* swap = reinterpret_cast<typename S::Element*>(band.pivots);
+  auto* pivots = reinterpret_cast<typename S::Element*>(band.pivots);
   for (int64_t step = 0; step < band.steps; ++step) {
     fill.bandwidth = std::min(std::max(fill.bandwidth - 1, band.above), band.remaining - 1 - step);
 #pragma GCC unroll 1
-    for (int vector = 0; vector < Vectors; ++vector, swap += S::kLanes) {
-      Step<S>(band, step, vector * S::kLanes).lu(band.above, swap, fill);
+    for (int vector = 0; vector < Vectors; ++vector, pivots += S::kLanes) {
+      const Step<S> own(band, step, vector * S::kLanes);
+      Cholesky ? own.cholesky() : own.lu(band.above, pivots, fill);
     }
   }
-  carried = fill;
+  if constexpr (!Cholesky) carried = fill;
 }
 
-template <class S, int Vectors>
-void cholesky_by_steps(const ActiveBand& given, FillIn& /*none*/) {
-  const ActiveBand band = given;
-  for (int64_t step = 0; step < band.steps; ++step) {
-#pragma GCC unroll 1
-    for (int vector = 0; vector < Vectors; ++vector) {
-      Step<S>(band, step, vector * S::kLanes).cholesky();
-    }
-  }
-}
-
-template <class T>
-void lu_by_panels(const ActiveBand& given, FillIn& carried) {
+template <class T, bool Cholesky>
+void by_panels(const ActiveBand& given, FillIn& carried) {
   const ActiveBand band = given;
   FillIn fill = carried;
   for (int64_t step = 0; step < band.steps; step += kGbtf2PanelWidth) {
-    Gbtf2Panel<T, kGbtf2PanelWidth>(band, step)
-        .lu(band, reinterpret_cast<T*>(band.pivots) + step, fill);
+    Gbtf2Panel<T, kGbtf2PanelWidth> panel(band, step);
+    Cholesky ? panel.cholesky() : panel.lu(band, reinterpret_cast<T*>(band.pivots) + step, fill);
   }
   carried = fill;
 }
 
-template <class T>
-void cholesky_by_panels(const ActiveBand& given, FillIn& /*none*/) {
-  const ActiveBand band = given;
-  for (int64_t step = 0; step < band.steps; step += kGbtf2PanelWidth) {
-    Gbtf2Panel<T, kGbtf2PanelWidth>(band, step).cholesky();
-  }
-}
+template <class T, bool Cholesky>
+constexpr Gbtf2Variants kVariants{by_steps<Capped<T, 1>, 1, Cholesky>, by_panels<T, Cholesky>,
+                                  by_steps<Simd<T>, kGroupVectors, Cholesky>};
 
 template <class T>
 struct Find {
-  static constexpr Gbtf2Kernels kKernels{
-      .lu = {lu_by_steps<Capped<T, 1>, 1>, lu_by_panels<T>, lu_by_steps<Simd<T>, kGroupVectors>},
-      .cholesky = {cholesky_by_steps<Capped<T, 1>, 1>, cholesky_by_panels<T>,
-                   cholesky_by_steps<Simd<T>, kGroupVectors>},
-      .margin = Simd<T>::kLanes + kGbtf2PanelWidth,
-      .interleaved_lanes = Simd<T>::kLanes * kGroupVectors};
+  static constexpr Gbtf2Kernels kKernels{.lu = kVariants<T, false>,
+                                         .cholesky = kVariants<T, true>,
+                                         .margin = Simd<T>::kLanes + kGbtf2PanelWidth,
+                                         .interleaved_lanes = Simd<T>::kLanes * kGroupVectors};
 };
 
 }  // namespace

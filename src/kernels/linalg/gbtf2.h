@@ -1,6 +1,6 @@
 #pragma once
 
-// Steps of banded LU and Cholesky, on a band that slides along the matrix.
+// The steps of gbtf2 and pbtf2, on a copy of the columns that they can change.
 
 #include <cstddef>
 #include <cstdint>
@@ -27,10 +27,9 @@ struct ActiveBand {
   std::byte* panel;   // for the panel kernels: kGbtf2PanelWidth aligned columns of scratch
 };
 
-// What LU carries from one band to the next.
+// What LU carries from one call to the next.
 struct FillIn {
-  int64_t bandwidth =
-      0;  // how far right of the diagonal the last pivot row could be other than zero
+  int64_t bandwidth = 0;  // of the last pivot row, right of the diagonal
   int64_t max_pivot_offset = 0;
 };
 

@@ -1,4 +1,4 @@
-// Elimination in middling bands. A few steps are first taken among their own columns, and then
+// gbtf2 and pbtf2 in narrow panels. A few steps are first taken among their own columns, and then
 // applied together to each later column, which is so loaded and stored once for all of them.
 #if defined(TENSOR_KERNELS_LINALG_GBTF2_PANEL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENSOR_KERNELS_LINALG_GBTF2_PANEL_INL_H
@@ -37,13 +37,13 @@ class Gbtf2Panel {
         steps_(static_cast<int>(std::min<int64_t>(remaining_, Width))),
         tail_(std::min(band.below, remaining_ - steps_)) {}
 
-  HWY_INLINE void lu(const ActiveBand& band, T* swaps, FillIn& fill) {
+  HWY_INLINE void lu(const ActiveBand& band, T* pivot_offsets, FillIn& fill) {
     int64_t rows[Width] = {};
     int64_t farthest = 0;
     for (int step = 0; step < steps_; ++step) {
       const int64_t left = remaining_ - 1 - step;
       const int64_t distance = find_band_pivot(column(step) + step, std::min(band.below, left));
-      swaps[step] = static_cast<LaneOf<T>>(distance);
+      pivot_offsets[step] = static_cast<LaneOf<T>>(distance);
       rows[step] = step + distance;
       fill.bandwidth = std::min(std::max(fill.bandwidth - 1, band.above + distance), left);
       if (distance > 0) swap_rows(step, rows[step]);
@@ -148,30 +148,9 @@ class Gbtf2Panel {
     }
   }
 
-  // Parts real from imaginary once, and not for every column.
-  HWY_INLINE void split_copy() {
-    if constexpr (kIsComplex<T>) {
-      for (T* run = copy_; run < copied_tail(0, round_up(tail_, kLanes)); run += kLanes) {
-        const auto values = S::load(run);
-        hn::StoreU(values.re, S::d, reinterpret_cast<LaneOf<T>*>(run));
-        hn::StoreU(values.im, S::d, reinterpret_cast<LaneOf<T>*>(run) + kLanes);
-      }
-    }
-  }
-
-  static HWY_INLINE typename S::Vector load_split(const T* run) {
-    if constexpr (kIsComplex<T>) {
-      const auto* parts = reinterpret_cast<const LaneOf<T>*>(run);
-      return {hn::LoadU(S::d, parts), hn::LoadU(S::d, parts + kLanes)};
-    } else {
-      return S::load(run);
-    }
-  }
-
   // Applies all the steps to the tails of the next `count` columns.
   template <bool Hermitian>
   HWY_INLINE void update_tails(int64_t count) {
-    split_copy();
     int64_t next = 0;
     for (; next + kTileColumns <= count; next += kTileColumns)
       update_columns<Hermitian, kTileColumns>(next);
@@ -197,7 +176,7 @@ class Gbtf2Panel {
     for (int step = 0; step < Width; ++step) {
       Run multipliers;
       for (int v = 0; v < Vectors; ++v)
-        multipliers.part[v] = load_split(copied_tail(step, row) + v * kLanes * Width);
+        multipliers.part[v] = S::load(copied_tail(step, row) + v * kLanes * Width);
 #pragma GCC unroll 4
       for (int c = 0; c < Columns; ++c) {
         const auto factor = Hermitian ? mirrored(S::broadcast(column(step)[first + c]))

@@ -23,13 +23,13 @@ HWY_INLINE T* column_of(const Tile& tile, int64_t column) {
 
 // A step's multipliers in the panel's scratch.
 template <class T, bool Hermitian>
-class Copy {
+class PackedMultipliers {
  public:
   using S = Simd<T>;
 
-  HWY_INLINE Copy(const Tile& multipliers, int64_t step)
-      : plain_(column_of<T>(multipliers, step * kParts)),
-        turned_(column_of<T>(multipliers, step * kParts + kParts - 1)) {}
+  HWY_INLINE PackedMultipliers(const Tile& multipliers, int64_t step)
+      : plain_(column_of<T>(multipliers, step * kParts<T>)),
+        turned_(column_of<T>(multipliers, step * kParts<T> + kParts<T> - 1)) {}
 
   HWY_INLINE void keep(typename S::Vector values, int64_t row) const {
     S::store(values, plain_ + row);
@@ -49,8 +49,6 @@ class Copy {
   }
 
  private:
-  static constexpr int64_t kParts = TrailingUpdate<T>::kParts;
-
   T* plain_;
   T* turned_;
 };
@@ -62,7 +60,7 @@ HWY_INLINE void divide_column(const GbtrfPanel& panel, int64_t step,
   using S = Simd<T>;
   constexpr int64_t kLanes = S::kLanes;
   T* x = column_of<T>(panel.band.elements, step);
-  const Copy<T, false> copy(panel.multipliers, step);
+  const PackedMultipliers<T, false> copy(panel.multipliers, step);
   const int64_t rows = panel.rows();
   const int64_t end = std::min(step + panel.band.below + 1, rows);
   int64_t row = step & -kLanes;
@@ -79,44 +77,21 @@ HWY_INLINE void divide_column(const GbtrfPanel& panel, int64_t step,
   copy.clear(row, rows);
 }
 
-template <class T, int Columns>
-HWY_NOINLINE void apply_lu(const GbtrfPanel& panel, Range steps, Range columns,
-                           Prefetcher* prefetcher) {
-  const Tile elements = panel.band.elements;
-  for (int64_t step = steps.begin; step < steps.end; ++step) {
-    const int64_t other = step + panel.pivot_offsets[step];
-    for (int64_t column = columns.begin; other != step && column < columns.end; ++column) {
-      T* x = column_of<T>(elements, column);
-      std::swap(x[step], x[other]);
-    }
-  }
-  const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  TrailingUpdate<T>(panel, prefetcher).template lu<Columns>(steps, rows, columns);
-}
-
-template <class T>
-HWY_NOINLINE void apply_cholesky(const GbtrfPanel& panel, Range steps, Range columns,
-                                 Prefetcher* prefetcher) {
-  const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order);
-  TrailingUpdate<T>(panel, prefetcher).template cholesky<kUpdateTileColumns>(steps, rows, columns);
-}
-
 // Brings a column up to date: the steps before its tile go to the whole tile at once.
 template <class T>
 HWY_INLINE void update_left_looking(const GbtrfPanel& panel, int64_t column) {
   const int64_t first = column & -kUpdateTileColumns;
   if (column > first) {
-    apply_lu<T, 1>(panel, {first, column}, {column, column + 1}, nullptr);
+    update_lu<T, 1>(panel, {first, column}, {column, column + 1});
   } else if (first > 0) {
     const Range tile{first, std::min(first + kUpdateTileColumns, panel.steps)};
-    apply_lu<T, kUpdateTileColumns>(panel, {0, first}, tile, nullptr);
+    update_lu<T, kUpdateTileColumns>(panel, {0, first}, tile);
   }
 }
 
 template <class T>
 bool factor_lu(GbtrfPanel& panel) {
   using S = Simd<T>;
-  constexpr int64_t kParts = TrailingUpdate<T>::kParts;
   for (int64_t step = 0; step < panel.steps; ++step) {
     update_left_looking<T>(panel, step);
     T* x = column_of<T>(panel.band.elements, step);
@@ -127,7 +102,7 @@ bool factor_lu(GbtrfPanel& panel) {
     if (distance > 0) {
       std::swap(x[step], x[step + distance]);
       // The copies move as the rows that they will meet do. L itself does not, as in LAPACK.
-      for (int64_t earlier = 0; earlier < step * kParts; ++earlier) {
+      for (int64_t earlier = 0; earlier < step * kParts<T>; ++earlier) {
         T* copy = column_of<T>(panel.multipliers, earlier);
         std::swap(copy[step], copy[step + distance]);
       }
@@ -137,14 +112,11 @@ bool factor_lu(GbtrfPanel& panel) {
   return true;
 }
 
-template <class V>
-HWY_INLINE V times_real(V a, hn::TFromV<V> factor) {
-  return hn::Mul(a, hn::Set(hn::DFromV<V>(), factor));
-}
+using HWY_NAMESPACE::scaled;
 
 template <class V>
-HWY_INLINE Complex<V> times_real(Complex<V> a, hn::TFromV<V> factor) {
-  return scaled(a, hn::Set(hn::DFromV<V>(), factor));
+HWY_INLINE V scaled(V a, V factor) {
+  return hn::Mul(a, factor);
 }
 
 // Takes the steps of some columns that are up to date: in registers for their square on the
@@ -169,7 +141,7 @@ HWY_INLINE bool finish_cholesky_tile(const GbtrfPanel& panel, int64_t first) {
                             mirrored(One::broadcast(square[c][k])));
       }
       if (r > c) {
-        One::store(times_real(sum, inverses[c]), &square[r][c]);
+        One::store(scaled(sum, hn::Set(One::d, inverses[c])), &square[r][c]);
         continue;
       }
       const LaneOf<T> pivot = hn::GetLane(real_part(sum));
@@ -193,15 +165,15 @@ HWY_INLINE bool finish_cholesky_tile(const GbtrfPanel& panel, int64_t first) {
 #pragma GCC unroll 4
       for (int k = 0; k < c; ++k)
         sum = minus_product(sum, done[k], mirrored(S::broadcast(square[c][k])));
-      done[c] = times_real(sum, inverses[c]);
+      done[c] = scaled(sum, hn::Set(S::d, inverses[c]));
       S::store(done[c], column_of<T>(elements, c) + row);
-      Copy<T, true>(multipliers, first + c).keep(done[c], row);
+      PackedMultipliers<T, true>(multipliers, first + c).keep(done[c], row);
     }
   }
 #pragma GCC unroll 4
   for (int c = 0; c < Columns; ++c) {
     column_of<T>(elements, c)[first + c] = square[c][c];
-    Copy<T, true>(multipliers, first + c).clear(row, rows);
+    PackedMultipliers<T, true>(multipliers, first + c).clear(row, rows);
   }
   return true;
 }
@@ -210,7 +182,7 @@ template <class T>
 bool factor_cholesky(GbtrfPanel& panel) {
   for (int64_t step = 0, count = 0; step < panel.steps; step += count) {
     count = panel.steps - step >= kUpdateTileColumns ? kUpdateTileColumns : 1;
-    if (step > 0) apply_cholesky<T>(panel, {0, step}, {step, step + count}, nullptr);
+    if (step > 0) update_cholesky<T>(panel, {0, step}, {step, step + count});
     const bool definite = count > 1 ? finish_cholesky_tile<T, kUpdateTileColumns>(panel, step)
                                     : finish_cholesky_tile<T, 1>(panel, step);
     if (!definite) return false;
@@ -218,55 +190,30 @@ bool factor_cholesky(GbtrfPanel& panel) {
   return true;
 }
 
-template <auto Apply>
-void update(const GbtrfPanel& panel, Range columns, Prefetcher* prefetcher) {
-  Apply(panel, {0, panel.steps}, columns, prefetcher);
-}
-
-HWY_INLINE double raised(double norm, double sum) {
-  return sum > norm || std::isnan(sum) ? sum : norm;
-}
-
-template <class T>
-double raise_norm(const TrailingBand& given, int64_t above, int64_t columns, double norm) {
+template <class T, bool Hermitian>
+double raise_norm(const TrailingBand& given, int64_t above, int64_t columns, double norm,
+                  std::byte* bytes) {
   using S = Simd<T>;
-  constexpr int64_t kLanes = S::kLanes;
-  const TrailingBand band = given;
-  for (int64_t column = 0; column < columns; ++column) {
-    const T* x = column_of<T>(band.elements, column);
-    const int64_t end = std::min(column + band.below + 1, band.order);
-    auto sums = hn::Zero(S::d);
-    auto others = sums;
-    int64_t row = (column - above) & -kLanes;
-    for (; row + kLanes < end; row += 2 * kLanes) {
-      sums = hn::Add(sums, modulus(S::load(x + row)));
-      others = hn::Add(others, modulus(S::load(x + row + kLanes)));
-    }
-    if (row < end) sums = hn::Add(sums, modulus(S::load(x + row)));
-    norm = raised(norm, hn::GetLane(hn::SumOfLanes(S::d, hn::Add(sums, others))));
-  }
-  return norm;
-}
-
-template <class T>
-double raise_hermitian_norm(const TrailingBand& given, int64_t columns, double norm,
-                            std::byte* bytes) {
-  using S = Simd<T>;
-  constexpr int64_t kLanes = S::kLanes;
   const TrailingBand band = given;
   auto* row_sums = reinterpret_cast<LaneOf<T>*>(bytes);
   for (int64_t column = 0; column < columns; ++column) {
     const T* x = column_of<T>(band.elements, column);
     const int64_t end = std::min(column + band.below + 1, band.order);
-    const LaneOf<T> mirrored_part = row_sums[column];
+    const LaneOf<T> mirrored_part = Hermitian ? row_sums[column] : 0;
     auto sums = hn::Zero(S::d);
+    auto others = sums;
 #pragma GCC unroll 2
-    for (int64_t row = column & -kLanes; row < end; row += kLanes) {
+    for (int64_t row = (column - above) & -S::kLanes; row < end; row += S::kLanes) {
       const auto sizes = modulus(S::load(x + row));
       sums = hn::Add(sums, sizes);
-      hn::StoreU(hn::Add(hn::LoadU(S::d, row_sums + row), sizes), S::d, row_sums + row);
+      if constexpr (Hermitian) {
+        hn::StoreU(hn::Add(hn::LoadU(S::d, row_sums + row), sizes), S::d, row_sums + row);
+      } else {
+        std::swap(sums, others);  // two chains of additions
+      }
     }
-    norm = raised(norm, mirrored_part + hn::GetLane(hn::SumOfLanes(S::d, sums)));
+    const double sum = mirrored_part + hn::GetLane(hn::SumOfLanes(S::d, hn::Add(sums, others)));
+    if (sum > norm || std::isnan(sum)) norm = sum;
   }
   return norm;
 }
@@ -274,10 +221,8 @@ double raise_hermitian_norm(const TrailingBand& given, int64_t columns, double n
 template <class T>
 struct Find {
   static constexpr GbtrfKernels kKernels{
-      .lu = {factor_lu<T>, update<apply_lu<T, kUpdateTileColumns>>},
-      .cholesky = {factor_cholesky<T>, update<apply_cholesky<T>>},
-      .raise_norm = raise_norm<T>,
-      .raise_hermitian_norm = raise_hermitian_norm<T>,
+      .lu = {factor_lu<T>, update_lu<T, kUpdateTileColumns>, raise_norm<T, false>},
+      .cholesky = {factor_cholesky<T>, update_cholesky<T>, raise_norm<T, true>},
       .lanes = Simd<T>::kLanes};
 };
 

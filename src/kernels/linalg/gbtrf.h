@@ -1,7 +1,8 @@
 #pragma once
 
-// Blocked LU and Cholesky, in place, for a band whose columns are contiguous. Vectors start at rows
-// that are multiples of `lanes`, so they reach a little past the band, where there must be zeros.
+// The panels and trailing updates of gbtrf and pbtrf, for a band whose columns are contiguous.
+// Vectors start at rows that are multiples of `lanes`, so they reach a little past the band, where
+// there must be zeros.
 
 #include <algorithm>
 #include <array>
@@ -12,7 +13,6 @@
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "kernels/copy.h"
-#include "kernels/linalg/prefetcher.h"
 
 namespace tensor::kernels {
 
@@ -22,6 +22,10 @@ inline constexpr int64_t kWidestPanel = 32;
 // in up to this many places, and `lanes` more, above the diagonal, and needs as many zeros below
 // the band.
 inline constexpr int64_t kUpdateTileColumns = 4;
+
+// A call should update this many, so that their rows of U are solved side by side and stay in
+// cache.
+inline constexpr int64_t kUpdatedColumns = 32;
 
 // What is left of a matrix. Rows and columns count from its corner.
 struct TrailingBand {
@@ -47,22 +51,25 @@ struct PanelKernels {
   // nothing. Cholesky puts a zero for one that is not positive, and returns false.
   bool (*factor)(GbtrfPanel& panel);
 
-  // Applies the steps to later columns. Their bits do not depend on how they are divided. Unless
-  // `prefetcher` is null, it is asked at each tile of three vectors by kUpdateTileColumns.
-  void (*update)(const GbtrfPanel& panel, Range columns, Prefetcher* prefetcher);
+  // Applies the steps to later columns. Their bits do not depend on how they are divided.
+  void (*update)(const GbtrfPanel& panel, Range steps, Range columns);
+
+  // The largest 1-norm among `norm` and the first columns. NaN stays. For Cholesky, `row_sums` has
+  // a real number for each row, in which the columns leave what their mirror images add to later
+  // ones.
+  double (*raise_norm)(const TrailingBand& band, int64_t above, int64_t columns, double norm,
+                       std::byte* row_sums);
 };
 
 struct GbtrfKernels {
+  // A wider panel saves passes over the later columns, and leaves more to its own slower steps.
+  int64_t panel_width(DType dtype, int64_t below) const {
+    const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kWidestPanel;
+    return std::max(is_complex(dtype) ? real_steps / 2 : real_steps, lanes);
+  }
+
   PanelKernels lu;
   PanelKernels cholesky;
-
-  // The largest 1-norm among `norm` and the first columns. NaN stays.
-  double (*raise_norm)(const TrailingBand& band, int64_t above, int64_t columns, double norm);
-
-  // The same for a Hermitian matrix given by its lower triangle. `row_sums` has a real number for
-  // each row, in which the columns leave what they add to the later ones.
-  double (*raise_hermitian_norm)(const TrailingBand& band, int64_t columns, double norm,
-                                 std::byte* row_sums);
   int64_t lanes;
 };
 

@@ -8,12 +8,16 @@
 #endif
 
 #include <algorithm>
+#include <utility>
 
 #include "kernels/linalg/arithmetic-inl.h"
 #include "kernels/linalg/gbtrf.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
+
+template <class T>
+inline constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
 
 template <class Real>
 struct Grid {
@@ -26,13 +30,17 @@ struct Grid {
   int64_t column_step;
 };
 
+template <class T>
+HWY_INLINE Grid<T> grid_of(const Tile& tile) {
+  return {reinterpret_cast<T*>(tile.start), 1, tile.column_step / static_cast<int64_t>(sizeof(T))};
+}
+
 // target[i, j] -= multipliers[i, k] * factors[k, j]. The first two have contiguous columns.
 template <class Real>
 struct Terms {
   Grid<Real> target;
   Grid<Real> multipliers;
   Grid<Real> factors;
-  Prefetcher* prefetcher;
 };
 
 // Each sum starts from its target and takes the steps in order, so that equal rows cancel exactly.
@@ -76,7 +84,6 @@ HWY_NOINLINE void subtract_terms(const Terms<Real>& given, Range rows, Range col
     }
     int64_t row = rows.begin;
     for (; row + 2 * kLanes < rows.end; row += 3 * kLanes) {
-      if (Columns > 1 && terms.prefetcher != nullptr) terms.prefetcher->issue();
       subtract_tile<3>(targets, factors, terms, row, steps);
     }
     if (row + kLanes < rows.end) {
@@ -102,78 +109,71 @@ HWY_INLINE void subtract_step(const Terms<Real>& terms, int64_t row, Range colum
   }
 }
 
-template <class T>
-class TrailingUpdate {
- public:
+// The multipliers for a block of rows stay in the first-level cache.
+template <class Real>
+HWY_INLINE int64_t block_rows(Range steps) {
+  constexpr int64_t kTile = 3 * Simd<Real>::kLanes;
+  constexpr int64_t kRowsForSixteen = (20 << 10) / (16 * sizeof(Real) * kTile) * kTile;
+  if (steps.size() <= 8) return 2 * kRowsForSixteen;
+  return steps.size() <= 16 ? kRowsForSixteen : kRowsForSixteen / (2 * kTile) * kTile;
+}
+
+// The steps' own rows are swapped and become part of U, and are then the factors for the rest.
+template <class T, int Columns>
+HWY_NOINLINE void update_lu(const GbtrfPanel& panel, Range steps, Range columns) {
   using Real = LaneOf<T>;
-  static constexpr int64_t kParts = kIsComplex<T> ? 2 : 1;
-  static constexpr int64_t kLanes = Simd<Real>::kLanes;
-
-  HWY_INLINE TrailingUpdate(const GbtrfPanel& panel, Prefetcher* prefetcher)
-      : target_(grid_of(panel.band.elements)),
-        multipliers_(grid_of(panel.multipliers)),
-        prefetcher_(prefetcher) {}
-
-  // The steps' own rows become part of U, and are then the factors for the rest.
-  template <int Columns>
-  HWY_INLINE void lu(Range steps, int64_t rows, Range columns) const {
-    const Terms<Real> terms{target_, multipliers_, target_, prefetcher_};
-    steps = {steps.begin * kParts, steps.end * kParts};
-    int64_t row = (steps.begin + kParts) & -kLanes;
-    for (; row < steps.end; row += kLanes) {
-      const int64_t above = row & -kParts;
-      if (above > steps.begin) {
-        subtract_terms<Columns>(terms, {row, row + 1}, columns, {steps.begin, above});
-      }
-      const int64_t end = std::min(steps.end, row + kLanes - kParts);
-      for (int64_t step = std::max(steps.begin, row); step < end; ++step) {
-        subtract_step(terms, row, columns, step);
-      }
-    }
-    const int64_t height = block_rows(steps);
-    for (; row < rows * kParts; row += height) {
-      subtract_terms<Columns>(terms, {row, std::min(row + height, rows * kParts)}, columns, steps);
+  constexpr int64_t kLanes = Simd<Real>::kLanes;
+  const Grid<T> elements = grid_of<T>(panel.band.elements);
+  for (int64_t step = steps.begin; step < steps.end; ++step) {
+    const int64_t other = step + panel.pivot_offsets[step];
+    for (int64_t column = columns.begin; other != step && column < columns.end; ++column) {
+      std::swap(*elements.at(step, column), *elements.at(other, column));
     }
   }
-
-  // The multipliers' second part is times -i, so each part's real numbers are its own factors.
-  template <int Columns>
-  HWY_INLINE void cholesky(Range steps, int64_t rows, Range columns) const {
-    const Terms<Real> terms{
-        target_, multipliers_, {multipliers_.start, multipliers_.column_step, kParts}, prefetcher_};
-    steps = {steps.begin * kParts, steps.end * kParts};
-    const int64_t top = columns.begin * kParts & -kLanes;
-    const int64_t height = block_rows(steps);
-    // The first block holds the whole diagonal, and so takes its columns a tile at a time.
-    int64_t row = std::min(top + std::max(height, round_up(columns.end * kParts - top, kLanes)),
-                           rows * kParts);
-    for (int64_t column = columns.begin; column < columns.end; column += Columns) {
-      subtract_terms<Columns>(terms, {column * kParts & -kLanes, row},
-                              {column, std::min(column + Columns, columns.end)}, steps);
+  const Grid<Real> target = grid_of<Real>(panel.band.elements);
+  const Terms<Real> terms{target, grid_of<Real>(panel.multipliers), target};
+  const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order) * kParts<T>;
+  steps = {steps.begin * kParts<T>, steps.end * kParts<T>};
+  int64_t row = (steps.begin + kParts<T>)&-kLanes;
+  for (; row < steps.end; row += kLanes) {
+    const int64_t above = row & -kParts<T>;
+    if (above > steps.begin) {
+      subtract_terms<Columns>(terms, {row, row + 1}, columns, {steps.begin, above});
     }
-    for (; row < rows * kParts; row += height) {
-      subtract_terms<Columns>(terms, {row, std::min(row + height, rows * kParts)}, columns, steps);
+    const int64_t end = std::min(steps.end, row + kLanes - kParts<T>);
+    for (int64_t step = std::max(steps.begin, row); step < end; ++step) {
+      subtract_step(terms, row, columns, step);
     }
   }
-
- private:
-  static HWY_INLINE Grid<Real> grid_of(const Tile& tile) {
-    return {reinterpret_cast<Real*>(tile.start), 1,
-            tile.column_step / static_cast<int64_t>(sizeof(Real))};
+  for (const int64_t height = block_rows<Real>(steps); row < rows; row += height) {
+    subtract_terms<Columns>(terms, {row, std::min(row + height, rows)}, columns, steps);
   }
+}
 
-  // The multipliers for a block of rows stay in the first-level cache.
-  static HWY_INLINE int64_t block_rows(Range steps) {
-    constexpr int64_t kTile = 3 * kLanes;
-    constexpr int64_t kRowsForSixteen = (20 << 10) / (16 * sizeof(Real) * kTile) * kTile;
-    if (steps.size() <= 8) return 2 * kRowsForSixteen;
-    return steps.size() <= 16 ? kRowsForSixteen : kRowsForSixteen / (2 * kTile) * kTile;
+// The multipliers' second part is times -i, so each part's real numbers are its own factors.
+template <class T, int Columns = kUpdateTileColumns>
+HWY_NOINLINE void update_cholesky(const GbtrfPanel& panel, Range steps, Range columns) {
+  using Real = LaneOf<T>;
+  constexpr int64_t kLanes = Simd<Real>::kLanes;
+  const Grid<Real> multipliers = grid_of<Real>(panel.multipliers);
+  const Terms<Real> terms{grid_of<Real>(panel.band.elements),
+                          multipliers,
+                          {multipliers.start, multipliers.column_step, kParts<T>}};
+  const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order) * kParts<T>;
+  steps = {steps.begin * kParts<T>, steps.end * kParts<T>};
+  const int64_t top = columns.begin * kParts<T> & -kLanes;
+  const int64_t height = block_rows<Real>(steps);
+  // The first block holds the whole diagonal, and so takes its columns a tile at a time.
+  int64_t row =
+      std::min(top + std::max(height, round_up(columns.end * kParts<T> - top, kLanes)), rows);
+  for (int64_t column = columns.begin; column < columns.end; column += Columns) {
+    subtract_terms<Columns>(terms, {column * kParts<T> & -kLanes, row},
+                            {column, std::min(column + Columns, columns.end)}, steps);
   }
-
-  Grid<Real> target_;
-  Grid<Real> multipliers_;
-  Prefetcher* prefetcher_;
-};
+  for (; row < rows; row += height) {
+    subtract_terms<Columns>(terms, {row, std::min(row + height, rows)}, columns, steps);
+  }
+}
 
 }  // namespace tensor::kernels::HWY_NAMESPACE::linalg
 HWY_AFTER_NAMESPACE();

@@ -78,24 +78,11 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct FusedTranspose<T, 
     read_one(operands.inputs[3], rows.x, row, order);
   }
 
-  // A run for each row. The copy is hardly ever read, so it goes around the caches.
-  static HWY_INLINE void back_up(const GtsvOperands& operands, int64_t row) {
-    const hn::ScalableTag<LaneOf<T>> d;
-    const int64_t first = row * Systems * kSize;
-    const auto* from = reinterpret_cast<const LaneOf<T>*>(operands.solution.start + first);
-    auto* to = reinterpret_cast<LaneOf<T>*>(operands.backup + first);
-#pragma GCC unroll 4
-    for (size_t at = 0; at < Systems * kSize / sizeof(*to); at += hn::MaxLanes(d)) {
-      hn::Stream(hn::LoadU(d, from + at), d, to + at);
-    }
-  }
-
   static HWY_INLINE void before_step(const GtsvOperands& operands, const Arrays<T>& rows,
                                      int64_t row, int64_t order) {
 #pragma GCC unroll 4
     for (const PrefetchStream& next : operands.next_inputs) prefetch(next, row);
     if ((row & (kLongSide - 1)) == 0) read(operands, rows, row + kLongSide, order);
-    if (operands.backup != nullptr) back_up(operands, row);
   }
 
   // The last square may include rows that are not solved yet, which the next one writes again.
@@ -162,7 +149,7 @@ struct ActiveRow {
     S::store(x, rows.x + at);
   }
 
-  // Finishes the row at `at` and opens the one at `next`. Returns the screen's margin.
+  // Finishes the row at `at` and activates the one at `next`. Returns the screen's margin.
   HWY_INLINE Lanes advance(const Arrays<T>& rows, int64_t at, int64_t next, const Screen<S>& screen,
                            Lanes& scale) {
     const Vector zero = S::broadcast(T(0));
@@ -218,7 +205,7 @@ bool eliminate(const GtsvArrays& given, int64_t count, int64_t systems, const Pi
   if constexpr (Transpose::kExists) {
     if (operands != nullptr) Transpose::read(*operands, rows, 0, count);
   }
-  ActiveRow<S> open[Vectors];
+  ActiveRow<S> active[Vectors];
   const Screen<S> screen(limits);
   auto* carried = reinterpret_cast<typename Screen<S>::Real*>(limits.scales);
   hn::Vec<typename S::D> scales[Vectors];
@@ -226,11 +213,11 @@ bool eliminate(const GtsvArrays& given, int64_t count, int64_t systems, const Pi
   // Every loop over them is unrolled, or the active rows would stay in memory.
 #pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) {
-    open[v].load(rows, v * kLanes);
-    const auto own = hn::Max(pivot_size(open[v].main), pivot_size(open[v].upper));
+    active[v].load(rows, v * kLanes);
+    const auto own = hn::Max(pivot_size(active[v].main), pivot_size(active[v].upper));
     const auto earlier = hn::LoadU(S::d, carried + v * kLanes);
     scales[v] = choose(is_zero(earlier), own, earlier);
-    margins[v] = screen.under_largest(own, pivot_size(open[v].x));
+    margins[v] = screen.under_largest(own, pivot_size(active[v].x));
   }
   for (int64_t row = 0; row < count; ++row) {
     if constexpr (Transpose::kExists) {
@@ -239,14 +226,14 @@ bool eliminate(const GtsvArrays& given, int64_t count, int64_t systems, const Pi
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
       const int64_t own = row * kRun + v * kLanes;
-      const auto margin = open[v].advance(rows, own, own + kRun, screen, scales[v]);
+      const auto margin = active[v].advance(rows, own, own + kRun, screen, scales[v]);
       if constexpr (Screens) margins[v] = hn::Min(margin, margins[v]);
     }
   }
   bool passed = Screens;
 #pragma GCC unroll 4
   for (int v = 0; v < Vectors; ++v) {
-    open[v].store(rows, count * kRun + v * kLanes);
+    active[v].store(rows, count * kRun + v * kLanes);
     if constexpr (!Screens) continue;
     hn::StoreU(scales[v], S::d, carried + v * kLanes);
     const auto used = hn::FirstN(S::d, std::clamp<int64_t>(systems - v * kLanes, 0, kLanes));

@@ -1,6 +1,6 @@
 #pragma once
 
-// Elimination with partial pivoting in a tridiagonal system and its one right-hand side.
+// gtsv: elimination with partial pivoting in a tridiagonal system and its one right-hand side.
 
 #include <array>
 #include <cstddef>
@@ -28,7 +28,7 @@ struct PrefetchStream {
 };
 
 // The operands of a whole group, as [row, system] with contiguous rows. Kernels that are given them
-// turn them on the way, in the time that the chain of divisions leaves idle.
+// transpose them on the way, in the time that the chain of divisions leaves idle.
 struct GtsvOperands {
   static constexpr int64_t kFewestRows = 9;
 
@@ -36,8 +36,6 @@ struct GtsvOperands {
   Tile solution;
   std::array<PrefetchStream, 4> next_inputs;
   PrefetchStream next_solution;
-  // Null, or where elimination copies a solution that has no gaps. It is aligned to a vector.
-  std::byte* backup;
 };
 
 // What lets elimination vouch for a system: all values are moderate, and each row stays between two

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "linalg/matrices.h"
-#include "linalg/systems.h"
 
 namespace tensor::linalg {
 namespace {
@@ -25,25 +24,21 @@ Tile moved(const View& x, const Tile& tile, int64_t offset, int64_t column) {
 
 // `to` has the whole batch, and at least the diagonals of `from`.
 void copy_bands(Context& context, const Bands& from, const Bands& to) {
-  const View& batch = to.parts[Bands::kMain].batch;
-  if (from.order == 0 || batch.size() == 0) return;
-  const Groups systems(batch.shape, 1);
-  const BandPacker packer(context.isa(), from, batch.dtype);
-  const int64_t spans = ceil_divide(from.order, kColumnsAtOnce);
-  const auto elements = static_cast<double>(systems.count() * from.order * from.count());
-  const Split split = context.split(systems.count() * spans, elements * kNanosecondsPerElement);
-  context.parallel_for(split, [&](Range items, int) {
-    for (int64_t item = items.begin; item < items.end; ++item) {
-      const Group system = systems[item / spans];
-      const int64_t first = item % spans * kColumnsAtOnce;
-      for (size_t part = 0; part < to.parts.size(); ++part) {
-        Tile target = to.parts[part].diagonals.corner(0, first);
-        target.start += system.offset(batch);
-        packer.read_part(part, system, {first, std::min(first + kColumnsAtOnce, from.order)},
-                         target);
-      }
-    }
-  });
+  const View& matrices = to.parts[Bands::kMain].batch;
+  if (from.order == 0 || matrices.size() == 0) return;
+  const BandPacker packer(context.isa(), from, matrices.dtype);
+  Batch batch(matrices.shape);
+  batch.cut(ceil_divide(from.order, kColumnsAtOnce));
+  const auto elements = static_cast<double>(matrices.size() * from.order * from.count());
+  BatchDriver(context, batch, {elements * kNanosecondsPerElement})
+      .run([&](const BatchItem& item, const Team&) {
+        const Range columns = part_of(from.order, kColumnsAtOnce, item.part());
+        for (size_t part = 0; part < to.parts.size(); ++part) {
+          Tile target = to.parts[part].diagonals.corner(0, columns.begin);
+          target.start += item.offset(matrices);
+          packer.pack_part(part, item, columns, target);
+        }
+      });
 }
 
 }  // namespace
@@ -130,13 +125,20 @@ Bands Bands::hermitian(bool from_upper) const {
   return whole;
 }
 
-Bands Bands::entry(const Group& group) const {
+Bands Bands::entry(const BatchItem& item) const {
   Bands one = *this;
   for (Part& part : one.parts) {
-    part.diagonals.start += group.offset(part.batch);
+    part.diagonals.start += item.offset(part.batch);
     part.batch = {nullptr, part.batch.dtype, {}, {}};
   }
   return one;
+}
+
+bool Bands::has_plain_runs(DType dtype) const {
+  return std::ranges::all_of(parts, [&](const Part& part) {
+    return part.batch.dtype == dtype && part.diagonals.column_step == size_of(dtype) &&
+           !(is_complex(dtype) && (part.conjugated || part.real_only));
+  });
 }
 
 BandPacker::BandPacker(Isa isa, const Bands& bands, DType dtype)
@@ -145,14 +147,15 @@ BandPacker::BandPacker(Isa isa, const Bands& bands, DType dtype)
       movers_{bands.parts[0].mover(isa, dtype), bands.parts[1].mover(isa, dtype),
               bands.parts[2].mover(isa, dtype)} {}
 
-void BandPacker::read_part(size_t part, const Group& group, Range columns, const Tile& to) const {
+void BandPacker::pack_part(size_t part, const BatchItem& item, Range columns,
+                           const Tile& to) const {
   const Range offsets{std::max(bands_.offsets(part).begin, 1 - columns.end),
                       std::min(bands_.offsets(part).end, bands_.order - columns.begin)};
   if (offsets.size() <= 0 || columns.size() <= 0) return;
   const Mover& move = movers_[part];
   const View& batch = bands_.parts[part].batch;
   Tile from = bands_.parts[part].diagonals;
-  from.start += group.offset(batch);
+  from.start += item.offset(batch);
 
   // `rows` diagonals from `offset` on, over the columns in which the first of them exists.
   const auto copy = [&](int64_t offset, int64_t rows) {
@@ -160,9 +163,9 @@ void BandPacker::read_part(size_t part, const Group& group, Range columns, const
     const int64_t length = std::min(columns.end, bands_.order - offset) - first;
     const Tile source = from.corner(offset, first);
     const Tile target = to.corner(offset, first - columns.begin);
-    if (group.lanes > 1) {
-      move({source.start, source.column_step, group.step(batch)},
-           {target.start, target.column_step, size_}, length, group.systems);
+    if (item.lanes() > 1) {
+      move({source.start, source.column_step, item.step(batch)},
+           {target.start, target.column_step, size_}, length, item.count());
     } else if (to.column_step == size_) {
       move(source, target, rows, length);
     } else {
@@ -171,41 +174,10 @@ void BandPacker::read_part(size_t part, const Group& group, Range columns, const
   };
   const Range whole{-columns.begin, std::min(offsets.end, bands_.order - columns.end + 1)};
   for (int64_t offset = offsets.begin, rows = 0; offset < offsets.end; offset += rows) {
-    rows = group.lanes == 1 && offset >= whole.begin && offset < whole.end ? whole.end - offset : 1;
+    rows =
+        item.lanes() == 1 && offset >= whole.begin && offset < whole.end ? whole.end - offset : 1;
     copy(offset, rows);
   }
-}
-
-void BandPacker::foresee(const Group& system, Range columns,
-                         kernels::Prefetcher& prefetcher) const {
-  for (size_t index = 0; index < movers_.size(); ++index) {
-    const Bands::Part& part = bands_.parts[index];
-    const Range offsets = bands_.offsets(index);
-    if (offsets.size() == 0 || part.diagonals.column_step != part.batch.element_size()) continue;
-    Tile runs = part.diagonals.corner(offsets.begin, columns.begin);
-    runs.start += system.offset(part.batch);
-    prefetcher.add(runs, offsets.size(), columns.size() * runs.column_step);
-  }
-}
-
-bool BandPacker::has_plain_runs() const {
-  const auto is_run = [&](const Bands::Part& part) { return part.diagonals.column_step == size_; };
-  return std::ranges::all_of(bands_.parts, is_run) &&
-         std::ranges::all_of(movers_, &Mover::only_copies);
-}
-
-std::optional<Tile> BandPacker::in_place(const Group& group, Range columns) const {
-  const Bands::Part& lower = bands_.parts[Bands::kLower];
-  if (group.lanes > 1 || !fills(group, columns) || !has_plain_runs()) return {};
-  for (size_t part = 0; part < movers_.size(); ++part) {
-    const Tile& own = bands_.parts[part].diagonals;
-    const bool lines_up = own.start == lower.diagonals.start &&
-                          (part == Bands::kMain || own.row_step == lower.diagonals.row_step);
-    if (!lines_up) return {};
-  }
-  Tile diagonals = lower.diagonals.corner(0, columns.begin);
-  diagonals.start += group.offset(lower.batch);
-  return diagonals;
 }
 
 Ref<Tensor> pack_bands(Context& context, const Bands& from, Extents batch, DType dtype,

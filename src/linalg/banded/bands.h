@@ -6,14 +6,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
 #include "base/arithmetic.h"
 #include "base/ref.h"
 #include "core/tensor.h"
+#include "iter/batch.h"
 #include "iter/mover.h"
-#include "kernels/linalg/prefetcher.h"
-#include "linalg/groups.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
@@ -67,8 +65,11 @@ struct Bands {
   // diagonals are ignored.
   Bands hermitian(bool from_upper) const;
 
-  // The first matrix of a group, alone.
-  Bands entry(const Group& group) const;
+  // The first matrix of an item, alone. Here and below, its batch must have merged no axes.
+  Bands entry(const BatchItem& item) const;
+
+  // Whether every diagonal is contiguous, and holds values of `dtype` as they are.
+  bool has_plain_runs(DType dtype) const;
 
   int64_t order;
   int64_t below;  // both less than the order, or 0
@@ -81,27 +82,12 @@ class BandPacker {
  public:
   BandPacker(Isa isa, const Bands& bands, DType dtype);
 
-  // Element [offset, j] goes to [offset, j - columns.begin] of `to`, which for a group of several
-  // lanes is a run with a value for each. Places outside the matrix are left as they are.
-  void read(const Group& group, Range columns, const Tile& to) const {
-    for (size_t part = 0; part < movers_.size(); ++part) read_part(part, group, columns, to);
+  // Element [offset, j] goes to [offset, j - columns.begin] of `to`, which for an interleaved item
+  // is a run with a value for each lane. Places outside the matrix are left as they are.
+  void pack(const BatchItem& item, Range columns, const Tile& to) const {
+    for (size_t part = 0; part < movers_.size(); ++part) pack_part(part, item, columns, to);
   }
-  void read_part(size_t part, const Group& group, Range columns, const Tile& to) const;
-
-  // Adds what `read` would fetch for a lone system, where its diagonals lie in runs.
-  void foresee(const Group& system, Range columns, kernels::Prefetcher& prefetcher) const;
-
-  // Whether reading these columns writes to every place.
-  bool fills(const Group& group, Range columns) const {
-    return group.systems == group.lanes && columns.begin >= bands_.above &&
-           columns.end + bands_.below <= bands_.order;
-  }
-
-  // Whether every diagonal is contiguous and needs no conversion.
-  bool has_plain_runs() const;
-
-  // Where a lone system's diagonals are, if they need no copy: as `read` would lay them out.
-  std::optional<Tile> in_place(const Group& group, Range columns) const;
+  void pack_part(size_t part, const BatchItem& item, Range columns, const Tile& to) const;
 
  private:
   const Bands& bands_;

@@ -1,12 +1,11 @@
 #include "linalg/banded/diagonals.h"
 
 #include <algorithm>
-#include <array>
 
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "core/promotion.h"
-#include "iter/loop_nest.h"
+#include "iter/batch.h"
 #include "iter/mover.h"
 #include "iter/transfer.h"
 #include "linalg/matrices.h"
@@ -72,43 +71,31 @@ class Packing {
 // Calls move(in the matrices, in the packed rows, matrices, places) for pieces that cover the
 // diagonals. The tiles have a row for each matrix.
 template <class Move>
-void for_each_piece(Context& context, const Packing& packing, Extents batch, const View& matrix,
+void for_each_piece(Context& context, const Packing& packing, const View& matrix,
                     const View& packed, const Move& move) {
-  const View matrix_batch = batch_axes(matrix, 2);
-  const View packed_batch = batch_axes(packed, packing.shape().size());
-  const std::array<const View*, 2> operands{&matrix_batch, &packed_batch};
-  LoopNest loops(batch, operands);
-  loops.merge();
-  const Loop inner = loops.take(0);
+  const View matrices = batch_axes(matrix, 2);
+  const View packs = batch_axes(packed, packing.shape().size());
   const Tile dense = first_matrix(matrix);
   const Tile rows{packed.data, packing.count() == 1 ? 0 : step_from_end(packed, 2),
                   step_from_end(packed, 1)};
-
   const int64_t elements = packing.count() * packing.longest();
-  const int64_t together = ceil_divide(kElementsAtOnce, elements);
-  const int64_t spans = ceil_divide(packing.longest(), kPlacesAtOnce);
-  const int64_t pieces = ceil_divide(inner.length, together) * spans;
-  const auto total = static_cast<double>(loops.iterations() * inner.length * elements);
-  const Split split = context.split(loops.iterations() * pieces, total * kNanosecondsPerElement);
-  context.parallel_for(split, [&](Range items, int) {
-    for (int64_t item = items.begin; item < items.end; ++item) {
-      const Cursor cursor(loops, item / pieces);
-      const int64_t first = item % pieces / spans * together;
-      const int64_t place = item % spans * kPlacesAtOnce;
-      for (int64_t row = 0; row < packing.count(); ++row) {
-        const Packing::Diagonal diagonal = packing.diagonal(row);
-        if (place >= diagonal.length) continue;
-        const Tile in_matrices{
-            dense.at(diagonal.row + place, diagonal.column + place) + cursor.offset(0),
-            inner.steps[0], dense.row_step + dense.column_step};
-        const Tile in_rows{rows.at(row, diagonal.padding + place) + cursor.offset(1),
-                           inner.steps[1], rows.column_step};
-        move(in_matrices.corner(first, 0), in_rows.corner(first, 0),
-             std::min(together, inner.length - first),
-             std::min(kPlacesAtOnce, diagonal.length - place));
-      }
-    }
-  });
+  Batch batch(matrices.shape, matrices, packs);
+  batch.interleave(ceil_divide(kElementsAtOnce, elements));
+  batch.cut(ceil_divide(packing.longest(), kPlacesAtOnce));
+  const auto total = static_cast<double>(matrices.size() * elements);
+  BatchDriver(context, batch, {total * kNanosecondsPerElement})
+      .run([&](const BatchItem& item, const Team&) {
+        const int64_t place = item.part() * kPlacesAtOnce;
+        for (int64_t row = 0; row < packing.count(); ++row) {
+          const Packing::Diagonal own = packing.diagonal(row);
+          if (place >= own.length) continue;
+          move({dense.at(own.row + place, own.column + place) + item.offset(matrices),
+                item.step(matrices), dense.row_step + dense.column_step},
+               {rows.at(row, own.padding + place) + item.offset(packs), item.step(packs),
+                rows.column_step},
+               item.count(), std::min(kPlacesAtOnce, own.length - place));
+        }
+      });
 }
 
 }  // namespace
@@ -130,7 +117,7 @@ Ref<Tensor> set_diag(Context& context, const View& matrix, const View& diagonals
   if (result->size() == 0) return result;
   transfer(context, matrix, *result);
   const Mover move(context.isa(), diagonals.dtype, dtype);
-  for_each_piece(context, packing, batch_axes(*result, 2).shape, *result, diagonals,
+  for_each_piece(context, packing, *result, diagonals,
                  [&](const Tile& dense, const Tile& packed, int64_t matrices, int64_t places) {
                    move(packed, dense, matrices, places);
                  });
@@ -139,12 +126,11 @@ Ref<Tensor> set_diag(Context& context, const View& matrix, const View& diagonals
 
 Ref<Tensor> diag_part(Context& context, const View& matrix, const DiagonalChoice& choice) {
   const Packing packing(matrix, choice);
-  const Extents batch = batch_axes(matrix, 2).shape;
-  Dims shape(batch);
+  Dims shape(batch_axes(matrix, 2).shape);
   shape.append(packing.shape());
   Ref<Tensor> result = Tensor::zeros(context.heap(), matrix.dtype, shape);
   if (result->size() == 0) return result;
-  for_each_piece(context, packing, batch, matrix, *result,
+  for_each_piece(context, packing, matrix, *result,
                  Mover(context.isa(), matrix.dtype, matrix.dtype));
   return result;
 }

@@ -11,8 +11,8 @@ Ref<Tensor> banded_matmul(Context& context, const BandedOperand& matrix, const V
 void banded_matmul_into(Context& context, const BandedOperand& matrix, const View& x,
                         Tensor& result);
 
-// The 1-norm of the matrix at each place in `batch`, as float64, summed in the precision of
-// `dtype`.
-Ref<Tensor> one_norms(Context& context, const Bands& bands, Extents batch, DType dtype);
+// Raises zeros to the 1-norm of the matrix at each row-major position of `shape`, summed in the
+// precision of `dtype`.
+void langb(Context& context, const Bands& bands, Extents shape, DType dtype, double* norms);
 
 }  // namespace tensor::linalg

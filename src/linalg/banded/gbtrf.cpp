@@ -1,170 +1,81 @@
 #include "linalg/banded/gbtrf.h"
 
 #include <algorithm>
-#include <atomic>
+#include <cmath>
 #include <cstring>
+#include <span>
 
-#include "linalg/banded/gbtrf_blocked.h"
-#include "linalg/banded/gbtrs.h"
+#include "kernels/linalg/gbtf2.h"
+#include "linalg/banded/gbmv.h"
 #include "linalg/parts.h"
-#include "runtime/scratch.h"
+#include "linalg/systems.h"
 
 namespace tensor::linalg {
 namespace {
 
-// Rows from this length on are padded, so that a column's elements do not share cache sets.
-constexpr int64_t kShortestSpreadRow = 1024;
+// From this many subdiagonals on, or half as many if complex, solves gain more from contiguous
+// columns than factoring in them loses.
+constexpr int64_t kNarrowestBlockedLu = 20;
+constexpr int64_t kNarrowestBlockedCholesky = 32;
+// Past this many diagonals, vectors down the columns beat vectors across systems.
+constexpr int64_t kMostInterleavedDiagonals = 25;
+// From this many updates a step, panels beat single elements.
+constexpr int64_t kFewestPanelUpdates = 24;
 
-// Few enough streams for memory to follow.
-constexpr int64_t kRowsAtOnce = 8;
-
-double nanoseconds_per_step(const Bands& bands) {
-  return 10 + 0.1 * static_cast<double>(bands.below) * static_cast<double>(bands.count());
+Route choose_route(const Context& context, const Bands& bands, Extents batch, Method method,
+                   DType dtype) {
+  const bool is_lu = method == Method::lu;
+  const int64_t narrowest =
+      (is_lu ? kNarrowestBlockedLu : kNarrowestBlockedCholesky) / (is_complex(dtype) ? 2 : 1);
+  if (bands.below > 0 && prefers(context, Route::gbtrf_blocked, bands.below >= narrowest)) {
+    return take(context, Route::gbtrf_blocked);
+  }
+  const int64_t systems = Batch(batch).longest();
+  const int64_t lanes = kernels::gbtf2_kernels(context.isa(), dtype).interleaved_lanes;
+  if (systems > 1 && prefers(context, Route::gbtf2_interleaved,
+                             2 * systems >= lanes && bands.count() <= kMostInterleavedDiagonals)) {
+    return take(context, Route::gbtf2_interleaved);
+  }
+  const int64_t columns = is_lu ? bands.above + 1 : bands.below / 2 + 2;
+  if (bands.below >= kernels::kGbtf2PanelWidth &&
+      prefers(context, Route::gbtf2_panel,
+              columns >= ceil_divide(kFewestPanelUpdates, bands.below))) {
+    return take(context, Route::gbtf2_panel);
+  }
+  return take(context, Route::gbtf2);
 }
 
-// Workers meet after every panel of a matrix that they share, so each needs this much of it.
-constexpr double kNanosecondsPerSharer = 40'000;
+// The part of the matrices that a method reads.
+Bands read_by(Method method, Bands matrices) {
+  if (method == Method::cholesky) matrices.above = 0;
+  return matrices;
+}
 
-// The part of the progress for what follows elimination.
-constexpr double kClearingShare = 0.03;
-
-// Calls eliminate(item, worker), which returns that group's farthest swap, and returns the farthest
-// of all.
-template <class Eliminate>
-int64_t eliminate_each(Context& context, Split split, bool* has_fill_in,
-                       const Eliminate& eliminate) {
-  std::atomic<int64_t> farthest = 0;
-  context.parallel_for(split, [&](Range items, int worker) {
-    for (int64_t item = items.begin; item < items.end; ++item) {
-      const int64_t own = eliminate(item, worker);
-      has_fill_in[item] = own > 0;
-      for (int64_t seen = farthest; seen < own && !farthest.compare_exchange_weak(seen, own);) {
-      }
-    }
-  });
-  return farthest;
+Ref<Factor> factor_safely(Context& context, const View& input, const Bands& matrices, Method method,
+                          BandForm form, uint32_t flags) {
+  const View batch = batch_axes(input, 2);
+  Ref<Factor> factor = factor_bands(context, matrices, batch.shape, stored_part(batch).shape,
+                                    factored_as(input.dtype), method, form);
+  factor->safeguard(context, matrices, flags);
+  return factor;
 }
 
 }  // namespace
 
-BandFactors::BandFactors(Isa isa, const Bands& bands, Extents batch, Method method, DType dtype)
-    : method_(method),
-      blocked_(BlockedGbtrf::suits(bands, method, dtype)),
-      order_(bands.order),
-      below_(bands.below),
-      above_(bands.above),
-      batch_(nullptr, dtype) {
-  if (blocked_) {
-    const BlockedLayout layout(isa, dtype, bands, method);
-    top_ = layout.top;
-    offset_bytes_ = size_of(dtype);
-    column_bytes_ = layout.column_bytes;
-    origin_ = layout.origin;
-    matrix_bytes_ = layout.matrix_bytes;
-  } else {
-    top_ = method == Method::lu && below_ > 0 ? std::min(above_ + below_, order_ - 1) + 1 : above_;
-    offset_bytes_ = checked_multiply(order_, size_of(dtype));
-    if (offset_bytes_ >= kShortestSpreadRow) {
-      offset_bytes_ = checked_multiply(ceil_divide(offset_bytes_, kCacheLine) | 1, kCacheLine);
-    }
-    column_bytes_ = size_of(dtype);
-    matrix_bytes_ = checked_multiply(top_ + 1 + below_, offset_bytes_);
-    origin_ = top_ * offset_bytes_;
-  }
-  Dims shape(batch);
-  shape.push_back(matrix_bytes_ / size_of(dtype));
-  const int64_t bytes = checked_byte_count(dtype, shape);
-  // A byte after the matrices for each of them says whether its group swapped.
-  bytes_ = bytes == 0 ? 0 : checked_add(bytes, bytes / matrix_bytes_);
-  const Layout all = Layout::row_major(nullptr, dtype, shape);
-  for (size_t axis = 0; axis < batch.size(); ++axis)
-    batch_.add_axis(batch[axis], all.strides[axis]);
+double GbtrfProblem::nanoseconds() const {
+  const double updates = static_cast<double>(bands.below) * static_cast<double>(bands.count());
+  return static_cast<double>(factors.size() * bands.order) * (10 + 0.1 * updates);
 }
 
-void BandFactors::compute(Context& context, const Bands& bands, std::byte* memory, double* norms) {
-  if (bytes_ == 0) return;
-  batch_.data = memory + origin_;
-  const Groups groups(batch_.shape,
-                      blocked_ ? 1 : Gbtf2::lanes_for(context.isa(), batch_.dtype, bands));
-  auto* has_fill_in = reinterpret_cast<bool*>(memory + count() * matrix_bytes_);
-  max_pivot_offset_ = in_stage(context, 0, 1 - kClearingShare, [&] {
-    return blocked_ ? factor_blocked(context, bands, groups, has_fill_in, norms)
-                    : factor_unblocked(context, bands, groups, has_fill_in);
-  });
-  const Stage stage(context, 1 - kClearingShare, 1);
-  for (int64_t item = 0; swapped() && item < groups.count(); ++item) {
-    if (!has_fill_in[item]) clear_fill_in(context, groups[item], order_);
-  }
-}
-
-int64_t BandFactors::factor_unblocked(Context& context, const Bands& bands, const Groups& groups,
-                                      bool* has_fill_in) const {
-  const Gbtf2 window(context.isa(), batch_.dtype, bands, method_, groups.lanes());
-  const Mover move(context.isa(), batch_.dtype, batch_.dtype);
-  const Split split = context.split(
-      groups.count(), static_cast<double>(groups.count() * order_) * nanoseconds_per_step(bands));
-  const Scratch scratch(context.heap(), window.scratch_bytes(), split.workers);
-  return eliminate_each(context, split, has_fill_in, [&](int64_t item, int worker) {
-    return slide(context, window, move, groups[item], scratch.of(worker));
-  });
-}
-
-// Threads share out the matrices or, when those are too few, the columns that each panel updates.
-int64_t BandFactors::factor_blocked(Context& context, const Bands& bands, const Groups& systems,
-                                    bool* has_fill_in, double* norms) const {
-  const BlockedGbtrf elimination(context.isa(), batch_.dtype, bands, method_);
-  Split split = context.split(
-      systems.count(), static_cast<double>(systems.count() * order_) * nanoseconds_per_step(bands));
-  auto sharers = static_cast<int>(std::min<double>(
-      elimination.nanoseconds_per_panel() / kNanosecondsPerSharer, context.threads()));
-  (sharers > split.workers ? split.workers : sharers) = 1;
-  const Scratch scratch(context.heap(), elimination.scratch_bytes(), split.workers);
-  return eliminate_each(context, split, has_fill_in, [&](int64_t item, int worker) {
-    const Group system = systems[item];
-    return elimination.eliminate(context, sharers, system, batch_.data + system.offset(batch_),
-                                 norms != nullptr ? norms + item : nullptr, scratch.of(worker));
-  });
-}
-
-// Returns the group's farthest swap.
-int64_t BandFactors::slide(const Context& context, const Gbtf2& window, const Mover& move,
-                           const Group& group, std::byte* scratch) const {
-  const int64_t size = size_of(batch_.dtype);
-  const int64_t step = group.step(batch_);
-  const Tile stored{batch_.data + group.offset(batch_), offset_bytes_, size};
-  kernels::FillIn fill;
-  for (int64_t first = 0; first < order_; first += window.steps()) {
-    if (first > 0) context.checkpoint(first, order_);
-    const bool had_fill_in = fill.max_pivot_offset > 0;
-    const kernels::ActiveBand done = window.advance(group, first, fill, scratch);
-    const auto keep = [&](const Tile& from, int64_t offset, int64_t rows) {
-      for (int64_t row = 0; row < rows; row += group.lanes == 1 ? kRowsAtOnce : 1) {
-        const Tile to = stored.corner(offset + row, first);
-        if (group.lanes == 1) {
-          move(from.corner(row, 0), to, std::min(kRowsAtOnce, rows - row), done.steps);
-        } else {
-          move({from.at(row, 0), size, from.column_step}, {to.start, step, size}, group.systems,
-               done.steps);
-        }
-      }
-    };
-    const int64_t above = fill.max_pivot_offset > 0 ? top_ - 1 : above_;
-    keep(done.diagonals.corner(-above, 0), -above, above + 1 + below_);
-    if (fill.max_pivot_offset == 0) continue;
-    keep({done.pivots, 0, group.lanes * size}, -top_, 1);
-    if (!had_fill_in && first > 0) clear_fill_in(context, group, first);
-  }
-  return fill.max_pivot_offset;
-}
-
-void BandFactors::clear_fill_in(const Context& context, const Group& group, int64_t columns) const {
-  const int64_t count = blocked_ ? columns : top_ - above_;
-  const int64_t length = blocked_ ? top_ - above_ : columns;
-  const int64_t size = size_of(batch_.dtype);
-  for (int64_t system = 0; system < group.systems; ++system) {
-    Tile fill = diagonals().corner(-top_, 0);
-    fill.start += group.offset(batch_) + system * group.step(batch_);
-    const Tile runs = blocked_ ? fill.transposed() : fill;
+void GbtrfProblem::clear_fill_in(const Context& context, const BatchItem& item,
+                                 int64_t columns) const {
+  const int64_t size = factors.element_size();
+  const bool by_columns = layout.column_bytes != size;
+  const int64_t count = by_columns ? columns : layout.top - bands.above;
+  const int64_t length = by_columns ? layout.top - bands.above : columns;
+  const Tile fill = diagonals(item).corner(-layout.top, 0);
+  Tile runs = by_columns ? fill.transposed() : fill;
+  for (int64_t lane = 0; lane < item.count(); ++lane, runs.start += item.step(factors)) {
     for (int64_t run = 0; run < count; ++run) {
       for (int64_t first = 0; first < length; first += kCheckedElements) {
         std::memset(runs.at(run, first), 0, std::min(kCheckedElements, length - first) * size);
@@ -174,31 +85,138 @@ void BandFactors::clear_fill_in(const Context& context, const Group& group, int6
   }
 }
 
-void BandFactors::solve(Context& context, const View& rhs, const View& solution,
-                        bool adjoint) const {
-  adjoint &= method_ == Method::lu;
-  const Triangles first = adjoint ? upper().adjoint() : lower();
-  const Triangles second = adjoint ? lower().adjoint() : upper();
-  const bool where_they_lie = blocked_ && suits_unpacked_gbtrs(first, solution);
-  if (where_they_lie) return gbtrs_unpacked(context, first, second, rhs, solution);
-  TrsmPair(context, first, second, rhs, solution).run();
+BandedFactor::BandedFactor(Context& context, const Bands& matrices, Extents batch, Extents held,
+                           DType dtype, Method method, BandForm form)
+    : Factor(context.heap(), batch, held, matrices.order, dtype),
+      method_(method),
+      form_(form),
+      matrices_(nullptr, dtype) {
+  const Bands bands = read_by(method, matrices);
+  below_ = bands.below;
+  above_ = bands.above;
+  route_ = choose_route(context, bands, held, method, dtype);
+  layout_ = route_ == Route::gbtrf_blocked
+                ? gbtrf_blocked_layout(context.isa(), bands, method, dtype)
+                : gbtf2_layout(bands, method, dtype);
+  Dims shape(held);
+  shape.push_back(layout_.matrix_bytes / size_of(dtype));
+  checked_byte_count(dtype, shape);
+  matrices_ = Layout(batch_axes(Layout::row_major(nullptr, dtype, shape), 1));
 }
 
-Bands BandFactors::bands() const {
-  const Bands::Part all{diagonals(), batch_};
-  return {order_, below_, std::max<int64_t>(upper_bandwidth(), 0), {all, all, all}};
+// Before the matrices come a norm and a largest pivot offset for each.
+size_t BandedFactor::bytes() const {
+  const int64_t each = checked_add(layout_.matrix_bytes, sizeof(double) + sizeof(int64_t));
+  return checked_add(checked_multiply(held_count(), each), kCacheLine);
 }
 
-Triangles BandFactors::lower() const {
-  const Tile elements{batch_.data, offset_bytes_, column_bytes_ - offset_bytes_};
-  const Pivoting swaps{swapped() ? Pivoting::When::first : Pivoting::When::never,
-                       -top_ * offset_bytes_};
-  return {{elements, order_, below_, method_ == Method::lu, swaps}, false, false, batch_};
+void BandedFactor::compute(Context& context, const Bands& matrices, std::byte* memory) {
+  const int64_t count = held_count();
+  norms_ = reinterpret_cast<double*>(memory);
+  std::fill_n(norms_, count, 0);
+  if (count == 0 || order() == 0) return;
+  auto* offsets = reinterpret_cast<int64_t*>(norms_ + count);
+  matrices_.data =
+      align_to_cache_line(reinterpret_cast<std::byte*>(offsets + count)) + layout_.origin;
+
+  const Bands bands = read_by(method_, matrices);
+  const GbtrfProblem problem{bands, method_, layout_, matrices_, offsets, norms_};
+  Batch batch(held());
+  if (route_ == Route::gbtf2_interleaved) {
+    batch.interleave(kernels::gbtf2_kernels(context.isa(), dtype()).interleaved_lanes);
+  }
+  if (route_ == Route::gbtrf_blocked) {
+    has_norms_ = true;
+    gbtrf_blocked(context, problem, batch);
+  } else {
+    if (const Unreported unreported(context); has_norms_)
+      langb(context, matrices, held(), dtype(), norms_);
+    gbtf2(context, problem, batch, route_);
+  }
+
+  // Solves take the whole batch to be as wide as its widest U.
+  max_pivot_offset_ = *std::max_element(offsets, offsets + batch.items());
+  if (max_pivot_offset_ == 0) return;
+  for (BatchItem item(batch, 0); item.number() < batch.items(); item.advance()) {
+    if (offsets[item.number()] == 0) problem.clear_fill_in(context, item, order());
+  }
 }
 
-Triangles BandFactors::upper() const {
-  if (method_ == Method::cholesky) return lower().adjoint();
-  return {{lower().first.elements, order_, upper_bandwidth(), false}, true, false, batch_};
+void BandedFactor::compute_to_keep(Context& context, const Bands& matrices) {
+  memory_ = Tensor::empty(context.heap(), DType::uint8, Dims{static_cast<int64_t>(bytes())});
+  has_norms_ = true;
+  compute(context, matrices, memory_->data);
+
+  // What overflows in single precision may not in double.
+  const DType wider = promote(dtype(), DType::float64);
+  const std::span norms(norms_, held_count());
+  const auto overflowed = [](double norm) { return std::isinf(norm); };
+  if (wider == dtype() || std::ranges::none_of(norms, overflowed)) return;
+  const Ref<Tensor> again = Tensor::zeros(context.heap(), DType::float64, held());
+  langb(context, matrices, held(), wider, again->as<double>());
+  for (size_t i = 0; i < norms.size(); ++i) {
+    if (overflowed(norms[i])) norms[i] = again->as<double>()[i];
+  }
+}
+
+Bands BandedFactor::stored_bands() const {
+  const Bands::Part all{{matrices_.data, layout_.offset_bytes, layout_.column_bytes}, matrices_};
+  const int64_t above = std::max<int64_t>(std::min(above_ + max_pivot_offset_, order() - 1), 0);
+  return {order(), below_, above, {all, all, all}};
+}
+
+TriangularFactors BandedFactor::factors() const {
+  const int64_t step = layout_.offset_bytes;
+  const Tile elements{matrices_.data, step, layout_.column_bytes - step};
+  const Pivoting pivoting{max_pivot_offset_ > 0 ? Pivoting::When::first : Pivoting::When::never,
+                          -layout_.top * step};
+  const bool is_lu = method_ == Method::lu;
+  const Triangles lower{{elements, order(), below_, is_lu, pivoting}, false, false, matrices_};
+  const int64_t above = std::min(above_ + max_pivot_offset_, order() - 1);
+  const Triangles upper{{elements, order(), above, false}, true, false, matrices_};
+  return {lower, is_lu ? upper : lower.adjoint(), layout_.matrix_bytes};
+}
+
+Ref<Tensor> BandedFactor::lower(Context& context) const {
+  Bands part = stored_bands();
+  part.above = 0;
+  Bool one{1};
+  if (method_ == Method::lu) {
+    part.parts[Bands::kMain] = {{reinterpret_cast<std::byte*>(&one), 0, 0},
+                                {nullptr, DType::boolean, {}, {}}};
+  }
+  return pack_bands(context, part, held(), dtype(), form_.align, form_.below, 0);
+}
+
+Ref<Tensor> BandedFactor::upper(Context& context) const {
+  Bands part = method_ == Method::lu ? stored_bands() : stored_bands().adjoint();
+  part.below = 0;
+  return pack_bands(context, part, held(), dtype(), form_.align, 0, form_.below + form_.above);
+}
+
+Ref<Factor> factor_bands(Context& context, const Bands& matrices, Extents batch, Extents held,
+                         DType dtype, Method method, BandForm form) {
+  Ref<Factor> factor = Factor::create<BandedFactor>(context.heap(), context, matrices, batch, held,
+                                                    dtype, method, form);
+  static_cast<BandedFactor&>(*factor).compute_to_keep(context, matrices);
+  return factor;
+}
+
+Ref<Factor> banded_lu(Context& context, const View& bands, tsr_align align, int64_t below,
+                      uint32_t flags) {
+  require_known_flags(flags, kSingularFlags);
+  const Bands matrices = Bands::packed(bands, align, below);
+  const BandForm form{align, below, row_count(bands) - 1 - below};
+  return factor_safely(context, bands, matrices, Method::lu, form, flags);
+}
+
+Ref<Factor> banded_cholesky(Context& context, const View& bands, tsr_align align, uint32_t flags) {
+  require_known_flags(flags, TSR_UPPER | kSingularFlags);
+  require_rank(bands, 2, "bands", "[..., K, N]");
+  const bool upper = (flags & TSR_UPPER) != 0;
+  const int64_t bandwidth = std::max<int64_t>(row_count(bands) - 1, 0);
+  const Bands matrices = Bands::packed(bands, align, upper ? 0 : bandwidth).hermitian(upper);
+  return factor_safely(context, bands, matrices, Method::cholesky, {align, bandwidth, 0}, flags);
 }
 
 }  // namespace tensor::linalg

@@ -1,77 +1,62 @@
 #pragma once
 
+#include <tensor.h>
+
 #include <cstddef>
 #include <cstdint>
 
-#include "linalg/banded/bands.h"
-#include "linalg/banded/gbtf2.h"
-#include "linalg/safeguards/triangular_factors.h"
-#include "runtime/context.h"
+#include "base/ref.h"
+#include "linalg/banded/gbtrf_routes.h"
+#include "linalg/factor/factor.h"
 
 namespace tensor::linalg {
 
-// The factors of a batch of banded matrices, in memory that someone else owns.
-//
-// From the top, a matrix has these diagonals: the swaps' distances, U's fill-in, the rest of U, and
-// L's multipliers. The first two kinds are not touched unless some step swaps. Cholesky has only L.
-// A narrow band has a row of memory for each, with element [i, j] in place j, which is how the
-// sweeps read best. A wide one lies as BlockedLayout says.
-class BandFactors {
+// The factors of gbtrf or pbtrf. Making one only plans them; `compute` or `compute_to_keep`
+// follows, with the same matrices.
+class BandedFactor final : public Factor {
  public:
-  // For the matrices of `bands` at each place in `batch`. Cholesky takes no diagonals above.
-  BandFactors(Isa isa, const Bands& bands, Extents batch, Method method, DType dtype);
+  // `held` is `batch`, with 1 where the matrices only repeat.
+  BandedFactor(Context& context, const Bands& matrices, Extents batch, Extents held, DType dtype,
+               Method method, BandForm form);
 
-  size_t bytes() const { return bytes_; }
-  int64_t count() const { return View(batch_).size(); }
+  // In `bytes()` of memory that someone else owns. Norms are found only if that is cheap.
+  size_t bytes() const;
+  void compute(Context& context, const Bands& matrices, std::byte* memory);
 
-  // Whether `compute` can find the matrices' 1-norms on its way.
-  bool finds_norms() const { return blocked_; }
+  // In memory of its own, and with norms.
+  void compute_to_keep(Context& context, const Bands& matrices);
 
-  // `memory` has `bytes()`, and `norms` is null or a zero for each matrix. Nothing is refused
-  // here: that takes a SingularityCheck.
-  void compute(Context& context, const Bands& bands, std::byte* memory, double* norms = nullptr);
-
-  TriangularFactors factors() const { return {lower(), upper(), matrix_bytes_}; }
-
-  // As Factor::substitute.
-  void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const;
-
-  Method method() const { return method_; }
-  bool swapped() const { return max_pivot_offset_ > 0; }
-
-  // L's multipliers and U together, or for Cholesky L alone.
-  Bands bands() const;
+  void substitute(Context& context, const View& rhs, const View& solution,
+                  bool adjoint) const override;
+  TriangularFactors factors() const override;
+  std::optional<BandForm> form() const override { return form_; }
+  double* norms() const override { return has_norms_ ? norms_ : nullptr; }
+  Ref<Tensor> lower(Context& context) const override;
+  Ref<Tensor> upper(Context& context) const override;
 
  private:
-  int64_t upper_bandwidth() const { return std::min(above_ + max_pivot_offset_, order_ - 1); }
-  Triangles lower() const;
-  Triangles upper() const;
-
-  Tile diagonals() const { return {batch_.data, offset_bytes_, column_bytes_}; }
-
-  // Both mark each group that swapped, and return the farthest swap.
-  int64_t factor_unblocked(Context& context, const Bands& bands, const Groups& groups,
-                           bool* has_fill_in) const;
-  int64_t factor_blocked(Context& context, const Bands& bands, const Groups& systems,
-                         bool* has_fill_in, double* norms) const;
-
-  int64_t slide(const Context& context, const Gbtf2& window, const Mover& move, const Group& group,
-                std::byte* scratch) const;
-  void clear_fill_in(const Context& context, const Group& group, int64_t columns) const;
+  // L's multipliers and U together, or for Cholesky L alone.
+  Bands stored_bands() const;
 
   Method method_;
-  bool blocked_;
-  int64_t order_;
+  Route route_;
+  bool has_norms_ = false;
+  BandForm form_;
   int64_t below_;
   int64_t above_;
-  int64_t top_;  // the diagonals above the main one
-  int64_t offset_bytes_;
-  int64_t column_bytes_;
-  int64_t origin_;  // the bytes before a matrix's element [0, 0]
-  int64_t matrix_bytes_;
-  size_t bytes_;
-  Layout batch_;  // of each matrix's element [0, 0]
+  BandLayout layout_;
+  Layout matrices_;  // the batch axes, of each matrix's element [0, 0]
   int64_t max_pivot_offset_ = 0;
+  double* norms_ = nullptr;
+  Ref<Tensor> memory_;
 };
+
+// A factor to keep, which has not been through its safeguards.
+Ref<Factor> factor_bands(Context& context, const Bands& matrices, Extents batch, Extents held,
+                         DType dtype, Method method, BandForm form);
+
+Ref<Factor> banded_lu(Context& context, const View& bands, tsr_align align, int64_t below,
+                      uint32_t flags);
+Ref<Factor> banded_cholesky(Context& context, const View& bands, tsr_align align, uint32_t flags);
 
 }  // namespace tensor::linalg

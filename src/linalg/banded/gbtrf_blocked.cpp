@@ -1,9 +1,9 @@
-#include "linalg/banded/gbtrf_blocked.h"
-
 #include <algorithm>
 #include <cstring>
 
+#include "kernels/linalg/gbtrf.h"
 #include "kernels/linalg/unpacked_tbsv.h"
+#include "linalg/banded/gbtrf_routes.h"
 #include "linalg/blas/gemm_routes.h"
 #include "linalg/parts.h"
 #include "linalg/systems.h"
@@ -11,118 +11,110 @@
 namespace tensor::linalg {
 namespace {
 
+using kernels::kUpdatedColumns;
+
 // Columns are brought in for this much of each diagonal at a time: memory delivers shorter runs
 // badly, and longer ones would push the columns in use out of the cache.
 constexpr int64_t kLoadedBytes = 512;
 
-}  // namespace
+// Columns a multiple of this many bytes apart would crowd into a few sets of the cache.
+constexpr int64_t kCrowdedLd = 512;
 
-// A deeper panel saves passes over the later columns, and leaves more to its own slower steps.
-int64_t panel_width(const kernels::GbtrfKernels& kernels, DType dtype, int64_t below) {
-  const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kernels::kWidestPanel;
-  return std::max(is_complex(dtype) ? real_steps / 2 : real_steps, kernels.lanes);
-}
+// Workers meet after every panel of a matrix that they share, so each needs this much of it.
+constexpr double kNanosecondsPerTeamWorker = 40'000;
 
-BlockedLayout::BlockedLayout(Isa isa, DType dtype, const Bands& bands, Method method) {
-  const kernels::GbtrfKernels& kernels = kernels::gbtrf_kernels(isa, dtype);
-  const int64_t lanes = kernels.lanes;
-  const int64_t size = size_of(dtype);
-  width = panel_width(kernels, dtype, bands.below);
-  margin = method == Method::lu ? width : lanes + kernels::kUpdateTileColumns;
-  top = method == Method::lu ? std::min(bands.above + bands.below, bands.order - 1) + margin + 1
-                             : margin;
-  bottom = bands.below + (method == Method::lu ? lanes : margin);
-  // Columns a multiple of this apart would crowd into a few sets of the cache.
-  constexpr int64_t kCrowdedLd = 512;
-  int64_t ld = round_up(top + bottom, lanes) * size;
-  if (ld % kCrowdedLd == 0) ld += kCacheLine;
-  // With the one element more, a row is aligned alike in every column.
-  column_bytes = ld + size;
-  const int64_t slack = kernels::kUnpackedMultiple * size;
-  origin = round_up(top * size + slack, kCacheLine);
-  matrix_bytes =
-      round_up(checked_add(checked_multiply(bands.order, column_bytes), origin), kCacheLine);
-}
+struct Blocking {
+  Blocking(Isa isa, const Bands& bands, Method method, DType dtype)
+      : kernels(kernels::gbtrf_kernels(isa, dtype)),
+        size(size_of(dtype)),
+        width(kernels.panel_width(dtype, bands.below)),
+        margin(method == Method::lu ? width : kernels.lanes + kernels::kUpdateTileColumns),
+        bottom(bands.below + (method == Method::lu ? kernels.lanes : margin)),
+        loaded_columns(std::max(kLoadedBytes / size, width)),
+        panel_ld(spread_over_sets(round_up(width + bands.below, kernels.lanes) * size)),
+        panel_bytes(width * (is_complex(dtype) ? 2 : 1) * panel_ld),
+        sums_bytes((loaded_columns + bands.below + kernels.lanes) * size_of(component_of(dtype))) {}
 
-// One matrix on its way.
-class BlockedGbtrf::Run {
+  const kernels::GbtrfKernels& kernels;
+  int64_t size;
+  int64_t width;
+  int64_t margin;  // the places that kernels reach above the band
+  int64_t bottom;  // and those that they reach below the diagonal
+  int64_t loaded_columns;
+  int64_t panel_ld;
+  int64_t panel_bytes;
+  int64_t sums_bytes;
+};
+
+// Right-looking elimination of one matrix. Columns are brought in, and measured, just before the
+// first step that needs them. The size of the team does not change the bits.
+class BlockedGbtrf {
  public:
-  Run(const BlockedGbtrf& plan, Context& context, const Group& system, std::byte* origin,
-      double* norm, std::byte* scratch)
-      : plan_(plan),
-        bands_(plan.bands_),
-        layout_(plan.layout_),
-        context_(context),
-        system_(system),
-        diagonals_{origin, plan.size_, layout_.column_bytes},
-        norm_(norm),
-        scratch_(scratch) {
-    std::memset(row_sums(), 0, plan.sums_bytes_);
+  BlockedGbtrf(const GbtrfProblem& problem, const Blocking& blocking, const BatchItem& item,
+               const Team& team)
+      : problem_(problem),
+        bands_(problem.bands),
+        blocking_(blocking),
+        kernels_(problem.method == Method::lu ? blocking.kernels.lu : blocking.kernels.cholesky),
+        item_(item),
+        team_(team),
+        packer_(team.context.isa(), bands_, problem.factors.dtype),
+        diagonals_(problem.diagonals(item)) {
+    std::memset(row_sums(), 0, blocking.sums_bytes);
   }
 
-  int64_t eliminate(int workers) {
-    load_up_to(layout_.width);
-    kernels::GbtrfPanel panel = panel_at(0, 0);
-    bool goes_on = plan_.panel_kernels_.factor(panel);
-    for (int64_t first = 0, count = 1; goes_on; ++count) {
-      const int64_t end = plan_.method_ == Method::lu ? note_swaps(panel, first) : panel.rows();
-      const Range steps{first, first + panel.steps};
-      if (steps.end == bands_.order) break;
-      const Stage stage(context_, steps, bands_.order);
-      kernels::GbtrfPanel next = panel_at(steps.end, workers > 1 ? count % 2 : 0);
-      load_up_to(std::max(first + end, steps.end + next.steps));
-      if (workers > 1) {
-        goes_on = advance_together(panel, next, first, end, workers);
-      } else {
-        update(panel, {panel.steps, end}, &prefetcher_);
-        goes_on = plan_.panel_kernels_.factor(next);
-      }
+  // Returns the largest pivot offset.
+  int64_t factor() {
+    load_up_to(blocking_.width);
+    kernels::GbtrfPanel panel = panel_at(0);
+    bool goes_on = kernels_.factor(panel);
+    for (int64_t first = 0; goes_on; first += blocking_.width) {
+      const int64_t end = problem_.method == Method::lu ? store_pivots(panel, first) : panel.rows();
+      if (first + panel.steps == bands_.order) break;
+      team_.context.checkpoint(first, bands_.order);
+      kernels::GbtrfPanel next = panel_at(first + panel.steps);
+      goes_on = update_with_lookahead(panel, next, first, end);
       panel = next;
-      first = steps.end;
     }
     return max_pivot_offset_;
   }
 
  private:
-  std::byte* row_sums() const { return scratch_ + 2 * plan_.panel_bytes_; }
+  std::byte* row_sums() const { return team_.scratch + 2 * blocking_.panel_bytes; }
 
   kernels::TrailingBand band_at(int64_t first) const {
-    return {{diagonals_.at(0, first), plan_.size_, layout_.column_bytes - plan_.size_},
+    return {{diagonals_.at(0, first), blocking_.size, diagonals_.column_step - blocking_.size},
             bands_.below,
             bands_.order - first};
   }
 
-  kernels::GbtrfPanel panel_at(int64_t first, int64_t buffer) const {
+  // Panels take turns with two buffers for their multipliers.
+  kernels::GbtrfPanel panel_at(int64_t first) const {
+    std::byte* buffer = team_.scratch + first / blocking_.width % 2 * blocking_.panel_bytes;
     return {band_at(first),
-            std::min(layout_.width, bands_.order - first),
-            {scratch_ + buffer * plan_.panel_bytes_, plan_.size_, plan_.panel_ld_}};
+            std::min(blocking_.width, bands_.order - first),
+            {buffer, blocking_.size, blocking_.panel_ld}};
   }
 
-  void update(const kernels::GbtrfPanel& panel, Range columns,
-              kernels::Prefetcher* prefetcher = nullptr) const {
-    for (int64_t column = columns.begin; column < columns.end; column += kUpdatedColumns) {
-      plan_.panel_kernels_.update(panel, {column, std::min(column + kUpdatedColumns, columns.end)},
-                                  prefetcher);
-      context_.checkpoint(column - columns.begin, columns.size());
-    }
-  }
-
-  // The next panel and the next columns are prepared while the other workers update.
-  bool advance_together(const kernels::GbtrfPanel& panel, kernels::GbtrfPanel& next, int64_t first,
-                        int64_t end, int workers) {
-    const int64_t shared = std::min(panel.steps + next.steps, end);
-    const int64_t parts = ceil_divide(end - shared, kUpdatedColumns);
+  // Updates the panel's columns up to `end`. Meanwhile one worker factors the next panel, whose
+  // success is returned, and another brings in more columns.
+  bool update_with_lookahead(const kernels::GbtrfPanel& panel, kernels::GbtrfPanel& next,
+                             int64_t first, int64_t end) {
+    const Unreported unreported(team_.context);
+    load_up_to(first + std::max(end, panel.steps + next.steps));
+    const int64_t rest = std::min(panel.steps + next.steps, end);
     bool goes_on = true;
-    context_.parallel_for({parts + 2, workers}, [&](Range items, int) {
-      for (int64_t item = items.begin; item < items.end; ++item) {
-        if (item == 0) {
-          update(panel, {panel.steps, shared});
-          goes_on = plan_.panel_kernels_.factor(next);
-        } else if (item == 1) {
-          load_up_to(first + end + 2 * layout_.width);
+    team_.for_each(2 + ceil_divide(end - rest, kUpdatedColumns), [&](Range tasks, std::byte*) {
+      for (int64_t task = tasks.begin; task < tasks.end; ++task) {
+        if (task == 0) {
+          if (rest > panel.steps) kernels_.update(panel, {0, panel.steps}, {panel.steps, rest});
+          goes_on = kernels_.factor(next);
+        } else if (task == 1) {
+          load_up_to(first + end + 2 * blocking_.width);
         } else {
-          const Range part = part_of(end - shared, kUpdatedColumns, item - 2);
-          update(panel, {shared + part.begin, shared + part.end});
+          const Range part = part_of(end - rest, kUpdatedColumns, task - 2);
+          kernels_.update(panel, {0, panel.steps}, {rest + part.begin, rest + part.end});
+          team_.context.checkpoint();
         }
       }
     });
@@ -130,17 +122,17 @@ class BlockedGbtrf::Run {
   }
 
   // Returns the end of the columns that the panel's pivot rows reach.
-  int64_t note_swaps(const kernels::GbtrfPanel& panel, int64_t first) {
+  int64_t store_pivots(const kernels::GbtrfPanel& panel, int64_t first) {
+    const int64_t top = problem_.layout.top;
     for (int64_t step = 0; step < panel.steps; ++step) {
-      const int64_t distance = panel.pivot_offsets[step];
-      reached_ = std::max(reached_, first + step + distance + bands_.above + 1);
-      if (distance == 0) continue;
-      if (max_pivot_offset_ == 0)
-        clear({-layout_.top, -bands_.above - layout_.margin}, {0, loaded_});
-      max_pivot_offset_ = std::max(max_pivot_offset_, distance);
-      visit_computed(plan_.dtype_, [&]<class T>(T) {
-        *reinterpret_cast<T*>(diagonals_.at(-layout_.top, first + step)) =
-            static_cast<ComponentOf<T>>(distance);
+      const int64_t offset = panel.pivot_offsets[step];
+      reached_ = std::max(reached_, first + step + offset + bands_.above + 1);
+      if (offset == 0) continue;
+      if (max_pivot_offset_ == 0) clear({-top, -bands_.above - blocking_.margin}, {0, loaded_});
+      max_pivot_offset_ = std::max(max_pivot_offset_, offset);
+      visit_computed(problem_.factors.dtype, [&]<class T>(T) {
+        *reinterpret_cast<T*>(diagonals_.at(-top, first + step)) =
+            static_cast<ComponentOf<T>>(offset);
       });
     }
     return std::min(reached_, bands_.order) - first;
@@ -148,92 +140,78 @@ class BlockedGbtrf::Run {
 
   void clear(Range offsets, Range columns) const {
     for (int64_t column = columns.begin; column < columns.end; ++column) {
-      std::memset(diagonals_.at(offsets.begin, column), 0, offsets.size() * plan_.size_);
-      if (column % kCheckedRows == kCheckedRows - 1) context_.checkpoint();
+      std::memset(diagonals_.at(offsets.begin, column), 0, offsets.size() * blocking_.size);
+      if (column % kCheckedRows == kCheckedRows - 1) team_.context.checkpoint();
     }
   }
 
   void load_up_to(int64_t end) {
     while (loaded_ < std::min(end, bands_.order)) {
-      const Range columns{loaded_, std::min(loaded_ + plan_.loaded_columns_, bands_.order)};
-      const int64_t highest = max_pivot_offset_ > 0 ? -layout_.top : -bands_.above - layout_.margin;
-      const Range offsets{highest, layout_.bottom + 1};
-      clear(offsets, columns);
-      plan_.packer_.read(system_, columns, diagonals_.corner(0, loaded_));
-      if (norm_ != nullptr) measure(columns);
+      const Range columns{loaded_, std::min(loaded_ + blocking_.loaded_columns, bands_.order)};
+      const int64_t above =
+          max_pivot_offset_ > 0 ? problem_.layout.top : bands_.above + blocking_.margin;
+      clear({-above, blocking_.bottom + 1}, columns);
+      packer_.pack(item_, columns, diagonals_.corner(0, loaded_));
+      measure(columns);
       loaded_ = columns.end;
-      foresee(offsets);
     }
-  }
-
-  // The next columns and their places arrive while the panels before them update.
-  void foresee(Range offsets) {
-    const int64_t columns = std::min(plan_.loaded_columns_, bands_.order - loaded_);
-    prefetcher_ = {};
-    if (columns == 0) return;
-    prefetcher_.add(diagonals_.corner(offsets.begin, loaded_).transposed(), columns,
-                    offsets.size() * plan_.size_);
-    plan_.packer_.foresee(system_, {loaded_, loaded_ + columns}, prefetcher_);
-    const int64_t tiles = std::max<int64_t>(bands_.below / (3 * plan_.kernels_.lanes), 1) *
-                          (is_complex(plan_.dtype_) ? 2 : 1) *
-                          ceil_divide(plan_.updated_columns(), kernels::kUpdateTileColumns);
-    prefetcher_.spread_over(tiles * (plan_.loaded_columns_ / layout_.width));
   }
 
   void measure(Range columns) const {
-    const kernels::TrailingBand band = band_at(columns.begin);
-    if (plan_.method_ == Method::lu) {
-      *norm_ = plan_.kernels_.raise_norm(band, bands_.above, columns.size(), *norm_);
-      return;
-    }
-    *norm_ = plan_.kernels_.raise_hermitian_norm(band, columns.size(), *norm_, row_sums());
-    const int64_t spent = plan_.loaded_columns_ * size_of(component_of(plan_.dtype_));
-    std::memmove(row_sums(), row_sums() + spent, plan_.sums_bytes_ - spent);
-    std::memset(row_sums() + plan_.sums_bytes_ - spent, 0, spent);
+    double& norm = problem_.norms[item_.number()];
+    norm = kernels_.raise_norm(band_at(loaded_), bands_.above, columns.size(), norm, row_sums());
+    if (problem_.method == Method::lu) return;
+    const int64_t spent = blocking_.loaded_columns * size_of(component_of(problem_.factors.dtype));
+    std::memmove(row_sums(), row_sums() + spent, blocking_.sums_bytes - spent);
+    std::memset(row_sums() + blocking_.sums_bytes - spent, 0, spent);
   }
 
-  const BlockedGbtrf& plan_;
+  const GbtrfProblem& problem_;
   const Bands& bands_;
-  const BlockedLayout& layout_;
-  Context& context_;
-  const Group& system_;
-  Tile diagonals_;  // [i - j, j] is the matrix's [i, j]
-  double* norm_;
-  std::byte* scratch_;
-  kernels::Prefetcher prefetcher_;
+  const Blocking& blocking_;
+  const kernels::PanelKernels& kernels_;
+  const BatchItem& item_;
+  const Team& team_;
+  BandPacker packer_;
+  Tile diagonals_;
   int64_t loaded_ = 0;
   int64_t reached_ = 0;
   int64_t max_pivot_offset_ = 0;
 };
 
-// From here on, solving with such factors gains more than making them loses.
-bool BlockedGbtrf::suits(const Bands& bands, Method method, DType dtype) {
-  return bands.below >= (method == Method::lu ? 20 : 32) / (is_complex(dtype) ? 2 : 1);
+}  // namespace
+
+// A column has a margin above the fill-in and another below the band. Until some step swaps rows,
+// nothing is touched but the band and a margin on each side of it.
+BandLayout gbtrf_blocked_layout(Isa isa, const Bands& bands, Method method, DType dtype) {
+  const Blocking blocking(isa, bands, method, dtype);
+  const int64_t size = blocking.size;
+  const int64_t top =
+      blocking.margin + (method == Method::lu ? std::min(bands.count(), bands.order) : 0);
+  int64_t ld = round_up(top + blocking.bottom, blocking.kernels.lanes) * size;
+  if (ld % kCrowdedLd == 0) ld += kCacheLine;
+  // With the one element more, a row is aligned alike in every column.
+  const int64_t column_bytes = ld + size;
+  const int64_t origin = round_up((top + kernels::kUnpackedMultiple) * size, kCacheLine);
+  const int64_t bytes = checked_add(checked_multiply(bands.order, column_bytes), origin);
+  return {top, size, column_bytes, origin, round_up(bytes, kCacheLine)};
 }
 
-BlockedGbtrf::BlockedGbtrf(Isa isa, DType dtype, const Bands& bands, Method method)
-    : bands_(bands),
-      method_(method),
-      dtype_(dtype),
-      size_(size_of(dtype)),
-      kernels_(kernels::gbtrf_kernels(isa, dtype)),
-      panel_kernels_(method == Method::lu ? kernels_.lu : kernels_.cholesky),
-      layout_(isa, dtype, bands, method),
-      packer_(isa, bands, dtype),
-      loaded_columns_(std::max(kLoadedBytes / size_, layout_.width)),
-      panel_ld_(spread_over_sets(round_up(layout_.width + bands.below, kernels_.lanes) * size_)),
-      panel_bytes_(layout_.width * (is_complex(dtype) ? 2 : 1) * panel_ld_),
-      sums_bytes_((loaded_columns_ + bands.below + kernels_.lanes) * size_of(component_of(dtype))) {
-}
-
-double BlockedGbtrf::nanoseconds_per_panel() const {
-  return static_cast<double>(panel_bytes_) * static_cast<double>(updated_columns()) *
-         kNanosecondsPerTermByte;
-}
-
-int64_t BlockedGbtrf::eliminate(Context& context, int workers, const Group& system,
-                                std::byte* origin, double* norm, std::byte* scratch) const {
-  return Run(*this, context, system, origin, norm, scratch).eliminate(workers);
+void gbtrf_blocked(Context& context, const GbtrfProblem& problem, const Batch& batch) {
+  const Bands& bands = problem.bands;
+  const Blocking blocking(context.isa(), bands, problem.method, problem.factors.dtype);
+  // What a panel updates if nothing swaps. Cholesky's columns are half as long on average.
+  const int64_t columns = (problem.method == Method::lu ? bands.above : bands.below / 2) + 1;
+  const double per_panel =
+      static_cast<double>(blocking.panel_bytes * columns) * kNanosecondsPerTermByte;
+  const auto largest_team = static_cast<int>(
+      std::clamp<double>(per_panel / kNanosecondsPerTeamWorker, 1, context.threads()));
+  const size_t scratch_bytes = 2 * blocking.panel_bytes + blocking.sums_bytes;
+  BatchDriver(context, batch, {problem.nanoseconds(), scratch_bytes, largest_team})
+      .run([&](const BatchItem& item, const Team& team) {
+        problem.max_pivot_offsets[item.number()] =
+            BlockedGbtrf(problem, blocking, item, team).factor();
+      });
 }
 
 }  // namespace tensor::linalg

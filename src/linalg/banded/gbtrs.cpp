@@ -1,5 +1,3 @@
-#include "linalg/banded/gbtrs.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -7,26 +5,18 @@
 #include "base/machine.h"
 #include "iter/transfer.h"
 #include "kernels/linalg/unpacked_tbsv.h"
-#include "linalg/parts.h"
-#include "runtime/scratch.h"
+#include "linalg/banded/gbtrf.h"
+#include "linalg/matrices.h"
 
 namespace tensor::linalg {
 namespace {
 
 using kernels::kUnpackedMultiple;
 
-// A column takes a fixed time for each row besides its terms, and a strip of columns only the
-// terms.
-constexpr int64_t kBandwidthForEachColumn = 40;
-constexpr int64_t kMostColumns = 4;
-
 // A chunk of the factors stays in the second-level cache for all the right-hand sides, unless it
 // would then be too short to pay for the rows that it shares.
-constexpr int64_t kChunkBytes = 128 << 10;
+constexpr int64_t kChunkBytes = kL2Bytes / 4;
 constexpr int64_t kFewestSteps = 64;
-
-// The part of the progress for bringing in the right-hand sides.
-constexpr double kCopyingShare = 0.02;
 
 // One triangle's pass over solutions in place, which wait there between chunks.
 class UnpackedTbsv {
@@ -54,14 +44,15 @@ class UnpackedTbsv {
     return (steps_ + triangle_.bandwidth + 2 * kUnpackedMultiple) * size_;
   }
 
-  void solve(const Context& context, int64_t offset, const Tile& solution, Range columns,
-             std::byte* scratch) const {
+  // `pass` is 0 or 1, for the first triangle or the second.
+  void solve(const Context& context, int64_t pass, int64_t offset, const Tile& solution,
+             Range columns, std::byte* scratch) const {
     kernels::ColumnMajorTriangle triangle = triangle_;
     triangle.elements.start += offset;
     const int64_t chunks = ceil_divide(triangle.order, steps_);
     std::memset(scratch, 0, scratch_bytes());
     for (int64_t done = 0; done < chunks; ++done) {
-      if (done > 0) context.checkpoint(done, chunks);
+      if (done > 0) context.checkpoint(pass * chunks + done, 2 * chunks);
       const Range steps = part_of(triangle.order, steps_, forwards_ ? done : chunks - 1 - done);
       const Range rows{std::min(steps.begin, triangle.rows_of(steps.begin).begin),
                        std::max(steps.end, triangle.rows_of(steps.end - 1).end)};
@@ -85,41 +76,58 @@ class UnpackedTbsv {
   int64_t steps_;
 };
 
-}  // namespace
-
-bool suits_unpacked_gbtrs(const Triangles& triangles, const View& solution) {
-  const int64_t most =
-      std::min(1 + triangles.first.bandwidth / kBandwidthForEachColumn, kMostColumns);
-  return solution.dtype == triangles.batch.dtype &&
-         solution.size() / triangles.first.order <= most * triangles.batch.size();
-}
-
-void gbtrs_unpacked(Context& context, const Triangles& first, const Triangles& second,
-                    const View& rhs, const View& solution) {
-  const std::array sweeps{UnpackedTbsv(context.isa(), first), UnpackedTbsv(context.isa(), second)};
+// Reads factors with contiguous columns where they lie, once for each right-hand side.
+void gbtrs_unpacked(Context& context, const TriangularFactors& factors, const View& rhs,
+                    const View& solution) {
+  const std::array passes{UnpackedTbsv(context.isa(), factors.first),
+                          UnpackedTbsv(context.isa(), factors.second)};
   const View solutions = batch_axes(solution, 2);
-  const std::array<const View*, 3> operands{&first.batch, &solutions, &solutions};
-  const LoopNest loops(solutions.shape, operands);
   const int64_t columns = column_count(solution);
-  const double bytes = static_cast<double>(solution.size() * solution.element_size()) *
-                       static_cast<double>(first.first.bandwidth + second.first.bandwidth);
-  const int workers =
-      context.split(loops.iterations() * columns, bytes * kNanosecondsPerByte).workers;
-  const int64_t each = part_length(columns, parts_wanted(loops.iterations(), workers), 1);
-  const Scratch scratch(context.heap(),
-                        std::max(sweeps[0].scratch_bytes(), sweeps[1].scratch_bytes()), workers);
-  if (const Stage stage(context, 0, kCopyingShare); rhs.data != solution.data) {
+  const int64_t terms = factors.first.first.bandwidth + factors.second.first.bandwidth;
+  const double nanoseconds = static_cast<double>(solution.size() * solution.element_size()) *
+                             static_cast<double>(terms) * kNanosecondsPerByte;
+  Batch batch(solutions.shape);
+  const int64_t each = part_length(columns, batch.parts_wanted(context, nanoseconds), 1);
+  batch.cut(ceil_divide(columns, each));
+  const BatchDriver driver(
+      context, batch,
+      {nanoseconds, std::max(passes[0].scratch_bytes(), passes[1].scratch_bytes())});
+  if (const Unreported unreported(context); rhs.data != solution.data) {
     transfer(context, rhs, solution);
   }
-  const Stage solving(context, kCopyingShare, 1);
-  share_parts(context, workers, loops, ceil_divide(columns, each),
-              [&](const Steps& offsets, int64_t part, int worker) {
-                for (int64_t sweep = 0; sweep < 2; ++sweep) {
-                  const Stage stage(context, Range{sweep, sweep + 1}, 2);
-                  sweeps[sweep].solve(context, offsets[0], matrix_at(solution, offsets[1]),
-                                      part_of(columns, each, part), scratch.of(worker));
-                }
-              });
+  driver.run([&](const BatchItem& item, const Team& team) {
+    const Tile own{item.start(solutions), step_from_end(solution, 2), step_from_end(solution, 1)};
+    for (int64_t pass = 0; pass < 2; ++pass) {
+      passes[pass].solve(context, pass, item.offset(factors.first.batch), own,
+                         part_of(columns, each, item.part()), team.scratch);
+    }
+  });
+}
+
+// A lone column takes a fixed time for each row besides its terms, and trsm's strips only the
+// terms, once the factors are packed. So each this much of bandwidth pays for one more lone column.
+constexpr int64_t kBandwidthForEachColumn = 40;
+constexpr int64_t kMostUnpackedColumns = 4;
+
+Route choose_route(const Context& context, const Triangles& first, bool by_columns,
+                   const View& solution) {
+  const int64_t most =
+      std::min(1 + first.first.bandwidth / kBandwidthForEachColumn, kMostUnpackedColumns);
+  const bool unpacked = by_columns && solution.dtype == first.batch.dtype &&
+                        prefers(context, Route::gbtrs_unpacked,
+                                solution.size() / first.first.order <= most * first.batch.size());
+  return take(context, unpacked ? Route::gbtrs_unpacked : Route::gbtrs);
+}
+
+}  // namespace
+
+void BandedFactor::substitute(Context& context, const View& rhs, const View& solution,
+                              bool adjoint) const {
+  const TriangularFactors own = adjoint ? factors().adjoint() : factors();
+  if (choose_route(context, own.first, route_ == Route::gbtrf_blocked, solution) == Route::gbtrs) {
+    return TrsmPair(context, own.first, own.second, rhs, solution).run();
+  }
+  gbtrs_unpacked(context, own, rhs, solution);
 }
 
 }  // namespace tensor::linalg

@@ -6,17 +6,17 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/machine.h"
 #include "kernels/linalg/gtsv.h"
-#include "linalg/banded/bands.h"
-#include "linalg/parts.h"
+#include "linalg/banded/gbsv.h"
 #include "linalg/safeguards/singularity.h"
 
 namespace tensor::linalg {
 
 // A column for each system.
-inline Tile columns_of_systems(const View& x, const Group& group) {
+inline Tile by_system(const View& x, const BatchItem& item) {
   const View batch = batch_axes(x, 2);
-  return {x.data + group.offset(batch), step_from_end(x, 2), group.step(batch)};
+  return {item.start(batch), step_from_end(x, 2), item.step(batch)};
 }
 
 // A system too long for the arrays is eliminated a segment at a time, keeping only the active row
@@ -24,128 +24,118 @@ inline Tile columns_of_systems(const View& x, const Group& group) {
 // from memory would.
 class GtsvSolver {
  public:
-  GtsvSolver(const Context& context, const Bands& bands, const View& rhs, const View& solution,
-             DType computed, const kernels::GtsvVariant& kernels, int workers)
+  // The arrays of all the workers together, and the least for each: the heap keeps such a block
+  // between calls.
+  static constexpr int64_t kArraysBytes = 3 << 20;
+  static constexpr int64_t kFewestArraysBytes = 768 << 10;
+
+  GtsvSolver(const Context& context, const BandedSystem& system, const GbsvPlan& plan, int workers)
       : context_(context),
-        kernels_(kernels),
-        bands_(bands),
-        packer_(context.isa(), bands, computed),
-        rhs_(rhs),
-        solution_(solution),
-        read_(context.isa(), rhs.dtype, computed),
-        write_(context.isa(), computed, solution.dtype),
-        order_(bands.order),
-        suspect_share_(suspect_share(epsilon_of(computed), order_, bands.count())),
-        size_(size_of(computed)),
-        run_bytes_(kernels.systems * size_),
+        plan_(plan),
+        kernels_(plan.route == Route::gtsv
+                     ? kernels::gtsv_kernels(context.isa(), system.computed).single
+                     : kernels::gtsv_kernels(context.isa(), system.computed).interleaved),
+        system_(system),
+        packer_(context.isa(), system.bands, system.computed),
+        read_(context.isa(), system.rhs.dtype, system.computed),
+        write_(context.isa(), system.computed, system.solution.dtype),
+        order_(system.bands.order),
+        suspect_share_(suspect_share(epsilon_of(system.computed), order_, system.bands.count())),
+        size_(size_of(system.computed)),
+        run_bytes_(plan.lanes * size_),
         chunk_rows_(kChunkBytes / run_bytes_),
         segment_rows_(std::min(
             order_, std::max(kArraysBytes / workers, kFewestArraysBytes) / (4 * run_bytes_))),
         segments_(ceil_divide(order_, segment_rows_)),
-        array_bytes_(spread_over_sets((segment_rows_ + 1 + kSpareRows) * run_bytes_)),
-        is_fused_(kernels.takes_operands() && segments_ == 1 &&
-                  order_ >= kernels::GtsvOperands::kFewestRows && packer_.has_plain_runs() &&
-                  read_.only_copies() && write_.only_copies() && step_from_end(rhs, 2) == size_ &&
-                  step_from_end(solution, 2) == size_) {}
+        array_bytes_(spread_over_sets((segment_rows_ + 1 + kSpareRows) * run_bytes_)) {}
 
   size_t scratch_bytes() const { return 4 * array_bytes_ + (3 * segments_ + 1) * run_bytes_; }
 
-  // Whether the kernels can copy what the solution holds on their way.
-  bool can_be_backed_up(const Group& group) const {
-    return is_fused_ && group.systems == group.lanes &&
-           group.step(batch_axes(solution_, 2)) == order_ * size_;
-  }
-
-  // Whether the group passed the screen. Nothing is written if it did not, or unless `writes`.
-  // `backup` is null unless the group's solution `can_be_backed_up`. `is_graded` starts false, and
-  // remembers which test to try first; it changes no result.
-  bool solve(const Group& group, bool writes, std::byte* backup, bool& is_graded,
-             std::byte* scratch) const {
-    if (group.systems < group.lanes) std::memset(scratch, 0, scratch_bytes());
+  // Whether the item passed the screen. Nothing is written if it did not, or unless `writes`.
+  // `is_graded` starts false, and remembers which test to try first; it changes no result.
+  bool solve(const BatchItem& item, bool writes, bool& is_graded, std::byte* scratch) const {
+    const bool is_full = item.count() == item.lanes();
+    if (!is_full) std::memset(scratch, 0, scratch_bytes());
     std::memset(screen(scratch).scales, 0, run_bytes_);
-    const Tile rhs = columns_of_systems(rhs_, group);
-    const Tile solution = columns_of_systems(solution_, group);
-    if (is_fused_ && group.systems == group.lanes) {
-      return solve_directly(operands(group, rhs, solution, backup), writes, is_graded, scratch);
+    const Tile rhs = by_system(system_.rhs, item);
+    const Tile solution = by_system(system_.solution, item);
+    if (plan_.route == Route::gtsv_fused && is_full) {
+      return solve_fused(operands(item, rhs, solution), writes, is_graded, scratch);
     }
     const kernels::GtsvArrays top = rows_from(0, scratch);
-    read_rows(group, rhs, {0, 1}, top);
-    // The way back takes about one and a half times as long.
-    const int64_t total = writes ? 5 * segments_ : 2 * segments_;
+    read_rows(item, rhs, {0, 1}, top);
     for (int64_t index = 0; index < segments_; ++index) {
-      if (index > 0) context_.checkpoint(2 * index, total);
+      if (index > 0) context_.checkpoint(index, 2 * segments_);
       copy_active_row(index > 0 ? rows_from(segment_rows_, scratch) : top,
                       saved_row(index, scratch));
-      if (!eliminate(group, rhs, index, scratch)) return false;
+      if (!eliminate(item, rhs, index, scratch)) return false;
     }
     for (int64_t index = segments_ - 1; index >= 0 && writes; --index) {
       const Range rows = part_of(order_, segment_rows_, index);
       if (rows.end == order_) {
         clear_end(rows.size(), scratch);
       } else {
-        context_.checkpoint(total - 3 * (index + 1), total);
+        context_.checkpoint(2 * segments_ - 1 - index, 2 * segments_);
         // The two values that follow wait where the later segment's active row did.
         std::byte* following = saved_row(index + 1, scratch).main;
         std::memcpy(following, top.x, 2 * run_bytes_);
-        eliminate(group, rhs, index, scratch);
+        eliminate(item, rhs, index, scratch);
         std::memcpy(rows_from(rows.size(), scratch).x, following, 2 * run_bytes_);
       }
-      substitute(group, solution, rows, scratch);
+      substitute(item, solution, rows, scratch);
     }
     return true;
   }
 
  private:
   // Of each of the four arrays: a chunk is still in the first-level cache when it is eliminated.
-  static constexpr int64_t kChunkBytes = 4 << 10;
+  static constexpr int64_t kChunkBytes = kL1Bytes / 8;
   // The kernels read this many rows of zeros after the last.
   static constexpr int64_t kSpareRows = 2;
-  // For all the workers together, and the least for each: the heap keeps such a block between
-  // calls.
-  static constexpr int64_t kArraysBytes = 3 << 20;
-  static constexpr int64_t kFewestArraysBytes = 768 << 10;
   // Longer systems are runs that the processor foresees by itself.
   static constexpr int64_t kLongestPrefetched = 512;
 
   // All but `lower`, which has an element for each step and not for each row.
-  void read_rows(const Group& group, const Tile& rhs, Range rows,
+  void read_rows(const BatchItem& item, const Tile& rhs, Range rows,
                  const kernels::GtsvArrays& to) const {
     if (rows.size() == 0) return;
     // Each row takes the superdiagonal's element from the column after its own.
-    packer_.read_part(Bands::kUpper, group, {rows.begin + 1, std::min(rows.end + 1, order_)},
+    packer_.pack_part(Bands::kUpper, item, {rows.begin + 1, std::min(rows.end + 1, order_)},
                       {to.upper, 0, run_bytes_});
-    packer_.read_part(Bands::kMain, group, rows, {to.main, 0, run_bytes_});
-    read_(rhs.corner(rows.begin, 0), {to.x, run_bytes_, size_}, rows.size(), group.systems);
+    packer_.pack_part(Bands::kMain, item, rows, {to.main, 0, run_bytes_});
+    read_(rhs.corner(rows.begin, 0), {to.x, run_bytes_, size_}, rows.size(), item.count());
   }
 
   // Returns whether the segment passed the screen, which on the way back means nothing.
-  bool eliminate(const Group& group, const Tile& rhs, int64_t segment, std::byte* scratch) const {
+  bool eliminate(const BatchItem& item, const Tile& rhs, int64_t segment,
+                 std::byte* scratch) const {
     const Range rows = part_of(order_, segment_rows_, segment);
     copy_active_row(saved_row(segment, scratch), rows_from(0, scratch));
     bool passed = true;
     for (int64_t first = rows.begin; first < rows.end; first += chunk_rows_) {
       const int64_t end = std::min(first + chunk_rows_, rows.end);
       const kernels::GtsvArrays chunk = rows_from(first - rows.begin, scratch);
-      packer_.read_part(Bands::kLower, group, {first, end}, {chunk.lower, 0, run_bytes_});
+      packer_.pack_part(Bands::kLower, item, {first, end}, {chunk.lower, 0, run_bytes_});
       // A row is finished only once the next has arrived.
-      read_rows(group, rhs, {first + 1, std::min(end + 1, order_)},
+      read_rows(item, rhs, {first + 1, std::min(end + 1, order_)},
                 rows_from(first + 1 - rows.begin, scratch));
       if (end + 1 >= order_) clear_end(order_ - rows.begin, scratch);
-      passed &= kernels_.eliminate(chunk, end - first, group.systems, screen(scratch), nullptr);
+      passed &= kernels_.eliminate(chunk, end - first, item.count(), screen(scratch), nullptr);
     }
     return passed;
   }
 
   // A segment's first value is left to the one before it, which must still read that row of a
   // right-hand side that may be the solution too.
-  void substitute(const Group& group, const Tile& solution, Range rows, std::byte* scratch) const {
+  void substitute(const BatchItem& item, const Tile& solution, Range rows,
+                  std::byte* scratch) const {
     for (int64_t end = rows.end; end > rows.begin; end -= chunk_rows_) {
       const int64_t first = std::max(end - chunk_rows_, rows.begin);
       kernels_.substitute(rows_from(first - rows.begin, scratch), end - first, nullptr);
       const Range done{first == 0 ? 0 : first + 1, std::min(end + 1, order_)};
       if (done.size() == 0) continue;
       write_({rows_from(done.begin - rows.begin, scratch).x, run_bytes_, size_},
-             solution.corner(done.begin, 0), done.size(), group.systems);
+             solution.corner(done.begin, 0), done.size(), item.count());
     }
   }
 
@@ -164,9 +154,10 @@ class GtsvSolver {
     std::memcpy(to.x, from.x, run_bytes_);
   }
 
-  bool solve_directly(const kernels::GtsvOperands& operands, bool writes, bool& is_graded,
-                      std::byte* scratch) const {
-    if (!writes && kernels_.is_dominant(operands, order_, kernels_.systems, screen(scratch)))
+  bool solve_fused(const kernels::GtsvOperands& operands, bool writes, bool& is_graded,
+                   std::byte* scratch) const {
+    if (!writes && plan_.tests_dominance &&
+        kernels_.is_dominant(operands, order_, kernels_.systems, screen(scratch)))
       return true;
     const kernels::GtsvArrays rows = rows_from(0, scratch);
     const auto passes = [&](kernels::GtsvVariant::Eliminate kernel) {
@@ -182,14 +173,14 @@ class GtsvSolver {
     return true;
   }
 
-  kernels::GtsvOperands operands(const Group& group, const Tile& rhs, const Tile& solution,
-                                 std::byte* backup) const {
+  kernels::GtsvOperands operands(const BatchItem& item, const Tile& rhs,
+                                 const Tile& solution) const {
     const auto diagonal = [&](Bands::PartName name) {
-      const Bands::Part& part = bands_.parts[name];
-      const int64_t offset = bands_.offsets(name).begin;
+      const Bands::Part& part = system_.bands.parts[name];
+      const int64_t offset = system_.bands.offsets(name).begin;
       return Tile{
-          part.diagonals.at(offset, std::max<int64_t>(-offset, 0)) + group.offset(part.batch),
-          size_, group.step(part.batch)};
+          part.diagonals.at(offset, std::max<int64_t>(-offset, 0)) + item.offset(part.batch), size_,
+          item.step(part.batch)};
     };
     const Tile lower = diagonal(Bands::kLower);
     const Tile main = diagonal(Bands::kMain);
@@ -201,11 +192,10 @@ class GtsvSolver {
             solution,
             packed ? std::array{next(first, 3, 0), next(first, 3, 1), next(first, 3, 2), next(rhs)}
                    : std::array{next(lower), next(main), next(upper), next(rhs)},
-            next(solution),
-            backup};
+            next(solution)};
   }
 
-  // For the group that follows along the axis, which nearly always comes next.
+  // For the item that follows along the axis, which nearly always comes next.
   kernels::PrefetchStream next(const Tile& operand, int64_t parts = 1, int64_t part = 0) const {
     const int64_t offset = kernels_.systems * operand.column_step + part * run_bytes_;
     return {reinterpret_cast<uintptr_t>(operand.start) + offset,
@@ -226,11 +216,10 @@ class GtsvSolver {
   }
 
   const Context& context_;
+  const GbsvPlan& plan_;
   const kernels::GtsvVariant& kernels_;
-  const Bands& bands_;
+  const BandedSystem& system_;
   BandPacker packer_;
-  const View& rhs_;
-  const View& solution_;
   Mover read_;
   Mover write_;
   int64_t order_;
@@ -241,7 +230,6 @@ class GtsvSolver {
   int64_t segment_rows_;
   int64_t segments_;
   int64_t array_bytes_;
-  bool is_fused_;
 };
 
 }  // namespace tensor::linalg

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "linalg/banded/gbtrf_blocked.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/parts.h"
 
@@ -35,7 +34,7 @@ MiddlingCholesky::MiddlingCholesky(const Context& context, DType dtype, int64_t 
       size_(size_of(dtype)),
       imaginary_bytes_(size_ - size_of(component_of(dtype))),
       conjugate_(context.isa(), dtype, dtype, true),
-      depth_(panel_width(kernels_, dtype, order)),
+      depth_(kernels_.panel_width(dtype, order)),
       panel_pitch_(spread_over_sets(round_up(order, kernels_.lanes) * size_)),
       panel_bytes_(depth_ * (is_complex(dtype) ? 2 : 1) * panel_pitch_) {}
 
@@ -44,7 +43,7 @@ double MiddlingCholesky::one_norm(const Tile& matrix, std::byte* scratch) const 
     std::memset(matrix.at(i, i) + size_ - imaginary_bytes_, 0, imaginary_bytes_);
   }
   std::memset(scratch, 0, panel_pitch_);
-  return kernels_.raise_hermitian_norm({matrix.transposed(), order_, order_}, order_, 0, scratch);
+  return kernels_.cholesky.raise_norm({matrix.transposed(), order_, order_}, 0, order_, 0, scratch);
 }
 
 void MiddlingCholesky::factor(const Crew& crew, const Tile& matrix) const {
@@ -59,9 +58,9 @@ void MiddlingCholesky::factor(const Crew& crew, const Tile& matrix) const {
     const Stage stage(crew.context, Range{first, first + depth_}, order_);
     const auto bytes = static_cast<double>(later * later * depth_ * size_) / 2 * kSharingDiscount;
     crew.share_out(later, kTrianglePartsEach, bytes, [&](Range part, std::byte* /*scratch*/) {
-      for_each_part(crew.context, part.size(), kUpdatedColumns, [&](Range own) {
+      for_each_part(crew.context, part.size(), kernels::kUpdatedColumns, [&](Range own) {
         const int64_t start = depth_ + part.begin;
-        kernels_.cholesky.update(panel, {start + own.begin, start + own.end}, nullptr);
+        kernels_.cholesky.update(panel, {0, panel.steps}, {start + own.begin, start + own.end});
       });
     });
   }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "linalg/banded/banded_factor.h"
+#include "linalg/banded/gbtrf.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/safeguards/equilibration.h"
 #include "linalg/safeguards/unbounded.h"

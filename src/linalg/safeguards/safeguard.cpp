@@ -119,8 +119,8 @@ void Factor::safeguard_determinants(Context& context, const Bands& matrices) {
 
 Finding Factor::add_equilibrated(Context& context, const Bands& matrices, int64_t position,
                                  Criteria criteria) {
-  equilibrated_.push_back(equilibrate_and_factor(context, *this, position,
-                                                 matrices.entry(Groups(held(), 1)[position])));
+  equilibrated_.push_back(
+      equilibrate_and_factor(context, *this, position, matrices.entry({Batch(held()), position})));
   const Factor& again = *equilibrated_.back().factor;
   criteria.may_equilibrate = false;
   return SingularityCheck(context, stored_matrix(again, *equilibrated_.back().scaled),

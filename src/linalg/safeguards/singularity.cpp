@@ -107,14 +107,13 @@ SingularityCheck::SingularityCheck(Context& context, const Bands& matrices,
   const double elements = static_cast<double>(unexamined) * static_cast<double>(factors.order()) *
                           static_cast<double>(matrices.count());
   const Batch entries(batch.shape);
-  const Groups systems(batch.shape, 1);
   std::atomic<bool> all_sound = true;
   BatchDriver(context, entries, {elements * kNanosecondsPerExamined, examination_bytes(factors)})
       .run([&](const BatchItem& item, const Team& team) {
         Finding& finding = findings_.of<Finding>()[item.number()];
         if (finding.verdict == Verdict::sound) return;
-        finding = examine(context, matrices.entry(systems[item.number()]),
-                          factors.at(item.offset(batch)), criteria, team.scratch);
+        finding = examine(context, matrices.entry(item), factors.at(item.offset(batch)), criteria,
+                          team.scratch);
         if (finding.verdict != Verdict::sound) all_sound.store(false, std::memory_order_relaxed);
       });
   all_sound_ = all_sound;

@@ -1,0 +1,147 @@
+// Each route of src/linalg/banded, forced at small sizes and held to LAPACK's backward error.
+
+#include "linalg/banded_systems.h"
+#include "linalg/routes.h"
+#include "linalg/triangular_systems.h"
+
+using namespace test;
+
+namespace {
+
+using Sizes = std::initializer_list<BandSizes>;
+
+void expect_solved(const BandedProblem& p, const Tensor& x, uint32_t flags = 0) {
+  cr_assert_lt(p.residual(x, p.rhs, flags), 30, "%s with flags %u", describe(p.bands).c_str(),
+               flags);
+}
+
+// With and without pivoting, and with Cholesky where the matrix suits it.
+void check_factors(const Forced& forced, tsr_dtype dtype, Sizes all) {
+  for (const BandSizes& sizes : all) {
+    for (const bool dominant : {true, false}) {
+      const BandedProblem p(dtype, sizes, dominant);
+      const BandedProblem::Factor lu = p.lu(forced);
+      for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
+        expect_solved(p, make(tsr_factor_solve, forced, lu, p.rhs, flags), flags);
+      }
+      forced.expect_taken();
+      if (!dominant || sizes.above != sizes.below) continue;
+      expect_solved(p, make(tsr_factor_solve, forced, p.cholesky(forced), p.rhs, 0));
+      forced.expect_taken();
+    }
+  }
+}
+
+// In place too, where a singular last matrix must leave all the right-hand sides as they were.
+void check_solves(const Forced& forced, tsr_dtype dtype, Sizes all) {
+  for (const BandSizes& sizes : all) {
+    for (const bool dominant : {true, false}) {
+      const BandedProblem p(dtype, sizes, dominant);
+      const Tensor solution = p.solve(forced);
+      expect_solved(p, solution);
+      Tensor x = make(tsr_copy, nullptr, p.rhs);
+      ok(tsr_solve_banded_into(forced, p.bands, kLayout, sizes.below, x, 0, x));
+      expect_same(x, solution);
+      forced.expect_taken();
+
+      p.clear_column(sizes.systems - 1, sizes.order - 1);
+      refused(tsr_solve_banded_into(forced, p.bands, kLayout, sizes.below, x, 0, x), TSR_SINGULAR,
+              "[" + std::to_string(sizes.systems - 1) + "] of the batch");
+      expect_same(x, solution);
+      forced.expect_taken();
+    }
+  }
+}
+
+void check_products(const Forced& forced, tsr_dtype dtype, Sizes all) {
+  for (const BandSizes& sizes : all) {
+    const BandedProblem p(dtype, sizes, true);
+    for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
+      const Tensor y = make(tsr_banded_matmul, forced, p.bands, kLayout, sizes.below, p.rhs, flags);
+      cr_assert_lt(p.residual(p.rhs, y, flags), 30, "%s", describe(p.bands).c_str());
+      forced.expect_taken();
+    }
+  }
+}
+
+// Only vectors of elements of up to eight bytes can be transposed in registers, so the fused
+// routes are for fewer kernels than a RouteTest would try.
+void check_fused(std::initializer_list<Route> routes, std::initializer_list<tsr_dtype> dtypes) {
+  for (const tensor::Isa isa : isas()) {
+#ifdef __x86_64__
+    if (isa == tensor::Isa::baseline) continue;
+#endif
+    for (const tsr_dtype dtype : dtypes) {
+      check_solves(Forced(routes, isa), dtype, {{160, 1, 9, 1}, {165, 1, 16, 1}, {33, 1, 35, 1}});
+    }
+  }
+}
+
+[[maybe_unused]] const uint64_t kListed = tested_routes |=
+    bit_of(Route::gtsv_fused) | bit_of(Route::gtsv_dominance);
+
+}  // namespace
+
+RouteTest(gbtf2, is_backward_stable_at_any_width, Route::gbtrs) {
+  check_factors(forced, dtype,
+                {{1, 0, 3, 1}, {3, 1, 2, 2}, {1, 2, 600, 1}, {2, 3, 19, 5, 6}, {1, 33, 70, 1}});
+}
+
+RouteTest(gbtf2_panel, is_backward_stable_with_every_tail) {
+  check_factors(forced, dtype,
+                {{1, 4, 5, 1}, {2, 5, 18, 1}, {1, 7, 23, 2, 3}, {1, 9, 500, 1}, {1, 34, 72, 1}});
+}
+
+RouteTest(gbtf2_interleaved, is_backward_stable_in_full_and_partial_groups) {
+  check_factors(forced, dtype, {{2, 1, 2, 1}, {33, 2, 9, 1}, {5, 3, 150, 2, 5}, {3, 14, 31, 1}});
+}
+
+RouteTest(gbtrf_blocked, is_backward_stable_in_narrow_bands, Route::gbtrs) {
+  check_factors(forced, dtype,
+                {{1, 1, 2, 1}, {3, 2, 17, 1}, {1, 5, 150, 7}, {2, 9, 40, 2, 4}, {1, 3, 45, 1, 21}});
+}
+
+RouteTest(gbtrs, solves_for_any_number_of_columns) {
+  check_factors(forced, dtype, {{1, 2, 30, 1}, {2, 2, 30, 19}, {35, 1, 7, 1}});
+}
+
+RouteTest(gbtrs_unpacked, solves_for_any_number_of_columns, Route::gbtrf_blocked) {
+  check_factors(forced, dtype, {{1, 1, 2, 1}, {3, 3, 17, 9}, {1, 18, 50, 2, 7}, {1, 6, 70, 1, 35}});
+}
+
+RouteTest(gbsv, solves_or_changes_nothing) {
+  check_solves(forced, dtype, {{1, 1, 9, 1}, {40, 1, 9, 1}, {3, 2, 20, 3, 4}});
+}
+
+RouteTest(gtsv, solves_or_changes_nothing) {
+  check_solves(forced, dtype, {{1, 1, 2, 1}, {9, 1, 3, 1}, {2, 1, 1100, 1}});
+}
+
+RouteTest(gtsv_interleaved, solves_or_changes_nothing) {
+  check_solves(forced, dtype, {{2, 1, 2, 1}, {165, 1, 9, 1}, {5, 1, 150, 1}});
+}
+
+RouteTest(gtsv_backup, restores_what_was_solved_before_a_singular_matrix, Route::gtsv_interleaved) {
+  check_solves(forced, dtype, {{33, 1, 2, 1}, {165, 1, 9, 1}});
+}
+
+Test(gtsv_fused, solves_or_changes_nothing) {
+  check_fused({Route::gtsv_fused}, {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64});
+  check_fused({Route::gtsv_fused, Route::gtsv_backup}, {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64});
+}
+
+Test(gtsv_dominance, clears_no_singular_matrix) {
+  check_fused({Route::gtsv_fused, Route::gtsv_dominance}, {TSR_FLOAT32, TSR_FLOAT64});
+}
+
+RouteTest(gbmv, multiplies_packed_and_in_place) {
+  check_products(forced, dtype, {{1, 0, 1, 1}, {40, 1, 5, 1}, {1, 3, 70, 20, 1}, {1, 7, 1000, 1}});
+}
+
+RouteTest(gbmv_columns, multiplies_any_number_of_columns) {
+  check_products(forced, dtype, {{1, 0, 1, 1}, {3, 2, 9, 5, 4}, {1, 1, 70, 130}});
+}
+
+RouteTest(gbmv_interleaved, multiplies_in_full_and_partial_groups) {
+  check_products(forced, dtype, {{2, 0, 1, 1}, {67, 1, 5, 2}, {3, 4, 70, 1, 2}});
+}
