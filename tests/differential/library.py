@@ -25,6 +25,7 @@ WIDE_TYPES = {
     "void": None,
 }
 LIST_ITEMS = {"char": ctypes.c_char_p, "int32_t": ctypes.c_int32, "int64_t": ctypes.c_int64}
+UNARY, BINARY = ([each.name for each in API.groups[group].constants] for group in ("unary_op", "binary_op"))
 
 
 class Refused(Exception):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import scipy.special
 
-from library import Refused, dtype_code, lib
+from library import BINARY, UNARY, Refused, dtype_code, lib
 from samples import COMPLEXES, DTYPES, FLOATS, INTEGERS, assert_agree, assert_same, special_values
 
 # As lists, these would take a line for each name.
@@ -74,6 +74,11 @@ def complex_edges(dtype):
 def may_be_special(name, *dtypes):
     """NumPy's own complex arithmetic is not reliable at the edges, which have tests of their own."""
     return name in EXACT_UNARY + EXACT_BINARY or all(dtype.kind != "c" for dtype in dtypes)
+
+
+def test_every_operation_is_compared():
+    assert sorted(EXACT_UNARY + ROUNDED_UNARY) == sorted(map(str.lower, UNARY))
+    assert sorted(EXACT_BINARY + ROUNDED_BINARY) == sorted(map(str.lower, BINARY))
 
 
 @pytest.mark.parametrize("name", EXACT_UNARY + ROUNDED_UNARY)

@@ -5,15 +5,9 @@ import re
 import numpy as np
 import pytest
 
-from library import CONSTANTS, HEADER, Refused, lib
+from library import BINARY, CONSTANTS, UNARY, Refused, lib
 from samples import DTYPES, assert_agree, assert_same
 
-
-def operations(kind):
-    return re.findall(r"TSR_(\w+) =", re.search(rf"{kind};\s*enum {{(.*?)}}", HEADER, re.DOTALL)[1])
-
-
-UNARY, BINARY = operations("tsr_unary_op"), operations("tsr_binary_op")
 SYMBOLS = {"+": "ADD", "-": "SUBTRACT", "*": "MULTIPLY", "/": "DIVIDE", "**": "POW", "<": "LESS", "&": "BITWISE_AND"}
 REDUCTIONS = ["sum", "prod", "mean", "max", "min", "any", "all", "count_nonzero"]
 

@@ -1,10 +1,8 @@
-import re
-
 import numpy as np
 import pytest
 import scipy.sparse
 
-from library import HEADER, Refused, lib
+from library import BINARY, Refused, lib
 from samples import BLAS_DTYPES, DTYPES, added_at, assert_agree, assert_same, last_digit, widened
 
 ROUNDS = 12
@@ -145,7 +143,7 @@ def coalesced_in(dtype, indices, values, shape):
 @pytest.mark.parametrize("dtype", DTYPES, ids=str)
 def test_every_binary_operation_takes_repeats_as_their_sum_in_its_dtype(samples, dtype):
     shape, indices = (3, 4), samples.random.integers(0, (3, 4), (30, 2))
-    for name in re.findall(r"TSR_(\w+) =", re.search(r"tsr_binary_op;\s*enum {(.*?)}", HEADER, re.DOTALL)[1]):
+    for name in BINARY:
         op, other = getattr(lib, name), samples.pick([dtype, samples.pick(DTYPES)])
         values = samples.random.integers(-100, 100, 30).astype(dtype)
         dense = samples.array(other, samples.broadcastable_to(shape), special=name in ("MULTIPLY", "DIVIDE"))
