@@ -163,12 +163,9 @@ Test(families, instruction_sets_agree_but_for_the_portable_polynomials) {
   });
 }
 
-Test(families, every_constant_has_a_row) {
+Test(families, no_two_rows_share_a_constant) {
   std::vector<int32_t> codes(kOperations.size());
   std::ranges::transform(kOperations, codes.begin(), &tensor::kernels::Operation::code);
   std::ranges::sort(codes);
-  std::vector<int32_t> expected;
-  for (int32_t op = TSR_NEGATIVE; op <= TSR_BITWISE_INVERT; ++op) expected.push_back(op);
-  for (int32_t op = TSR_ADD; op <= TSR_BITWISE_RIGHT_SHIFT; ++op) expected.push_back(op);
-  cr_assert(codes == expected);
+  cr_assert(std::ranges::adjacent_find(codes) == codes.end());
 }

@@ -107,6 +107,7 @@ struct Sigmoid : Transcendental {
   }
 };
 
+// A polynomial up to 1, and beyond that 1 less the exponential of another.
 struct Erf : RealTranscendental {
   static auto element(auto x) { return std::erf(x); }
 

@@ -120,6 +120,7 @@ struct Pow : Functor {
   template <class T, class D, class V>
   static HWY_INLINE V apply(Simd<T, D> s, V x, V y) {
     if constexpr (std::is_integral_v<T>) {
+      // Repeated squaring.
       const V one = hn::Set(s.d, 1);
       V power = choose(hn::TestBit(y, one), x, one);
       while (y = hn::ShiftRight<1>(y), !hn::AllTrue(s.d, hn::Eq(y, hn::Zero(s.d)))) {
