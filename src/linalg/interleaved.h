@@ -5,7 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "iter/batch.h"
 #include "iter/mover.h"
+#include "linalg/matrices.h"
 
 namespace tensor::linalg {
 
@@ -15,6 +17,14 @@ struct StridedBatch {
   int64_t step;
   int64_t count;
 };
+
+// An item's entries of x, which is [..., rows, columns].
+inline StridedBatch matrices_of(const BatchItem& item, const View& x) {
+  const View batch = batch_axes(x, 2);
+  return {{item.start(batch), step_from_end(x, 2), step_from_end(x, 1)},
+          item.step(batch),
+          item.count()};
+}
 
 // A row-major matrix in scratch, whose every element is a run with one value for each of a group.
 struct Interleaved {

@@ -26,7 +26,12 @@ enum class Route : uint8_t {
   pivoted_tbsv,
   pivoted_tbsm,
 
-  // dense/
+  // dense/, for LU and Cholesky alike
+  getrf_interleaved,
+  getrf_blocked,
+  getrs_interleaved,
+  getrs_gemv,
+  getrs_trsm,
 
   // banded/
   gbtf2,

@@ -2,6 +2,7 @@
 
 #include <complex>
 
+#include "linalg/routes.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
 #include "support/samples.h"
@@ -23,9 +24,22 @@ std::vector<Number> numbers_of(const tsr_tensor* x) {
   return {first, first + tsr_size(wide)};
 }
 
+// Batches that are absent, short of one vector, and past it along an outer axis.
+const std::vector<Shape> kBatches{{}, {3}, {17, 2}};
+
+Shape with_batch(Shape batch, int64_t rows, int64_t columns) {
+  batch.insert(batch.end(), {rows, columns});
+  return batch;
+}
+
+double rounding_of(const tsr_tensor* a) {
+  const bool single = tsr_dtype_of(a) == TSR_FLOAT32 || tsr_dtype_of(a) == TSR_COMPLEX64;
+  return (single ? 0x1p-23 : 0x1p-52) * static_cast<double>(tsr_shape(a)[tsr_rank(a) - 1]);
+}
+
 // Hermitian and well conditioned.
-Tensor definite(Samples& samples, tsr_dtype dtype, int64_t batch, int64_t order) {
-  const Tensor tall = samples.values(dtype, {batch, 2 * order + 8, order});
+Tensor definite(Samples& samples, tsr_dtype dtype, const Shape& batch, int64_t order) {
+  const Tensor tall = samples.values(dtype, with_batch(batch, 2 * order + 8, order));
   return make(tsr_matmul, nullptr, tall, tall, TSR_ADJOINT);
 }
 
@@ -43,13 +57,83 @@ void expect_solves(tsr_context* context, const tsr_factor* factor, const tsr_ten
   const Tensor x = make(tsr_factor_solve, context, factor, b, flags);
   const Tensor applied = make(tsr_matmul, nullptr, cast(a, TSR_COMPLEX128), x, flags);
   const double residual = largest(numbers_of(make(tsr_binary, nullptr, TSR_SUBTRACT, applied, b)));
-  const bool single = tsr_dtype_of(a) == TSR_FLOAT32 || tsr_dtype_of(a) == TSR_COMPLEX64;
-  const double rounding = (single ? 0x1p-23 : 0x1p-52) * static_cast<double>(tsr_shape(a)[1]);
-  cr_assert(residual <= 8 * rounding * largest(numbers_of(a)) * largest(numbers_of(x)), "%s and %s",
-            describe(a).c_str(), describe(b).c_str());
+  cr_assert(residual <= 8 * rounding_of(a) * largest(numbers_of(a)) * largest(numbers_of(x)),
+            "%s and %s", describe(a).c_str(), describe(b).c_str());
+}
+
+// Undoes the pivots of L U, which must leave `a`.
+void expect_multiplies_back(const tsr_factor* factor, const tsr_tensor* a) {
+  const auto wide = [&](auto triangle) {
+    return cast(make(triangle, nullptr, factor), TSR_COMPLEX128);
+  };
+  std::vector<Number> error =
+      numbers_of(make(tsr_matmul, nullptr, wide(tsr_factor_lower), wide(tsr_factor_upper), 0));
+  const std::vector<int64_t> pivots = values_of<int64_t>(make(tsr_factor_pivots, nullptr, factor));
+  const int64_t order = tsr_shape(a)[tsr_rank(a) - 1];
+  for (int64_t row = count(pivots) - 1; row >= 0; --row) {
+    const int64_t other = row / order * order + pivots[row];
+    for (int64_t j = 0; j < order; ++j) std::swap(error[row * order + j], error[other * order + j]);
+  }
+  const std::vector<Number> given = numbers_of(a);
+  std::ranges::transform(error, given, error.begin(), std::minus<>());
+  cr_assert(largest(error) <= 8 * rounding_of(a) * largest(given), "%s", describe(a).c_str());
+}
+
+void check_factoring(const Forced& forced, tsr_dtype dtype) {
+  Samples samples(11);
+  // One panel and several, and rows that are padded.
+  for (const int64_t order : {1, 2, 5, 16, 17, 35}) {
+    for (const Shape& batch : kBatches) {
+      const Tensor general = samples.values(dtype, with_batch(batch, order, order));
+      expect_multiplies_back(make<tsr_factor>(tsr_lu, forced, samples.scattered(general), 0),
+                             general);
+      forced.expect_taken();
+      const Tensor hermitian = definite(samples, dtype, batch, order);
+      const auto rcond = [](const Factor& factor) {
+        return numbers_of(make(tsr_factor_rcond, nullptr, factor)).back().real();
+      };
+      const double expected = rcond(make<tsr_factor>(tsr_lu, nullptr, hermitian, 0));
+      for (const uint32_t flags : {0U, uint32_t{TSR_UPPER}}) {
+        const Tensor half = make(flags == TSR_UPPER ? tsr_triu : tsr_tril, nullptr, hermitian, 0);
+        const Factor factor = make<tsr_factor>(tsr_cholesky, forced, half, flags);
+        forced.expect_taken();
+        expect_multiplies_back(factor, hermitian);
+        cr_assert_lt(std::abs(rcond(factor) / expected - 1), 1e-3, "%s", describe(half).c_str());
+      }
+    }
+  }
+}
+
+void check_solving(const Forced& forced, tsr_dtype dtype) {
+  Samples samples(12);
+  for (const auto& [order, columns] : {std::pair{1, 2}, {3, 1}, {8, 18}, {9, 3}, {35, 2}}) {
+    for (const Shape& batch : kBatches) {
+      const Tensor general = samples.values(dtype, with_batch(batch, order, order));
+      const Tensor hermitian = definite(samples, dtype, batch, order);
+      const Factor lu = make<tsr_factor>(tsr_lu, nullptr, general, 0);
+      const Factor cholesky = make<tsr_factor>(tsr_cholesky, nullptr, hermitian, 0);
+      // Either side may be the one that is broadcast.
+      for (const Shape& sides : {Shape{}, batch.empty() ? Shape{5} : batch}) {
+        const Tensor b =
+            samples.scattered(samples.values(dtype, with_batch(sides, order, columns)));
+        for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
+          expect_solves(forced, lu, general, b, flags);
+          forced.expect_taken();
+          expect_solves(forced, cholesky, hermitian, b, flags);
+          forced.expect_taken();
+        }
+      }
+    }
+  }
 }
 
 }  // namespace
+
+RouteTest(getrf_interleaved, factors_multiply_back) { check_factoring(forced, dtype); }
+RouteTest(getrf_blocked, factors_multiply_back) { check_factoring(forced, dtype); }
+RouteTest(getrs_interleaved, leaves_a_small_residual) { check_solving(forced, dtype); }
+RouteTest(getrs_gemv, leaves_a_small_residual) { check_solving(forced, dtype); }
+RouteTest(getrs_trsm, leaves_a_small_residual) { check_solving(forced, dtype); }
 
 Test(dense, every_kernel_solves_at_every_tail_length) {
   Samples samples(4);
@@ -57,7 +141,7 @@ Test(dense, every_kernel_solves_at_every_tail_length) {
     for (int64_t order = 1; order <= 34; ++order) {
       const int64_t batch = order <= 12 && order % 3 != 1 ? 17 : 1;
       const Tensor general = samples.values(dtype, {batch, order, order});
-      const Tensor hermitian = definite(samples, dtype, batch, order);
+      const Tensor hermitian = definite(samples, dtype, {batch}, order);
       const Tensor b = samples.values(dtype, {batch, order, order % 4 == 0 ? 5 : 1});
       for (const auto isa : isas()) {
         const Context context = context_for(isa);
@@ -71,7 +155,7 @@ Test(dense, every_kernel_solves_at_every_tail_length) {
   }
 }
 
-// The orders lie on both sides of each change of the panels' depth, and of method.
+// From one panel to several blocks.
 Test(dense, cholesky_reads_one_triangle_measures_it_and_names_a_bad_row_at_any_order) {
   Samples samples(9);
   for (const auto& [dtype, order] : {std::pair{TSR_FLOAT32, 13},
@@ -80,7 +164,7 @@ Test(dense, cholesky_reads_one_triangle_measures_it_and_names_a_bad_row_at_any_o
                                      {TSR_FLOAT32, 101},
                                      {TSR_FLOAT64, 227},
                                      {TSR_COMPLEX128, 385}}) {
-    const Tensor a = definite(samples, dtype, 1, order);
+    const Tensor a = definite(samples, dtype, {1}, order);
     const Tensor b = samples.values(dtype, {1, order, 5});
     const auto rcond = [](const Factor& factor) {
       return numbers_of(make(tsr_factor_rcond, nullptr, factor))[0].real();
@@ -109,7 +193,7 @@ Test(dense, cholesky_ignores_the_imaginary_parts_of_the_diagonal) {
   Samples samples(10);
   for (const tsr_dtype dtype : {TSR_COMPLEX64, TSR_COMPLEX128}) {
     for (const int64_t order : {4, 50, 385}) {
-      const Tensor a = definite(samples, dtype, 1, order);
+      const Tensor a = definite(samples, dtype, {1}, order);
       const Factor expected = make<tsr_factor>(tsr_cholesky, nullptr, a, 0);
       for (const double part : {1e5, std::nan("")}) {
         const Tensor wide = cast(a, TSR_COMPLEX128);
@@ -129,7 +213,7 @@ Test(dense, threads_do_not_change_the_bits) {
   Samples samples(5);
   for (const Shape& sides : {Shape{1, 560}, {9, 60}, {5001, 4}}) {
     const Tensor general = samples.values(TSR_FLOAT32, {sides[0], sides[1], sides[1]});
-    const Tensor hermitian = definite(samples, TSR_FLOAT32, sides[0], sides[1]);
+    const Tensor hermitian = definite(samples, TSR_FLOAT32, {sides[0]}, sides[1]);
     const auto root = [&](tsr_context* context) {
       return make(tsr_factor_lower, nullptr, make<tsr_factor>(tsr_cholesky, context, hermitian, 0));
     };
@@ -145,7 +229,7 @@ Test(dense, a_broadcast_matrix_is_factored_once) {
   const Context context = allocator.context();
   const Shape shape{1000, 30, 30};
   const Tensor many =
-      make(tsr_broadcast_to, definite(samples, TSR_FLOAT64, 1, 30), 3, shape.data());
+      make(tsr_broadcast_to, definite(samples, TSR_FLOAT64, {1}, 30), 3, shape.data());
   for (const auto function : {tsr_lu, tsr_cholesky}) {
     cr_assert(allocator.peak_bytes_in([&] { make<tsr_factor>(function, context, many, 0); }) <
               100'000);
@@ -155,7 +239,7 @@ Test(dense, a_broadcast_matrix_is_factored_once) {
 Test(dense, a_failed_solve_writes_nothing_and_a_warm_one_allocates_nothing) {
   Samples samples(7);
   for (const Shape& shape : {Shape{1, 300, 1}, {1, 200, 9}, {20, 8, 2}}) {
-    const Tensor a = definite(samples, TSR_FLOAT64, shape[0], shape[1]);
+    const Tensor a = definite(samples, TSR_FLOAT64, {shape[0]}, shape[1]);
     const Tensor b = samples.values(TSR_FLOAT64, shape);
     for (const auto function : {tsr_lu, tsr_cholesky}) {
       const Factor factor = make<tsr_factor>(function, nullptr, a, 0);
@@ -174,7 +258,7 @@ Test(dense, a_failed_solve_writes_nothing_and_a_warm_one_allocates_nothing) {
 
 Test(dense, running_out_of_memory_while_factoring_leaks_nothing) {
   Samples samples(8);
-  const Tensor a = definite(samples, TSR_FLOAT64, 1, 70);
+  const Tensor a = definite(samples, TSR_FLOAT64, {1}, 70);
   for (const auto function : {tsr_lu, tsr_cholesky}) {
     CountingAllocator allocator;
     const Context context = allocator.context();

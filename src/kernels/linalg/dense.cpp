@@ -162,7 +162,7 @@ struct Find {
                                          .getrf_interleaved = getrf_interleaved<T>,
                                          .potrf_interleaved = potrf_interleaved<T>,
                                          .getrs_interleaved = getrs_interleaved<T>,
-                                         .group_size = kDenseLanes};
+                                         .lanes = kDenseLanes};
 };
 
 }  // namespace

@@ -20,7 +20,7 @@ inline constexpr int64_t kPanelSteps = 16;
 // Each column of an LU panel is followed by this many zeros, which is a whole vector anywhere.
 inline constexpr int64_t kPanelPadding = 16;
 
-// In a group, each element of a tile is a run with one value for each matrix.
+// In an interleaved batch, each element of a tile is a run with one value for each matrix.
 struct InterleavedFactors {
   Tile elements;
   int64_t order;
@@ -45,7 +45,7 @@ struct DenseKernels {
   // Solves in place. For an adjoint solve, the elements are the adjoint of the factors.
   void (*getrs_interleaved)(const InterleavedFactors& group, bool adjoint, const Tile& x,
                             int64_t columns);
-  int64_t group_size;
+  int64_t lanes;  // the matrices in an interleaved batch
 };
 
 // For float32, float64, complex64 and complex128.

@@ -1,5 +1,7 @@
 #include "linalg/dense/dense.h"
 
+#include <optional>
+
 #include "linalg/dense/dense_factor.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"
@@ -13,37 +15,27 @@ void require_square(const View& matrix) {
   }
 }
 
-Ref<Factor> factor_of(Context& context, const View& matrix, DType dtype, DenseKind kind,
-                      Norms norms) {
-  require_square(matrix);
-  return Factor::create<DenseFactor>(context.heap(), context, matrix, dtype, kind, norms);
-}
-
 Bands whole(const View& matrix) {
   return Bands::dense(matrix, row_count(matrix), row_count(matrix));
 }
 
-// For `share` of the progress.
-Ref<Factor> safeguarded_lu(Context& context, const View& matrix, DType dtype, Norms norms,
-                           uint32_t flags, double share) {
-  const Stage stage(context, 0, share);
-  Ref<Factor> factor = factor_of(context, matrix, dtype, DenseKind::lu, norms);
+// For one solve, of this many elements. Whichever of the two is the larger reports the progress.
+Ref<Factor> lu_for_solve(Context& context, const View& matrix, DType dtype, uint32_t flags,
+                         int64_t elements) {
+  std::optional<Unreported> unreported;
+  if (context.is_watched() && elements >= View(stored_part(matrix)).size())
+    unreported.emplace(context);
+  Ref<Factor> factor = factor_dense(context, matrix, dtype, DenseKind::lu, Norms::skipped);
   factor->safeguard(context, whole(matrix), flags);
   return factor;
 }
 
-// Calls read(the factor), which takes little time.
-template <class Read>
-auto read_lu(Context& context, const View& matrix, const Read& read) {
-  constexpr double kShare = 0.9;
-  const Ref<Factor> factor = in_stage(context, 0, kShare, [&] {
-    Ref<Factor> made =
-        factor_of(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
-    made->safeguard_determinants(context, whole(matrix));
-    return made;
-  });
-  const Stage stage(context, kShare, 1);
-  return read(context, *factor);
+Ref<Factor> lu_for_determinant(Context& context, const View& matrix) {
+  require_square(matrix);
+  Ref<Factor> factor =
+      factor_dense(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
+  factor->safeguard_determinants(context, whole(matrix));
+  return factor;
 }
 
 // Rounds what was computed in float32 back to a 16-bit float.
@@ -55,14 +47,19 @@ Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
 
 Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  return safeguarded_lu(context, matrix, factored_as(matrix.dtype), Norms::kept, flags, 1);
+  require_square(matrix);
+  Ref<Factor> factor =
+      factor_dense(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::kept);
+  factor->safeguard(context, whole(matrix), flags);
+  return factor;
 }
 
 Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, TSR_UPPER | kSingularFlags);
+  require_square(matrix);
   const bool upper = (flags & TSR_UPPER) != 0;
   const DenseKind kind = upper ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
-  Ref<Factor> factor = factor_of(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
+  Ref<Factor> factor = factor_dense(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
   factor->safeguard(context, whole(matrix).hermitian(upper), flags);
   return factor;
 }
@@ -75,12 +72,7 @@ Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, u
   const Ref<Tensor> solution = Tensor::empty(context.heap(), computed_as(dtype), shape);
   // A real matrix is factored as one, in the precision of the solution.
   const DType factored = is_complex(matrix.dtype) ? dtype : component_of(solution->dtype);
-  const int64_t order = column_count(matrix);
-  const double share = factoring_share(View(stored_part(batch_axes(matrix, 2))).size(), order,
-                                       static_cast<double>(order) / 3, *solution);
-  const Ref<Factor> factor =
-      safeguarded_lu(context, matrix, factored, Norms::skipped, flags, share);
-  const Stage stage(context, share, 1);
+  const Ref<Factor> factor = lu_for_solve(context, matrix, factored, flags, solution->size());
   if (solution->size() > 0) {
     const Sides sides(rhs, *solution);
     factor->solve(context, sides.rhs, sides.result, (flags & TSR_ADJOINT) != 0);
@@ -90,20 +82,19 @@ Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, u
 
 Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  // The solves are three times the arithmetic.
-  constexpr double kShare = 0.25;
+  require_square(matrix);
   const Ref<Factor> factor =
-      safeguarded_lu(context, matrix, factored_as(matrix.dtype), Norms::skipped, flags, kShare);
-  const Stage stage(context, kShare, 1);
+      lu_for_solve(context, matrix, factored_as(matrix.dtype), flags, matrix.size());
   return narrowed(context, factor_inv(context, *factor), matrix.dtype);
 }
 
 Ref<Tensor> det(Context& context, const View& matrix) {
-  return narrowed(context, read_lu(context, matrix, factor_det), matrix.dtype);
+  return narrowed(context, factor_det(context, *lu_for_determinant(context, matrix)), matrix.dtype);
 }
 
 std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix) {
-  std::array<Ref<Tensor>, 2> results = read_lu(context, matrix, factor_slogdet);
+  std::array<Ref<Tensor>, 2> results =
+      factor_slogdet(context, *lu_for_determinant(context, matrix));
   for (Ref<Tensor>& result : results) result = narrowed(context, result, matrix.dtype);
   return results;
 }

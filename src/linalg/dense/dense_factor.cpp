@@ -1,10 +1,7 @@
 #include "linalg/dense/dense_factor.h"
 
-#include <algorithm>
-
-#include "linalg/dense/middling_cholesky.h"
 #include "linalg/systems.h"
-#include "ops/copy.h"
+#include "ops/arrange/arrange.h"
 
 namespace tensor::linalg {
 namespace {
@@ -12,76 +9,73 @@ namespace {
 // Rows at least this long are padded, which keeps a column out of a single cache set.
 constexpr int64_t kShortestPaddedRowBytes = 512;
 
-Dims with_axes(Extents batch, std::initializer_list<int64_t> lengths) {
-  Dims shape(batch);
-  shape.append(lengths);
-  return shape;
-}
+class DenseFactor final : public Factor {
+ public:
+  DenseFactor(Context& context, const View& matrices, DType dtype, DenseKind kind, Norms norms)
+      : Factor(context.heap(), batch_axes(matrices, 2).shape,
+               stored_part(batch_axes(matrices, 2)).shape, column_count(matrices), dtype) {
+    const int64_t bytes = checked_multiply(order(), size_of(dtype));
+    Dims shape(held());
+    shape.push_back(order());
+    if (kind == DenseKind::lu) pivots_ = Tensor::empty(context.heap(), DType::int64, shape);
+    shape.push_back(bytes < kShortestPaddedRowBytes ? order()
+                                                    : spread_over_sets(bytes) / size_of(dtype));
+    // Cholesky computes on some elements below the diagonal before it sets them.
+    padded_ = (pivots_ ? Tensor::empty : Tensor::zeros)(context.heap(), dtype, shape);
+    if (padded_->size() == 0) return;
+    if (norms == Norms::kept) norms_ = Tensor::empty(context.heap(), DType::float64, held());
+    shape[shape.size() - 1] = order();
+    factorize(context, {{matrices.data, matrices.dtype, shape, matrices.strides},
+                        kind,
+                        {padded_->data, dtype, shape, padded_->strides},
+                        pivots(),
+                        this->norms()});
+  }
 
-// Cholesky computes on some elements below the diagonal before it sets them.
-Ref<Tensor> allocate_squares(Context& context, DType dtype, Extents batch, int64_t order,
-                             bool cholesky) {
-  const int64_t padded = cholesky && MiddlingCholesky::suits(dtype, order)
-                             ? MiddlingCholesky::padded_order(context.isa(), dtype, order)
-                             : order;
-  const int64_t bytes = checked_multiply(padded, size_of(dtype));
-  const int64_t pitch =
-      bytes < kShortestPaddedRowBytes ? padded : spread_over_sets(bytes) / size_of(dtype);
-  Ref<Tensor> rows = (cholesky ? Tensor::zeros : Tensor::empty)(context.heap(), dtype,
-                                                                with_axes(batch, {order, pitch}));
-  if (pitch == order) return rows;
-  Layout squares(*rows);
-  squares.shape[squares.shape.size() - 1] = order;
-  return rows->view(squares);
-}
+  void substitute(Context& context, const View& rhs, const View& solution,
+                  bool adjoint) const override {
+    getrs(context, factors(), rhs, solution, adjoint);
+  }
+
+  TriangularFactors factors() const override {
+    const Tile elements = first_matrix(*padded_);
+    const View batch = batch_axes(*padded_, 2);
+    return {{{elements, order(), order() - 1, static_cast<bool>(pivots_)}, false, false, batch},
+            {{elements, order(), order() - 1, false}, true, false, batch},
+            order() * column_count(*padded_) * size_of(dtype()),
+            pivots()};
+  }
+
+  std::optional<BandForm> form() const override { return {}; }
+  double* norms() const override { return norms_ ? norms_->as<double>() : nullptr; }
+
+  Ref<Tensor> lower(Context& context) const override {
+    Ref<Tensor> lower = tril(context, squares(), 0);
+    if (pivots_) set_unit_diagonal(context, *lower);
+    return lower;
+  }
+
+  Ref<Tensor> upper(Context& context) const override { return triu(context, squares(), 0); }
+
+ private:
+  int64_t* pivots() const { return pivots_ ? pivots_->as<int64_t>() : nullptr; }
+
+  Layout squares() const {
+    Layout squares(*padded_);
+    squares.shape[squares.shape.size() - 1] = order();
+    return squares;
+  }
+
+  Ref<Tensor> padded_;  // [held..., N, leading dimension]
+  Ref<Tensor> pivots_;
+  Ref<Tensor> norms_;
+};
 
 }  // namespace
 
-DenseFactor::DenseFactor(Context& context, const View& matrices, DType dtype, DenseKind kind,
-                         Norms norms)
-    : Factor(context.heap(), batch_axes(matrices, 2).shape,
-             stored_part(batch_axes(matrices, 2)).shape, column_count(matrices), dtype),
-      squares_(allocate_squares(context, dtype, held(), order(), kind != DenseKind::lu)) {
-  if (kind == DenseKind::lu) {
-    pivots_ = Tensor::empty(context.heap(), DType::int64, with_axes(held(), {order()}));
-  }
-  if (squares_->size() == 0) return;
-  if (norms == Norms::kept) norms_ = Tensor::empty(context.heap(), DType::float64, held());
-  factor_squares(context, {{matrices.data, matrices.dtype, squares_->shape, matrices.strides},
-                           kind == DenseKind::cholesky_of_lower,
-                           *squares_,
-                           pivots_.get(),
-                           norms_.get()});
-}
-
-Triangles DenseFactor::triangles(bool upper) const {
-  return {{first_matrix(*squares_), order(), order() - 1, !upper && !shares_diagonal()},
-          upper,
-          false,
-          batch_axes(*squares_, 2)};
-}
-
-TriangularFactors DenseFactor::factors() const {
-  return {triangles(false), triangles(true),
-          order() * squares_->strides[held().size()] * size_of(dtype()),
-          pivots_ ? pivots_->as<int64_t>() : nullptr};
-}
-
-Ref<Tensor> DenseFactor::triangle(Context& context, bool upper) const {
-  Ref<Tensor> result = in_stage(context, 0, 0.8, [&] { return copy(context, *squares_); });
-  const Stage stage(context, 0.8, 1);
-  const int64_t order = this->order();
-  const int64_t rows = result->size() == 0 ? 0 : result->size() / order;
-  visit_computed(dtype(), [&]<class T>(T) {
-    for (int64_t index = 0; index < rows; ++index) {
-      if (index % kCheckedRows == kCheckedRows - 1) context.checkpoint(index, rows);
-      T* row = result->as<T>() + index * order;
-      T* diagonal = row + index % order;
-      std::fill(upper ? row : diagonal + 1, upper ? diagonal : row + order, T(0));
-      if (!upper && !shares_diagonal()) *diagonal = 1;
-    }
-  });
-  return result;
+Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
+                         Norms norms) {
+  return Factor::create<DenseFactor>(context.heap(), context, matrices, dtype, kind, norms);
 }
 
 }  // namespace tensor::linalg

@@ -2,58 +2,56 @@
 
 #include <cstdint>
 
-#include "linalg/blas/trsm.h"
 #include "linalg/factor/factor.h"
+#include "linalg/interleaved.h"
 
 namespace tensor::linalg {
-
-// Up to this order, a batch is factored and solved with a matrix in each lane.
-constexpr int64_t largest_grouped_order(DType dtype) { return is_complex(dtype) ? 6 : 12; }
-// A shorter batch would leave too many lanes idle.
-inline constexpr int64_t kShortestGroupedBatch = 8;
 
 enum class DenseKind : uint8_t { lu, cholesky_of_lower, cholesky_of_upper };
 
 // What a factor that never reaches the caller can do without.
 enum class Norms : bool { skipped, kept };
 
-// L and U in one square, with the diagonal U's. A zero there is not an error until the factor is
-// vetted, so that a determinant can be 0.
-class DenseFactor final : public Factor {
- public:
-  DenseFactor(Context& context, const View& matrices, DType dtype, DenseKind kind, Norms norms);
+// A zero pivot is not an error until the factor is safeguarded, so that a determinant can be 0.
+Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
+                         Norms norms);
 
-  void substitute(Context& context, const View& rhs, const View& solution,
-                  bool adjoint) const override;
-  TriangularFactors factors() const override;
-  std::optional<BandForm> form() const override { return {}; }
-  bool shares_diagonal() const { return !pivots_; }
-  double* norms() const override { return norms_ ? norms_->as<double>() : nullptr; }
-  Ref<Tensor> lower(Context& context) const override { return triangle(context, false); }
-  Ref<Tensor> upper(Context& context) const override { return triangle(context, true); }
-
- private:
-  Triangles triangles(bool upper) const;
-  Ref<Tensor> triangle(Context& context, bool upper) const;
-  bool try_solving_groups(Context& context, const View& rhs, const View& solution,
-                          bool adjoint) const;
-  bool try_solving_vectors(Context& context, const View& rhs, const View& solution,
-                           bool adjoint) const;
-  void permute(Context& context, const View& x, bool backwards) const;
-
-  Ref<Tensor> squares_;  // [held..., N, N], whose rows may have gaps between them
-  Ref<Tensor> pivots_;   // int64 [held..., N]; null for Cholesky
-  Ref<Tensor> norms_;    // null if skipped, or if there are no elements to measure
-};
-
-// Fills in a factor's tensors from the held matrices. Null `swaps` ask for Cholesky.
-struct DenseWork {
+// A batch of matrices that is not empty, and the row-major places for its results.
+struct DenseProblem {
   View matrices;
-  bool from_lower;
-  const Tensor& squares;
-  const Tensor* pivots;
-  const Tensor* norms;
+  DenseKind kind;
+  View factors;     // L and U in one square, with the diagonal U's; rows may be padded
+  int64_t* pivots;  // null for Cholesky
+  double* norms;    // null if not wanted
 };
-void factor_squares(Context& context, const DenseWork& work);
+
+// Both choose_routes ask this. Larger matrices fill vectors well enough on their own, and a shorter
+// batch would leave too many lanes idle.
+constexpr bool pays_to_interleave(DType dtype, int64_t order, int64_t matrices) {
+  constexpr int64_t kLargestReal = 12;
+  constexpr int64_t kLargestComplex = 6;
+  constexpr int64_t kShortestBatch = 8;
+  return order <= (is_complex(dtype) ? kLargestComplex : kLargestReal) &&
+         matrices >= kShortestBatch;
+}
+
+// The pivots of `count` matrices, `stride` elements apart, each as a matrix of one row.
+inline StridedBatch pivot_rows(const int64_t* first, int64_t stride, int64_t count) {
+  constexpr int64_t kSize = sizeof(int64_t);
+  return {
+      {reinterpret_cast<std::byte*>(const_cast<int64_t*>(first)), 0, kSize}, stride * kSize, count};
+}
+
+// getrf or potrf.
+void factorize(Context& context, const DenseProblem& problem);
+
+// The 1-norm of a matrix with contiguous rows, or of the Hermitian one that a triangle describes.
+// `sums` has room for two rows.
+double lange(const Context& context, DType dtype, const Tile& matrix, int64_t order, DenseKind kind,
+             double* sums);
+
+// As Factor::substitute. For Cholesky's factors it is potrs.
+void getrs(Context& context, const TriangularFactors& factors, const View& rhs,
+           const View& solution, bool adjoint);
 
 }  // namespace tensor::linalg

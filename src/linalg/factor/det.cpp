@@ -49,18 +49,19 @@ class Determinant {
   bool is_zero_ = false;  // which wins over any NaN among the pivots
 };
 
-// Of the first matrix, times 2 to the power of `exponent`.
+// Of the matrix at `position`, times 2 to the power of `exponent`.
 template <class T>
-Determinant<WideOf<T>> multiply_pivots(const Context& context, const TriangularFactors& matrix,
-                                       int64_t exponent) {
+Determinant<WideOf<T>> multiply_pivots(const Context& context, const TriangularFactors& factors,
+                                       int64_t position, int64_t exponent) {
   Determinant<WideOf<T>> product(exponent);
-  const Tile diagonal = matrix.second.first.by_diagonals();
-  for (int64_t row = 0; row < matrix.order(); ++row) {
-    if (row % kCheckedElements == kCheckedElements - 1) context.checkpoint(row, matrix.order());
+  Tile diagonal = factors.second.first.by_diagonals();
+  diagonal.start += position * factors.matrix_bytes;
+  for (int64_t row = 0; row < factors.order(); ++row) {
+    if (row % kCheckedElements == kCheckedElements - 1) context.checkpoint(row, factors.order());
     const WideOf<T> pivot = *reinterpret_cast<const T*>(diagonal.at(0, row));
     product.multiply(pivot);
-    if (matrix.is_cholesky()) product.multiply(pivot);
-    if (matrix.pivot_row(row) != row) product.negate();
+    if (factors.is_cholesky()) product.multiply(pivot);
+    if (factors.pivot_row(row, position) != row) product.negate();
   }
   return product;
 }
@@ -79,14 +80,15 @@ Ref<Tensor> determinants(Context& context, const Factor& factor, const Tensor* l
     };
     context.parallel_for(split, [&](Range matrices, int) {
       for (int64_t i = matrices.begin; i < matrices.end; ++i) {
-        store(i, multiply_pivots<T>(context, factors.at(i * factors.matrix_bytes), 0));
+        store(i, multiply_pivots<T>(context, factors, i, 0));
       }
     });
     for (const Equilibrated& again : factor.equilibrated()) {
       context.checkpoint();
       const int64_t* exponents = again.exponents->as<int64_t>();
       const int64_t exponent = std::reduce(exponents, exponents + 2 * factor.order());
-      store(again.position, multiply_pivots<WideOf<T>>(context, again.factor->factors(), exponent));
+      store(again.position,
+            multiply_pivots<WideOf<T>>(context, again.factor->factors(), 0, exponent));
     }
   });
   return for_whole_batch(context, factor, std::move(values));

@@ -27,17 +27,12 @@ int64_t Factor::held_count() const {
   return std::accumulate(held_.begin(), held_.end(), int64_t{1}, std::multiplies<>());
 }
 
-void Factor::solve(Context& context, const View& rhs, const View& solution, bool adjoint) const {
+void Factor::solve_as_factored(Context& context, const View& rhs, const View& solution,
+                               bool adjoint) const {
   const linalg::TriangularFactors own = factors();
   adjoint &= !own.is_cholesky();
-  const auto solve_the_rest = [&] {
-    linalg::solve_in_range(context, adjoint ? own.adjoint() : own, pivot_range_, rhs, solution,
-                           solution.dtype, [&] { substitute(context, rhs, solution, adjoint); });
-  };
-  if (equilibrated_.empty()) return solve_the_rest();
-  const linalg::RefinedSolutions solutions(context, *this, rhs, solution, adjoint);
-  if (std::ssize(equilibrated_) < held_count()) solve_the_rest();
-  solutions.write();
+  linalg::solve_in_range(context, adjoint ? own.adjoint() : own, pivot_range_, rhs, solution,
+                         solution.dtype, [&] { substitute(context, rhs, solution, adjoint); });
 }
 
 namespace linalg {
@@ -72,11 +67,10 @@ void write_pivots(const Context& context, const Factor& factor, int64_t* rows) {
   const TriangularFactors factors = factor.factors();
   const int64_t order = factor.order();
   for_each_part(context, factor.held_count() * order, kCheckedElements, [&](Range part) {
-    for (int64_t i = part.begin, position = i / order; i < part.end; ++position) {
-      const TriangularFactors matrix = factors.at(position * factors.matrix_bytes);
-      for (const int64_t end = std::min((position + 1) * order, part.end); i < end; ++i) {
-        rows[i] = matrix.pivot_row(i - position * order);
-      }
+    for (int64_t i = part.begin, position = i / order, row = i % order; i < part.end; ++i) {
+      rows[i] = factors.pivot_row(row, position);
+      row = row + 1 == order ? 0 : row + 1;
+      position += row == 0 ? 1 : 0;
     }
   });
 }

@@ -90,7 +90,10 @@ class Factor {
   // `solution` is [..., N, M], not empty, and of this dtype or a wider one to compute in. The held
   // matrices and `rhs`, of any dtype, broadcast to it. `rhs` is exactly it or apart from it.
   // Nothing is written if this throws, unless it was cancelled.
-  void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const;
+  void solve(Context& context, const View& rhs, const View& solution, bool adjoint) const {
+    if (equilibrated_.empty()) return solve_as_factored(context, rhs, solution, adjoint);
+    solve_with_equilibrated(context, rhs, solution, adjoint);
+  }
 
   // `solve`, with no care for the range. Cholesky is never asked for the adjoint.
   virtual void substitute(Context& context, const View& rhs, const View& solution,
@@ -114,6 +117,10 @@ class Factor {
   virtual ~Factor() = default;
 
  private:
+  void solve_as_factored(Context& context, const View& rhs, const View& solution,
+                         bool adjoint) const;
+  void solve_with_equilibrated(Context& context, const View& rhs, const View& solution,
+                               bool adjoint) const;
   linalg::Finding add_equilibrated(Context& context, const linalg::Bands& matrices,
                                    int64_t position, linalg::Criteria criteria);
 

@@ -38,7 +38,7 @@ class Estimator {
         climbs_(factor.held_count(), HeapAllocator<Climb>(context.heap())) {
     Dims shape(factor.held());
     shape.append(Dims{factor.order(), 1});
-    trials_ = Tensor::empty(context.heap(), factor.dtype(), shape);
+    trials_ = Tensor::zeros(context.heap(), factor.dtype(), shape);
     // Cholesky's matrices are not equilibrated, so their norms may have overflowed. One that is too
     // small errs on the side that the estimate may.
     using Limits = std::numeric_limits<double>;
@@ -51,21 +51,34 @@ class Estimator {
   }
 
   void estimate(Real* reciprocals) {
-    solve(&Estimator::start_at_centre, false, &Estimator::measure);
+    const auto order = static_cast<double>(factor_.order());
+    const auto centre = [&](const Climb& climb, T, int64_t) { return Real(climb.scale / order); };
+    const auto signs = [](const Climb& climb, T value, int64_t) {
+      const Real size = std::abs(value);
+      return (size > 0 ? value / size : T(1)) * Real(climb.scale);
+    };
+    const auto corner = [](const Climb& climb, T, int64_t row) {
+      return Real(row == climb.corner ? climb.scale : 0);
+    };
+    // A ramp of alternating sign catches the matrices whose cancellations mislead the climb.
+    const auto ramp = [&](const Climb& climb, T, int64_t row) {
+      const double size = (1 + static_cast<double>(row) / (order - 1)) / (1.5 * order);
+      return Real((row % 2 == 0 ? size : -size) * climb.scale);
+    };
+
+    solve(centre, false, &Estimator::measure);
     for (int round = 0; round < kMostRounds && !all_finished(); ++round) {
       context_.checkpoint(round + 1, kMostRounds + 2);
-      solve(&Estimator::take_signs, true, &Estimator::choose_corner);
-      if (all_finished()) break;
-      solve(&Estimator::stand_at_corner, false, &Estimator::measure);
+      solve(signs, true, &Estimator::choose_corner);
+      if (!all_finished()) solve(corner, false, &Estimator::measure);
     }
     context_.checkpoint(kMostRounds + 1, kMostRounds + 2);
-    if (factor_.order() > 1) solve(&Estimator::alternate, false, &Estimator::measure);
+    for (Climb& climb : climbs_) climb.finished = false;
+    if (order > 1) solve(ramp, false, &Estimator::measure);
     for (const Climb& climb : climbs_) *reciprocals++ = Real(1 / climb.best / climb.scale);
   }
 
  private:
-  using Step = void (Estimator::*)(Climb&, Trial) const;
-
   // Calls visit(element, row) down a trial vector.
   template <class Visit>
   void walk(Trial x, const Visit& visit) const {
@@ -74,30 +87,14 @@ class Estimator {
     });
   }
 
-  // A solve that overflowed may have left NaN.
-  double length(Trial x) const {
-    double sum = 0;
-    walk(x, [&](const T& value, int64_t) { sum += std::abs(value); });
-    return std::isnan(sum) ? std::numeric_limits<double>::infinity() : sum;
-  }
-
-  void start_at_centre(Climb& climb, Trial x) const {
-    const T centre = Real(climb.scale / static_cast<double>(x.size()));
-    walk(x, [&](T& value, int64_t) { value = centre; });
-  }
-
   void measure(Climb& climb, Trial x) const {
     if (climb.finished) return;
-    const double reached = length(x);
+    double reached = 0;
+    walk(x, [&](const T& value, int64_t) { reached += std::abs(value); });
+    // A solve that overflowed may have left NaN.
+    if (std::isnan(reached)) reached = std::numeric_limits<double>::infinity();
     climb.finished = reached <= climb.best;
     climb.best = std::max(climb.best, reached);
-  }
-
-  void take_signs(Climb& climb, Trial x) const {
-    walk(x, [scale = Real(climb.scale)](T& value, int64_t) {
-      const Real size = std::abs(value);
-      value = (size > 0 ? value / size : T(1)) * scale;
-    });
   }
 
   void choose_corner(Climb& climb, Trial gradient) const {
@@ -113,36 +110,26 @@ class Estimator {
     climb.corner = steepest;
   }
 
-  void stand_at_corner(Climb& climb, Trial x) const {
-    walk(x, [](T& value, int64_t) { value = 0; });
-    x[climb.corner] = Real(climb.scale);
-  }
-
-  // A ramp of alternating sign catches the matrices whose cancellations mislead the climb.
-  void alternate(Climb& climb, Trial x) const {
-    const auto order = static_cast<double>(x.size());
-    climb.finished = false;
-    walk(x, [&](T& value, int64_t row) {
-      const double size = (1 + static_cast<double>(row) / (order - 1)) / (1.5 * order);
-      value = Real((row % 2 == 0 ? size : -size) * climb.scale);
-    });
-  }
-
-  void for_each(Step step) {
+  template <class Step>
+  void for_each(const Step& step) {
     const int64_t order = factor_.order();
     const int64_t each = ceil_divide(kCheckedElements, order);
     for_each_part(context_, std::ssize(climbs_), each, [&](Range matrices) {
       for (int64_t matrix = matrices.begin; matrix < matrices.end; ++matrix) {
-        (this->*step)(climbs_[matrix], Trial(trials_->as<T>() + matrix * order, order));
+        step(climbs_[matrix], Trial(trials_->as<T>() + matrix * order, order));
       }
     });
   }
 
-  void solve(Step prepare, bool adjoint, Step conclude) {
+  // Each element of a trial vector is trial(climb, the last solution there, row).
+  template <class Element>
+  void solve(const Element& trial, bool adjoint, void (Estimator::*conclude)(Climb&, Trial) const) {
     const Unreported unreported(context_);
-    for_each(prepare);
+    for_each([&](const Climb& climb, Trial x) {
+      walk(x, [&](T& value, int64_t row) { value = trial(climb, value, row); });
+    });
     factor_.solve(context_, *trials_, *trials_, adjoint);
-    for_each(conclude);
+    for_each([&](Climb& climb, Trial x) { (this->*conclude)(climb, x); });
   }
 
   bool all_finished() const { return std::ranges::all_of(climbs_, &Climb::finished); }

@@ -142,8 +142,7 @@ Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int6
     });
   });
   equilibrated.factor = form ? factor_bands(context, elements, {}, {}, dtype, Method::lu, *form)
-                             : Factor::create<DenseFactor>(context.heap(), context, *scaled, dtype,
-                                                           DenseKind::lu, Norms::skipped);
+                             : factor_dense(context, *scaled, dtype, DenseKind::lu, Norms::skipped);
   return equilibrated;
 }
 
@@ -181,45 +180,39 @@ Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated
   return stored;
 }
 
-RefinedSolutions::RefinedSolutions(Context& context, const Factor& factor, const View& rhs,
-                                   const View& solution, bool adjoint)
-    : context_(context),
-      factor_(factor),
-      solution_(solution),
-      dtype_(promote(solution.dtype, DType::float64)),
-      shape_(part_served(factor, 0, solution, 2).shape),
-      bytes_each_(checked_byte_count(dtype_, shape_)),
-      // After the solutions come a residual, and a shift for each column.
-      memory_(context.heap(),
-              checked_add(checked_multiply(bytes_each_, std::ssize(factor.equilibrated()) + 1),
-                          bytes_each_ / factor.order())) {
-  std::byte* residual = kept(factor.equilibrated().size()).data;
-  auto* shifts = reinterpret_cast<int64_t*>(residual + bytes_each_);
-  const Layout all = broadcast_layout(rhs, solution.shape);
-  for (size_t index = 0; index < factor.equilibrated().size(); ++index) {
+}  // namespace tensor::linalg
+
+// The refined solutions are kept aside until the others, which may fail, have been written.
+void tensor::Factor::solve_with_equilibrated(Context& context, const View& rhs,
+                                             const View& solution, bool adjoint) const {
+  using namespace linalg;
+  const DType wide = promote(solution.dtype, DType::float64);
+  const Dims shape = part_served(*this, 0, solution, 2).shape;
+  const int64_t bytes = checked_byte_count(wide, shape);
+  const int64_t count = std::ssize(equilibrated_);
+  // After the solutions come a residual, and a shift for each column.
+  const SideScratch memory(context.heap(),
+                           checked_add(checked_multiply(bytes, count + 1), bytes / order()));
+  const auto kept = [&](int64_t i) {
+    return Layout::row_major(memory.of() + i * bytes, wide, shape);
+  };
+  std::byte* residual = memory.of() + count * bytes;
+  auto* shifts = reinterpret_cast<int64_t*>(residual + bytes);
+  for (int64_t i = 0; i < count; ++i) {
     const Unreported unreported(context);
     context.checkpoint();
-    const Equilibrated& equilibrated = factor.equilibrated()[index];
-    const Layout x = kept(index);
-    transfer(context, part_served(factor, equilibrated.position, all, 2), x);
-    visit_wide(dtype_, [&]<class Wide>(Wide) {
-      scale_sides<Wide>(context, x, adjoint ? equilibrated.columns() : equilibrated.rows(), shifts);
-      solve_and_refine<Wide>(context, equilibrated, x, adjoint, residual);
-      unscale_solutions<Wide>(context, x, adjoint ? equilibrated.rows() : equilibrated.columns(),
-                              shifts);
+    const Equilibrated& again = equilibrated_[i];
+    const Layout x = kept(i);
+    transfer(context, part_served(*this, again.position, broadcast_layout(rhs, solution.shape), 2),
+             x);
+    visit_wide(wide, [&]<class Wide>(Wide) {
+      scale_sides<Wide>(context, x, adjoint ? again.columns() : again.rows(), shifts);
+      solve_and_refine<Wide>(context, again, x, adjoint, residual);
+      unscale_solutions<Wide>(context, x, adjoint ? again.rows() : again.columns(), shifts);
     });
   }
-}
-
-Layout RefinedSolutions::kept(size_t index) const {
-  return Layout::row_major(memory_.of() + index * bytes_each_, dtype_, shape_);
-}
-
-void RefinedSolutions::write() const {
-  for (size_t index = 0; index < factor_.equilibrated().size(); ++index) {
-    const int64_t position = factor_.equilibrated()[index].position;
-    transfer(context_, kept(index), part_served(factor_, position, solution_, 2));
+  if (count < held_count()) solve_as_factored(context, rhs, solution, adjoint);
+  for (int64_t i = 0; i < count; ++i) {
+    transfer(context, kept(i), part_served(*this, equilibrated_[i].position, solution, 2));
   }
 }
-
-}  // namespace tensor::linalg

@@ -5,11 +5,9 @@
 // gesvx. The rest of its batch keeps its factors.
 
 #include <cstdint>
-#include <span>
 
 #include "linalg/banded/bands.h"
 #include "linalg/factor/factor.h"
-#include "runtime/scratch.h"
 
 namespace tensor::linalg {
 
@@ -25,27 +23,5 @@ Layout part_served(const Factor& factor, int64_t position, const View& x, size_t
 
 // L or U of the matrix as it was given.
 Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated, bool upper);
-
-// Made before a solve writes anything, this solves with the equilibrated matrices and keeps
-// the results.
-class RefinedSolutions {
- public:
-  // As Factor::solve.
-  RefinedSolutions(Context& context, const Factor& factor, const View& rhs, const View& solution,
-                   bool adjoint);
-
-  void write() const;
-
- private:
-  Layout kept(size_t index) const;
-
-  Context& context_;
-  const Factor& factor_;
-  const View& solution_;
-  DType dtype_;
-  Dims shape_;  // of each matrix's part
-  int64_t bytes_each_;
-  SideScratch memory_;
-};
 
 }  // namespace tensor::linalg

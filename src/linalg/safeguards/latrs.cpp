@@ -59,6 +59,123 @@ double least_pivot_of(const Context& context, const TriangularFactors& matrix) {
   return least;
 }
 
+class RangeGuard {
+ public:
+  RangeGuard(Context& context, const TriangularFactors& factors, PivotRange pivot_range,
+             const View& rhs, const View& solution, DType computed)
+      : context_(context),
+        factors_(factors),
+        pivot_range_(pivot_range),
+        rhs_(rhs),
+        solution_(solution),
+        computed_(computed),
+        kept_bytes_(bytes_to_keep()),
+        scratch_(context.heap(), reserved_bytes() + kept_bytes_) {
+    if (kept_bytes_ == 0) return;
+    std::byte* kept = scratch_.of() + reserved_bytes();
+    if (kept_bytes_ <= kLargestAlwaysKept && rhs.is_contiguous()) {
+      std::memcpy(kept, rhs.data, kept_bytes_);
+    } else {
+      const Unreported unreported(context);
+      transfer(context, rhs, Layout::row_major(kept, rhs.dtype, rhs.shape));
+    }
+  }
+
+  void repair() const {
+    if (rhs_.data == solution_.data && kept_bytes_ == 0) return;
+    if (pivot_range_ == PivotRange::moderate && !may_have_overflowed(context_, factors_, solution_))
+      return;
+    const Layout rhs = kept_bytes_ == 0 ? Layout(rhs_)
+                                        : Layout::row_major(scratch_.of() + reserved_bytes(),
+                                                            rhs_.dtype, rhs_.shape);
+    const View rhs_batch = batch_axes(rhs, 2);
+    const View solutions = batch_axes(solution_, 2);
+    const Batch batch(solutions.shape);
+    for (BatchItem item(batch, 0); item.number() < batch.items(); item.advance()) {
+      checkpoint_row(context_, item.number(), factors_.order());
+      const TriangularFactors matrix = factors_.at(item.offset(factors_.first.batch));
+      const double least = least_pivot_of(context_, matrix);
+      for (int64_t column = 0; column < column_count(solution_) && !std::isnan(least); ++column) {
+        checkpoint_row(context_, column, factors_.order());
+        const Tile b = matrix_at(rhs, item.offset(rhs_batch)).corner(0, column);
+        const Tile x = matrix_at(solution_, item.offset(solutions)).corner(0, column);
+        if (!left_the_range(x, least)) continue;
+        const Magnitudes given =
+            magnitudes_of(context_, rhs.dtype, b.start, b.row_step, factors_.order());
+        if (!given.are_finite() || given.greatest == 0) continue;
+        is_complex(computed_) ? solve_again<std::complex<double>>(matrix, b, x)
+                              : solve_again<double>(matrix, b, x);
+      }
+    }
+  }
+
+ private:
+  int64_t bytes_to_keep() const {
+    if (rhs_.data != solution_.data) return 0;
+    const int64_t bytes = rhs_.size() * rhs_.element_size();
+    if (bytes <= kLargestAlwaysKept || pivot_range_ == PivotRange::extreme) return bytes;
+    // NaN and infinity leave nothing to repair, but could hide the columns that do.
+    double largest = magnitudes_of(context_, rhs_).greatest;
+    if (factors_.is_lone) largest = std::max(largest, largest_in_batch(context_, factors_.first));
+    return largest > kernels::largest_moderate(computed_) ? bytes : 0;
+  }
+
+  int64_t vector_bytes() const {
+    const size_t each =
+        is_complex(computed_) ? sizeof(Unbounded<std::complex<double>>) : sizeof(Unbounded<double>);
+    return checked_multiply(factors_.order(), static_cast<int64_t>(each));
+  }
+
+  int64_t reserved_bytes() const {
+    const bool is_worth_it = vector_bytes() <= kLargestReserved || kept_bytes_ > 0;
+    return factors_.order() > kLongestOnStack && is_worth_it
+               ? round_up(vector_bytes(), kLargestElement)
+               : 0;
+  }
+
+  // What underflows before the division by a small pivot may be as large as the solution after it.
+  bool left_the_range(const Tile& column, double least_pivot) const {
+    const double smallest_normal = component_of(computed_) == DType::float32
+                                       ? std::numeric_limits<float>::min()
+                                       : std::numeric_limits<double>::min();
+    const auto is_amiss = [&](int64_t step, int64_t count) {
+      const Magnitudes x = magnitudes_of(context_, solution_.dtype, column.start, step, count);
+      return !x.are_finite() || (least_pivot * kernels::largest_moderate(computed_) < 1 &&
+                                 x.greatest * least_pivot < smallest_normal);
+    };
+    const int64_t order = factors_.order();
+    return (is_permuted_last(factors_) || is_amiss((order - 1) * column.row_step, 2)) &&
+           is_amiss(column.row_step, order);
+  }
+
+  template <class Wide>
+  void solve_again(const TriangularFactors& matrix, const Tile& rhs, const Tile& solution) const {
+    const Scratch own(context_.heap(), reserved_bytes() > 0 ? 0 : vector_bytes());
+    auto* x = reinterpret_cast<Unbounded<Wide>*>(reserved_bytes() > 0 ? scratch_.of() : own.of());
+    const Loader<Wide> load = loader_for<Wide>(rhs_.dtype);
+    for (int64_t row = 0; row < factors_.order(); ++row) {
+      checkpoint_row(context_, row, 1);
+      new (x + row) Unbounded<Wide>(load(rhs.at(row, 0)));
+    }
+    solve_unblocked<Wide>(context_, matrix, x);
+    visit(solution_.dtype, [&]<class T>(T) {
+      for (int64_t row = 0; row < factors_.order(); ++row) {
+        checkpoint_row(context_, row, 1);
+        *reinterpret_cast<T*>(solution.at(row, 0)) = convert<T>(x[row].value());
+      }
+    });
+  }
+
+  Context& context_;
+  const TriangularFactors& factors_;
+  PivotRange pivot_range_;
+  const View& rhs_;
+  const View& solution_;
+  DType computed_;
+  int64_t kept_bytes_;  // of a right-hand side that the solve overwrites
+  SideScratch scratch_;
+};
+
 }  // namespace
 
 // Infinity and NaN spread to each later row, so an end of the column shows them.
@@ -80,109 +197,12 @@ bool may_have_overflowed(const Context& context, const TriangularFactors& factor
   return !is_finite(end) || (!factors.is_lone && !is_finite(last - end));
 }
 
-RangeGuard::RangeGuard(Context& context, const TriangularFactors& factors, PivotRange pivot_range,
-                       const View& rhs, const View& solution, DType computed)
-    : context_(context),
-      factors_(factors),
-      pivot_range_(pivot_range),
-      rhs_(rhs),
-      solution_(solution),
-      computed_(computed),
-      kept_bytes_(bytes_to_keep()),
-      scratch_(context.heap(), reserved_bytes() + kept_bytes_) {
-  if (kept_bytes_ == 0) return;
-  std::byte* kept = scratch_.of() + reserved_bytes();
-  if (kept_bytes_ <= kLargestAlwaysKept && rhs.is_contiguous()) {
-    std::memcpy(kept, rhs.data, kept_bytes_);
-  } else {
-    const Unreported unreported(context);
-    transfer(context, rhs, Layout::row_major(kept, rhs.dtype, rhs.shape));
-  }
-}
-
-int64_t RangeGuard::bytes_to_keep() const {
-  if (rhs_.data != solution_.data) return 0;
-  const int64_t bytes = rhs_.size() * rhs_.element_size();
-  if (bytes <= kLargestAlwaysKept || pivot_range_ == PivotRange::extreme) return bytes;
-  // NaN and infinity leave nothing to repair, but could hide the columns that do.
-  double largest = magnitudes_of(context_, rhs_).greatest;
-  if (factors_.is_lone) largest = std::max(largest, largest_in_batch(context_, factors_.first));
-  return largest > kernels::largest_moderate(computed_) ? bytes : 0;
-}
-
-int64_t RangeGuard::vector_bytes() const {
-  const size_t each =
-      is_complex(computed_) ? sizeof(Unbounded<std::complex<double>>) : sizeof(Unbounded<double>);
-  return checked_multiply(factors_.order(), static_cast<int64_t>(each));
-}
-
-int64_t RangeGuard::reserved_bytes() const {
-  const bool is_worth_it = vector_bytes() <= kLargestReserved || kept_bytes_ > 0;
-  return factors_.order() > kLongestOnStack && is_worth_it
-             ? round_up(vector_bytes(), kLargestElement)
-             : 0;
-}
-
-// What underflows before the division by a small pivot may be as large as the solution after it.
-bool RangeGuard::left_the_range(const Tile& column, double least_pivot) const {
-  const double smallest_normal = component_of(computed_) == DType::float32
-                                     ? std::numeric_limits<float>::min()
-                                     : std::numeric_limits<double>::min();
-  const auto is_amiss = [&](int64_t step, int64_t count) {
-    const Magnitudes x = magnitudes_of(context_, solution_.dtype, column.start, step, count);
-    return !x.are_finite() || (least_pivot * kernels::largest_moderate(computed_) < 1 &&
-                               x.greatest * least_pivot < smallest_normal);
-  };
-  const int64_t order = factors_.order();
-  return (is_permuted_last(factors_) || is_amiss((order - 1) * column.row_step, 2)) &&
-         is_amiss(column.row_step, order);
-}
-
-template <class Wide>
-void RangeGuard::solve_again(const TriangularFactors& matrix, const Tile& rhs,
-                             const Tile& solution) const {
-  const Scratch own(context_.heap(), reserved_bytes() > 0 ? 0 : vector_bytes());
-  auto* x = reinterpret_cast<Unbounded<Wide>*>(reserved_bytes() > 0 ? scratch_.of() : own.of());
-  const Loader<Wide> load = loader_for<Wide>(rhs_.dtype);
-  for (int64_t row = 0; row < factors_.order(); ++row) {
-    checkpoint_row(context_, row, 1);
-    new (x + row) Unbounded<Wide>(load(rhs.at(row, 0)));
-  }
-  solve_unblocked<Wide>(context_, matrix, x);
-  visit(solution_.dtype, [&]<class T>(T) {
-    for (int64_t row = 0; row < factors_.order(); ++row) {
-      checkpoint_row(context_, row, 1);
-      *reinterpret_cast<T*>(solution.at(row, 0)) = convert<T>(x[row].value());
-    }
-  });
-}
-
-void RangeGuard::repair() const {
-  if (rhs_.data == solution_.data && kept_bytes_ == 0) return;
-  if (pivot_range_ == PivotRange::moderate && !may_have_overflowed(context_, factors_, solution_))
-    return;
-  const Layout rhs = kept_bytes_ == 0 ? Layout(rhs_)
-                                      : Layout::row_major(scratch_.of() + reserved_bytes(),
-                                                          rhs_.dtype, rhs_.shape);
-  const View rhs_batch = batch_axes(rhs, 2);
-  const View solutions = batch_axes(solution_, 2);
-  const Batch batch(solutions.shape);
-  for (BatchItem item(batch, 0); item.number() < batch.items(); item.advance()) {
-    checkpoint_row(context_, item.number(), factors_.order());
-    const TriangularFactors matrix = factors_.at(item.offset(factors_.first.batch));
-    const double least = least_pivot_of(context_, matrix);
-    for (int64_t column = 0; column < column_count(solution_) && !std::isnan(least); ++column) {
-      checkpoint_row(context_, column, factors_.order());
-      const Tile b = matrix_at(rhs, item.offset(rhs_batch)).corner(0, column);
-      const Tile x = matrix_at(solution_, item.offset(solutions)).corner(0, column);
-      if (!left_the_range(x, least)) continue;
-      const Magnitudes given =
-          magnitudes_of(context_, rhs.dtype, b.start, b.row_step, factors_.order());
-      if (!given.are_finite() || given.greatest == 0) continue;
-      is_complex(computed_) ? solve_again<std::complex<double>>(matrix, b, x)
-                            : solve_again<double>(matrix, b, x);
-    }
-  }
+void solve_guarded(Context& context, const TriangularFactors& factors, PivotRange pivot_range,
+                   const View& rhs, const View& solution, DType computed,
+                   const std::function<void()>& solve) {
+  const RangeGuard guard(context, factors, pivot_range, rhs, solution, computed);
+  solve();
+  guard.repair();
 }
 
 }  // namespace tensor::linalg

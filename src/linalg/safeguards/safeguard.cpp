@@ -79,8 +79,9 @@ void Factor::safeguard(Context& context, const Bands& matrices, uint32_t flags) 
   if (check.all_sound()) return;
   for (int64_t position = 0, count = held_count(); position < count; ++position) {
     checkpoint_row(context, position, order());
-    const TriangularFactors matrix = own.at(position * own.matrix_bytes);
     Finding finding = check[position];
+    if (finding.verdict == Verdict::sound) continue;
+    const TriangularFactors matrix = own.at(position * own.matrix_bytes);
     const bool is_equilibrated = finding.verdict == Verdict::needs_equilibration;
     if (is_equilibrated) finding = add_equilibrated(context, matrices, position, criteria);
     if (finding.verdict == Verdict::zero_pivot && (flags & TSR_ALLOW_SINGULAR) != 0 &&

@@ -35,21 +35,26 @@ struct TriangularFactors {
   DType dtype() const { return first.batch.dtype; }
   bool is_cholesky() const { return !is_lone && !first.first.unit_diagonal && !is_adjoint; }
 
+  const int64_t* pivots_at(int64_t offset) const {
+    return pivots != nullptr ? pivots + offset / matrix_bytes * order() : nullptr;
+  }
+
   // The factors of the one matrix that lies `offset` bytes after the first.
   TriangularFactors at(int64_t offset) const {
     TriangularFactors own = *this;
     own.first.first.elements.start += offset;
     if (!is_lone) own.second.first.elements.start += offset;
-    if (pivots != nullptr && offset > 0) own.pivots += offset / matrix_bytes * order();
+    own.pivots = pivots_at(offset);
     return own;
   }
 
-  // The row that step k of the first matrix swapped with row k.
-  int64_t pivot_row(int64_t k) const {
-    if (pivots != nullptr) return pivots[k];
+  // The row that step k swapped with row k.
+  int64_t pivot_row(int64_t k, int64_t position = 0) const {
+    if (pivots != nullptr) return pivots[position * order() + k];
     const Triangle& lower = (is_adjoint ? second : first).first;
     if (lower.pivoting.when == Pivoting::When::never) return k;
-    const std::byte* distance = lower.elements.at(k, k) + lower.pivoting.offset;
+    const std::byte* distance =
+        lower.elements.at(k, k) + position * matrix_bytes + lower.pivoting.offset;
     return k + static_cast<int64_t>(component_of(dtype()) == DType::float32
                                         ? *reinterpret_cast<const float*>(distance)
                                         : *reinterpret_cast<const double*>(distance));
