@@ -21,15 +21,6 @@ HWY_INLINE T conjugate(const T& value) {
   return value;
 }
 
-template <class T>
-HWY_INLINE ComponentOf<T> squared(const T& value) {
-  if constexpr (kIsComplex<T>) {
-    return value.real() * value.real() + value.imag() * value.imag();
-  } else {
-    return value * value;
-  }
-}
-
 // Vectors run over the end into the padding, which holds only zeros or NaN.
 template <class T>
 HWY_INLINE int64_t find_pivot(const T* column, int64_t count) {
@@ -108,7 +99,7 @@ bool potf2(const Tile& given, int64_t steps, int64_t columns) {
   for (int64_t step = 0; step < steps; ++step) {
     T* row = row_of<T>(top, step);
     Real pivot = std::real(row[step]);
-    for (int64_t k = 0; k < step; ++k) pivot -= squared(row_of<T>(top, k)[step]);
+    for (int64_t k = 0; k < step; ++k) pivot -= std::norm(row_of<T>(top, k)[step]);
     if (!(pivot > 0)) {
       row[step] = 0;
       return false;

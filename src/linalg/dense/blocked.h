@@ -60,6 +60,7 @@ class Getrf {
 
   const kernels::DenseKernels& kernels_;
   int64_t order_;
+  int64_t size_;
   TrsmContext trsm_;
   PackedGemm gemm_;
 };

@@ -19,15 +19,23 @@ Bands whole(const View& matrix) {
   return Bands::dense(matrix, row_count(matrix), row_count(matrix));
 }
 
+Ref<Factor> safeguarded(Context& context, const View& matrix, DType dtype, DenseKind kind,
+                        Norms norms, uint32_t flags) {
+  require_square(matrix);
+  Ref<Factor> factor = factor_dense(context, matrix, dtype, kind, norms);
+  const bool upper = kind == DenseKind::cholesky_of_upper;
+  factor->safeguard(context, kind == DenseKind::lu ? whole(matrix) : whole(matrix).hermitian(upper),
+                    flags);
+  return factor;
+}
+
 // For one solve, of this many elements. Whichever of the two is the larger reports the progress.
 Ref<Factor> lu_for_solve(Context& context, const View& matrix, DType dtype, uint32_t flags,
                          int64_t elements) {
   std::optional<Unreported> unreported;
   if (context.is_watched() && elements >= View(stored_part(matrix)).size())
     unreported.emplace(context);
-  Ref<Factor> factor = factor_dense(context, matrix, dtype, DenseKind::lu, Norms::skipped);
-  factor->safeguard(context, whole(matrix), flags);
-  return factor;
+  return safeguarded(context, matrix, dtype, DenseKind::lu, Norms::skipped, flags);
 }
 
 Ref<Factor> lu_for_determinant(Context& context, const View& matrix) {
@@ -47,21 +55,14 @@ Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
 
 Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  require_square(matrix);
-  Ref<Factor> factor =
-      factor_dense(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::kept);
-  factor->safeguard(context, whole(matrix), flags);
-  return factor;
+  return safeguarded(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::kept, flags);
 }
 
 Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, TSR_UPPER | kSingularFlags);
-  require_square(matrix);
-  const bool upper = (flags & TSR_UPPER) != 0;
-  const DenseKind kind = upper ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
-  Ref<Factor> factor = factor_dense(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
-  factor->safeguard(context, whole(matrix).hermitian(upper), flags);
-  return factor;
+  const DenseKind kind =
+      (flags & TSR_UPPER) != 0 ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
+  return safeguarded(context, matrix, factored_as(matrix.dtype), kind, Norms::kept, flags);
 }
 
 Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags) {
@@ -82,7 +83,6 @@ Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, u
 
 Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  require_square(matrix);
   const Ref<Factor> factor =
       lu_for_solve(context, matrix, factored_as(matrix.dtype), flags, matrix.size());
   return narrowed(context, factor_inv(context, *factor), matrix.dtype);

@@ -18,11 +18,12 @@ int64_t panel_ld_bytes(int64_t rows, int64_t size) {
 Getrf::Getrf(const Context& context, DType dtype, int64_t order)
     : kernels_(kernels::dense_kernels(context.isa(), dtype)),
       order_(order),
+      size_(size_of(dtype)),
       trsm_(context, dtype),
       gemm_(context, dtype, {order, order, std::min(order, kBlockSteps)}) {}
 
 size_t Getrf::scratch_bytes() const {
-  size_t bytes = std::min(order_, kPanelSteps) * panel_ld_bytes(order_, trsm_.size());
+  size_t bytes = std::min(order_, kPanelSteps) * panel_ld_bytes(order_, size_);
   for (int64_t steps = kPanelSteps; steps < order_ && steps <= kBlockSteps; steps *= 2) {
     const Tbsm solver(trsm_, {{{}, steps, steps - 1, true}, {}, {}, order_});
     bytes = std::max({bytes, solver.scratch_bytes(), gemm_.scratch_bytes()});
@@ -47,7 +48,7 @@ void Getrf::run(const Team& team, const Tile& matrix, int64_t* pivots) const {
     const TrsmProblem rows_of_u{lower, upper, upper, order_};
     const Tbsm solver(trsm_, rows_of_u);
     share_update(
-        team, {depth, columns, depth}, trsm_.size(), columns, 1,
+        team, {depth, columns, depth}, size_, columns, 1,
         [&](Range part, std::byte* scratch) { solver.solve(rows_of_u.part(part), scratch); });
 
     const GemmProblem rest{{matrix.corner(done, first), trsm_.copy},
@@ -55,7 +56,7 @@ void Getrf::run(const Team& team, const Tile& matrix, int64_t* pivots) const {
                            matrix.corner(done, done),
                            {rows, columns, depth},
                            Update::subtract};
-    share_update(team, rest.shape, trsm_.size(), rows, 1, [&](Range part, std::byte* scratch) {
+    share_update(team, rest.shape, size_, rows, 1, [&](Range part, std::byte* scratch) {
       gemm_.run(rows > columns ? rest.part(part, {0, columns}) : rest.part({0, rows}, part),
                 scratch);
     });
@@ -65,18 +66,17 @@ void Getrf::run(const Team& team, const Tile& matrix, int64_t* pivots) const {
 // The panel is transposed, so that vectors can run down its columns.
 void Getrf::factor_panel(const Tile& matrix, Range steps, int64_t* pivots,
                          std::byte* scratch) const {
-  const int64_t size = trsm_.size();
   const Tile stored = matrix.corner(steps.begin, steps.begin);
   const int64_t rows = order_ - steps.begin;
-  const Tile panel{scratch, size, panel_ld_bytes(rows, size)};
+  const Tile panel{scratch, size_, panel_ld_bytes(rows, size_)};
   for (int64_t column = 0; column < steps.size(); ++column) {
-    std::memset(panel.at(rows, column), 0, kPanelPadding * size);
+    std::memset(panel.at(rows, column), 0, kPanelPadding * size_);
   }
   trsm_.copy(stored, panel, rows, steps.size());
   kernels_.getf2(panel, rows, steps.size(), pivots + steps.begin);
   for (int64_t step = steps.begin; step < steps.end && order_ > kPanelSteps; ++step) {
     const int64_t chosen = pivots[step] += steps.begin;
-    if (chosen != step) swap_bytes(matrix.at(step, 0), matrix.at(chosen, 0), order_ * size);
+    if (chosen != step) swap_bytes(matrix.at(step, 0), matrix.at(chosen, 0), order_ * size_);
   }
   trsm_.copy(panel, stored, rows, steps.size());
 }

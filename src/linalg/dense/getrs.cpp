@@ -65,9 +65,11 @@ void laswp(const int64_t* pivots, int64_t order, bool backwards, Tile x, int64_t
   }
 }
 
-auto laswp_for(int64_t size) {
-  if (size == sizeof(float)) return &laswp<sizeof(float)>;
-  return size == sizeof(double) ? &laswp<sizeof(double)> : &laswp<kLargestElement>;
+inline void laswp(const int64_t* pivots, int64_t order, bool backwards, Tile x, int64_t columns,
+                  int64_t size) {
+  if (size == sizeof(float)) return laswp<sizeof(float)>(pivots, order, backwards, x, columns);
+  if (size == sizeof(double)) return laswp<sizeof(double)>(pivots, order, backwards, x, columns);
+  laswp<kLargestElement>(pivots, order, backwards, x, columns);
 }
 
 void solve_interleaved(Context& context, const GetrsProblem& problem, Batch& batch) {
@@ -179,10 +181,10 @@ void solve_by_gemv(Context& context, const GetrsProblem& problem, Batch& batch) 
     const bool swaps_first = pivots != nullptr && !adjoint;
     read.row(column_of(problem.rhs), x, order);
     if (conjugate != nullptr) conjugate(&x.start, x.start, order);
-    if (swaps_first) laswp_for(size)(pivots, order, false, x, 1);
+    if (swaps_first) laswp(pivots, order, false, x, 1, size);
     trsv.run(matrix, false, swaps_first, x);
     trsv.run(matrix, true, adjoint, x);
-    if (adjoint) laswp_for(size)(pivots, order, true, x, 1);
+    if (adjoint) laswp(pivots, order, true, x, 1, size);
     if (conjugate != nullptr) conjugate(&x.start, x.start, order);
     write.row(x, column_of(problem.solution), order);
   });
@@ -191,17 +193,15 @@ void solve_by_gemv(Context& context, const GetrsProblem& problem, Batch& batch) 
 void swap_solution_rows(Context& context, const GetrsProblem& problem, const Batch& batch) {
   // Rows are swapped in runs this long, between checkpoints.
   constexpr int64_t kSwappedColumns = 256;
-  const TriangularFactors& factors = problem.factors;
   const View& x = problem.solution;
-  const auto swap = laswp_for(x.element_size());
   const auto bytes = static_cast<double>(x.size() * x.element_size());
   const BatchDriver driver(context, batch, {bytes * kNanosecondsPerByte});
   driver.run([&](const BatchItem& item, const Team& /*team*/) {
     const int64_t* pivots = problem.factors_of(item).second;
     const Tile matrix = matrices_of(item, x).first;
     for_each_part(context, column_count(x), kSwappedColumns, [&](Range columns) {
-      swap(pivots, factors.order(), problem.adjoint, matrix.corner(0, columns.begin),
-           columns.size());
+      laswp(pivots, problem.factors.order(), problem.adjoint, matrix.corner(0, columns.begin),
+            columns.size(), x.element_size());
     });
   });
 }

@@ -29,10 +29,11 @@ int64_t Factor::held_count() const {
 
 void Factor::solve_as_factored(Context& context, const View& rhs, const View& solution,
                                bool adjoint) const {
-  const linalg::TriangularFactors own = factors();
+  linalg::TriangularFactors own = factors();
   adjoint &= !own.is_cholesky();
-  linalg::solve_in_range(context, adjoint ? own.adjoint() : own, pivot_range_, rhs, solution,
-                         solution.dtype, [&] { substitute(context, rhs, solution, adjoint); });
+  if (adjoint) own = own.adjoint();
+  linalg::solve_in_range(context, own, pivot_range_, rhs, solution, solution.dtype,
+                         [&] { substitute(context, rhs, solution, adjoint); });
 }
 
 namespace linalg {
