@@ -1,7 +1,6 @@
 #include "fft/batch.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 #include <new>
@@ -9,7 +8,7 @@
 
 #include "fft/long_plan.h"
 #include "fft/strip_transform.h"
-#include "iter/loop_nest.h"
+#include "iter/batch.h"
 #include "runtime/scratch.h"
 #include "runtime/table.h"
 
@@ -59,34 +58,33 @@ class Cached {
 };
 
 // A job's signals: a line of evenly spaced ones at each position of some outer loops.
-struct Batch {
-  Batch(const Job& job, const View& x, const View& result, int64_t lanes);
+struct Lines {
+  Lines(const Job& job, const View& x, const View& result, int64_t lanes);
 
-  LoopNest outer;
-  int64_t line_length;
-  std::byte* source;
-  std::byte* target;
+  Batch outer;
+  PlanLoop line;
+  View source;  // these two start where the loops do
+  View target;
   Signals from;
   Signals to;
 };
 
-Batch::Batch(const Job& job, const View& x, const View& result, int64_t lanes)
-    : outer(result.shape, std::array{&result, &x}, ~AxisSet().set(job.axis)) {
-  const Steps moved = outer.simplify();
-  target = result.data + moved[0];
-  source = x.data + moved[1];
+Lines::Lines(const Job& job, const View& x, const View& result, int64_t lanes)
+    : outer({}), source(x), target(result) {
+  LoopPlan& loops = outer.loops() = LoopPlan(result.shape, ~AxisSet().set(job.axis));
+  loops.simplify(result, x);
+  source.data += loops.origin(x);
+  target.data += loops.origin(result);
   // The innermost loop that fills a strip, or else the longest.
-  const auto filled = [&](const Loop& loop) { return std::min(loop.length, lanes); };
-  const Loop line =
-      outer.take(std::ranges::max_element(outer.loops(), {}, filled) - outer.loops().begin());
-  line_length = line.length;
-  const auto signals_of = [&](const View& view, int64_t step) {
+  const auto filled = [&](const PlanLoop& loop) { return std::min(loop.length, lanes); };
+  line = loops.take(std::ranges::max_element(loops, {}, filled) - loops.begin());
+  const auto signals_of = [&](const View& view) {
     const int64_t samples = view.shape[job.axis];
     const int64_t stride = samples > 1 ? view.strides[job.axis] : 1;
-    return Signals{view.dtype, samples, stride * view.element_size(), step};
+    return Signals{view.dtype, samples, stride * view.element_size(), line.step(view)};
   };
-  to = signals_of(result, line.steps[0]);
-  from = signals_of(x, line.steps[1]);
+  from = signals_of(x);
+  to = signals_of(result);
 }
 
 double nanoseconds_for(const Job& job, int64_t signals) {
@@ -95,56 +93,48 @@ double nanoseconds_for(const Job& job, int64_t signals) {
          (std::bit_width(static_cast<uint64_t>(points)) + 2);
 }
 
-bool suits_strips(const Job& job, const Batch& batch, int64_t lanes) {
+bool suits_strips(const Job& job, const Lines& lines, int64_t lanes) {
   const int64_t points = job.problem.points();
   if (points < kShortestLong) return true;
   // A column taken alone would use a sliver of each cache line that it fetched.
-  if (batch.from.are_columns() || batch.to.are_columns()) return 2 * batch.line_length >= lanes;
+  if (lines.from.are_columns() || lines.to.are_columns()) return 2 * lines.line.length >= lanes;
   if (points <= kLongestCachedStrip)
-    return 3 * batch.line_length >= 2 * round_up(batch.line_length, lanes);
-  return points <= kLongestStrip && batch.line_length >= kEnoughStrips * lanes;
+    return 3 * lines.line.length >= 2 * round_up(lines.line.length, lanes);
+  return points <= kLongestStrip && lines.line.length >= kEnoughStrips * lanes;
 }
 
-void transform_in_strips(Context& context, const Job& job, const Batch& batch) {
+void transform_in_strips(Context& context, const Job& job, Lines& lines) {
   const Cached<StripPlan> plan(context, job);
-  const StripTransform transform(context.isa(), *plan, batch.from, batch.to, batch.line_length,
+  const StripTransform transform(context.isa(), *plan, lines.from, lines.to, lines.line.length,
                                  StripTransform::Role::whole);
-  const int64_t lines = batch.outer.iterations();
-  const int64_t panels = transform.panels();
-  const Split split =
-      context.split(lines * panels, nanoseconds_for(job, lines * batch.line_length));
-  const Scratch scratch(context.heap(), transform.scratch_bytes(), split.workers);
-  context.parallel_for(split, [&](Range items, int worker) {
-    Cursor line(batch.outer, items.begin / panels);
-    for (int64_t item = items.begin, panel = item % panels; item < items.end; ++item) {
-      transform.run(batch.source + line.offset(1), batch.target + line.offset(0), panel, job.sense,
-                    scratch.of(worker));
-      if (++panel < panels) continue;
-      panel = 0;
-      line.advance();
-    }
-  });
+  const double nanoseconds = nanoseconds_for(job, lines.outer.items() * lines.line.length);
+  lines.outer.cut(transform.panels());
+  BatchDriver(context, lines.outer, {nanoseconds, static_cast<size_t>(transform.scratch_bytes())})
+      .run([&](const BatchItem& panel, const Team& team) {
+        transform.run(panel.start(lines.source), panel.start(lines.target), panel.part(), job.sense,
+                      team.scratch);
+      });
 }
 
 // Transforms one signal at a time, through contiguous copies where it needs them.
 class SignalTransform {
  public:
-  SignalTransform(Isa isa, const Job& job, const LongPlan& plan, const Batch& batch)
+  SignalTransform(Isa isa, const Job& job, const LongPlan& plan, const Lines& lines)
       : transform_(isa, plan),
-        batch_(batch),
+        lines_(lines),
         sense_(job.sense),
         input_dtype_(job.problem.mapping == Mapping::from_real ? job.precision
                                                                : complex_of(job.precision)),
         output_dtype_(job.problem.mapping == Mapping::to_real ? job.precision
                                                               : complex_of(job.precision)),
-        read_(isa, batch.from.dtype, input_dtype_),
-        write_(isa, output_dtype_, batch.to.dtype) {
+        read_(isa, lines.from.dtype, input_dtype_),
+        write_(isa, output_dtype_, lines.to.dtype) {
     const int64_t inputs = job.problem.inputs();
-    if (!write_.only_copies() || !batch.to.are_rows()) {
-      output_bytes_ = round_up(batch.to.samples * size_of(output_dtype_), kCacheLine);
+    if (!write_.only_copies() || !lines.to.are_rows()) {
+      output_bytes_ = round_up(lines.to.samples * size_of(output_dtype_), kCacheLine);
     }
-    if (!read_.only_copies() || !batch.from.are_rows() || batch.from.samples < inputs ||
-        (batch.source == batch.target && output_bytes_ == 0)) {
+    if (!read_.only_copies() || !lines.from.are_rows() || lines.from.samples < inputs ||
+        (lines.source.data == lines.target.data && output_bytes_ == 0)) {
       input_bytes_ = round_up(inputs * size_of(input_dtype_), kCacheLine);
     }
   }
@@ -159,20 +149,20 @@ class SignalTransform {
     std::byte* output = output_bytes_ != 0 ? buffers + input_bytes_ : to;
     if (input_bytes_ != 0) {
       const int64_t size = size_of(input_dtype_);
-      const int64_t samples = batch_.from.samples;
-      move_signal(team, read_, {from, 0, batch_.from.sample_step}, {input, 0, size}, samples);
+      const int64_t samples = lines_.from.samples;
+      move_signal(team, read_, {from, 0, lines_.from.sample_step}, {input, 0, size}, samples);
       std::memset(input + samples * size, 0, input_bytes_ - samples * size);
     }
     transform_.run(team, input, output, sense_, buffers + input_bytes_ + output_bytes_);
     if (output_bytes_ != 0) {
-      move_signal(team, write_, {output, 0, size_of(output_dtype_)}, {to, 0, batch_.to.sample_step},
-                  batch_.to.samples);
+      move_signal(team, write_, {output, 0, size_of(output_dtype_)}, {to, 0, lines_.to.sample_step},
+                  lines_.to.samples);
     }
   }
 
  private:
   LongTransform transform_;
-  const Batch& batch_;
+  const Lines& lines_;
   Sense sense_;
   DType input_dtype_;
   DType output_dtype_;
@@ -182,10 +172,11 @@ class SignalTransform {
   int64_t output_bytes_ = 0;
 };
 
-void transform_one_by_one(Context& context, const Job& job, const Batch& batch) {
+void transform_one_by_one(Context& context, const Job& job, Lines& lines) {
   const Cached<LongPlan> plan(context, job);
-  const SignalTransform transform(context.isa(), job, *plan, batch);
-  const int64_t signals = batch.outer.iterations() * batch.line_length;
+  const SignalTransform transform(context.isa(), job, *plan, lines);
+  lines.outer.loops().insert(0, lines.line);
+  const int64_t signals = lines.outer.items();
   // Workers take whole signals if that keeps them about as busy as sharing each would.
   const int across = context.split(signals, nanoseconds_for(job, signals)).workers;
   const int within = context.split(job.problem.length, nanoseconds_for(job, 1) / 2).workers;
@@ -196,11 +187,9 @@ void transform_one_by_one(Context& context, const Job& job, const Batch& batch) 
   const Scratch scratch(context.heap(), workers * share + transform.buffer_bytes(), teams);
   context.parallel_for({signals, teams}, [&](Range items, int index) {
     const Team team{context, workers, scratch.of(index), static_cast<size_t>(share)};
-    for (int64_t signal = items.begin; signal < items.end; ++signal) {
-      const Cursor line(batch.outer, signal / batch.line_length);
-      const int64_t place = signal % batch.line_length;
-      transform.run(team, batch.source + line.offset(1) + place * batch.from.signal_step,
-                    batch.target + line.offset(0) + place * batch.to.signal_step,
+    for (BatchItem signal(lines.outer, items.begin); signal.number() < items.end;
+         signal.advance()) {
+      transform.run(team, signal.start(lines.source), signal.start(lines.target),
                     team.scratch + workers * share);
     }
   });
@@ -210,11 +199,11 @@ void transform_one_by_one(Context& context, const Job& job, const Batch& batch) 
 
 void transform_all(Context& context, const Job& job, const View& x, const View& result) {
   const int64_t lanes = kernels::fft::row_kernels(context.isa(), job.precision).lanes;
-  const Batch batch(job, x, result, lanes);
-  if (suits_strips(job, batch, lanes)) {
-    transform_in_strips(context, job, batch);
+  Lines lines(job, x, result, lanes);
+  if (suits_strips(job, lines, lanes)) {
+    transform_in_strips(context, job, lines);
   } else {
-    transform_one_by_one(context, job, batch);
+    transform_one_by_one(context, job, lines);
   }
 }
 

@@ -6,101 +6,71 @@
 #include <cstdint>
 #include <span>
 
-#include "fusion/loops.h"
 #include "fusion/steps.h"
-#include "iter/chain.h"
-#include "iter/staging.h"
-#include "kernels/copy.h"
+#include "iter/reduction.h"
+#include "iter/streamer.h"
+#include "iter/tiling.h"
 
 namespace tensor::fusion {
 
-// The loops along which blocks have more than one element. Long rows are taken one at a time, so
-// that inputs can be read where they lie.
-LoopSet spanned_by(const Loops& loops, BlockLoops block);
+// The loops that all operands share, in the order in which `leader` lies in memory.
+LoopPlan plan_loops(Extents shape, std::span<const View> inputs, const View& result,
+                    const View& leader);
+
+// The two loops that a block spans.
+struct BlockLoops {
+  // Those along which blocks have more than one element. Long rows are taken one at a time, so that
+  // inputs can be read where they lie.
+  LoopSet spanned() const;
+
+  PlanLoop rows;
+  PlanLoop columns;
+  bool transposes = false;  // whether an input is denser down the rows
+};
+
+// For an elementwise result, whose densest loop is the first.
+BlockLoops choose_block_loops(const LoopPlan& loops, std::span<const View> inputs);
 
 // How large the blocks are, and what a worker needs for them.
-class BlockPlan {
+class BlockPlan final : public LeafSource {
  public:
-  // The steps must be finished.
-  BlockPlan(Isa isa, const Loops& loops, BlockLoops block, const StepList& steps);
+  // The loops have some iterations, and the steps are finished. `reduced` is for `compute`.
+  BlockPlan(Isa isa, const LoopPlan& loops, BlockLoops block, const StepList& steps,
+            LoopSet reduced = 0);
 
-  const Loops& loops() const { return loops_; }
-  BlockLoops block() const { return block_; }
-  TileSize size() const { return size_; }
-  size_t workspace_bytes() const;
-  double nanoseconds_per_element() const { return steps_.nanoseconds_per_element(); }
+  // Throws if any element has no answer, so that nothing need be written first.
+  void check(Context& context) const;
 
-  kernels::Tile tile_in(const View& operand, const PerLoop& position) const;
+  // Writes every block to a result that has the answer's dtype.
+  void write(Context& context, const View& result) const;
 
-  // Whether going down the rows first saves computing something again for each of them.
-  bool goes_down_first() const { return goes_down_first_; }
-  bool has_checks() const { return has_checks_; }
-
-  // The kernel that a result should be streamed with, or null.
-  kernels::StreamKernel stream_for(const View& result) const;
+  double nanoseconds_per_element() const override { return steps_.nanoseconds_per_element(); }
+  size_t workspace_bytes() const override;
+  void compute(const LeafPlace& place, TileSize size, const Tile& target,
+               std::byte* workspace) const override;
 
  private:
   friend class BlockRunner;
 
   // Whether a step's value changes along a row.
-  bool moves(const Step& step) const;
+  bool moves(const Step& step) const { return (step.varies & blocks_.columns.bit()) != 0; }
   bool forms_chain() const;
 
+  // The kernel that a result should be streamed with, or null.
+  kernels::StreamKernel stream_for(const View& result) const;
+
   Isa isa_;
-  const Loops& loops_;
-  BlockLoops block_;
+  LoopSet all_;
+  LoopSet reduced_;
   const StepList& steps_;
-  TileSize size_;
+  Tiling blocks_;
   size_t buffer_bytes_;
-  kernels::CopyKernel store_;
+  Copier store_;
   SmallVector<StepId, kMostInputs> loads_;
   int64_t prefetching_kernels_ = 0;
   int64_t strip_ = 0;  // if blocks are long rows that go through a chain, its strip
   bool is_uncached_;
-  bool goes_down_first_ = false;
   bool has_checks_ = false;
-};
-
-// One worker's state. It runs a step again only when the block has moved along a loop that the
-// step's value varies with.
-class BlockRunner {
- public:
-  BlockRunner(const BlockPlan& plan, std::byte* workspace);
-
-  // Writes the block that starts at `position` to `target`.
-  void write(const PerLoop& position, TileSize size, const kernels::Tile& target,
-             Streamer* streamer = nullptr);
-
-  // Computes it only to throw for values that have no answer.
-  void check(const PerLoop& position, TileSize size);
-
- private:
-  // Where a step's value is now, and where it is computed.
-  struct Slot {
-    std::byte* value;
-    std::byte* buffer;
-    alignas(double) std::array<std::byte, kLargestElement> single;
-  };
-  friend class BlockPlan;
-
-  enum class Pass : uint8_t { all, checking, before_chain };
-
-  void write_row(const PerLoop& position, int64_t length, const kernels::Tile& target,
-                 Streamer* streamer);
-  std::span<const Link> link_steps(const PerLoop& position, std::byte* answers,
-                                   bool prefetches_answers);
-  template <Pass kPass>
-  void run(const PerLoop& position, TileSize size, std::byte* answer);
-  TileSize extent(const Step& step) const;
-  kernels::Tile packed(StepId value) const;
-  kernels::Tile tile_of(StepId value) const;
-
-  const BlockPlan& plan_;
-  std::span<const Step> steps_;
-  Slot* slots_;
-  Link* links_;
-  PerLoop position_{};
-  TileSize size_{0, 0};
 };
 
 }  // namespace tensor::fusion

@@ -9,7 +9,6 @@
 #include "fusion/blocks.h"
 #include "fusion/parser.h"
 #include "fusion/reduction.h"
-#include "fusion/sweep.h"
 #include "ops/copy.h"
 #include "ops/reduce.h"
 
@@ -23,9 +22,9 @@ class Elementwise {
  public:
   Elementwise(Context& context, const Expression& expression, std::span<const View> inputs,
               Tensors originals, const View& layout)
-      : loops_(layout.shape, inputs, layout, layout, {}),
+      : loops_(plan_loops(layout.shape, inputs, layout, layout)),
         block_(choose_block_loops(loops_, inputs)),
-        steps_(context, expression, inputs, originals, loops_, spanned_by(loops_, block_)) {}
+        steps_(context, expression, inputs, originals, loops_, block_.spanned()) {}
 
   DType dtype() const { return steps_.dtype(); }
 
@@ -33,12 +32,12 @@ class Elementwise {
     if (result.size() == 0) return;
     steps_.finish(result.dtype);
     const BlockPlan plan(context.isa(), loops_, block_, steps_);
-    const Stage rest(context, check_blocks(context, plan), 1);
-    write_blocks(context, plan, result);
+    plan.check(context);
+    plan.write(context, result);
   }
 
  private:
-  Loops loops_;
+  LoopPlan loops_;
   BlockLoops block_;
   StepList steps_;
 };

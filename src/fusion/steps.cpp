@@ -18,9 +18,10 @@ static_assert((kMostNodes + 1) * kMostStepsPerNode <= std::numeric_limits<StepId
 }  // namespace
 
 StepList::StepList(Context& context, const Expression& expression, std::span<const View> inputs,
-                   Tensors originals, const Loops& loops, LoopSet spanned)
+                   Tensors originals, const LoopPlan& loops, LoopSet spanned)
     : isa_(context.isa()),
       loops_(loops),
+      all_(loops.all()),
       spanned_(spanned),
       memory_(context.heap(), (expression.nodes.size() + 1) * kMostStepsPerNode * sizeof(Step)),
       steps_(memory_.of<Step>()) {
@@ -66,14 +67,14 @@ StepId StepList::add_constant(const Constant& constant) {
 }
 
 StepId StepList::add_input(const View& input, bool is_number) {
-  const LoopSet varies = loops_.varied_by(input);
+  const LoopSet varies = loops_.moving(input);
   if (varies == 0 && input.size() > 0) return add_constant({input.dtype, input.data, is_number});
   nanoseconds_ += static_cast<double>(input.element_size()) * kNanosecondsPerByte / 2;
   return add({.kind = Kind::load,
               .dtype = input.dtype,
               .varies = varies,
               .spans = varies & spanned_,
-              .copy = kernels::copy_kernel(isa_, input.element_size()),
+              .copy = Copier(isa_, input.element_size()),
               .source = &input});
 }
 
@@ -93,7 +94,7 @@ StepId StepList::add_part(StepId whole, bool imaginary) {
               .varies = source.varies,
               .spans = source.spans,
               .inputs = {whole},
-              .copy = kernels::copy_kernel(isa_, size_of(dtype)),
+              .copy = Copier(isa_, size_of(dtype)),
               .part_offset = offset});
 }
 
@@ -134,7 +135,7 @@ StepId StepList::add_operation(const Term& term, std::span<const StepId> operand
     step.inputs.push_back(is_single ? input : spread(input, step.spans));
   }
   step.map = recipe.kernels[singles];
-  if (step.varies == loops_.all()) {
+  if (step.varies == all_) {
     nanoseconds_ += recipe.nanoseconds_per_byte * static_cast<double>(size_of(recipe.takes)) / 2;
   }
   return cast(add(step), recipe.rounds_to);
@@ -164,7 +165,7 @@ StepId StepList::spread(StepId value, LoopSet spans) {
                             .varies = source.varies,
                             .spans = spans,
                             .inputs = {value},
-                            .copy = kernels::copy_kernel(isa_, size_of(source.dtype))});
+                            .copy = Copier(isa_, size_of(source.dtype))});
   }
   return source.spread_as;
 }
@@ -176,7 +177,7 @@ void StepList::assign_buffers() {
   for (size_t id = 0; id < count_; ++id) {
     Step& step = steps_[id];
     const auto is_passing = [&](const Step& value) {
-      return value.spans != 0 && value.varies == loops_.all();
+      return value.spans != 0 && value.varies == all_;
     };
     if (step.kind == Kind::check) continue;
     if (is_passing(step) && !unused.empty()) {

@@ -9,8 +9,8 @@
 
 #include "fusion/constant.h"
 #include "fusion/expression.h"
-#include "fusion/loops.h"
-#include "kernels/copy.h"
+#include "iter/mover.h"
+#include "iter/plan.h"
 #include "runtime/context.h"
 #include "runtime/scratch.h"
 
@@ -36,7 +36,7 @@ struct Step {
 
   Constant constant;
   kernels::MapKernel map = nullptr;
-  kernels::CopyKernel copy = nullptr;
+  Copier copy{};
   decltype(MapRecipe::check) check = nullptr;
   const View* source = nullptr;
   int64_t part_offset = 0;
@@ -53,7 +53,7 @@ class StepList {
   // `spanned` holds the loops along which a block has more than one element. Refuses dtypes and
   // numbers as the operations do one by one.
   StepList(Context& context, const Expression& expression, std::span<const View> inputs,
-           Tensors originals, const Loops& loops, LoopSet spanned);
+           Tensors originals, const LoopPlan& loops, LoopSet spanned);
 
   // Of the expression, until `finish` is called.
   DType dtype() const { return steps_[answer_].dtype; }
@@ -78,7 +78,8 @@ class StepList {
   void assign_buffers();
 
   Isa isa_;
-  const Loops& loops_;
+  const LoopPlan& loops_;
+  LoopSet all_;
   LoopSet spanned_;
   Scratch memory_;
   Step* steps_;

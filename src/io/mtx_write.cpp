@@ -11,7 +11,6 @@
 #include "io/mtx_values.h"
 #include "io/output_file.h"
 #include "iter/transfer.h"
-#include "kernels/map.h"
 #include "ops/copy.h"
 #include "runtime/scratch.h"
 #include "sparse/rearrange.h"
@@ -110,20 +109,17 @@ void write_entries(Context& context, const MtxHeader& header, const Entries& ent
   const Scratch values(context.heap(), 2 * value_bytes, split.workers);
   const Scratch texts(context.heap(), piece_size * header.numbers_per_entry() * kLongestNumber,
                       static_cast<int>(round_size));
-  const bool is_cast = entries.values.dtype != header.dtype() && header.field != MtxField::pattern;
+  const DType given = entries.values.dtype;
+  const Mover read(context.isa(), given,
+                   header.field == MtxField::pattern ? given : header.dtype());
 
   std::array<char*, kPiecesPerRound> ends{};
   const auto format = [&](Range positions, int slot, int worker) {
-    std::byte* ready = values.of(worker);
-    std::byte* packed = is_cast ? ready + value_bytes : ready;
-    pack_elements(context.isa(), entries.values, positions, packed);
-    if (is_cast) {
-      const auto cast = kernels::cast_kernel(context.isa(), entries.values.dtype, header.dtype());
-      cast(&packed, ready, positions.size());
-    }
+    const std::byte* ready = pack_elements(context.isa(), entries.values, positions, read,
+                                           {values.of(worker), values.of(worker) + value_bytes});
     ends[slot] = visit_values(header, [&]<class T>(T) {
       return put_lines(texts.of<char>(slot), header, entries.indices, positions,
-                       values.of<T>(worker));
+                       reinterpret_cast<const T*>(ready));
     });
   };
   for (int64_t first = 0; first < piece_count; first += round_size) {

@@ -33,42 +33,40 @@ bool spreads(int64_t step) {
 
 }  // namespace
 
-Crossing::Crossing(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands,
-                   const TileLoops& loops)
-    : loops_(loops) {
-  if (operands.size() != 3 || loops.flat || loops.rows.length < kUncachedRows) return;
-  const Steps& across = loops.columns.steps;
-  const Steps& down = loops.rows.steps;
+FusedTranspose::FusedTranspose(Isa isa, const MapRecipe& recipe,
+                               std::span<const View* const> operands, MapTiling& tiling)
+    : result_(operands[0]) {
+  if (operands.size() != 3 || tiling.is_flat() || tiling.rows.length < kUncachedRows) return;
+  const auto across = [&](const View* x) { return tiling.columns.step(*x); };
+  const auto down = [&](const View* x) { return tiling.rows.step(*x); };
   const int64_t size = size_of(recipe.takes);
-  turned_ = across[1] == size ? 2 : 1;
-  straight_ = 3 - turned_;
+  const bool turned_is_first = across(operands[1]) != size;
+  turned_ = operands[turned_is_first ? 1 : 2];
+  straight_ = operands[turned_is_first ? 2 : 1];
   const auto needs_no_cast = [&](const View* operand) { return operand->dtype == recipe.takes; };
-  if (across[0] != size || across[straight_] != size || down[turned_] != size ||
-      std::abs(across[turned_]) <= size || recipe.rounds_to != recipe.takes ||
+  if (down(turned_) != size || across(result_) != size || across(straight_) != size ||
+      std::abs(across(turned_)) <= size || recipe.rounds_to != recipe.takes ||
       !std::ranges::all_of(operands, needs_no_cast)) {
     return;
   }
-  if (!spreads(down[0]) || !spreads(down[straight_]) || !spreads(across[turned_])) return;
-  const bool is_cached = operands[0]->size() * size <= kMostCachedBytes;
-  if (!is_cached && loops.columns.length * size < kShortestUncachedRowBytes) return;
-  kernel_ = kernels::crossed_kernel(isa, recipe.operation, recipe.takes, turned_ == 1);
+  if (!spreads(down(result_)) || !spreads(down(straight_)) || !spreads(across(turned_))) return;
+  const bool is_cached = result_->size() * size <= kMostCachedBytes;
+  if (!is_cached && tiling.columns.length * size < kShortestUncachedRowBytes) return;
+  kernel_ = kernels::crossed_kernel(isa, recipe.operation, recipe.takes, turned_is_first);
+  if (!applies()) return;
   rows_at_once_ = is_cached ? kCachedRows : kUncachedRows;
+  const int64_t rows = round_up(ceil_divide(tiling.rows.length, kTilesDown), kCachedRows);
+  tiling.cut({std::clamp(rows, kLeastTileRows, kMostTileRows), kTileColumns});
 }
 
-TileSize Crossing::tile() const {
-  const int64_t rows = round_up(ceil_divide(loops_.rows.length, kTilesDown), kCachedRows);
-  return {std::clamp(rows, kLeastTileRows, kMostTileRows), kTileColumns};
-}
-
-void Crossing::run(const Corners& corners, TileSize size) const {
-  for (int64_t row = 0; row < size.rows; row += rows_at_once_) {
-    const auto part = [&](size_t operand) {
-      const int64_t row_step = loops_.rows.steps[operand];
-      return kernels::Tile{corners[operand] + row * row_step, row_step,
-                           loops_.columns.steps[operand]};
-    };
-    kernel_({part(straight_), part(turned_), part(0)}, std::min(rows_at_once_, size.rows - row),
-            size.columns);
+void FusedTranspose::run(const Tiling& tiling, Range tiles) const {
+  for (TileCursor<3> at(tiling, tiles, {straight_, turned_, result_}); at.left() > 0;
+       at.advance()) {
+    const auto [rows, columns] = at.size();
+    for (int64_t row = 0; row < rows; row += rows_at_once_) {
+      kernel_({at[0].corner(row, 0), at[1].corner(row, 0), at[2].corner(row, 0)},
+              std::min(rows_at_once_, rows - row), columns);
+    }
   }
 }
 

@@ -5,28 +5,27 @@
 #include <span>
 
 #include "iter/map.h"
-#include "iter/tiling.h"
+#include "iter/map_tiling.h"
 #include "kernels/crossed.h"
 
 namespace tensor {
 
-// Computes tiles with one transposed input in a single pass. Staging that input would leave memory
+// Computes tiles with one transposed input in a single pass. Packing that input would leave memory
 // idle half of the time on each side.
-class Crossing {
+class FusedTranspose {
  public:
-  // Operand 0 is the result.
-  Crossing(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands,
-           const TileLoops& loops);
+  // Operand 0 is the result. If this applies, it cuts the tiling.
+  FusedTranspose(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands,
+                 MapTiling& tiling);
 
   bool applies() const { return kernel_ != nullptr; }
-  TileSize tile() const;
-  void run(const Corners& corners, TileSize size) const;
+  void run(const Tiling& tiling, Range tiles) const;
 
  private:
-  const TileLoops& loops_;
   kernels::CrossedKernel kernel_ = nullptr;
-  size_t turned_ = 0;
-  size_t straight_ = 0;
+  const View* straight_ = nullptr;
+  const View* turned_ = nullptr;
+  const View* result_;
   int64_t rows_at_once_ = 0;
 };
 

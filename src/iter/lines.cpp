@@ -1,18 +1,14 @@
 #include "iter/lines.h"
 
 #include <algorithm>
-#include <array>
 
-#include "iter/loop_nest.h"
 #include "iter/pace.h"
 #include "iter/reduction_order.h"
+#include "iter/tiling.h"
 #include "runtime/scratch.h"
 
 namespace tensor {
 namespace {
-
-constexpr size_t kResult = 0;
-constexpr size_t kInput = 1;
 
 constexpr int64_t kTileBytes = int64_t{16} << 10;
 
@@ -22,117 +18,102 @@ constexpr int64_t kRowBytes = int64_t{4} << 10;
 // Enough lines at once to hide the latency of each one's arithmetic.
 constexpr int64_t kFewestLines = 4;
 
+// A panel is some whole lines, which one worker takes a tile at a time.
 class LinePlan {
  public:
   LinePlan(Isa isa, const LineOperation& operation, const View& x, size_t axis, const View& result)
       : operation_(operation),
-        reach_(operation.traits().reach),
-        outer_(result.shape, std::array{&result, &x}, ~AxisSet().set(axis)),
-        line_{result.shape[axis],
-              {result.strides[axis] * result.element_size(),
-               broadcast_stride(x, axis, x.rank()) * x.element_size()}} {
-    const DType computes = operation.traits().computes;
-    const int64_t size = size_of(computes);
-    const Steps moved = outer_.simplify();
-    result_ = result.data + moved[kResult];
-    input_ = x.data + moved[kInput];
-    lines_ = take_inner_loop(outer_, size);
-    along_ = goes_along(size, x.dtype == computes);
-
-    loops_.columns = along_ ? line_ : lines_;
-    loops_.rows = along_ ? lines_ : line_;
-    outlet_ = Outlet(isa, loops_, kResult, computes, result.dtype, result.dtype);
-    (along_ ? loops_.columns : loops_.rows).length += reach_;
-    inlet_ = Inlet(isa, loops_, kInput, x.dtype, computes, false);
+        lookahead_(operation.traits().lookahead),
+        x_(x),
+        result_(result),
+        panels_(result.shape, ~AxisSet().set(axis)),
+        packer_(isa, x.dtype, operation.traits().computes),
+        unpacker_(isa, operation.traits().computes, result.dtype, result.dtype) {
+    const int64_t size = size_of(operation.traits().computes);
+    panels_.outer.simplify(result, x);
+    panels_.rows = take_inner_loop(panels_.outer, size);
+    panels_.columns = PlanLoop::along(result.shape, axis);
+    along_ = goes_along(size);
     choose_sizes(size);
   }
 
-  int64_t panels() const { return panels_per_loop_ * outer_.iterations(); }
+  int64_t panels() const { return panels_.count(); }
   size_t scratch_bytes() const {
-    return 4 * buffer_bytes_ + operation_.workspace_bytes(along_, sized(length_ + reach_, width_));
+    return 4 * buffer_bytes_ +
+           operation_.workspace_bytes(along_, sized(length_ + lookahead_, panels_.size().rows));
   }
 
   void run(const Context& context, Range panels, std::byte* scratch) const {
-    Pacer pacer(
-        context, panels.size() * ceil_divide(line_.length, length_),
-        static_cast<double>(length_ * width_) * operation_.traits().nanoseconds_per_element);
-    Cursor cursor(outer_, panels.begin / panels_per_loop_);
-    for (int64_t panel = panels.begin; panel < panels.end; ++panel) {
-      const int64_t first = panel % panels_per_loop_ * width_;
-      const int64_t width = std::min(width_, lines_.length - first);
-      run_panel(input_ + cursor.offset(kInput) + first * lines_.steps[kInput],
-                result_ + cursor.offset(kResult) + first * lines_.steps[kResult], width, scratch,
-                pacer);
-      if (first + width == lines_.length) cursor.advance();
+    Pacer pacer(context, panels.size() * ceil_divide(line().length, length_),
+                static_cast<double>(length_ * panels_.size().rows) *
+                    operation_.traits().nanoseconds_per_element);
+    const Buffers in{scratch, scratch + buffer_bytes_};
+    const Buffers out{scratch + 2 * buffer_bytes_, scratch + 3 * buffer_bytes_};
+    for (TileCursor<2> at(panels_, panels, {&x_, &result_}); at.left() > 0; at.advance()) {
+      const int64_t width = at.size().rows;
+      for (int64_t first = 0; first < line().length; first += length_, pacer.step()) {
+        const int64_t length = std::min(length_, line().length - first);
+        const TileSize size = sized(length, width);
+        const Tile values =
+            packer_.pack(turned(at[0].corner(0, first)), sized(length + lookahead_, width), in);
+        const Tile answers = turned(at[1].corner(0, first));
+        operation_.apply({along_, first == 0, size, values, unpacker_.target(answers, size, out)},
+                         scratch + 4 * buffer_bytes_);
+        unpacker_.unpack(answers, size, out);
+      }
     }
   }
 
  private:
+  const PlanLoop& line() const { return panels_.columns; }
+  const PlanLoop& lines() const { return panels_.rows; }
+  Tile turned(const Tile& by_lines) const { return along_ ? by_lines : by_lines.transposed(); }
   TileSize sized(int64_t length, int64_t width) const {
     return along_ ? TileSize{width, length} : TileSize{length, width};
   }
 
-  bool goes_along(int64_t size, bool needs_no_cast) const {
-    const int64_t length = line_.length + reach_;
-    if (lines_.length * size >= kNarrowBytes)
-      return line_.steps[kResult] < lines_.steps[kResult] && length * size >= kNarrowBytes;
-    const auto is_packed = [&](size_t operand) {
-      return lines_.steps[operand] == size && line_.steps[operand] == lines_.length * size;
+  bool goes_along(int64_t size) const {
+    const int64_t length = line().length + lookahead_;
+    if (lines().length * size >= kNarrowBytes)
+      return line().step(result_) < lines().step(result_) && length * size >= kNarrowBytes;
+    const auto is_packed = [&](const View& operand) {
+      return lines().step(operand) == size && line().step(operand) == lines().length * size;
     };
-    if (operation_.traits().joins_packed_rows && needs_no_cast && is_packed(kInput) &&
-        is_packed(kResult))
+    if (operation_.traits().joins_packed_rows && packer_.only_copies() && is_packed(x_) &&
+        is_packed(result_))
       return false;
-    return length > lines_.length;
+    return length > lines().length;
   }
 
-  // A tile is at least as long as the reach, so that overlaps at most double the work.
+  // A tile is at least as long as the lookahead, so that overlaps at most double the work.
   void choose_sizes(int64_t size) {
     const int64_t elements = kTileBytes / size;
-    const bool transposes = lines_.steps[kResult] != size && !along_;
-    const bool buffered = inlet_.uses_buffers() || outlet_.uses_buffers();
-    const int64_t whole_lines = elements / (line_.length + reach_);
+    const bool transposes = lines().step(result_) != size && !along_;
+    const PlanLoop& run = along_ ? line() : lines();
+    const bool buffered =
+        !packer_.is_needless(run.step(x_), run.length + (along_ ? lookahead_ : 0)) ||
+        !unpacker_.is_needless(run.step(result_), run.length);
+    const int64_t whole_lines = elements / (line().length + lookahead_);
     int64_t most = along_ ? kFewestLines : kRowBytes / size;
-    if (!along_ && (reach_ > 0 || (buffered && (transposes || lines_.steps[kInput] != size))))
+    if (!along_ && (lookahead_ > 0 || (buffered && (transposes || lines().step(x_) != size))))
       most = 4 * kNarrowBytes / size;
-    if (along_ && lines_.length * size < kNarrowBytes && buffered) most = lines_.length;
-    width_ = std::min(lines_.length, std::max(most, whole_lines));
-    length_ = std::min(line_.length, std::max({elements / width_, reach_, int64_t{1}}));
-    panels_per_loop_ = ceil_divide(lines_.length, width_);
+    if (along_ && lines().length * size < kNarrowBytes && buffered) most = lines().length;
+    panels_.cut({std::max(most, whole_lines), line().length});
+    const int64_t width = panels_.size().rows;
+    length_ = std::min(line().length, std::max({elements / width, lookahead_, int64_t{1}}));
     buffer_bytes_ =
-        buffered ? round_up(checked_multiply(length_ + reach_, width_ * size), kCacheLine) : 0;
-  }
-
-  void run_panel(std::byte* input, std::byte* result, int64_t width, std::byte* scratch,
-                 Pacer& pacer) const {
-    const Buffers in{scratch, scratch + buffer_bytes_};
-    const Buffers out{scratch + 2 * buffer_bytes_, scratch + 3 * buffer_bytes_};
-    for (int64_t first = 0; first < line_.length; first += length_) {
-      const int64_t length = std::min(length_, line_.length - first);
-      const TileSize size = sized(length, width);
-      std::byte* corner = result + first * line_.steps[kResult];
-      const Starts values =
-          inlet_.fetch(input + first * line_.steps[kInput], sized(length + reach_, width), in);
-      operation_.apply({along_, first == 0, size, values, outlet_.target(corner, size, out)},
-                       scratch + 4 * buffer_bytes_);
-      outlet_.deliver(corner, size, out);
-      pacer.step();
-    }
+        buffered ? round_up(checked_multiply(length_ + lookahead_, width * size), kCacheLine) : 0;
   }
 
   const LineOperation& operation_;
-  int64_t reach_;
-  LoopNest outer_;
-  Loop line_;   // along the axis, as long as it is in the result
-  Loop lines_;  // from one line to the next
-  std::byte* input_;
-  std::byte* result_;
+  int64_t lookahead_;
+  const View& x_;
+  const View& result_;
+  Tiling panels_;
+  Mover packer_;
+  Unpacker unpacker_;
   bool along_;
-  TileLoops loops_;
-  Inlet inlet_;
-  Outlet outlet_;
-  int64_t length_;
-  int64_t width_;
-  int64_t panels_per_loop_;
+  int64_t length_;  // of a tile
   size_t buffer_bytes_;
 };
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "core/layout.h"
-#include "iter/staging.h"
+#include "iter/mover.h"
 #include "runtime/context.h"
 
 namespace tensor {
@@ -16,15 +16,15 @@ struct LineTile {
   bool along;
   bool is_first;  // whether the lines start here; if not, the worker's last tile came just before
   TileSize size;  // of the answers
-  Starts values;  // the lines are longer here, by the operation's reach
-  Starts answers;
+  Tile values;    // the lines are longer here, by the operation's lookahead
+  Tile answers;
 };
 
 class LineOperation {
  public:
   struct Traits {
-    DType computes;     // the result's dtype is what answers are rounded to
-    int64_t reach = 0;  // answer i depends on elements up to i + reach
+    DType computes;         // the result's dtype is what answers are rounded to
+    int64_t lookahead = 0;  // answer i depends on elements up to i + lookahead
     double nanoseconds_per_element;
     bool joins_packed_rows = false;  // so that it is fast across a few lines too
   };
@@ -43,7 +43,8 @@ class LineOperation {
   Traits traits_;
 };
 
-// The result does not overlap x, and has its shape but for being shorter on `axis` by the reach.
+// The result does not overlap x, and has its shape but for being shorter on `axis` by the
+// lookahead.
 void transform_lines(Context& context, const LineOperation& operation, const View& x, size_t axis,
                      const View& result);
 

@@ -2,20 +2,21 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "iter/boxes.h"
 #include "iter/chain.h"
 #include "iter/crossing.h"
+#include "iter/map_tiling.h"
 #include "iter/pace.h"
-#include "iter/staging.h"
-#include "iter/tiling.h"
 #include "runtime/scratch.h"
 
 namespace tensor {
 namespace {
 
 constexpr size_t kMaxInputs = kernels::kMaxMapInputs;
-static_assert(kMaxInputs < kMaxOperands);
+constexpr size_t kMaxOperands = kMaxInputs + 1;  // the result comes first
 
 using Sources = std::array<const std::byte*, kMaxInputs>;
 
@@ -45,97 +46,153 @@ class MapPlan {
   MapPlan(Isa isa, const MapRecipe& recipe, std::span<const View* const> operands,
           kernels::StreamKernel stream)
       : tiling_(operands, widest_element(recipe, operands)),
-        crossing_(isa, recipe, operands, tiling_.loops()),
-        outlet_(isa, tiling_.loops(), 0, recipe.gives, recipe.rounds_to, operands[0]->dtype),
-        inputs_(operands.size() - 1),
-        buffered_(outlet_.uses_buffers()),
+        transpose_(isa, recipe, operands, tiling_),
+        input_count_(operands.size() - 1),
         answer_size_(size_of(recipe.gives)) {
-    if (crossing_.applies()) {
-      tiling_.cut_to(crossing_.tile());
-      return;
-    }
+    if (transpose_.applies()) return;
+    std::ranges::copy(operands, operands_.begin());
+    const View& result = *operands[0];
+    const bool is_strided = tiling_.even_step(result) != result.element_size();
+    unpacks_ = is_strided || result.dtype != recipe.gives || recipe.rounds_to != recipe.gives;
+    scatters_ = is_strided && tiling_.is_flat();
+    if (unpacks_) unpacker_ = Unpacker(isa, recipe.gives, recipe.rounds_to, result.dtype);
+    bool buffered = unpacks_;
     size_t singles = 0;
-    for (size_t i = 0; i < inputs_; ++i) {
+    for (size_t i = 0; i < input_count_; ++i) {
+      const View& x = *operands[i + 1];
+      const std::optional<int64_t> step = tiling_.even_step(x);
       const size_t variant = singles | size_t{1} << i;
-      inlets_[i] = Inlet(isa, tiling_.loops(), i + 1, operands[i + 1]->dtype, recipe.takes_at(i),
-                         recipe.kernels[variant] != nullptr);
-      if (inlets_[i].is_single()) singles = variant;
-      input_sizes_[i] = inlets_[i].is_single() ? 0 : size_of(recipe.takes_at(i));
-      buffered_ |= inlets_[i].uses_buffers();
+      Input& input = inputs_[i];
+      input.is_single = step == 0 && recipe.kernels[variant] != nullptr;
+      input.is_strided = !input.is_single && step != x.element_size();
+      input.is_packed = input.is_strided || x.dtype != recipe.takes_at(i);
+      if (input.is_packed) input.mover = Mover(isa, x.dtype, recipe.takes_at(i));
+      if (input.is_single) singles = variant;
+      input_sizes_[i] = input.is_single ? 0 : size_of(recipe.takes_at(i));
+      buffered |= input.is_packed;
     }
     kernel_ = recipe.kernels[singles];
-    tiling_.cut(buffered_);
-    if (!outlet_.uses_buffers() && tiling_.has_long_runs()) stream_ = stream;
+    tiling_.cut_for(buffered);
+    const auto [runs, length] = tiling_.runs(tiling_.size());
+    if (buffered)
+      buffer_bytes_ = round_up<size_t>(runs * length * tiling_.element_size(), kCacheLine);
+    if (!unpacks_ && tiling_.has_long_runs()) stream_ = stream;
   }
 
-  int64_t tile_count() const { return tiling_.tile_count(); }
-  size_t scratch_bytes() const { return 2 * (inputs_ + 1) * buffer_bytes(); }
+  int64_t tile_count() const { return tiling_.count(); }
+  size_t scratch_bytes() const {
+    return (2 * (input_count_ + 1) + (scatters_ ? 1 : 0)) * buffer_bytes_;
+  }
 
   void run(Range tiles, std::byte* scratch) const {
-    if (crossing_.applies()) {
-      return tiling_.for_each(
-          tiles, [&](const Corners& corners, TileSize size) { crossing_.run(corners, size); });
-    }
-    const size_t spacing = buffer_bytes();
+    if (transpose_.applies()) return transpose_.run(tiling_, tiles);
     const auto buffers = [&](size_t operand) {
-      return Buffers{scratch + operand * spacing, scratch + (inputs_ + 1 + operand) * spacing};
+      return Buffers{scratch + operand * buffer_bytes_,
+                     scratch + (input_count_ + 1 + operand) * buffer_bytes_};
     };
-    // An input that is broadcast over consecutive tiles is fetched once.
-    Corners fetched{};
-    TileSize fetched_size{0, 0};
-    std::array<Starts, kMaxInputs> sources{};
+    std::byte* unscattered = scratch + 2 * (input_count_ + 1) * buffer_bytes_;
+    // An input that is broadcast over consecutive tiles is packed once.
+    Sources packed_from{};
+    TileSize packed_size{0, 0};
+    std::array<Tile, kMaxInputs> sources{};
     Streamer streamer(stream_);
 
-    tiling_.for_each(tiles, [&](const Corners& corners, TileSize size) {
-      for (size_t i = 0; i < inputs_; ++i) {
-        if (corners[i + 1] == fetched[i + 1] && size == fetched_size) continue;
-        sources[i] = inlets_[i].fetch(corners[i + 1], size, buffers(i + 1));
-      }
-      fetched = corners;
-      fetched_size = size;
-
-      const Starts target = outlet_.target(corners[0], size, buffers(0));
-      const Runs runs = runs_of(tiling_.loops(), size);
-      for (int64_t run = 0; run < runs.count; ++run) {
-        const Sources starts{sources[0][run], sources[1][run], sources[2][run]};
-        if (stream_ == nullptr) {
-          kernel_(starts.data(), target[run], runs.length);
-        } else {
-          stream_run(starts, target[run], runs.length, streamer);
+    for (TileCursor<kMaxOperands> at(tiling_, tiles, operands_); at.left() > 0; at.advance()) {
+      const TileSize size = at.size();
+      for (size_t i = 0; i < input_count_; ++i) {
+        const Tile tile = at[i + 1];
+        if (!inputs_[i].is_packed) {
+          sources[i] = {tile.start, tile.row_step};
+        } else if (std::exchange(packed_from[i], tile.start) != tile.start || size != packed_size) {
+          sources[i] = pack(i, tile, size, buffers(i + 1));
         }
       }
-      outlet_.deliver(corners[0], size, buffers(0));
-    });
+      packed_size = size;
+
+      const TileSize runs = tiling_.runs(size);
+      const Tile result = tiling_.is_flat() ? Tile{scatters_ ? unscattered : at[0].start, 0,
+                                                   operands_[0]->element_size()}
+                                            : at[0];
+      const Tile target = unpacks_ ? unpacker_.target(result, runs, buffers(0)) : result;
+      for (int64_t run = 0; run < runs.rows; ++run) {
+        const Sources starts{sources[0].at(run, 0), sources[1].at(run, 0), sources[2].at(run, 0)};
+        if (stream_ == nullptr) {
+          kernel_(starts.data(), target.at(run, 0), runs.columns);
+        } else {
+          stream_run(starts, target.at(run, 0), runs.columns, streamer);
+        }
+      }
+      if (unpacks_) unpacker_.unpack(result, runs, buffers(0));
+      if (!scatters_) continue;
+      for_each_plane(*operands_[0], at[0], unscattered, size,
+                     [&](const Tile& own, const Tile& image) {
+                       unpacker_.result_copier()(image, own, size.rows, size.columns);
+                     });
+    }
   }
 
  private:
+  struct Input {
+    bool is_single;  // whether the kernel takes one value in place of a run of equal ones
+    bool is_strided;
+    bool is_packed;  // if not, it is read where it lies, and has no mover
+    Mover mover;
+  };
+
   static int64_t widest_element(const MapRecipe& recipe, std::span<const View* const> operands) {
     int64_t widest = std::max(size_of(recipe.takes), size_of(recipe.gives));
     for (const View* operand : operands) widest = std::max(widest, operand->element_size());
     return widest;
   }
 
+  // Calls copy(a plane of x's flat tile, that plane in the tile's row-major `image`).
+  template <class Copy>
+  void for_each_plane(const View& x, const Tile& tile, std::byte* image, TileSize size,
+                      const Copy& copy) const {
+    const int64_t planes = tiling_.planes().iterations();
+    const int64_t plane_step = size.columns * x.element_size();
+    PlanCursor<1> cursor(tiling_.planes(), 0, {&x});
+    for (int64_t plane = 0; plane < planes; ++plane, cursor.advance()) {
+      copy(Tile{tile.start + cursor.offset(0), tile.row_step, tile.column_step},
+           Tile{image + plane * plane_step, planes * plane_step, x.element_size()});
+    }
+  }
+
+  Tile pack(size_t index, Tile tile, TileSize size, Buffers buffers) const {
+    const Input& input = inputs_[index];
+    TileSize runs = tiling_.runs(size);
+    if (input.is_single) runs.columns = 1;
+    if (tiling_.is_flat() && input.is_strided) {
+      for_each_plane(*operands_[index + 1], tile, buffers.spare, size,
+                     [&](const Tile& own, const Tile& image) {
+                       input.mover.source_copier()(own, image, size.rows, size.columns);
+                     });
+      tile.start = buffers.spare;
+    }
+    if (tiling_.is_flat()) tile.column_step = input.mover.source_size();
+    return input.mover.pack(tile, runs, buffers);
+  }
+
   void stream_run(const Sources& starts, std::byte* target, int64_t length,
                   Streamer& streamer) const {
     SmallVector<Link, kMaxOperands> links;
-    for (size_t i = 0; i < inputs_; ++i) {
-      if (inlets_[i].is_single() || inlets_[i].uses_buffers()) continue;
+    for (size_t i = 0; i < input_count_; ++i) {
+      if (inputs_[i].is_single || inputs_[i].is_packed) continue;
       links.push_back(Link::prefetching(starts[i], input_sizes_[i]));
     }
     links.push_back({kernel_, starts, input_sizes_, target, answer_size_});
     run_chain(links, length, Streamer::kLongestStrip / tiling_.element_size(), &streamer);
   }
 
-  size_t buffer_bytes() const {
-    return buffered_ ? round_up(static_cast<size_t>(tiling_.tile_bytes()), kCacheLine) : 0;
-  }
-
-  Tiling tiling_;
-  Crossing crossing_;
-  Outlet outlet_;
-  std::array<Inlet, kMaxInputs> inlets_;
-  size_t inputs_;
-  bool buffered_;
+  MapTiling tiling_;
+  FusedTranspose transpose_;
+  Unpacker unpacker_;
+  std::array<const View*, kMaxOperands> operands_{};
+  std::array<Input, kMaxInputs> inputs_;
+  size_t input_count_;
+  bool unpacks_ = false;
+  bool scatters_ = false;  // whether a flat tile's answers must be copied out plane by plane
+  size_t buffer_bytes_ = 0;
   kernels::MapKernel kernel_ = nullptr;
   kernels::StreamKernel stream_ = nullptr;
   std::array<int64_t, kMaxInputs> input_sizes_{};  // 0 for a single value

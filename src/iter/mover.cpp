@@ -12,6 +12,25 @@ namespace {
 // Two buffers of this many elements take 8 kB of stack.
 constexpr int64_t kCastElements = 256;
 
+// Calling a kernel for each row that is shorter costs more than copying them into one run.
+constexpr int64_t kShortestRun = 32;
+
+bool suits_kernels(const Tile& tile, TileSize size, int64_t element_size) {
+  return (tile.column_step == element_size && size.columns >= kShortestRun) ||
+         is_packed(tile, size, element_size);
+}
+
+// Both tiles have contiguous rows.
+void map_rows(kernels::MapKernel kernel, const Tile& from, int64_t from_size, const Tile& to,
+              int64_t to_size, TileSize size) {
+  if (is_packed(from, size, from_size) && is_packed(to, size, to_size))
+    size = {1, size.rows * size.columns};
+  for (int64_t row = 0; row < size.rows; ++row) {
+    const std::byte* run = from.at(row, 0);
+    kernel(&run, to.at(row, 0), size.columns);
+  }
+}
+
 // Walks an axis from its other end if that turns a backward run into a forward one.
 void prefer_forward(Tile& from, Tile& to, int64_t Tile::*step, int64_t length, int64_t size) {
   if (to.*step != -size && (from.*step != -size || to.*step == size)) return;
@@ -54,26 +73,11 @@ int64_t transpose_by_lines(Tile from, Tile to, int64_t rows, int64_t columns) {
 }  // namespace
 
 Mover::Mover(Isa isa, DType from, DType to, bool conjugates)
-    : read_{kernels::copy_kernel(isa, size_of(from)), size_of(from)}, write_(read_) {
-  if (from != to) {
-    write_ = {kernels::copy_kernel(isa, size_of(to)), size_of(to)};
-    cast_ = kernels::cast_kernel(isa, from, to);
-  }
-  if (conjugates && is_complex(from)) conjugate_ = kernels::unary_kernels(isa, TSR_CONJ, to)[0];
-}
-
-void Mover::operator()(const Tile& from, const Tile& to, int64_t rows, int64_t columns) const {
-  if (cast_ == nullptr) {
-    read_(from, to, rows, columns);
-  } else {
-    cast(from, to, rows, columns);
-  }
-  if (conjugate_ == nullptr) return;
-  for (int64_t row = 0; row < rows; ++row) {
-    std::byte* run = to.at(row, 0);
-    conjugate_(&run, run, columns);
-  }
-}
+    : read_(isa, size_of(from)),
+      write_(from == to ? read_ : Copier(isa, size_of(to))),
+      cast_(from == to ? nullptr : kernels::cast_kernel(isa, from, to)),
+      conjugate_(conjugates && is_complex(from) ? kernels::unary_kernels(isa, TSR_CONJ, to)[0]
+                                                : nullptr) {}
 
 void Mover::triangle(const Tile& from, const Tile& to, int64_t order, bool upper) const {
   if (only_copies() && read_.size == 4) return copy_triangle<4>(from, to, order, upper);
@@ -84,25 +88,62 @@ void Mover::triangle(const Tile& from, const Tile& to, int64_t order, bool upper
   }
 }
 
-void Mover::cast(const Tile& from, const Tile& to, int64_t rows, int64_t columns) const {
+void Mover::convert(const Tile& from, const Tile& to, TileSize size) const {
+  if (cast_ == nullptr ||
+      (suits_kernels(from, size, read_.size) && suits_kernels(to, size, write_.size))) {
+    return move(from, to, size, nullptr, nullptr);
+  }
   alignas(kCacheLine) std::array<std::byte, kCastElements * kLargestElement> before;
   alignas(kCacheLine) std::array<std::byte, kCastElements * kLargestElement> after;
-  const std::byte* input = before.data();
-  const int64_t most_rows = std::max<int64_t>(kCastElements / columns, 1);
-  for (int64_t row = 0; row < rows; row += most_rows) {
-    const int64_t height = std::min(most_rows, rows - row);
-    for (int64_t column = 0; column < columns; column += kCastElements) {
-      const int64_t width = std::min(kCastElements, columns - column);
-      read_(from.corner(row, column), {before.data(), width * read_.size, read_.size}, height,
-            width);
-      cast_(&input, after.data(), height * width);
-      write_({after.data(), width * write_.size, write_.size}, to.corner(row, column), height,
-             width);
+  const int64_t most_rows = std::max<int64_t>(kCastElements / size.columns, 1);
+  for (int64_t row = 0; row < size.rows; row += most_rows) {
+    for (int64_t column = 0; column < size.columns; column += kCastElements) {
+      move(from.corner(row, column), to.corner(row, column),
+           {std::min(most_rows, size.rows - row), std::min(kCastElements, size.columns - column)},
+           before.data(), after.data());
     }
   }
 }
 
-void Mover::Copier::operator()(Tile from, Tile to, int64_t rows, int64_t columns) const {
+void Mover::move(const Tile& from, const Tile& to, TileSize size, std::byte* before,
+                 std::byte* after) const {
+  const auto [rows, columns] = size;
+  if (only_copies()) return read_(from, to, rows, columns);
+  if (rows == 1 && conjugate_ == nullptr && from.column_step == read_.size &&
+      to.column_step == write_.size)
+    return cast_(&from.start, to.start, columns);
+  const bool reads_in_place = suits_kernels(from, size, read_.size);
+  if (cast_ == nullptr) {
+    if (!reads_in_place) read_(from, to, rows, columns);
+    return map_rows(conjugate_, reads_in_place ? from : to, read_.size, to, read_.size, size);
+  }
+  const bool writes_in_place = suits_kernels(to, size, write_.size);
+  const Tile source = packed_tile(before, columns, read_.size);
+  const Tile target = packed_tile(after, columns, write_.size);
+  if (!reads_in_place) read_(from, source, rows, columns);
+  map_rows(cast_, reads_in_place ? from : source, read_.size, writes_in_place ? to : target,
+           write_.size, size);
+  if (!writes_in_place) write_(target, to, rows, columns);
+  if (conjugate_ != nullptr) map_rows(conjugate_, to, write_.size, to, write_.size, size);
+}
+
+Unpacker::Unpacker(Isa isa, DType computed, DType rounded, DType stored)
+    : round_(rounded == computed || rounded == stored
+                 ? nullptr
+                 : kernels::cast_kernel(isa, computed, rounded)),
+      mover_(isa, round_ != nullptr ? rounded : computed, stored),
+      computed_size_(size_of(computed)) {}
+
+void Unpacker::move(const Tile& to, TileSize size, Buffers buffers) const {
+  if (round_ != nullptr) {
+    round_(&buffers.packed, buffers.spare, size.rows * size.columns);
+    std::swap(buffers.packed, buffers.spare);
+  }
+  mover_.move(packed_tile(buffers.packed, size.columns, mover_.source_size()), to, size, nullptr,
+              buffers.spare);
+}
+
+void Copier::copy_reordered(Tile from, Tile to, int64_t rows, int64_t columns) const {
   const auto swap_axes = [&] {
     from = from.transposed();
     to = to.transposed();

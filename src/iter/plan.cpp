@@ -8,17 +8,21 @@ namespace tensor {
 
 LoopPlan::LoopPlan(Extents shape, AxisSet chosen) {
   for (size_t axis = shape.size(); axis-- > 0;) {
-    if (shape[axis] != 1 && chosen[axis])
-      loops_.push_back({shape[axis], shape.size() - 1 - axis, 1});
+    if (shape[axis] != 1 && chosen[axis]) loops_.push_back(PlanLoop::along(shape, axis));
   }
 }
 
-void LoopPlan::flip(const View& leader) {
+void LoopPlan::follow(const View& leader) {
+  bool is_sorted = true;
+  int64_t before = 0;
   for (PlanLoop& loop : loops_) {
-    if (loop.step(leader) >= 0) continue;
+    const int64_t step = loop.step(leader);
+    is_sorted &= step > std::exchange(before, std::abs(step));
+    if (step >= 0) continue;
     loop.indices_per_turn = -loop.indices_per_turn;
-    flipped_ ^= uint64_t{1} << loop.axes_after;
+    flipped_ ^= loop.bit();
   }
+  if (!is_sorted) sort(leader);
 }
 
 int64_t LoopPlan::flipped_origin(const View& x) const {
@@ -49,7 +53,7 @@ LoopSet LoopPlan::seams(const View& x) const {
   int64_t even = 0;
   for (size_t level = 0; level < size(); ++level) {
     const int64_t step = loops_[level].step(x);
-    if (level > 0 && step != even) found |= LoopSet{1} << level;
+    if (level > 0 && step != even) found |= loops_[level].bit();
     even = step * loops_[level].length;
   }
   return found;
@@ -57,12 +61,44 @@ LoopSet LoopPlan::seams(const View& x) const {
 
 void LoopPlan::merge_but_for(LoopSet seams) {
   for (size_t outer = size(); outer-- > 1;) {
-    if ((seams >> outer & 1) == 0) loops_[outer - 1].length *= loops_.take(outer).length;
+    if ((seams & loops_[outer].bit()) == 0) loops_[outer - 1].length *= loops_.take(outer).length;
   }
 }
 
 size_t LoopPlan::longest() const {
   return std::ranges::max_element(loops_, {}, &PlanLoop::length) - begin();
+}
+
+std::optional<size_t> LoopPlan::denser_than(const PlanLoop& loop, const View& x) const {
+  std::optional<size_t> chosen;
+  int64_t least = std::abs(loop.step(x));
+  for (size_t level = 0; level < size(); ++level) {
+    const int64_t step = std::abs(loops_[level].step(x));
+    if (step == 0 || step >= least) continue;
+    least = step;
+    chosen = level;
+  }
+  return chosen;
+}
+
+LoopSet LoopPlan::all() const {
+  LoopSet set = 0;
+  for (const PlanLoop& loop : loops_) set |= loop.bit();
+  return set;
+}
+
+LoopSet LoopPlan::moving(const View& x) const {
+  LoopSet set = 0;
+  for (const PlanLoop& loop : loops_) set |= loop.step(x) != 0 ? loop.bit() : 0;
+  return set;
+}
+
+LoopPlan LoopPlan::among(LoopSet chosen) const {
+  LoopPlan some;
+  for (const PlanLoop& loop : loops_) {
+    if ((chosen & loop.bit()) != 0) some.loops_.push_back(loop);
+  }
+  return some;
 }
 
 }  // namespace tensor

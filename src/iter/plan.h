@@ -6,6 +6,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "base/arithmetic.h"
@@ -14,9 +15,16 @@
 
 namespace tensor {
 
+// A bit for each of some loops.
+using LoopSet = uint64_t;
+
 struct PlanLoop {
   // A loop of one turn that goes nowhere.
   static constexpr PlanLoop once() { return {1, kMaxRank, 1}; }
+
+  static PlanLoop along(Extents shape, size_t axis) {
+    return {shape[axis], shape.size() - 1 - axis, 1};
+  }
 
   // The bytes by which x moves at each turn.
   int64_t step(const View& x) const {
@@ -24,6 +32,8 @@ struct PlanLoop {
     if (axes_after >= x.rank() || x.shape[axis] == 1) return 0;
     return x.strides[axis] * x.element_size() * indices_per_turn;
   }
+
+  LoopSet bit() const { return LoopSet{1} << axes_after; }
 
   // The loop from one block of `size` turns to the next. The last block may be short.
   PlanLoop blocks(int64_t size) const {
@@ -37,26 +47,23 @@ struct PlanLoop {
   int64_t indices_per_turn;  // negative if it runs backwards
 };
 
-// Bit i stands for loop i.
-using LoopSet = uint64_t;
-
 // Nested loops, innermost first.
 class LoopPlan {
  public:
-  // The axes, and the two loops over blocks that can precede them.
-  static constexpr size_t kMostLoops = kMaxRank + 2;
+  // The axes, and a loop that stands in for none.
+  static constexpr size_t kMostLoops = kMaxRank + 1;
 
   LoopPlan() {}  // NOLINT(modernize-use-equals-default): as SmallVector's
 
   // A loop for each of the `chosen` axes whose length is not 1, in row-major order.
   explicit LoopPlan(Extents shape, AxisSet chosen = ~AxisSet());
 
-  // Reverses the loops in which `leader` runs backwards, which moves every operand's `origin`.
-  void flip(const View& leader);
-
   // Puts the loops in the order in which `leader` lies in memory. Those in which it stands still go
   // outermost or, if they are `pinned`, stay where they are and let no other pass.
   void sort(const View& leader, bool pinned = false);
+
+  // The same, after reversing the loops in which it runs backwards, which moves every `origin`.
+  void follow(const View& leader);
 
   // The loops that x does not enter by the same step as it takes in the loop before.
   LoopSet seams(const View& x) const;
@@ -70,11 +77,9 @@ class LoopPlan {
     if (size() > 1) merge_but_for((seams(operands) | ...));
   }
 
-  // All three.
   template <class... Views>
   void simplify(const View& leader, const Views&... others) {
-    flip(leader);
-    sort(leader);
+    follow(leader);
     merge(leader, others...);
   }
 
@@ -96,6 +101,15 @@ class LoopPlan {
   // The level of the longest loop, and of equals the innermost.
   size_t longest() const;
 
+  // The level at which x takes its shortest steps, if they are shorter than those along `loop`.
+  std::optional<size_t> denser_than(const PlanLoop& loop, const View& x) const;
+
+  LoopSet all() const;
+  LoopSet moving(const View& x) const;
+
+  // These loops alone, in the same order.
+  LoopPlan among(LoopSet chosen) const;
+
   int64_t iterations() const {
     int64_t product = 1;
     for (const PlanLoop& loop : loops_) product *= loop.length;
@@ -106,7 +120,7 @@ class LoopPlan {
   int64_t flipped_origin(const View& x) const;
 
   SmallVector<PlanLoop, kMostLoops> loops_;
-  uint64_t flipped_ = 0;  // a bit for each `axes_after`
+  LoopSet flipped_ = 0;  // as they were before merging
 };
 
 // A place in a plan that has some iterations. It keeps the offsets of `kBound` operands up to date,
@@ -126,7 +140,7 @@ class PlanCursor {
         iteration /= loop.length;
       }
       for (size_t i = 0; i < kBound; ++i) {
-        steps_[level][i] = loop.length == 1 || bound[i] == nullptr ? 0 : loop.step(*bound[i]);
+        steps_[level][i] = bound[i] == nullptr ? 0 : loop.step(*bound[i]);
         offsets_[i] += indices_[level] * steps_[level][i];
       }
     }
@@ -143,15 +157,18 @@ class PlanCursor {
     return bytes;
   }
 
-  // After the last place it returns to the first.
-  void advance() {
+  // Returns the loops that turned. After the last place comes the first.
+  LoopSet advance() {
+    LoopSet turned = 0;
     for (size_t level = 0; level < loops_.size(); ++level) {
       const bool wraps = indices_[level] + 1 == loops_[level].length;
       const int64_t turns = wraps ? -indices_[level] : 1;
       indices_[level] += turns;
       for (size_t i = 0; i < kBound; ++i) offsets_[i] += turns * steps_[level][i];
-      if (!wraps) return;
+      turned |= loops_[level].bit();
+      if (!wraps) break;
     }
+    return turned;
   }
 
  private:

@@ -21,7 +21,7 @@ ReducerTraits traits_of(const ReduceRecipe& recipe, const TileStep* step) {
 ReduceTile rows_of(const ReduceTile& tile, int64_t first, int64_t count) {
   ReduceTile part = tile;
   part.size.rows = count;
-  part.values.first = tile.values[first];
+  part.values.start = tile.values.at(first, 0);
   part.first_row += first;
   return part;
 }
@@ -29,7 +29,7 @@ ReduceTile rows_of(const ReduceTile& tile, int64_t first, int64_t count) {
 // Takes each `group` rows of a packed tile as one.
 ReduceTile regrouped(ReduceTile tile, int64_t group) {
   tile.size = {tile.size.rows / group, tile.size.columns * group};
-  tile.values.step *= group;
+  tile.values.row_step *= group;
   return tile;
 }
 
@@ -41,9 +41,9 @@ size_t fold_bytes(int64_t row_bytes) {
 
 void MapStep::apply(const ReduceTile& tile, std::byte* packed, std::byte* /*workspace*/) const {
   auto [rows, columns] = tile.size;
-  if (tile.values.step == columns * size_of(traits().takes)) columns *= std::exchange(rows, 1);
+  if (tile.values.row_step == columns * size_of(traits().takes)) columns *= std::exchange(rows, 1);
   for (int64_t row = 0; row < rows; ++row) {
-    const std::byte* values = tile.values[row];
+    const std::byte* values = tile.values.at(row, 0);
     kernel_(&values, packed + row * columns * answer_size_, columns);
   }
 }
@@ -97,7 +97,7 @@ void RecipeReducer::finish(std::byte* partial, std::byte* answers, int64_t width
 }
 
 const std::byte* RecipeReducer::values_of(const ReduceTile& tile, std::byte* workspace) const {
-  if (step_ == nullptr) return tile.values.first;
+  if (step_ == nullptr) return tile.values.start;
   std::byte* packed = workspace + round_up(step_->traits().workspace_bytes, kCacheLine);
   step_->apply(tile, packed, workspace);
   return packed;
@@ -107,7 +107,8 @@ void RecipeReducer::total_tile(const ReduceTile& tile, bool along, std::byte* to
                                std::byte* workspace) const {
   const kernels::ReduceKernel kernel = along ? recipe_.kernels.along : recipe_.kernels.across;
   const auto [rows, columns] = tile.size;
-  if (step_ == nullptr) return kernel(tile.values.first, tile.values.step, rows, columns, totals);
+  if (step_ == nullptr)
+    return kernel(tile.values.start, tile.values.row_step, rows, columns, totals);
 
   const int64_t row_bytes = columns * size_;
   const int64_t most = kStepTileBytes / row_bytes;

@@ -7,8 +7,8 @@
 
 #include "base/arithmetic.h"
 #include "core/dtype.h"
+#include "iter/mover.h"
 #include "iter/reduction_order.h"
-#include "iter/staging.h"
 #include "kernels/reduce.h"
 
 namespace tensor {
@@ -16,7 +16,7 @@ namespace tensor {
 // A rectangle of a reduction's input.
 struct ReduceTile {
   TileSize size;
-  Starts values;          // its rows as contiguous runs, unless the input is virtual
+  Tile values;            // with contiguous rows
   int64_t first_row = 0;  // within its leaf
 };
 
@@ -24,9 +24,6 @@ struct ReduceTile {
 // sweep is along, and otherwise a column.
 struct Leaf : ReduceTile {
   Sweep sweep;
-  // Where it lies, in bytes from the input's element [0, ..., 0].
-  int64_t offset;
-  int64_t column_step;
   // Each result's first element and the step to its next, in row-major order over the reduced axes.
   // They are set for reducers that need positions, and then the step is not negative.
   int64_t position;
@@ -39,7 +36,7 @@ struct Leaf : ReduceTile {
   int64_t length() const { return is_along() ? size.columns : size.rows; }
 
   void total_with(const kernels::ReduceKernels& kernels, std::byte* totals) const {
-    (is_along() ? kernels.along : kernels.across)(values.first, values.step, size.rows,
+    (is_along() ? kernels.along : kernels.across)(values.start, values.row_step, size.rows,
                                                   size.columns, totals);
   }
 };
@@ -54,9 +51,8 @@ struct ReducerTraits {
   double extra_nanoseconds = 0;  // for each element, beyond reading it
   bool folds = false;            // whether it can take Sweep::folded
   bool needs_positions = false;
-  bool has_virtual_input = false;  // whether it computes each leaf from its offset, and reads none
-  bool copies_leaves = false;      // whether its workspace holds a leaf, which must then be small
-  bool mends = false;              // whether it can mend answers after overflow or underflow
+  bool copies_leaves = false;  // whether its workspace holds a leaf, which must then be small
+  bool mends = false;          // whether it can mend answers after overflow or underflow
 };
 
 // A second go at a few of a panel's results, after its arithmetic has left the range.

@@ -8,11 +8,9 @@
 #include "base/machine.h"
 #include "base/range_watch.h"
 #include "iter/cascade.h"
-#include "iter/loop_nest.h"
 #include "iter/pace.h"
 #include "iter/reduction_order.h"
 #include "iter/scaled_leaf.h"
-#include "iter/staging.h"
 #include "runtime/scratch.h"
 
 // The results are cut into panels. For each panel the reduced elements are cut into leaves, a
@@ -20,10 +18,6 @@
 
 namespace tensor {
 namespace {
-
-constexpr size_t kInput = 0;
-constexpr size_t kResult = 1;    // in the kept loops
-constexpr size_t kPosition = 1;  // in the reduced loops
 
 constexpr int64_t kPanelBytes = int64_t{8} << 10;
 constexpr int64_t kPartialBytes = int64_t{32} << 10;
@@ -45,50 +39,45 @@ Layout positions_over(Extents shape, AxisSet axes) {
   return Layout::row_major(nullptr, DType::uint8, reduced);
 }
 
-LoopNest reduced_loops(const View& x, AxisSet axes, bool with_positions) {
-  if (!with_positions) return {x.shape, std::array{&x}, axes};
-  const Layout layout = positions_over(x.shape, axes);
-  const View positions = layout;
-  return {x.shape, std::array{&x, &positions}, axes};
-}
+// Either a tensor, with its positions if the reducer needs them, or a source.
+struct Input {
+  const View* x;
+  const View* positions;
+  const LeafSource* source;
+};
 
 class ReducePlan {
  public:
-  ReducePlan(const Context& context, const Reducer& reducer, const View& x, AxisSet axes,
+  ReducePlan(const Context& context, const Reducer& reducer, Input input, ReductionOrder& order,
              const View& result)
       : context_(context),
         reducer_(reducer),
         traits_(reducer.traits()),
-        widest_(x.element_size() > size_of(traits_.takes) ? x.dtype : traits_.takes),
-        outer_reduced_(reduced_loops(x, axes, traits_.needs_positions)),
-        outer_kept_(x.shape, std::array{&x, &result}, ~axes),
-        input_(x.data) {
-    const Steps kept_move = outer_kept_.simplify();
-    start_ = outer_reduced_.simplify();
-    start_[kInput] += kept_move[kInput];
-    result_ = result.data + kept_move[kResult];
-    reduced_ = take_inner_loop(outer_reduced_, size_of(widest_));
-    kept_ = take_inner_loop(outer_kept_, size_of(widest_));
-    order_ = choose_order(reduced_, x, axes, widest_, traits_.folds && x.dtype == traits_.takes);
-    const bool contiguous_runs = reduced_.steps[kInput] == x.element_size();
-    if (reduced_.steps[kPosition] < 0) reverse_reduced_loop();
-
-    const bool along = order_.sweep == Sweep::along;
-    input_tile_.columns = along ? reduced_ : kept_;
-    input_tile_.rows = along ? kept_ : reduced_;
-    result_tile_.columns = kept_;
-    const Isa isa = context.isa();
-    inlet_ = Inlet(isa, input_tile_, kInput, x.dtype, traits_.takes, false);
-    outlet_ = Outlet(isa, result_tile_, kResult, traits_.gives, traits_.rounds_to, result.dtype);
-    choose_sizes(contiguous_runs, result.element_size());
+        input_(input),
+        order_(order),
+        result_(result),
+        packer_(context.isa(), input.x != nullptr ? input.x->dtype : traits_.takes, traits_.takes),
+        unpacker_(context.isa(), traits_.gives, traits_.rounds_to, result.dtype),
+        leaves_(order.leaves.count()) {
+    order.panels.cut({1, choose_width()});
+    const int64_t width = order.panels.size().columns;
+    const auto bytes_for = [&](int64_t each) { return round_up<size_t>(width * each, kCacheLine); };
+    partial_bytes_ = bytes_for(partial_size());
+    answer_bytes_ = bytes_for(std::max(size_of(traits_.gives), result.element_size()));
+    buffer_bytes_ =
+        packs() || input.x == nullptr ? bytes_for(order.leaf_length() * order.widest) : 0;
+    spare_bytes_ =
+        input.x != nullptr ? buffer_bytes_ : round_up(input.source->workspace_bytes(), kCacheLine);
+    workspace_bytes_ = round_up(
+        reducer_.workspace_bytes(order.sweep, tile_size(order.leaf_length(), width)), kCacheLine);
   }
 
-  int64_t panels() const { return panels_per_loop_ * outer_kept_.iterations(); }
+  int64_t panels() const { return order_.panels.count(); }
   int64_t leaves() const { return leaves_; }
   double all_leaves() const { return static_cast<double>(panels() * leaves_); }
   size_t partial_bytes() const { return partial_bytes_; }
   size_t scratch_bytes() const {
-    return workspace_bytes_ + 2 * (buffer_bytes_ + answer_bytes_) +
+    return workspace_bytes_ + buffer_bytes_ + spare_bytes_ + 2 * answer_bytes_ +
            ((is_in_place() ? 0 : 1) + Cascade::spares_for(leaves_)) * partial_bytes_;
   }
 
@@ -123,8 +112,8 @@ class ReducePlan {
 
  private:
   struct Panel {
-    int64_t input;  // an offset, since a virtual input has no address
-    std::byte* result;
+    const TileCursor<2>& at;  // in the input and the result
+    int64_t first;            // a Retry takes only some of the results
     int64_t width;
     double factor = 1;
   };
@@ -132,23 +121,20 @@ class ReducePlan {
   class PanelRetry final : public Retry {
    public:
     PanelRetry(const ReducePlan& plan, const Panel& panel, Range chosen, std::byte* scratch)
-        : Retry(chosen),
-          plan_(plan),
-          input_(panel.input + chosen.begin * plan.kept_.steps[kInput]),
-          scratch_(scratch) {}
+        : Retry(chosen), plan_(plan), panel_(panel), scratch_(scratch) {}
 
     std::byte* total(double factor) const override {
       constexpr double kNanosecondsPerLeaf = 2000;
       Pacer pacer(plan_.context_, plan_.leaves_, kNanosecondsPerLeaf);
-      plan_.total_leaves({input_, nullptr, results.size(), factor}, {0, plan_.leaves_},
+      plan_.total_leaves({panel_.at, results.begin, results.size(), factor}, {0, plan_.leaves_},
                          partial_.data(), scratch_, pacer);
-      plan_.context_.checkpoint(1, 1);
+      plan_.context_.checkpoint();
       return partial_.data();
     }
 
    private:
     const ReducePlan& plan_;
-    int64_t input_;
+    const Panel& panel_;
     std::byte* scratch_;
     alignas(
         kCacheLine) mutable std::array<std::byte, kMostResults * kLargestMendedPartial> partial_;
@@ -170,70 +156,45 @@ class ReducePlan {
     return order_.sweep == Sweep::along ? TileSize{width, length} : TileSize{length, width};
   }
 
-  void reverse_reduced_loop() {
-    for (const size_t operand : {kInput, kPosition}) {
-      start_[operand] += (reduced_.length - 1) * reduced_.steps[operand];
-      reduced_.steps[operand] = -reduced_.steps[operand];
-    }
-  }
+  bool packs() const { return !order_.has_contiguous_rows || !packer_.only_copies(); }
 
-  void choose_sizes(bool contiguous_runs, int64_t result_size) {
-    const int64_t size = size_of(widest_);
-    const bool buffered = inlet_.uses_buffers() && !traits_.has_virtual_input;
-    leaves_ = ceil_divide(reduced_.length, order_.leaf_length) * outer_reduced_.iterations();
-
+  int64_t choose_width() const {
+    const int64_t size = order_.widest;
+    const int64_t leaf_bytes = order_.leaf_length() * size;
+    const int64_t results = order_.kept().length;
+    if (results == 1) return 1;
     int64_t most = std::min(kPanelBytes / size, kPartialBytes / partial_size());
-    if (inlet_.uses_buffers() || traits_.copies_leaves) {
-      most = std::min(most, std::max(kBufferBytes / (order_.leaf_length * size),
-                                     contiguous_runs ? 1 : kNarrowBytes / size));
+    if (packs() || traits_.copies_leaves) {
+      most = std::min(most, std::max(kBufferBytes / leaf_bytes,
+                                     order_.has_contiguous_runs ? 1 : kNarrowBytes / size));
     } else if (order_.sweep == Sweep::along) {
-      most = std::min(most, kPlainTaskBytes / (order_.leaf_length * size));
+      most = std::min(most, kPlainTaskBytes / leaf_bytes);
     }
     // Equal panels leave no narrow one at the end, and whole cache lines leave kernels no
     // remainder.
-    panel_width_ = ceil_divide(kept_.length, ceil_divide(kept_.length, most));
-    if (panel_width_ * size > kNarrowBytes)
-      panel_width_ = round_up(panel_width_, kNarrowBytes / size);
-    panels_per_loop_ = ceil_divide(kept_.length, panel_width_);
-
-    const auto bytes_for = [&](int64_t each) {
-      return round_up<size_t>(panel_width_ * each, kCacheLine);
-    };
-    partial_bytes_ = bytes_for(partial_size());
-    answer_bytes_ = bytes_for(std::max(size_of(traits_.gives), result_size));
-    buffer_bytes_ = buffered ? bytes_for(order_.leaf_length * size) : 0;
-    workspace_bytes_ = round_up(
-        reducer_.workspace_bytes(order_.sweep, tile_size(order_.leaf_length, panel_width_)),
-        kCacheLine);
+    const int64_t width = ceil_divide(results, ceil_divide(results, most));
+    return width * size > kNarrowBytes ? round_up(width, kNarrowBytes / size) : width;
   }
 
   template <class Visit>
   void for_each_panel(Range panels, const Visit& visit) const {
-    Cursor cursor(outer_kept_, panels.begin / panels_per_loop_);
-    int64_t first = panels.begin % panels_per_loop_ * panel_width_;
-    for (int64_t left = panels.size(); left > 0; --left) {
-      visit(Panel{start_[kInput] + cursor.offset(kInput) + first * kept_.steps[kInput],
-                  result_ + cursor.offset(kResult) + first * kept_.steps[kResult],
-                  std::min(panel_width_, kept_.length - first)});
-      first += panel_width_;
-      if (first < kept_.length) continue;
-      first = 0;
-      cursor.advance();
-    }
+    for (TileCursor<2> at(order_.panels, panels, {input_.x, &result_}); at.left() > 0; at.advance())
+      visit(Panel{at, 0, at.size().columns});
   }
 
-  // Scratch holds the reducer's workspace, the inlet's two buffers, the outlet's two, and partials.
-  Buffers inlet_buffers(std::byte* scratch) const {
+  // Scratch holds the reducer's workspace, the buffers for a leaf and for answers, and partials.
+  // A source works in the leaf's spare.
+  Buffers leaf_buffers(std::byte* scratch) const {
     return {scratch + workspace_bytes_, scratch + workspace_bytes_ + buffer_bytes_};
   }
 
-  Buffers outlet_buffers(std::byte* scratch) const {
-    std::byte* first = inlet_buffers(scratch).second + buffer_bytes_;
+  Buffers answer_buffers(std::byte* scratch) const {
+    std::byte* first = leaf_buffers(scratch).spare + spare_bytes_;
     return {first, first + answer_bytes_};
   }
 
   std::byte* partials(std::byte* scratch) const {
-    return outlet_buffers(scratch).second + answer_bytes_;
+    return answer_buffers(scratch).spare + answer_bytes_;
   }
 
   BasicCascade<Combine> cascade_for(const Panel& panel, std::byte* total,
@@ -243,7 +204,7 @@ class ReducePlan {
   }
 
   std::byte* target(const Panel& panel, std::byte* scratch) const {
-    return outlet_.target(panel.result, {1, panel.width}, outlet_buffers(scratch)).first;
+    return unpacker_.target(panel.at[1], {1, panel.width}, answer_buffers(scratch)).start;
   }
 
   std::byte* last_partial(const Panel& panel, std::byte* scratch) const {
@@ -252,52 +213,55 @@ class ReducePlan {
 
   void total_leaves(const Panel& panel, Range leaves, std::byte* total, std::byte* scratch,
                     Pacer& pacer) const {
-    const int64_t leaves_per_loop = ceil_divide(reduced_.length, order_.leaf_length);
     // With several loops, a later leaf may hold earlier positions.
-    const bool may_stop = !traits_.needs_positions || outer_reduced_.loops().empty();
+    const bool may_stop = !traits_.needs_positions || order_.leaves.outer.empty();
     auto cascade = cascade_for(panel, total, scratch);
-    Cursor cursor(outer_reduced_, leaves.begin / leaves_per_loop);
-    int64_t first = leaves.begin % leaves_per_loop * order_.leaf_length;
-    for (int64_t left = leaves.size(); left > 0; --left) {
-      reducer_.total(fetch_leaf(panel, cursor, first, scratch), cascade.next(), scratch);
-      if (left > 1 && may_stop && reducer_.is_decided(cascade.next(), panel.width)) left = 1;
+    for (TileCursor<1> at(order_.leaves, leaves, {input_.x}); at.left() > 0; at.advance()) {
+      reducer_.total(fetch_leaf(panel, at, scratch), cascade.next(), scratch);
+      const bool stops =
+          at.left() > 1 && may_stop && reducer_.is_decided(cascade.next(), panel.width);
       cascade.push();
       pacer.step();
-      first += order_.leaf_length;
-      if (first < reduced_.length) continue;
-      first = 0;
-      cursor.advance();
+      if (stops) break;
     }
     cascade.finish();
   }
 
-  Leaf fetch_leaf(const Panel& panel, const Cursor& cursor, int64_t first,
-                  std::byte* scratch) const {
-    const TileSize size =
-        tile_size(std::min(order_.leaf_length, reduced_.length - first), panel.width);
-    const int64_t offset = panel.input + cursor.offset(kInput) + first * reduced_.steps[kInput];
-    const Starts values = traits_.has_virtual_input
-                              ? Starts{}
-                              : inlet_.fetch(input_ + offset, size, inlet_buffers(scratch));
-    return {{size, values},
-            order_.sweep,
-            offset,
-            input_tile_.columns.steps[kInput],
-            start_[kPosition] + cursor.offset(kPosition) + first * reduced_.steps[kPosition],
-            reduced_.steps[kPosition],
-            panel.factor};
+  Leaf fetch_leaf(const Panel& panel, const TileCursor<1>& at, std::byte* scratch) const {
+    const int64_t length = at.size().columns;
+    const Buffers buffers = leaf_buffers(scratch);
+    const auto turned = [&](const Tile& tile) {
+      return order_.sweep == Sweep::along ? tile : tile.transposed();
+    };
+    Leaf leaf{{tile_size(length, panel.width)}, order_.sweep, 0, 0, panel.factor};
+    if (input_.x == nullptr) {
+      leaf.values = packed_tile(buffers.packed, leaf.size.columns, order_.widest);
+      input_.source->compute({panel.at, at, order_.kept(), panel.first}, {panel.width, length},
+                             turned(leaf.values), buffers.spare);
+      return leaf;
+    }
+    const Tile results = panel.at[0].corner(0, panel.first);
+    const int64_t offset = at[0].start - input_.x->data + order_.shift(*input_.x);
+    leaf.values =
+        packer_.pack(turned({results.start + offset, results.column_step, at[0].column_step}),
+                     leaf.size, buffers);
+    if (const View* positions = input_.positions) {
+      leaf.position = at.offset(*positions) + order_.shift(*positions);
+      leaf.position_step = order_.reduced().step(*positions);
+    }
+    return leaf;
   }
 
   void deliver(const Panel& panel, std::byte* scratch, const RangeWatch& watch) const {
     reducer_.finish(last_partial(panel, scratch), target(panel, scratch), panel.width);
     if (traits_.mends && watch.tripped()) mend(panel, scratch);
-    outlet_.deliver(panel.result, {1, panel.width}, outlet_buffers(scratch));
+    unpacker_.unpack(panel.at[1], {1, panel.width}, answer_buffers(scratch));
   }
 
   [[gnu::noinline]] void mend(const Panel& panel, std::byte* scratch) const {
     const Unreported unforeseen(context_);
     const int64_t most = std::clamp<int64_t>(
-        kScaledLeafBytes / (order_.leaf_length * size_of(traits_.takes)), 1, Retry::kMostResults);
+        kScaledLeafBytes / (order_.leaf_length() * size_of(traits_.takes)), 1, Retry::kMostResults);
     for (int64_t first = 0; first < panel.width; first += most) {
       const PanelRetry retry(*this, panel, {first, std::min(first + most, panel.width)}, scratch);
       reducer_.mend(last_partial(panel, scratch), target(panel, scratch), panel.width, retry);
@@ -307,25 +271,16 @@ class ReducePlan {
   const Context& context_;
   const Reducer& reducer_;
   const ReducerTraits& traits_;
-  DType widest_;  // of the input's dtype and the one that it is cast to
-  LoopNest outer_reduced_;
-  LoopNest outer_kept_;
-  Loop reduced_;
-  Loop kept_;
-  std::byte* input_;
-  Steps start_;
-  std::byte* result_;
-  ReductionOrder order_;
-  TileLoops input_tile_;
-  TileLoops result_tile_;
-  Inlet inlet_;
-  Outlet outlet_;
+  Input input_;
+  const ReductionOrder& order_;
+  const View& result_;
+  Mover packer_;
+  Unpacker unpacker_;
   int64_t leaves_;
-  int64_t panel_width_;
-  int64_t panels_per_loop_;
   size_t partial_bytes_;
   size_t answer_bytes_;
   size_t buffer_bytes_;
+  size_t spare_bytes_;
   size_t workspace_bytes_;
 };
 
@@ -353,16 +308,14 @@ void share_panels(Context& context, const ReducePlan& plan, double nanoseconds, 
   }
 }
 
-}  // namespace
-
-void reduce_elements(Context& context, const Reducer& reducer, const View& x, AxisSet axes,
+void reduce_in_order(Context& context, const Reducer& reducer, Input input, ReductionOrder& order,
                      const View& result) {
-  const ReducePlan plan(context, reducer, x, axes, result);
-  const double nanoseconds =
-      static_cast<double>(x.size()) *
-      (static_cast<double>(std::max(x.element_size(), size_of(reducer.traits().takes))) *
-           kNanosecondsPerByte / 2 +
-       reducer.traits().extra_nanoseconds);
+  const ReducePlan plan(context, reducer, input, order, result);
+  const double each = static_cast<double>(order.widest) * kNanosecondsPerByte / 2 +
+                      reducer.traits().extra_nanoseconds +
+                      (input.source != nullptr ? input.source->nanoseconds_per_element() : 0);
+  const int64_t behind_each = order.reduced().length * order.leaves.outer.iterations();
+  const double nanoseconds = static_cast<double>(result.size() * behind_each) * each;
   const Split split = context.split(plan.panels() * plan.leaves(), nanoseconds);
   if (split.workers > 1 && plan.leaves() > 1 && plan.panels() < split.workers * kTasksPerWorker) {
     return share_panels(context, plan, nanoseconds, split.workers);
@@ -373,6 +326,24 @@ void reduce_elements(Context& context, const Reducer& reducer, const View& x, Ax
     Pacer pacer(context, panels.size() * plan.leaves(), nanoseconds / plan.all_leaves());
     plan.run(panels, scratch.of(worker), pacer);
   });
+}
+
+}  // namespace
+
+void reduce_elements(Context& context, const Reducer& reducer, const View& x, AxisSet axes,
+                     const View& result) {
+  const ReducerTraits& traits = reducer.traits();
+  const Layout layout =
+      traits.needs_positions ? positions_over(x.shape, axes) : Layout(nullptr, DType::uint8);
+  const View numbered = layout;
+  const View* positions = traits.needs_positions ? &numbered : nullptr;
+  ReductionOrder order(x, axes, result, positions, traits.takes, traits.folds);
+  reduce_in_order(context, reducer, {&x, positions, nullptr}, order, result);
+}
+
+void reduce_computed(Context& context, const Reducer& reducer, const LeafSource& source,
+                     ReductionOrder& order, const View& result) {
+  reduce_in_order(context, reducer, {nullptr, nullptr, &source}, order, result);
 }
 
 }  // namespace tensor

@@ -1,7 +1,6 @@
 #include "iter/reduction_order.h"
 
 #include <algorithm>
-#include <array>
 
 #include "kernels/reduce.h"
 
@@ -18,53 +17,89 @@ constexpr int64_t kGatheredRunBytes = kLeafRunBytes / 8;
 // Rows shorter than the kernel's strip of vectors are worth folding.
 constexpr int64_t kFoldableRowBytes = 128;
 
-bool is_packed_narrow_matrix(const Loop& reduced, const LoopNest& kept, int64_t element_size) {
-  if (kept.loops().size() != 1) return false;
-  const Loop& row = kept.loops()[0];
-  return row.steps[0] == element_size && reduced.steps[0] == row.length * element_size &&
-         reduced.steps[0] < kFoldableRowBytes && reduced.length >= kFoldedRows;
+bool is_packed_narrow_matrix(const View& x, const PlanLoop& reduced, const PlanLoop& row) {
+  const int64_t row_bytes = row.length * x.element_size();
+  return row.step(x) == x.element_size() && reduced.step(x) == row_bytes &&
+         row_bytes < kFoldableRowBytes && reduced.length >= kFoldedRows;
 }
 
-Sweep choose_sweep(const Loop& reduced, const View& x, AxisSet axes, DType accumulates,
-                   bool may_fold) {
-  const int64_t size = size_of(accumulates);
-  LoopNest nest(x.shape, std::array{&x}, ~axes);
-  nest.flip();
-  // Asked before merging, since whether kept axes really merge depends on the result's strides.
-  if (may_fold && x.dtype == accumulates && is_packed_narrow_matrix(reduced, nest, size))
-    return Sweep::folded;
-
-  nest.simplify();
-  const Loop kept = take_inner_loop(nest, size);
-  if (kept.length * size < kNarrowBytes)
-    return reduced.length > kept.length ? Sweep::along : Sweep::across;
-  const bool is_denser =
-      reduced.steps[0] != 0 && (reduced.steps[0] < kept.steps[0] || kept.steps[0] == 0);
-  return is_denser && reduced.length * size >= kernels::kAccumulatorBytes ? Sweep::along
-                                                                          : Sweep::across;
+size_t inner_level(const LoopPlan& loops, int64_t element_size) {
+  size_t chosen = 0;
+  for (size_t level = 1; level < loops.size() && loops[chosen].length * element_size < kNarrowBytes;
+       ++level) {
+    if (loops[level].length > loops[chosen].length) chosen = level;
+  }
+  return chosen;
 }
 
 }  // namespace
 
-Loop take_inner_loop(LoopNest& nest, int64_t element_size) {
-  const std::span<const Loop> loops = nest.loops();
-  size_t chosen = 0;
-  for (size_t index = 1; index < loops.size() && loops[chosen].length * element_size < kNarrowBytes;
-       ++index) {
-    if (loops[index].length > loops[chosen].length) chosen = index;
-  }
-  return nest.take(chosen);
+PlanLoop take_inner_loop(LoopPlan& loops, int64_t element_size) {
+  return loops.take(inner_level(loops, element_size));
 }
 
-ReductionOrder choose_order(const Loop& reduced, const View& x, AxisSet axes, DType accumulates,
-                            bool may_fold) {
-  const Sweep sweep = choose_sweep(reduced, x, axes, accumulates, may_fold);
-  int64_t leaf = sweep == Sweep::folded ? kLeafRows * kFoldedRows : kLeafRows;
-  if (sweep == Sweep::along) {
-    leaf = (reduced.steps[0] == x.element_size() ? kLeafRunBytes : kGatheredRunBytes) /
-           size_of(accumulates);
-  }
-  return {sweep, std::min(leaf, reduced.length)};
+ReductionOrder::ReductionOrder(const View& x, AxisSet axes, const View& result,
+                               const View* positions, DType takes, bool may_fold)
+    : leaves(x.shape, axes),
+      panels(x.shape, ~axes),
+      widest(std::max(x.element_size(), size_of(takes))) {
+  leaves.outer.simplify(x, positions != nullptr ? *positions : x);
+  leaves.columns = take_inner_loop(leaves.outer, widest);
+
+  // Whether kept axes really merge depends on the result's strides, which must not show in the
+  // bits.
+  panels.outer.follow(x);
+  const bool folds = may_fold && x.dtype == takes && panels.outer.size() == 1 &&
+                     is_packed_narrow_matrix(x, reduced(), panels.outer[0]);
+  LoopPlan kept_in_x = panels.outer;
+  kept_in_x.merge(x);
+  const PlanLoop inner = take_inner_loop(kept_in_x, widest);
+  panels.outer.merge(x, result);
+  panels.columns = take_inner_loop(panels.outer, widest);
+
+  const int64_t step = reduced().step(x);
+  is_denser = step != 0 && (step < inner.step(x) || inner.step(x) == 0);
+  has_contiguous_runs = step == x.element_size();
+  choose_sweep(inner.length);
+  if (folds) sweep = Sweep::folded;
+  cut_leaves();
+
+  is_reversed = positions != nullptr && reduced().step(*positions) < 0;
+  if (is_reversed) leaves.columns.indices_per_turn *= -1;
+  const PlanLoop& row = sweep == Sweep::along ? reduced() : kept();
+  has_contiguous_rows = row.length == 1 || row.step(x) == x.element_size();
+}
+
+ReductionOrder::ReductionOrder(const LoopPlan& loops, LoopSet reduced_loops, DType takes)
+    : widest(size_of(takes)) {
+  leaves.outer = loops.among(reduced_loops);
+  leaves.columns = take_inner_loop(leaves.outer, widest);
+  panels.outer = loops.among(~reduced_loops);
+  panels.columns = take_inner_loop(panels.outer, widest);
+
+  const auto leads = [](const PlanLoop& loop, const LoopPlan& plan) {
+    return loop.length > 1 && loop.bit() == plan[0].bit();
+  };
+  is_denser = leads(reduced(), loops.among(reduced().bit() | kept().bit()));
+  has_contiguous_runs = leads(reduced(), loops);
+  choose_sweep(kept().length);
+  cut_leaves();
+  const PlanLoop& row = sweep == Sweep::along ? reduced() : kept();
+  has_contiguous_rows = row.length == 1 || leads(row, loops);
+}
+
+void ReductionOrder::choose_sweep(int64_t kept_length) {
+  const bool along = kept_length * widest < kNarrowBytes
+                         ? reduced().length > kept_length
+                         : is_denser && reduced().length * widest >= kernels::kAccumulatorBytes;
+  sweep = along ? Sweep::along : Sweep::across;
+}
+
+void ReductionOrder::cut_leaves() {
+  int64_t length = sweep == Sweep::folded ? kLeafRows * kFoldedRows : kLeafRows;
+  if (sweep == Sweep::along)
+    length = (has_contiguous_runs ? kLeafRunBytes : kGatheredRunBytes) / widest;
+  leaves.cut({1, length});
 }
 
 }  // namespace tensor

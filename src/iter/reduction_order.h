@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "core/layout.h"
-#include "iter/loop_nest.h"
+#include "iter/tiling.h"
 
 namespace tensor {
 
@@ -22,16 +22,39 @@ enum class Sweep : uint8_t {
   folded,  // across kFoldedRows packed, narrow rows at a time, whose totals are then halved to one
 };
 
-struct ReductionOrder {
-  Sweep sweep;
-  int64_t leaf_length;  // how much of the reduced loop makes one partial result
-};
-
 // Takes the densest loop that is worth vectorising or, failing that, the longest.
-Loop take_inner_loop(LoopNest& nest, int64_t element_size);
+PlanLoop take_inner_loop(LoopPlan& loops, int64_t element_size);
 
-// `reduced` is the inner loop over the chosen axes of x, with x as operand 0.
-ReductionOrder choose_order(const Loop& reduced, const View& x, AxisSet axes, DType accumulates,
-                            bool may_fold = true);
+struct ReductionOrder {
+  // For x in memory. If there are `positions`, they rise along each leaf.
+  ReductionOrder(const View& x, AxisSet axes, const View& result, const View* positions,
+                 DType takes, bool may_fold);
+
+  // For values that are computed in the order of a plan, as if they lay so in memory.
+  ReductionOrder(const LoopPlan& loops, LoopSet reduced_loops, DType takes);
+
+  // The inner loops of the two kinds, which every leaf spans.
+  const PlanLoop& reduced() const { return leaves.columns; }
+  const PlanLoop& kept() const { return panels.columns; }
+  int64_t leaf_length() const { return leaves.size().columns; }
+
+  // What to add to x's offsets among the leaves.
+  int64_t shift(const View& x) const {
+    return is_reversed ? (1 - reduced().length) * reduced().step(x) : 0;
+  }
+
+  Tiling leaves;   // the reduced loops; each tile makes one partial result
+  Tiling panels;   // the kept loops, which may be cut anyhow
+  int64_t widest;  // the larger element size, of the input and of what it is cast to
+  Sweep sweep;
+  bool is_denser;            // whether the reduced loop is, than the kept one
+  bool has_contiguous_runs;  // along the reduced loop
+  bool has_contiguous_rows;  // along the loop that vectors run along
+  bool is_reversed = false;
+
+ private:
+  void choose_sweep(int64_t kept_length);
+  void cut_leaves();
+};
 
 }  // namespace tensor

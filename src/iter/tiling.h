@@ -4,77 +4,120 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <utility>
 
 #include "base/arithmetic.h"
-#include "core/layout.h"
-#include "iter/loop_nest.h"
-#include "iter/staging.h"
+#include "iter/mover.h"
+#include "iter/plan.h"
 
 namespace tensor {
 
-// Where each operand's tile starts.
-using Corners = std::array<std::byte*, kMaxOperands>;
-
-// Cuts an elementwise loop into tiles. Operand 0 is the result, which is not empty.
+// A plan cut into rectangles: take `rows` and `columns` out of `outer`, and then call `cut`.
 class Tiling {
  public:
-  // `element_size` is that of the widest dtype involved.
-  Tiling(std::span<const View* const> operands, int64_t element_size);
+  Tiling() {}  // NOLINT(modernize-use-equals-default): as SmallVector's
+  explicit Tiling(Extents shape, AxisSet chosen = ~AxisSet()) : outer(shape, chosen) {}
 
-  const TileLoops& loops() const { return loops_; }
-  int64_t element_size() const { return element_size_; }
-
-  // Whether the result is written in runs of many cache lines, one after the other.
-  bool has_long_runs() const;
-
-  // Fixes the size of the tiles, which is smaller when they have to fit in buffers.
-  void cut(bool buffered);
-  void cut_to(TileSize most);
-
-  int64_t tile_count() const { return tiles_across_ * tiles_down_ * outer_.iterations(); }
-  int64_t tile_bytes() const {
-    return size_.rows * loops_.planes.iterations() * size_.columns * element_size_;
+  // Tiles follow each other along the columns first, unless `down_first`.
+  void cut(TileSize most, bool down_first = false) {
+    size_ = {std::min(rows.length, most.rows), std::min(columns.length, most.columns)};
+    down_ = size_.rows == rows.length ? 1 : ceil_divide(rows.length, size_.rows);
+    across_ = size_.columns == columns.length ? 1 : ceil_divide(columns.length, size_.columns);
+    down_first_ = down_first;
   }
 
-  // Calls visit(Corners, TileSize) on a range of tiles.
-  template <class Visit>
-  void for_each(Range tiles, const Visit& visit) const {
-    int64_t across = tiles.begin % tiles_across_;
-    int64_t down = tiles.begin / tiles_across_ % tiles_down_;
-    Cursor cursor(outer_, tiles.begin / tiles_across_ / tiles_down_);
-    for (int64_t left = tiles.size(); left > 0; --left) {
-      const int64_t row = down * size_.rows;
-      const int64_t column = across * size_.columns;
-      Corners corners;
-      for (size_t operand = 0; operand < kMaxOperands; ++operand) {
-        corners[operand] =
-            starts_[operand] + (cursor.offset(operand) + row * loops_.rows.steps[operand] +
-                                column * loops_.columns.steps[operand]);
-      }
-      visit(corners, TileSize{std::min(size_.rows, loops_.rows.length - row),
-                              std::min(size_.columns, loops_.columns.length - column)});
-      if (++across < tiles_across_) continue;
-      across = 0;
-      if (++down < tiles_down_) continue;
-      down = 0;
-      cursor.advance();
-    }
+  // Of all tiles but those at the far edges.
+  TileSize size() const { return size_; }
+  bool goes_down_first() const { return down_first_; }
+  int64_t count() const { return down_ * across_ * outer.iterations(); }
+  Range all() const { return {0, count()}; }
+
+  Tile first_tile(const View& x) const {
+    return {x.data + outer.origin(x), rows.step(x), columns.step(x)};
+  }
+
+  LoopPlan outer;
+  PlanLoop rows = PlanLoop::once();
+  PlanLoop columns = PlanLoop::once();
+
+ private:
+  template <size_t>
+  friend class TileCursor;
+
+  TileSize size_;
+  int64_t down_;
+  int64_t across_;
+  bool down_first_;
+};
+
+// Walks a range of tiles. As with a PlanCursor, the bound operands are cheaper to find than others.
+template <size_t kBound = 0>
+class TileCursor {
+ public:
+  TileCursor(const Tiling& tiling, Range tiles, const std::array<const View*, kBound>& bound = {})
+      : tiling_(tiling),
+        left_(tiles.size()),
+        outer_(tiling.outer, tiles.begin == 0 ? 0 : tiles.begin / (tiling.down_ * tiling.across_),
+               bound) {
+    for (size_t i = 0; i < kBound; ++i)
+      firsts_[i] = bound[i] == nullptr ? Tile{} : tiling.first_tile(*bound[i]);
+    if (tiles.begin == 0) return;
+    const auto [down, across] = std::pair(tiling.down_, tiling.across_);
+    row_ = tiles.begin / (tiling.down_first_ ? 1 : across) % down * tiling.size_.rows;
+    column_ = tiles.begin / (tiling.down_first_ ? down : 1) % across * tiling.size_.columns;
+  }
+
+  int64_t left() const { return left_; }
+  int64_t row() const { return row_; }
+  int64_t column() const { return column_; }
+
+  TileSize size() const {
+    return {std::min(tiling_.size_.rows, tiling_.rows.length - row_),
+            std::min(tiling_.size_.columns, tiling_.columns.length - column_)};
+  }
+
+  Tile operator[](size_t bound) const { return moved(firsts_[bound], outer_.offset(bound)); }
+
+  // The same for any operand, given its first tile.
+  Tile tile(const View& x, const Tile& first) const { return moved(first, outer_.offset(x)); }
+
+  // In bytes from x's element [0, ..., 0].
+  int64_t offset(const View& x) const {
+    return tiling_.outer.origin(x) + outer_.offset(x) + row_ * tiling_.rows.step(x) +
+           column_ * tiling_.columns.step(x);
+  }
+
+  // The loops that turned on the way from the tile before; for the first, all.
+  LoopSet turned() const { return turned_; }
+
+  void advance() {
+    if (--left_ == 0) return;
+    turned_ = 0;
+    const auto down = [&] { return turn(tiling_.rows, tiling_.size_.rows, row_); };
+    const auto across = [&] { return turn(tiling_.columns, tiling_.size_.columns, column_); };
+    if (tiling_.down_first_ ? down() || across() : across() || down()) return;
+    turned_ |= outer_.advance();
   }
 
  private:
-  bool repeats_its_rows(std::span<const View* const> operands) const;
-  void choose_flat_tile();
-  void choose_rows(std::span<const View* const> operands);
+  Tile moved(const Tile& first, int64_t offset) const {
+    return {first.at(row_, column_) + offset, first.row_step, first.column_step};
+  }
 
-  LoopNest outer_;
-  TileLoops loops_;
-  Corners starts_{};
-  int64_t element_size_;
-  bool transposes_ = false;
-  TileSize size_{1, 1};
-  int64_t tiles_across_ = 1;
-  int64_t tiles_down_ = 1;
+  // Returns false if the loop goes back to its start.
+  bool turn(const PlanLoop& loop, int64_t size, int64_t& index) {
+    if (size < loop.length) turned_ |= loop.bit();
+    index = size < loop.length - index ? index + size : 0;
+    return index != 0;
+  }
+
+  const Tiling& tiling_;
+  int64_t left_;
+  int64_t row_ = 0;
+  int64_t column_ = 0;
+  LoopSet turned_ = ~LoopSet{0};
+  std::array<Tile, kBound> firsts_;
+  PlanCursor<kBound> outer_;
 };
 
 }  // namespace tensor

@@ -1,16 +1,14 @@
 #include "iter/transfer.h"
 
 #include <array>
-#include <utility>
 
 #include "base/machine.h"
 #include "core/overlap.h"
 #include "iter/boxes.h"
 #include "iter/map.h"
+#include "iter/map_tiling.h"
 #include "iter/pace.h"
 #include "iter/streamer.h"
-#include "iter/tiling.h"
-#include "kernels/copy.h"
 
 namespace tensor {
 namespace {
@@ -19,31 +17,30 @@ namespace {
 class CopyPlan {
  public:
   CopyPlan(Isa isa, const View& source, const View& result)
-      : tiling_(std::array{&result, &source}, result.element_size()),
-        copy_(kernels::copy_kernel(isa, result.element_size())) {
-    tiling_.cut(false);
+      : operands_{&result, &source},
+        tiling_(operands_, result.element_size()),
+        copy_(isa, result.element_size()) {
+    tiling_.cut_for(false);
   }
 
-  Range tiles() const { return {0, tiling_.tile_count()}; }
+  Range tiles() const { return tiling_.all(); }
 
   void run(Range tiles) const {
-    const TileLoops& loops = tiling_.loops();
-    const int64_t planes = loops.planes.iterations();
-    Cursor cursor(loops.planes, 0);
-    tiling_.for_each(tiles, [&](const Corners& corners, TileSize size) {
-      const auto tile = [&](size_t operand) {
-        return kernels::Tile{corners[operand] + cursor.offset(operand), loops.rows.steps[operand],
-                             loops.columns.steps[operand]};
+    const int64_t planes = tiling_.planes().iterations();
+    PlanCursor<2> plane(tiling_.planes(), 0, operands_);
+    for (TileCursor<2> at(tiling_, tiles, operands_); at.left() > 0; at.advance()) {
+      const auto tile = [&](size_t i) {
+        return Tile{at[i].start + plane.offset(i), at[i].row_step, at[i].column_step};
       };
-      for (int64_t plane = 0; plane < planes; ++plane, cursor.advance()) {
-        copy_(tile(1), tile(0), size.rows, size.columns);
-      }
-    });
+      for (int64_t left = planes; left > 0; --left, plane.advance())
+        copy_(tile(1), tile(0), at.size().rows, at.size().columns);
+    }
   }
 
  private:
-  Tiling tiling_;
-  kernels::CopyKernel copy_;
+  std::array<const View*, 2> operands_;
+  MapTiling tiling_;
+  Copier copy_;
 };
 
 // Calls visit(box, its twin in packed memory) on the boxes that cover a range of positions.
@@ -98,13 +95,6 @@ void transfer(Context& context, const View& source, const View& result) {
   }
 }
 
-void Assembly::transfer(const View& source, const View& part) {
-  const int64_t begin = std::exchange(done_, done_ + part.size());
-  const Stage stage(context_, {begin, done_}, elements_);
-  tensor::transfer(context_, source, part);
-  context_.checkpoint(1, 1);
-}
-
 void pack_elements(Isa isa, const View& x, Range positions, void* packed) {
   if (positions.size() == 0) return;
   if (x.is_contiguous()) {
@@ -114,6 +104,19 @@ void pack_elements(Isa isa, const View& x, Range positions, void* packed) {
     for_each_twin(x, positions, packed,
                   [&](const View& box, const View& twin) { copy_here(isa, box, twin); });
   }
+}
+
+const std::byte* pack_elements(Isa isa, const View& x, Range positions, const Mover& mover,
+                               Buffers buffers) {
+  Tile run{x.data, 0, x.element_size()};
+  if (x.rank() == 1) run.column_step *= x.strides[0];
+  if (x.rank() == 1 || x.is_contiguous()) {
+    run.start = run.at(0, positions.begin);
+  } else {
+    run.start = mover.only_copies() ? buffers.packed : buffers.spare;
+    pack_elements(isa, x, positions, run.start);
+  }
+  return mover.pack(run, {1, positions.size()}, buffers).start;
 }
 
 void unpack_elements(Isa isa, const void* packed, Range positions, const View& x) {

@@ -32,47 +32,36 @@ void Tile::run_built_in(Isa isa) const {
 }
 
 Tiling::Tiling(tsr_binary_op op, const View& a, const View& b, const View& result)
-    : op_(op),
-      data_{result.data, a.data, b.data},
-      planes_(result.shape, std::array{&result, &a, &b}),
-      origin_(planes_.simplify()),
-      columns_(planes_.take(0)) {
-  if (columns_.length == 1) columns_.steps = {kWidth, kWidth, kWidth};
-  if (!planes_.loops().empty()) {
-    // oneDNN clears the gaps in a result, and has no negative strides.
-    const Steps steps = planes_.loops().front().steps;
-    const bool has_gaps = steps[kResult] != columns_.length * kWidth;
-    const auto [lesser, greater] = std::minmax(steps[kA], steps[kB]);
-    if (!has_gaps && lesser >= 0 && greater > 0) rows_ = planes_.take(0);
-  }
-  tile_columns_ = std::min(columns_.length, kTileElements);
-  tile_rows_ = std::min(rows_.length, kTileElements / tile_columns_);
-  across_ = ceil_divide(columns_.length, tile_columns_);
-  down_ = ceil_divide(rows_.length, tile_rows_);
+    : op_(op), a_(a), b_(b), result_(result), tiles_(result.shape) {
+  LoopPlan& planes = tiles_.outer;
+  planes.simplify(result, a, b);
+  tiles_.columns = planes.take(0);
+  // oneDNN clears the gaps in a result, and has no negative strides.
+  const bool has_gaps = planes[0].step(result) != tiles_.columns.length * kWidth;
+  const auto [lesser, greater] = std::minmax({planes[0].step(a), planes[0].step(b)});
+  if (!has_gaps && lesser >= 0 && greater > 0) tiles_.rows = planes.take(0);
+  tiles_.cut({std::max<int64_t>(kTileElements / tiles_.columns.length, 1), kTileElements});
+}
+
+int64_t Tiling::column_stride(const View& x) const {
+  return tiles_.columns.length == 1 ? 1 : tiles_.columns.step(x) / kWidth;
 }
 
 bool Tiling::is_expressible() const {
-  const auto [lesser, greater] = std::minmax(columns_.steps[kA], columns_.steps[kB]);
-  return columns_.steps[kResult] == kWidth && lesser >= 0 && greater > 0;
+  const auto [lesser, greater] = std::minmax({column_stride(a_), column_stride(b_)});
+  return column_stride(result_) == 1 && lesser >= 0 && greater > 0;
 }
 
-Binary Tiling::binary_at(int64_t row, int64_t column) const {
-  const int64_t rows = std::min(tile_rows_, rows_.length - row);
-  const auto strides = [&](Operand operand) {
-    return Strides{rows > 1 ? rows_.steps[operand] / kWidth : 0, columns_.steps[operand] / kWidth};
+Binary Tiling::binary_for(TileSize size) const {
+  const auto strides = [&](const View& x) {
+    return Strides{size.rows > 1 ? tiles_.rows.step(x) / kWidth : 0, column_stride(x)};
   };
-  return {op_, rows, std::min(tile_columns_, columns_.length - column), strides(kA), strides(kB)};
+  return {op_, size.rows, size.columns, strides(a_), strides(b_)};
 }
 
 Tile Tiling::tile(int64_t index) const {
-  const Cursor plane(planes_, index / (down_ * across_));
-  const int64_t row = index / across_ % down_ * tile_rows_;
-  const int64_t column = index % across_ * tile_columns_;
-  const auto start = [&](Operand operand) {
-    return data_[operand] + (origin_[operand] + plane.offset(operand) + row * rows_.steps[operand] +
-                             column * columns_.steps[operand]);
-  };
-  return {binary_at(row, column), start(kA), start(kB), start(kResult)};
+  const TileCursor<3> at(tiles_, {index, index + 1}, {&a_, &b_, &result_});
+  return {binary_for(at.size()), at[0].start, at[1].start, at[2].start};
 }
 
 }  // namespace tensor::onednn

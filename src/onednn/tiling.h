@@ -8,7 +8,7 @@
 
 #include "base/isa.h"
 #include "core/layout.h"
-#include "iter/loop_nest.h"
+#include "iter/tiling.h"
 #include "onednn/interface.h"
 
 namespace tensor::onednn {
@@ -33,27 +33,21 @@ class Tiling {
   // Whether rows of the result have no gaps, and the operands run forwards along them.
   bool is_expressible() const;
 
-  int64_t count() const { return planes_.iterations() * down_ * across_; }
+  int64_t count() const { return tiles_.count(); }
   Tile tile(int64_t index) const;
 
   // The shape of every tile but those at the bottom or right edge of a plane.
-  Binary whole_tile() const { return binary_at(0, 0); }
+  Binary whole_tile() const { return binary_for(tiles_.size()); }
 
  private:
-  enum Operand : uint8_t { kResult, kA, kB };
-
-  Binary binary_at(int64_t row, int64_t column) const;
+  int64_t column_stride(const View& x) const;
+  Binary binary_for(TileSize size) const;
 
   tsr_binary_op op_;
-  std::array<std::byte*, kMaxOperands> data_;
-  LoopNest planes_;
-  Steps origin_;
-  Loop columns_;
-  Loop rows_{1, {}};
-  int64_t tile_columns_;
-  int64_t tile_rows_;
-  int64_t across_;
-  int64_t down_;
+  const View& a_;
+  const View& b_;
+  const View& result_;
+  tensor::Tiling tiles_;
 };
 
 }  // namespace tensor::onednn

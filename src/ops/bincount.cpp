@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "iter/reduction.h"
-#include "iter/staging.h"
+#include "iter/transfer.h"
 #include "kernels/sparse/indexed.h"
 #include "ops/copy.h"
 #include "ops/index/add_at.h"
@@ -26,22 +26,23 @@ template <class T>
 class Chunks {
  public:
   Chunks(Context& context, const View& x)
-      : data_(x.data),
-        loops_{.columns = {x.shape[0], {broadcast_stride(x, 0, 1) * x.element_size()}}},
-        inlet_(context.isa(), loops_, 0, x.dtype, dtype_of<T>(), false),
-        buffers_(context.heap(),
-                 inlet_.uses_buffers() ? std::min(kChunk, x.shape[0]) * sizeof(T) : 0, 2) {}
+      : isa_(context.isa()),
+        x_(x),
+        mover_(isa_, x.dtype, dtype_of<T>()),
+        buffers_(
+            context.heap(),
+            mover_.only_copies() && x.is_contiguous() ? 0 : std::min(kChunk, x.size()) * sizeof(T),
+            2) {}
 
   const T* at(int64_t first, int64_t count) const {
-    const Starts chunk = inlet_.fetch(data_ + first * loops_.columns.steps[0], {1, count},
-                                      {buffers_.of(0), buffers_.of(1)});
-    return reinterpret_cast<const T*>(chunk.first);
+    return reinterpret_cast<const T*>(
+        pack_elements(isa_, x_, {first, first + count}, mover_, {buffers_.of(0), buffers_.of(1)}));
   }
 
  private:
-  std::byte* data_;
-  TileLoops loops_;
-  Inlet inlet_;
+  Isa isa_;
+  const View& x_;
+  Mover mover_;
   Scratch buffers_;
 };
 

@@ -49,22 +49,13 @@ void require_within(Context& context, const View& values, DType dtype) {
     }
   };
 
-  constexpr int64_t kBlock = 128;
-  alignas(double) std::array<std::byte, kBlock * kLargestElement> packed;
-  std::array<Wide, kBlock> wide;
-  const std::byte* source = packed.data();
-  const kernels::MapKernel widen =
-      kernels::cast_kernel(context.isa(), values.dtype, dtype_of<Wide>());
   const Unreported light_pass(context);
   for_stretches_in_order(context, values.size(), [&](Range stretch) {
-    for (int64_t begin = stretch.begin; begin < stretch.end; begin += kBlock) {
-      const int64_t count = std::min(kBlock, stretch.end - begin);
-      pack_elements(context.isa(), values, {begin, begin + count}, packed.data());
-      widen(&source, reinterpret_cast<std::byte*>(wide.data()), count);
-      for (const Wide value : std::span(wide.data(), count)) {
+    for_each_chunk<Wide>(context.isa(), values, stretch, [&](std::span<const Wide> chunk) {
+      for (const Wide value : chunk) {
         if (!fits(value)) fail(TSR_OUT_OF_RANGE, "the value ", value, " does not fit in ", dtype);
       }
-    }
+    });
   });
 }
 

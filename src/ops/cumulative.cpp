@@ -10,6 +10,7 @@
 #include "kernels/scan.h"
 #include "ops/copy.h"
 #include "ops/elementwise.h"
+#include "ops/index/indexing.h"
 #include "ops/number.h"
 #include "ops/reduced_shape.h"
 #include "ops/where.h"
@@ -21,13 +22,6 @@ using kernels::apply_to_pair;
 
 constexpr double kNanosecondsPerTotal = 0.4;
 constexpr double kNanosecondsPerDifference = 0.1;
-
-Layout stretch_of(const View& x, size_t axis, int64_t first, int64_t length) {
-  Layout part(x);
-  if (length > 0 && x.size() > 0) part.data += first * x.strides[axis] * x.element_size();
-  part.shape[axis] = length;
-  return part;
-}
 
 // The workspace holds each line's total so far.
 class RunningTotals final : public LineOperation {
@@ -42,8 +36,8 @@ class RunningTotals final : public LineOperation {
 
   void apply(const LineTile& tile, std::byte* carries) const override {
     (tile.along ? kernels_.along : kernels_.across)(
-        {tile.values.first, tile.values.step, tile.answers.first, tile.answers.step, tile.size.rows,
-         tile.size.columns, tile.is_first, carries});
+        {tile.values.start, tile.values.row_step, tile.answers.start, tile.answers.row_step,
+         tile.size.rows, tile.size.columns, tile.is_first, carries});
   }
 
  private:
@@ -63,30 +57,30 @@ class Differences final : public LineOperation {
   }
 
   void apply(const LineTile& tile, std::byte* workspace) const override {
-    const int64_t later_passes = traits().reach - 1;
+    const int64_t later_passes = traits().lookahead - 1;
     const int64_t rows = tile.size.rows + (tile.along ? 0 : later_passes);
     const int64_t columns = tile.size.columns + (tile.along ? later_passes : 0);
-    Starts packed{workspace, columns * size_};
-    std::byte* spare = workspace + rows * packed.step;
+    Tile packed = packed_tile(workspace, columns, size_);
+    std::byte* spare = workspace + rows * packed.row_step;
     subtract_rows(tile.along, tile.values, packed, {rows, columns});
 
     // Packed rows are one run. Differences between the ends of two lines are never used.
     const int64_t gap = tile.along ? 1 : columns;
     for (int64_t pass = 1; pass < later_passes; ++pass) {
-      apply_to_pair(subtract_, packed.first + gap * size_, packed.first, spare,
+      apply_to_pair(subtract_, packed.start + gap * size_, packed.start, spare,
                     rows * columns - pass * gap);
-      std::swap(packed.first, spare);
+      std::swap(packed.start, spare);
     }
     subtract_rows(tile.along, packed, tile.answers, tile.size);
   }
 
  private:
-  void subtract_rows(bool along, Starts from, Starts to, TileSize size) const {
-    if (!along && from.step == to.step && to.step == size.columns * size_)
+  void subtract_rows(bool along, const Tile& from, const Tile& to, TileSize size) const {
+    if (!along && from.row_step == to.row_step && to.row_step == size.columns * size_)
       size = {1, size.rows * size.columns};
     for (int64_t row = 0; row < size.rows; ++row) {
-      apply_to_pair(subtract_, from[row] + (along ? size_ : from.step), from[row], to[row],
-                    size.columns);
+      apply_to_pair(subtract_, from.at(row, 0) + (along ? size_ : from.row_step), from.at(row, 0),
+                    to.at(row, 0), size.columns);
     }
   }
 
@@ -106,7 +100,7 @@ void mend_overflow(Context& context, const Differences& differences, const View&
                    const Tensor& result) {
   const DType computed = differences.traits().computes;
   const double power =
-      std::ldexp(1, static_cast<int>(std::min<int64_t>(differences.traits().reach, 64)));
+      std::ldexp(1, static_cast<int>(std::min<int64_t>(differences.traits().lookahead, 64)));
   const Settled factor(context.isa(), {DType::float64, &power}, component_of(computed));
   const auto scale = [&](tsr_binary_op op, const Tensor& values) {
     Ref<Tensor> parts = parts_of(values);
@@ -137,11 +131,10 @@ Ref<Tensor> cumulative(Context& context, tsr_binary_op op, const View& x, int64_
   Ref<Tensor> result = Tensor::empty(context.heap(), total_dtype(x.dtype), shape);
   if (initial != 0) {
     const Unreported light_pass(context);
-    fill_with(context, op == TSR_ADD ? 0 : 1, stretch_of(*result, along, 0, 1));
+    fill_with(context, op == TSR_ADD ? 0 : 1, part_of(*result, along, {0, 1}));
   }
   const RunningTotals totals(kernels::cumulative_kernels(context.isa(), op, result->dtype));
-  transform_lines(context, totals, input, along,
-                  stretch_of(*result, along, initial, input.shape[along]));
+  transform_lines(context, totals, input, along, part_of(*result, along, {initial, shape[along]}));
   return result;
 }
 
@@ -151,8 +144,8 @@ Ref<Tensor> diff(Context& context, const View& x, int64_t n, int64_t axis) {
   if (n == 0) return copy(context, x);
   const tsr_binary_op op = x.dtype == DType::boolean ? TSR_NOT_EQUAL : TSR_SUBTRACT;
   const int64_t length = std::max<int64_t>(x.shape[along] - n, 0);
-  const Layout earlier = stretch_of(x, along, 0, length);
-  if (n == 1) return binary(context, op, stretch_of(x, along, 1, length), earlier);
+  const Layout earlier = part_of(x, along, {0, length});
+  if (n == 1) return binary(context, op, part_of(x, along, {1, 1 + length}), earlier);
 
   Ref<Tensor> result = Tensor::empty(context.heap(), x.dtype, earlier.shape);
   const Differences differences(context.isa(), op, computed_as(x.dtype), n);

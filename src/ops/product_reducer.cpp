@@ -40,11 +40,12 @@ void ProductReducer::total(const Leaf& leaf, std::byte* partial, std::byte* work
   if (try_plainly(leaf, products)) return;
   if (!leaf.is_along()) {
     start(products, width);
-    return scaled_.multiply(leaf.values.first, leaf.values.step, leaf.length(), width, products);
+    return scaled_.multiply(leaf.values.start, leaf.values.row_step, leaf.length(), width,
+                            products);
   }
   const ScaledProducts lanes = products_in(workspace, kRunLanes);
   for (int64_t row = 0; row < width; ++row) {
-    total_run(leaf.values[row], leaf.length(), lanes);
+    total_run(leaf.values.at(row, 0), leaf.length(), lanes);
     std::memcpy(products.significands + row * size_, lanes.significands, size_);
     products.exponents[row] = lanes.exponents[0];
   }

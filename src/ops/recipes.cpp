@@ -59,22 +59,13 @@ DType answer_dtype(Typing typing, DType operands) {
 void require_no_negative_exponent(Isa isa, const View& exponents) {
   if (kind_of(exponents.dtype) != Kind::signed_integer) return;
   const Layout stored = stored_part(exponents);
-  constexpr int64_t kBlock = 256;
-  std::array<int64_t, kBlock> packed;
-  std::array<int64_t, kBlock> wide;
-  const auto* source = reinterpret_cast<const std::byte*>(packed.data());
-  const kernels::MapKernel widen = kernels::cast_kernel(isa, exponents.dtype, DType::int64);
-  for (int64_t begin = 0, size = View(stored).size(); begin < size; begin += kBlock) {
-    const int64_t count = std::min(kBlock, size - begin);
-    pack_elements(isa, stored, {begin, begin + count}, packed.data());
-    widen(&source, reinterpret_cast<std::byte*>(wide.data()), count);
-    const auto* negative =
-        std::find_if(wide.data(), wide.data() + count, [](int64_t value) { return value < 0; });
-    if (negative != wide.data() + count) {
-      fail(TSR_INVALID_ARGUMENT, "integers cannot be raised to the negative power ", *negative,
-           "; cast the base to a float dtype");
-    }
-  }
+  for_each_chunk<int64_t>(
+      isa, stored, {0, View(stored).size()}, [](std::span<const int64_t> chunk) {
+        const auto negative = std::ranges::find_if(chunk, [](int64_t value) { return value < 0; });
+        if (negative == chunk.end()) return;
+        fail(TSR_INVALID_ARGUMENT, "integers cannot be raised to the negative power ", *negative,
+             "; cast the base to a float dtype");
+      });
 }
 
 [[noreturn, gnu::cold, gnu::noinline]] void refuse_dtypes(const Operation& operation, DType a,

@@ -55,7 +55,8 @@ void PositionReducer::total(const Leaf& leaf, std::byte* partial, std::byte* /*w
   const int64_t width = leaf.width();
   const kernels::Located found = located_in(partial, width);
   const auto search = [&](auto kernel) {
-    return kernel(leaf.values.first, leaf.values.step, leaf.size.rows, leaf.size.columns, found);
+    return kernel(leaf.values.start, leaf.values.row_step, leaf.size.rows, leaf.size.columns,
+                  found);
   };
   if (!leaf.is_along() || !search(locate_.in_one_pass)) {
     leaf.total_with(extreme_, found.values);

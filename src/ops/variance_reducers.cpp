@@ -174,14 +174,16 @@ void IntegerVarianceReducer::total(const Leaf& leaf, std::byte* partial,
     measure<uint64_t>(leaf, partial, workspace);
   }
   Leaf distances = leaf;
-  distances.values = {workspace, leaf.size.columns * size_of(DType::float64)};
+  distances.values = packed_tile(workspace, leaf.size.columns, sizeof(double));
   floats_.total(distances, partial, nullptr);
 }
 
 template <class Integer>
 void IntegerVarianceReducer::measure(const Leaf& leaf, std::byte* partial,
                                      std::byte* distances) const {
-  const auto row_of = [&](int64_t row) { return reinterpret_cast<Integer*>(leaf.values[row]); };
+  const auto row_of = [&](int64_t row) {
+    return reinterpret_cast<Integer*>(leaf.values.at(row, 0));
+  };
   const bool along = leaf.is_along();
   auto* origins = origins_in<Integer>(partial, leaf.width());
   bool any_large = false;

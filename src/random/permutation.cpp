@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "iter/plan.h"
 #include "random/fills.h"
 #include "random/indices.h"
 
@@ -61,17 +62,14 @@ void shuffle_lanes(Context& context, const View& x) {
                                         : shuffle<uint64_t>;
   const int64_t length = x.shape.back();
   const double nanoseconds = kNanosecondsPerSwap * static_cast<double>(x.size());
-  context.parallel_for(context.split(x.size() / length, nanoseconds), [&](Range lanes, int) {
-    for (int64_t lane = lanes.begin; lane < lanes.end; ++lane) {
-      int64_t offset = 0;
-      int64_t rest = lane;
-      for (size_t axis = x.rank() - 1; axis-- > 0; rest /= x.shape[axis]) {
-        offset += rest % x.shape[axis] * x.strides[axis];
-      }
+  const LoopPlan outer(x.shape, ~AxisSet().set(x.rank() - 1));
+  context.parallel_for(context.split(outer.iterations(), nanoseconds), [&](Range lanes, int) {
+    PlanCursor<1> at(outer, lanes.begin, {&x});
+    for (int64_t left = lanes.size(); left > 0; --left, at.advance()) {
       for (Range steps{0, 0}; steps.end < length;) {
         if (steps.end > 0) context.checkpoint(steps.end, length);
         steps = {steps.end, std::min(steps.end + kSwapsPerCheckpoint, length)};
-        shuffle_lane(x.data + offset * size, steps, length, x.strides.back());
+        shuffle_lane(x.data + at.offset(0), steps, length, x.strides.back());
       }
     }
   });

@@ -1,7 +1,6 @@
 #include "random/tiles.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "iter/transfer.h"
 #include "kernels/random/distributions.h"
@@ -40,11 +39,7 @@ class Tiling {
     }
     sampler.sample(positions, scratch, workspace);
     const std::byte* wanted = scratch + positions.wanted.begin * width;
-    if (contiguous_) {
-      std::memcpy(result_.data + elements.begin * width, wanted, elements.size() * width);
-    } else {
-      unpack_elements(isa_, wanted, elements, result_);
-    }
+    unpack_elements(isa_, wanted, elements, result_);
   }
 
  private:

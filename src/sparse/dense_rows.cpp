@@ -4,8 +4,7 @@
 #include <numeric>
 
 #include "base/machine.h"
-#include "iter/transfer.h"
-#include "kernels/copy.h"
+#include "iter/plan.h"
 #include "kernels/sparse/product.h"
 
 namespace tensor {
@@ -45,7 +44,7 @@ DenseRows::DenseRows(Context& context, const Sparse& sparse, size_t row_axis, co
   if (rows > CompressedRows::kMostColumns || (rows > sparse.count() && !is_usable())) {
     pick_rows(context, sparse, row_axis);
   }
-  if (!is_usable()) pack(context, dtype);
+  if (!is_usable()) layout_ = Layout(packed_.emplace(context, layout_, dtype).view());
   if (rows == 1) layout_.strides[axis] = 0;
 }
 
@@ -60,26 +59,22 @@ void DenseRows::pick_rows(Context& context, const Sparse& sparse, size_t row_axi
   std::iota(places_->as<uint32_t>(), places_->as<uint32_t>() + count, 0U);
 
   const int64_t size = size_of(layout_.dtype);
-  const kernels::CopyKernel copy_row = kernels::copy_kernel(context.isa(), size);
+  const Mover copy(context.isa(), layout_.dtype, layout_.dtype);
   const uint32_t* entries = sparse.pattern().compressed(context, row_axis).entries();
-  kernels::Tile to{picked_->data, 0, size};
-  for (int64_t matrix = 0, matrices = matrix_count(layout_); matrix < matrices; ++matrix) {
-    const kernels::Tile from{matrix_at(layout_, matrix), layout_.strides[axis] * size,
-                             layout_.strides.back() * size};
+  const View dense = layout_;
+  const LoopPlan matrices(dense.shape, ~AxisSet().set(axis).set(axis + 1));
+  PlanCursor<1> at(matrices, 0, {&dense});
+  Tile to{picked_->data, 0, size};
+  for (int64_t left = matrices.iterations(); left > 0; --left, at.advance()) {
+    const Tile from{dense.data + at.offset(0), dense.strides[axis] * size,
+                    dense.strides.back() * size};
     for (int64_t place = 0; place < count; ++place, to.start += shape.back() * size) {
       const Extents index = sparse.pattern().index(entries != nullptr ? entries[place] : place);
-      copy_row(from.corner(index[1 - row_axis], 0), to, 1, shape.back());
+      copy.row(from.corner(index[1 - row_axis], 0), to, shape.back());
     }
   }
   layout_ = Layout(*picked_);
   row_of_place_ = places_->as<uint32_t>();
-}
-
-void DenseRows::pack(Context& context, DType dtype) {
-  packed_.emplace(context.heap(), checked_byte_count(dtype, layout_.shape));
-  const Layout packed = Layout::row_major(packed_->of(), dtype, layout_.shape);
-  transfer(context, layout_, packed);
-  layout_ = packed;
 }
 
 int64_t columns_worth_copying(const View& dense, int64_t entries) {
@@ -88,21 +83,9 @@ int64_t columns_worth_copying(const View& dense, int64_t entries) {
   const int64_t width = dense.shape.back();
   const int64_t bytes = dense.size() * dense.element_size();
   if (bytes <= kLargestCopy) return is_misaligned(dense) ? width : 0;
-  if (bytes / matrix_count(dense) <= kL3BytesPerCore) return 0;
+  if (height * width * dense.element_size() <= kL3BytesPerCore) return 0;
   const int64_t rows = dense.size() / width;
   return kLargestCopy / rows / kBlockBytes * kBlockBytes / dense.element_size();
-}
-
-int64_t matrix_count(const View& x) {
-  return View{x.data, x.dtype, x.shape.first(x.rank() - 2), {}}.size();
-}
-
-std::byte* matrix_at(const View& x, int64_t matrix) {
-  int64_t offset = 0;
-  for (size_t axis = x.rank() - 2; axis-- > 0; matrix /= x.shape[axis]) {
-    offset += matrix % x.shape[axis] * x.strides[axis];
-  }
-  return x.data + offset * x.element_size();
 }
 
 }  // namespace tensor

@@ -5,15 +5,11 @@
 
 #include "base/ref.h"
 #include "core/tensor.h"
+#include "iter/transfer.h"
 #include "runtime/context.h"
-#include "runtime/scratch.h"
 #include "sparse/sparse.h"
 
 namespace tensor {
-
-// The matrices in the last two axes, counted in row-major order.
-int64_t matrix_count(const View& x);
-std::byte* matrix_at(const View& x, int64_t matrix);
 
 // How many columns at a time to copy to aligned memory that stays in cache, or 0 if that would not
 // pay. `dense` is a layout from DenseRows.
@@ -33,13 +29,12 @@ class DenseRows {
 
  private:
   void pick_rows(Context& context, const Sparse& sparse, size_t row_axis);
-  void pack(Context& context, DType dtype);
 
   Layout layout_;
   const uint32_t* row_of_place_;
   Ref<Tensor> picked_;
   Ref<Tensor> places_;
-  std::optional<Scratch> packed_;
+  std::optional<Temporary> packed_;
 };
 
 }  // namespace tensor

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/promotion.h"
+#include "iter/mover.h"
 #include "iter/pace.h"
-#include "kernels/map.h"
 #include "ops/index/add_at.h"
 #include "ops/number.h"
 #include "ops/recipes.h"
@@ -58,27 +58,24 @@ void add(Context& context, const View& a, const View& b, const View& result) {
 
 // Repeats must add up in stored order, so entries are shared out only if their cells are distinct.
 void add_entries(Context& context, const Sparse& sparse, const View& cells, std::byte* excess) {
-  struct Buffers {
+  struct Workspace {
     std::array<std::byte, kEntriesPerBlock * Locator::kScratchPerEntry> offsets;
     std::array<std::byte, kEntriesPerBlock * kLargestElement> values;
   };
   const Locator locator(context.isa(), sparse.pattern(), cells);
+  const Mover cast(context.isa(), sparse.dtype(), cells.dtype);
   const bool distinct =
       sparse.pattern().is_coalesced() && same_extents(cells.shape, sparse.shape());
   const double shareable = distinct ? static_cast<double>(sparse.count()) : 0;
   const Split split = context.split(sparse.count(), shareable * kNanosecondsPerEntry);
-  const Scratch scratch(context.heap(), sizeof(Buffers), split.workers);
+  const Scratch scratch(context.heap(), sizeof(Workspace), split.workers);
 
   context.parallel_for(split, [&](Range entries, int worker) {
-    Buffers& buffers = *scratch.of<Buffers>(worker);
+    Workspace& work = *scratch.of<Workspace>(worker);
     for_each_block(entries, [&](Range block) {
       const std::byte* values = sparse.values().data + block.begin * size_of(sparse.dtype());
-      if (sparse.dtype() != cells.dtype) {
-        const auto cast = kernels::cast_kernel(context.isa(), sparse.dtype(), cells.dtype);
-        cast(&values, buffers.values.data(), block.size());
-        values = buffers.values.data();
-      }
-      locator.scatter_add(block, buffers.offsets.data(), values, excess);
+      locator.scatter_add(block, work.offsets.data(),
+                          cast.pack(values, block.size(), work.values.data()), excess);
     });
   });
 }

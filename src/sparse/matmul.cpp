@@ -7,9 +7,9 @@
 #include "base/range_watch.h"
 #include "core/overlap.h"
 #include "core/promotion.h"
+#include "iter/plan.h"
 #include "iter/transfer.h"
 #include "kernels/sparse/product.h"
-#include "runtime/scratch.h"
 #include "sparse/dense_rows.h"
 
 namespace tensor {
@@ -31,20 +31,6 @@ DType widened_for(DType product, DType result) {
     return is_inexact(product) ? promote(product, component_of(result)) : DType::float64;
   return product == DType::boolean || size_of(result) > size_of(product) ? result : product;
 }
-
-// Row-major elements that last for one call.
-class Temporary {
- public:
-  Temporary(Heap& heap, DType dtype, Extents shape)
-      : memory_(heap, checked_byte_count(dtype, shape)),
-        layout_(Layout::row_major(memory_.of(), dtype, shape)) {}
-
-  View view() const { return layout_; }
-
- private:
-  Scratch memory_;
-  Layout layout_;
-};
 
 // The sparse side of a product as kernels take it.
 struct SparseRows {
@@ -68,12 +54,15 @@ void multiply_rows(Context& context, const SparseRows& sparse, const View& dense
     };
     return std::partition_point(offsets, offsets + rows, is_before) - offsets;
   };
-  const int64_t all_steps = checked_multiply(matrix_count(result), steps);
+  const LoopPlan matrices(result.shape, ~AxisSet().set(axis).set(axis + 1));
+  const int64_t all_steps = checked_multiply(matrices.iterations(), steps);
   const double each = kNanosecondsPerStep + kNanosecondsPerByte * static_cast<double>(width * size);
   const kernels::RowsMultiplier multiplier(context.isa(), result.dtype, width);
   const Split split = context.split(all_steps, each * static_cast<double>(all_steps));
   context.parallel_for(split, [&](Range share, int /*worker*/) {
-    for (int64_t matrix = share.begin / steps; matrix * steps < share.end; ++matrix) {
+    int64_t matrix = share.begin / steps;
+    for (PlanCursor<2> at(matrices, matrix, {&dense, &result}); matrix * steps < share.end;
+         ++matrix, at.advance()) {
       const int64_t first = first_row_from(share.begin - matrix * steps);
       const int64_t end = first_row_from(share.end - matrix * steps);
       if (first == end) continue;
@@ -82,9 +71,9 @@ void multiply_rows(Context& context, const SparseRows& sparse, const View& dense
           .columns = sparse.columns,
           .values = sparse.values,
           .rows = end - first,
-          .dense = matrix_at(dense, matrix),
+          .dense = dense.data + at.offset(0),
           .dense_step = dense.strides[axis] * size,
-          .result = matrix_at(result, matrix) + first * result.strides[axis] * size,
+          .result = result.data + at.offset(1) + first * result.strides[axis] * size,
           .result_step = result.strides[axis] * size,
           .width = width};
       const RangeWatch watch;
@@ -110,11 +99,8 @@ void multiply(Context& context, const Sparse& sparse, size_t row_axis, const Vie
   SparseRows rows{sparse.pattern().compressed(context, row_axis).offsets(),
                   dense_rows.row_of_place(), values.data};
   std::optional<Temporary> cast_values;
-  if (values.dtype != result.dtype) {
-    const View cast = cast_values.emplace(context.heap(), result.dtype, values.shape).view();
-    transfer(context, values, cast);
-    rows.values = cast.data;
-  }
+  if (values.dtype != result.dtype)
+    rows.values = cast_values.emplace(context, values, result.dtype).view().data;
 
   const View terms = dense_rows.layout();
   const int64_t block = columns_worth_copying(terms, sparse.count());

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/promotion.h"
+#include "iter/mover.h"
 #include "kernels/map.h"
 #include "ops/recipes.h"
 #include "runtime/scratch.h"
@@ -25,9 +26,9 @@ class EntryPlan {
         result_(result),
         locator_(isa, sparse.pattern(), dense),
         compute_(recipe.kernels[0]),
-        cast_values_(cast_if_needed(isa, sparse.dtype(), recipe.takes_at(0))),
-        cast_dense_(cast_if_needed(isa, dense.dtype, recipe.takes)),
-        cast_answer_(cast_if_needed(isa, recipe.gives, result.dtype)) {
+        cast_values_(isa, sparse.dtype(), recipe.takes_at(0)),
+        cast_dense_(isa, dense.dtype, recipe.takes),
+        cast_answer_(isa, recipe.gives, result.dtype) {
     const int64_t widest = std::max({int64_t{Locator::kScratchPerEntry}, dense.element_size(),
                                      size_of(recipe.takes), size_of(recipe.gives)});
     buffer_bytes_ =
@@ -44,14 +45,14 @@ class EntryPlan {
     locator_.gather(block, first, gathered);
 
     const std::byte* values = sparse_.values().data + block.begin * size_of(sparse_.dtype());
-    const std::array inputs{converted(cast_values_, values, first, count),
-                            converted(cast_dense_, gathered, second, count)};
+    const std::array inputs{cast_values_.pack(values, count, first),
+                            cast_dense_.pack(gathered, count, second)};
     std::byte* const answers = result_.data + block.begin * result_.element_size();
-    if (cast_answer_ == nullptr) return compute_(inputs.data(), answers, count);
+    if (cast_answer_.only_copies()) return compute_(inputs.data(), answers, count);
 
-    std::byte* const unrounded = cast_dense_ != nullptr ? gathered : second;
+    std::byte* const unrounded = cast_dense_.only_copies() ? second : gathered;
     compute_(inputs.data(), unrounded, count);
-    converted(cast_answer_, unrounded, answers, count);
+    cast_answer_.pack(unrounded, count, answers);
   }
 
   // Shows the recipe's check the dense elements opposite a block, and no others.
@@ -64,24 +65,13 @@ class EntryPlan {
   // Offsets and unrounded answers borrow whichever of these is idle.
   static constexpr size_t kBuffers = 3;
 
-  static kernels::MapKernel cast_if_needed(Isa isa, DType from, DType to) {
-    return from != to ? kernels::cast_kernel(isa, from, to) : nullptr;
-  }
-
-  static const std::byte* converted(kernels::MapKernel cast, const std::byte* from, std::byte* to,
-                                    int64_t count) {
-    if (cast == nullptr) return from;
-    cast(&from, to, count);
-    return to;
-  }
-
   const Sparse& sparse_;
   const View& result_;
   Locator locator_;
   kernels::MapKernel compute_;
-  kernels::MapKernel cast_values_;
-  kernels::MapKernel cast_dense_;
-  kernels::MapKernel cast_answer_;
+  Mover cast_values_;
+  Mover cast_dense_;
+  Mover cast_answer_;
   size_t buffer_bytes_;
 };
 

@@ -76,6 +76,32 @@ Test(program, long_rows_of_any_length_reach_any_result) {
   }
 }
 
+Test(program, the_last_of_forty_inputs_can_keep_loops_from_merging) {
+  constexpr int kInputs = 40;
+  Samples samples(4);
+  std::vector<std::string> texts;
+  std::vector<Tensor> owners;
+  std::string source = "x0";
+  for (int i = 0; i < kInputs; ++i) {
+    texts.push_back("x" + std::to_string(i));
+    if (i > 0) source += " + " + texts.back();
+    owners.push_back(samples.values(TSR_INT64, i < kInputs - 2   ? Shape{6, 5, 70}
+                                               : i < kInputs - 1 ? Shape{70}
+                                                                 : Shape{6, 1, 1}));
+  }
+  Names names;
+  Inputs inputs;
+  Tensor expected = zeros(TSR_INT64, {});
+  for (int i = 0; i < kInputs; ++i) {
+    names.push_back(texts[i].c_str());
+    inputs.push_back(owners[i]);
+    expected = binary(nullptr, TSR_ADD, expected, owners[i]);
+  }
+  expect_same(run(compiled(source, names), inputs), expected);
+  expect_same(run(compiled("sum(" + source + ", axis=(0, 1))", names), inputs),
+              reduced(nullptr, TSR_SUM, expected, {0, 1}));
+}
+
 Test(program, a_sum_over_contiguous_inputs_has_the_bits_of_the_plain_sum) {
   const Tensor x = Samples(3).values(TSR_FLOAT32, {100'003});
   expect_same(run(compiled("sum(x * y)"), {x, x}),
@@ -93,13 +119,13 @@ Test(program, what_a_row_or_column_alone_decides_is_not_computed_for_each_elemen
   };
   const std::array originals{inside(0), inside(1)};
   const std::array<tensor::View, 2> inputs{*inside(0), *inside(1)};
-  const Loops loops(inside(2)->shape, inputs, *inside(2), *inside(2), {});
+  const tensor::LoopPlan loops = plan_loops(inside(2)->shape, inputs, *inside(2), *inside(2));
   const StepList steps(context, expression, inputs, originals, loops, loops.all());
-  std::vector<LoopSet> kernels;
+  std::vector<tensor::LoopSet> kernels;
   for (const Step& step : steps.all()) {
     if (step.kind == Step::Kind::map) kernels.push_back(step.varies);
   }
-  cr_assert(kernels == std::vector<LoopSet>({0b10, 0b01, 0b01, 0b11}));
+  cr_assert(kernels == std::vector<tensor::LoopSet>({0b10, 0b01, 0b01, 0b11}));
 }
 
 Test(program, a_result_may_overlap_its_inputs) {

@@ -45,9 +45,9 @@ bool crosses(int64_t rows, int64_t columns, tensor::DType turned_dtype = tensor:
   const View straight{nullptr, DType::float32, shape, by_rows};
   const View turned{nullptr, turned_dtype, shape, by_columns};
   const std::array operands{&straight, &straight, &turned};
-  const Tiling tiling(operands, sizeof(float));
+  MapTiling tiling(operands, sizeof(float));
   const MapRecipe recipe = binary_recipe(best_isa(), TSR_ADD, DType::float32, turned_dtype);
-  return Crossing(best_isa(), recipe, operands, tiling.loops()).applies();
+  return FusedTranspose(best_isa(), recipe, operands, tiling).applies();
 }
 
 }  // namespace

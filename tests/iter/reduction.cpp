@@ -20,7 +20,7 @@ class Unchanged final : public tensor::TileStep {
     const int64_t row_bytes = tile.size.columns * 4;
     if (tile.size.rows * row_bytes > tensor::kStepTileBytes) std::abort();
     for (int64_t row = 0; row < tile.size.rows; ++row) {
-      std::memcpy(packed + row * row_bytes, tile.values[row], row_bytes);
+      std::memcpy(packed + row * row_bytes, tile.values.at(row, 0), row_bytes);
     }
     std::memset(workspace, 0xFF, traits().workspace_bytes);
   }

@@ -1,3 +1,5 @@
+#include <array>
+
 #include "base/error.h"
 #include "iter/transfer.h"
 #include "ops/arrange/arrange.h"
@@ -10,6 +12,14 @@ namespace {
 const Tensor& first_of(Tensors tensors) {
   if (tensors.empty()) fail(TSR_INVALID_ARGUMENT, "needs at least one tensor");
   return *tensors[0];
+}
+
+// Calls copy(index) in order for the parts of a result, each of which is an equal step of progress.
+template <class Copy>
+void for_each_part(Context& context, int64_t parts, const Copy& copy) {
+  context.parallel_for({parts, 1}, [&](Range some, int /*worker*/) {
+    for (int64_t index = some.begin; index < some.end; ++index) copy(index);
+  });
 }
 
 }  // namespace
@@ -31,12 +41,12 @@ Ref<Tensor> concat(Context& context, Tensors tensors, int64_t axis) {
   shape[along] = length;
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
-  Assembly assembly(context, *result);
   int64_t begin = 0;
-  for (const Tensor* x : tensors) {
-    assembly.transfer(*x, part_of(*result, along, {begin, begin + x->shape[along]}));
-    begin += x->shape[along];
-  }
+  for_each_part(context, std::ssize(tensors), [&](int64_t index) {
+    const Tensor& x = *tensors[index];
+    transfer(context, x, part_of(*result, along, {begin, begin + x.shape[along]}));
+    begin += x.shape[along];
+  });
   return result;
 }
 
@@ -55,14 +65,13 @@ Ref<Tensor> stack(Context& context, Tensors tensors, int64_t axis) {
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
   if (result->size() == 0) return result;
-  Assembly assembly(context, *result);
   Layout slot(*result);
   slot.shape.take(along);
   const int64_t step = slot.strides.take(along) * result->element_size();
-  for (const Tensor* x : tensors) {
-    assembly.transfer(*Settled(context.isa(), *x, result->dtype), slot);
+  for_each_part(context, std::ssize(tensors), [&](int64_t index) {
+    transfer(context, *Settled(context.isa(), *tensors[index], result->dtype), slot);
     slot.data += step;
-  }
+  });
   return result;
 }
 
@@ -73,9 +82,11 @@ Ref<Tensor> roll(Context& context, const View& x, int64_t shift, int64_t axis) {
   const int64_t length = x.shape[along];
   const int64_t wrapped = shift % length + (shift % length < 0 ? length : 0);
   const int64_t kept = length - wrapped;
-  Assembly assembly(context, *result);
-  assembly.transfer(part_of(x, along, {kept, length}), part_of(*result, along, {0, wrapped}));
-  assembly.transfer(part_of(x, along, {0, kept}), part_of(*result, along, {wrapped, length}));
+  const std::array<Range, 2> from{{{kept, length}, {0, kept}}};
+  const std::array<Range, 2> to{{{0, wrapped}, {wrapped, length}}};
+  for_each_part(context, 2, [&](int64_t index) {
+    transfer(context, part_of(x, along, from[index]), part_of(*result, along, to[index]));
+  });
   return result;
 }
 

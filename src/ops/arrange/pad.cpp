@@ -54,16 +54,16 @@ Dims padded_shape(const View& x, Extents widths, tsr_pad_mode mode) {
 }
 
 // Fills all but the first `length` places along an axis of x. `constant` is for that mode alone.
-void extend(Assembly& assembly, const View& x, size_t axis, int64_t length, tsr_pad_mode mode,
+void extend(Context& context, const View& x, size_t axis, int64_t length, tsr_pad_mode mode,
             const View& constant) {
   const int64_t end = x.shape[axis];
   if (end == length) return;
   const auto part = [&](int64_t begin, int64_t count) {
     return part_of(x, axis, {begin, begin + count});
   };
-  if (mode == TSR_PAD_CONSTANT) return assembly.transfer(constant, part(length, end - length));
+  if (mode == TSR_PAD_CONSTANT) return transfer(context, constant, part(length, end - length));
   if (mode == TSR_PAD_EDGE || length == 1) {
-    return assembly.transfer(part(length - 1, 1), part(length, end - length));
+    return transfer(context, part(length - 1, 1), part(length, end - length));
   }
 
   // The other modes are periodic. Once there is one period, each copy doubles what is done.
@@ -72,11 +72,11 @@ void extend(Assembly& assembly, const View& x, size_t axis, int64_t length, tsr_
     const int64_t skipped = mode == TSR_PAD_REFLECT ? 1 : 0;
     done = std::min(2 * (length - skipped), end);
     const int64_t count = done - length;
-    assembly.transfer(reversed(part(length - skipped - count, count), axis), part(length, count));
+    transfer(context, reversed(part(length - skipped - count, count), axis), part(length, count));
   }
   for (; done < end; done *= 2) {
     const int64_t count = std::min(done, end - done);
-    assembly.transfer(part(0, count), part(done, count));
+    transfer(context, part(0, count), part(done, count));
   }
 }
 
@@ -105,8 +105,7 @@ Ref<Tensor> pad(Context& context, const View& x, Extents widths, tsr_pad_mode mo
     const int64_t before = border_of(widths, axis).before;
     filled = part_of(filled, axis, {before, before + x.shape[axis]});
   }
-  Assembly assembly(context, *result);
-  assembly.transfer(x, filled);
+  transfer(context, x, filled);
 
   // The last axis goes first, so that the others' borders are copied in whole rows. The border
   // before the elements is the one after them, seen from the other end.
@@ -115,8 +114,8 @@ Ref<Tensor> pad(Context& context, const View& x, Extents widths, tsr_pad_mode mo
     const int64_t length = x.shape[axis];
     const Layout forwards = part_of(filled, axis, {0, length + border.after});
     const Layout backwards = reversed(part_of(filled, axis, {-border.before, length}), axis);
-    extend(assembly, forwards, axis, length, mode, constant);
-    extend(assembly, backwards, axis, length, mode, constant);
+    extend(context, forwards, axis, length, mode, constant);
+    extend(context, backwards, axis, length, mode, constant);
     filled = part_of(filled, axis, {-border.before, length + border.after});
   }
   return result;

@@ -8,8 +8,8 @@
 #include "base/machine.h"
 #include "core/overlap.h"
 #include "iter/boxes.h"
-#include "iter/loop_nest.h"
 #include "iter/pace.h"
+#include "iter/plan.h"
 #include "ops/copy.h"
 
 namespace tensor {
@@ -91,16 +91,17 @@ void move_elements_here(Isa isa, Move move, const Indexing& indexing) {
   const View plain = indexing.plain;
   const View indexed = indexing.indexed;
   const View indices = indexing.indices;
+  LoopPlan outer(plain.shape);
+  outer.merge(plain, indexed, indices);
+  const PlanLoop columns = outer.take(0);
+  const PlanLoop rows = outer.take(0);
   const std::array views{&plain, &indexed, &indices};
-  LoopNest outer(plain.shape, views);
-  outer.merge();
-  const Loop columns = outer.take(0);
-  const Loop rows = outer.take(0);
-  Cursor cursor(outer, 0);
+  PlanCursor<3> at(outer, 0, views);
   const auto tile = [&](size_t i) {
-    return kernels::Tile{views[i]->data + cursor.offset(i), rows.steps[i], columns.steps[i]};
+    return kernels::Tile{views[i]->data + at.offset(i), rows.step(*views[i]),
+                         columns.step(*views[i])};
   };
-  for (int64_t left = outer.iterations(); left > 0; --left, cursor.advance()) {
+  for (int64_t left = outer.iterations(); left > 0; --left, at.advance()) {
     kernels::look_up(isa, move, plain.dtype,
                      {tile(0), tile(1), tile(2), indexing.index_step, rows.length, columns.length});
   }

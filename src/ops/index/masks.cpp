@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "base/machine.h"
 #include "core/overlap.h"
-#include "iter/loop_nest.h"
+#include "iter/plan.h"
 #include "kernels/index/scans.h"
 #include "ops/copy.h"
 #include "ops/index/indexing.h"
@@ -102,16 +102,17 @@ Dims selected_shape(const View& x, const View& mask, int64_t count) {
 }
 
 // Turns row-major positions in several loops into offsets in bytes. `spare` holds twice as many.
-void locate(const LoopNest& nest, int64_t* positions, int64_t count, int64_t* spare) {
+void locate(const LoopPlan& loops, const View& x, int64_t* positions, int64_t count,
+            int64_t* spare) {
   int64_t* rest = spare;
   int64_t* quotients = spare + count;
   std::copy_n(positions, count, rest);
   std::fill_n(positions, count, 0);
-  for (const Loop& loop : nest.loops()) {
-    if (&loop != &nest.loops().back()) {
-      kernels::divide_positions(rest, count, nest.iterations(), loop.length, quotients);
+  for (const PlanLoop& loop : loops) {
+    if (&loop + 1 != loops.end()) {
+      kernels::divide_positions(rest, count, loops.iterations(), loop.length, quotients);
     }
-    for (int64_t i = 0, step = loop.steps[0]; i < count; ++i) positions[i] += rest[i] * step;
+    for (int64_t i = 0, step = loop.step(x); i < count; ++i) positions[i] += rest[i] * step;
     std::swap(rest, quotients);
   }
 }
@@ -121,11 +122,11 @@ void move_selected(Context& context, Move move, Selection& selection, const View
                    size_t mask_rank, const View& plain) {
   if (plain.size() == 0) return;
   const View masked{x.data, x.dtype, x.shape.first(mask_rank), x.strides.first(mask_rank)};
-  LoopNest nest(masked.shape, std::array{&masked});
-  nest.merge();
-  const bool is_even = nest.loops().size() <= 1;
+  LoopPlan loops(masked.shape);
+  loops.merge(masked);
+  const bool is_even = loops.size() <= 1;
   Layout slices(View{x.data, x.dtype, x.shape.subspan(mask_rank), x.strides.subspan(mask_rank)});
-  const int64_t index_step = is_even ? LoopNest(nest).take(0).steps[0] : 1;
+  const int64_t index_step = is_even ? loops[0].step(masked) : 1;
 
   const Split split = selection.prepare(View(slices).size() * x.element_size());
   // Blocks that select little are gathered, so that there may be almost two blocks' positions.
@@ -143,7 +144,7 @@ void move_selected(Context& context, Move move, Selection& selection, const View
         selection.find(block, positions + selection.before(block) - first);
       }
       if (end == first || (end - first < kBlock / 2 && block + 1 < blocks.end)) continue;
-      if (!is_even) locate(nest, positions, end - first, positions + room);
+      if (!is_even) locate(loops, masked, positions, end - first, positions + room);
       indexing.plain = part_of(plain, 0, {first, end});
       indexing.indices.shape[0] = end - first;
       move_elements_here(context.isa(), move, indexing);

@@ -5,8 +5,7 @@
 #include <cstdint>
 
 #include "core/layout.h"
-#include "iter/loop_nest.h"
-#include "kernels/copy.h"
+#include "iter/tiling.h"
 #include "runtime/context.h"
 
 namespace tensor {
@@ -24,7 +23,7 @@ struct SortLanes {
 class SortPlan {
  public:
   // The results have the shape of x but for their length along the axis. None is empty, and one may
-  // be null.
+  // be null. All three must outlive the plan.
   SortPlan(Context& context, const View& x, size_t axis, const View* values, const View* indices);
 
   // How many lanes come side by side: 1, or a power of two that kColumnGroup divides.
@@ -39,28 +38,20 @@ class SortPlan {
   }
 
  private:
-  struct Operand {
-    std::byte* data;
-    int64_t size;  // of an element
-    int64_t length;
-    int64_t step;
-    int64_t buffer;  // its offset in a worker's memory, or kInPlace
-  };
   static constexpr int64_t kInPlace = -1;
   static constexpr size_t kOperands = 3;  // the input, the values and the indices
 
   using ErasedBody = void (*)(const void* body, const SortLanes& lanes);
-  void choose_batch(DType dtype);
   void run_erased(int64_t work_bytes, const void* body, ErasedBody call) const;
   void run_batches(Range batches, std::byte* memory, Context* threads, const void* body,
                    ErasedBody call) const;
-  kernels::Tile staged(const Operand& operand, std::byte* memory) const;
+  Tile packed(size_t operand, std::byte* memory) const;
 
   Context& context_;
-  std::array<Operand, kOperands> operands_{};
-  LoopNest outer_;
-  Loop across_{};  // the loop from which batches are cut
-  int64_t batch_ = 1;
+  size_t axis_;
+  std::array<const View*, kOperands> operands_;
+  std::array<int64_t, kOperands> buffers_;  // offsets in a worker's memory, or kInPlace
+  Tiling batches_;                          // with a row for each lane
   int64_t columns_ = 1;
   int64_t buffer_bytes_ = 0;
 };

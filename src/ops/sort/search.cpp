@@ -6,7 +6,6 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "kernels/index/lookup.h"
-#include "kernels/map.h"
 #include "kernels/sort/keys.h"
 #include "ops/sort/sort.h"
 #include "runtime/scratch.h"
@@ -23,30 +22,11 @@ constexpr int64_t kElementsPerValue = 8;
 constexpr double kNanosecondsPerLevel = 0.7;
 
 // A worker's memory.
-struct Batch {
+struct Workspace {
   alignas(double) std::array<std::byte, kBatch * kLargestElement> elements;
   alignas(double) std::array<std::byte, kBatch * kLargestElement> converted;
   std::array<int64_t, 2 * kBatch> keys;
   std::array<int64_t, 2 * kBatch> probes;
-};
-
-// Turns the elements of one side into keys that compare with the other side's.
-class Encoder {
- public:
-  Encoder(Isa isa, DType stored, DType common)
-      : cast_(stored == common ? nullptr : kernels::cast_kernel(isa, stored, common)),
-        coder_(kernels::key_coder<int64_t>(isa, common, kernels::SortDirection::ascending)) {}
-
-  // Encodes the batch's elements.
-  void operator()(Batch& batch, int64_t count, int64_t* keys) const {
-    const std::byte* elements = batch.elements.data();
-    if (cast_ != nullptr) cast_(&elements, batch.converted.data(), count);
-    coder_.encode(cast_ != nullptr ? batch.converted.data() : elements, count, keys);
-  }
-
- private:
-  kernels::MapKernel cast_;
-  kernels::KeyCoder<int64_t> coder_;
 };
 
 // Whether no integer dtype holds both. They then compare in 64 bits with the sorted side's sign.
@@ -66,8 +46,9 @@ class Search {
         sorted_(sorted),
         values_(values),
         common_(compared_as(sorted.dtype, values.dtype)),
-        encode_sorted_(isa, sorted.dtype, common_),
-        encode_values_(isa, values.dtype, common_),
+        read_sorted_(isa, sorted.dtype, common_),
+        read_values_(isa, values.dtype, common_),
+        coder_(kernels::key_coder<int64_t>(isa, common_, kernels::SortDirection::ascending)),
         right_(right) {}
 
   bool wants_table() const {
@@ -75,34 +56,39 @@ class Search {
            sorted_.size() / kElementsPerValue < values_.size();
   }
 
-  void fill_table(Batch& batch, int64_t* table) const {
+  void fill_table(Workspace& work, int64_t* table) const {
     for (int64_t first = 0; first < sorted_.size(); first += kBatch) {
-      const int64_t count = std::min(kBatch, sorted_.size() - first);
-      pack_elements(isa_, sorted_, {first, first + count}, batch.elements.data());
-      encode_sorted_(batch, count, table + first);
+      encode(sorted_, read_sorted_, {first, std::min(first + kBatch, sorted_.size())}, work,
+             table + first);
     }
   }
 
   // Each place is the start of a range that holds the answer; all ranges have the same length.
-  void run(Range positions, const int64_t* table, Batch& batch, int64_t* places) const {
+  void run(Range positions, const int64_t* table, Workspace& work, int64_t* places) const {
     const int64_t count = positions.size();
-    pack_elements(isa_, values_, positions, batch.elements.data());
-    encode_values_(batch, count, batch.keys.data());
+    encode(values_, read_values_, positions, work, work.keys.data());
     std::fill_n(places, count, 0);
     for (int64_t length = sorted_.size() + 1; length > 1; length -= length / 2) {
       const int64_t half = length / 2;
       if (table == nullptr) {
-        step_by_probing(half, count, batch, places);
+        step_by_probing(half, count, work, places);
       } else if (right_) {
-        step(table, half, count, batch.keys.data(), places, std::less_equal());
+        step(table, half, count, work.keys.data(), places, std::less_equal());
       } else {
-        step(table, half, count, batch.keys.data(), places, std::less());
+        step(table, half, count, work.keys.data(), places, std::less());
       }
     }
-    if (signs_clash(sorted_.dtype, values_.dtype)) place_outsiders(count, batch, places);
+    if (signs_clash(sorted_.dtype, values_.dtype)) place_outsiders(count, work, places);
   }
 
  private:
+  // Turns elements of one side into keys that compare with the other side's.
+  void encode(const View& x, const Mover& read, Range positions, Workspace& work,
+              int64_t* keys) const {
+    const Buffers buffers{work.converted.data(), work.elements.data()};
+    coder_.encode(pack_elements(isa_, x, positions, read, buffers), positions.size(), keys);
+  }
+
   template <class Before>
   static void step(const int64_t* table, int64_t half, int64_t count, const int64_t* keys,
                    int64_t* places, Before before) {
@@ -114,20 +100,21 @@ class Search {
   }
 
   // Fetches and encodes only the elements that this level looks at.
-  void step_by_probing(int64_t half, int64_t count, Batch& batch, int64_t* places) const {
+  void step_by_probing(int64_t half, int64_t count, Workspace& work, int64_t* places) const {
     const int64_t size = sorted_.element_size();
     const int64_t step = sorted_.strides[0] * size;
     kernels::look_up(isa_, kernels::Move::gather, sorted_.dtype,
-                     {{batch.elements.data(), 0, size},
+                     {{work.elements.data(), 0, size},
                       {sorted_.data + (half - 1) * step, 0, 0},
                       {reinterpret_cast<std::byte*>(places), 0, sizeof(int64_t)},
                       step,
                       1,
                       count});
-    encode_sorted_(batch, count, batch.probes.data());
+    coder_.encode(read_sorted_.pack(work.elements.data(), count, work.converted.data()), count,
+                  work.probes.data());
 
-    const int64_t* keys = batch.keys.data();
-    const int64_t* probes = batch.probes.data();
+    const int64_t* keys = work.keys.data();
+    const int64_t* probes = work.probes.data();
     const int64_t last = (kernels::keys_per_element(common_) - 1) * count;
     const int64_t right = right_ ? 1 : 0;
     for (int64_t i = 0; i < count; ++i) {
@@ -139,10 +126,10 @@ class Search {
   }
 
   // A value with its top bit set lies beyond all that the sorted side can hold.
-  void place_outsiders(int64_t count, const Batch& batch, int64_t* places) const {
+  void place_outsiders(int64_t count, const Workspace& work, int64_t* places) const {
     const bool is_unsigned = common_ == DType::uint64;
     for (int64_t i = 0; i < count; ++i) {
-      if ((batch.keys[i] >= 0) == is_unsigned) places[i] = is_unsigned ? 0 : sorted_.size();
+      if ((work.keys[i] >= 0) == is_unsigned) places[i] = is_unsigned ? 0 : sorted_.size();
     }
   }
 
@@ -150,8 +137,9 @@ class Search {
   View sorted_;
   View values_;
   DType common_;
-  Encoder encode_sorted_;
-  Encoder encode_values_;
+  Mover read_sorted_;
+  Mover read_values_;
+  kernels::KeyCoder<int64_t> coder_;
   bool right_;
 };
 
@@ -171,14 +159,14 @@ Ref<Tensor> searchsorted(Context& context, const View& sorted, const View& value
   const auto levels = static_cast<double>(std::bit_width(static_cast<uint64_t>(sorted.size())));
   const Split split = context.split(ceil_divide(count, kBatch),
                                     static_cast<double>(count) * levels * kNanosecondsPerLevel);
-  const Scratch batches(context.heap(), sizeof(Batch), split.workers);
+  const Scratch workspaces(context.heap(), sizeof(Workspace), split.workers);
   const Scratch table(context.heap(), search.wants_table() ? sorted.size() * sizeof(int64_t) : 0);
   int64_t* keys = search.wants_table() ? table.of<int64_t>() : nullptr;
-  if (keys != nullptr) search.fill_table(*batches.of<Batch>(), keys);
+  if (keys != nullptr) search.fill_table(*workspaces.of<Workspace>(), keys);
 
   context.parallel_for(split, [&](Range range, int worker) {
     for (int64_t first = range.begin * kBatch; first < range.end * kBatch; first += kBatch) {
-      search.run({first, std::min(first + kBatch, count)}, keys, *batches.of<Batch>(worker),
+      search.run({first, std::min(first + kBatch, count)}, keys, *workspaces.of<Workspace>(worker),
                  result->as<int64_t>() + first);
     }
   });
