@@ -163,9 +163,9 @@ void BlockPlan::write(Context& context, const View& result) const {
   const Tile first = blocks_.first_tile(result);
   context.parallel_for(split, [&](Range blocks, int worker) {
     BlockRunner runner(*this, scratch.of(worker));
-    Streamer streamer(stream);
+    NonTemporalWriter writer(stream);
     for (TileCursor<> at(blocks_, blocks); at.left() > 0; at.advance())
-      runner.write(at, at.tile(result, first), stream != nullptr ? &streamer : nullptr);
+      runner.write(at, at.tile(result, first), stream != nullptr ? &writer : nullptr);
   });
 }
 

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "fusion/steps.h"
+#include "iter/non_temporal.h"
 #include "iter/reduction.h"
-#include "iter/streamer.h"
 #include "iter/tiling.h"
 
 namespace tensor::fusion {

@@ -27,10 +27,10 @@ BlockRunner::BlockRunner(const BlockPlan& plan, std::byte* workspace, const Leaf
   }
 }
 
-void BlockRunner::write(const TileCursor<>& at, const Tile& target, Streamer* streamer) {
+void BlockRunner::write(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer) {
   const StepId answer = plan_.steps_.answer();
   const Step& last = steps_[answer];
-  if (plan_.strip_ != 0) return write_row(at, target, streamer);
+  if (plan_.strip_ != 0) return write_row(at, target, writer);
   const TileSize size = at.size();
   // Only the very last kernel may write there, since an input can be the result itself.
   const bool is_direct = last.kind == Kind::map && answer + 1U == steps_.size() &&
@@ -44,16 +44,16 @@ void BlockRunner::write(const TileCursor<>& at, const Tile& target, Streamer* st
 
 void BlockRunner::check(const TileCursor<>& at) { run<Pass::checking>(at, at.size(), nullptr); }
 
-void BlockRunner::write_row(const TileCursor<>& at, const Tile& target, Streamer* streamer) {
+void BlockRunner::write_row(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer) {
   const int64_t length = at.size().columns;
   run<Pass::before_chain>(at, {1, std::min(length, plan_.strip_)}, nullptr);
   const int64_t answer_size = size_of(steps_.back().dtype);
   if (target.column_step == answer_size) {
-    const int64_t strip =
-        streamer == nullptr
-            ? plan_.strip_
-            : std::min(plan_.strip_, Streamer::kLongestStrip / plan_.steps_.widest_element());
-    return run_chain(link_steps(at, 0, target.start, streamer == nullptr), length, strip, streamer);
+    const int64_t strip = writer == nullptr
+                              ? plan_.strip_
+                              : std::min(plan_.strip_, NonTemporalWriter::kLongestStrip /
+                                                           plan_.steps_.widest_element());
+    return run_chain(link_steps(at, 0, target.start, writer == nullptr), length, strip, writer);
   }
   std::byte* buffer = slots_[steps_.size() - 1].buffer;
   for (int64_t done = 0; done < length; done += plan_.strip_) {

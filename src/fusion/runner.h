@@ -25,7 +25,7 @@ class BlockRunner {
   // With a `leaf`, cursors count from there.
   BlockRunner(const BlockPlan& plan, std::byte* workspace, const LeafPlace* leaf = nullptr);
 
-  void write(const TileCursor<>& at, const Tile& target, Streamer* streamer = nullptr);
+  void write(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer = nullptr);
 
   // Computes the block only to throw for values that have no answer.
   void check(const TileCursor<>& at);
@@ -33,7 +33,7 @@ class BlockRunner {
  private:
   enum class Pass : uint8_t { all, checking, before_chain };
 
-  void write_row(const TileCursor<>& at, const Tile& target, Streamer* streamer);
+  void write_row(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer);
   std::span<const Link> link_steps(const TileCursor<>& at, int64_t column, std::byte* answers,
                                    bool prefetches_answers);
   template <Pass kPass>

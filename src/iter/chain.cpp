@@ -2,8 +2,9 @@
 
 namespace tensor {
 
-void run_chain(std::span<const Link> links, int64_t count, int64_t strip, Streamer* streamer) {
-  const Link* streamed = streamer != nullptr ? &links.back() : nullptr;
+void run_chain(std::span<const Link> links, int64_t count, int64_t strip,
+               NonTemporalWriter* writer) {
+  const Link* streamed = writer != nullptr ? &links.back() : nullptr;
   for (int64_t done = 0, length = 0; done < count; done += length) {
     // Kernels are slow on less than a vector, so the last two strips share what is left.
     const int64_t left = count - done;
@@ -20,8 +21,8 @@ void run_chain(std::span<const Link> links, int64_t count, int64_t strip, Stream
       if (&link != streamed) {
         link.kernel(inputs.data(), result, length);
       } else {
-        link.kernel(inputs.data(), streamer->stage(result), length);
-        streamer->send(length * link.result_size);
+        link.kernel(inputs.data(), writer->stage(result), length);
+        writer->send(length * link.result_size);
       }
     }
   }

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <span>
 
-#include "iter/streamer.h"
+#include "iter/non_temporal.h"
 #include "kernels/map.h"
 
 namespace tensor {
@@ -23,7 +23,8 @@ struct Link {
 };
 
 // Takes runs of `count` elements through every link, `strip` at a time. Short strips keep all the
-// runs flowing from memory together. The last link's result goes through the streamer, if any.
-void run_chain(std::span<const Link> links, int64_t count, int64_t strip, Streamer* streamer);
+// runs flowing from memory together. The last link's result goes through the writer, if any.
+void run_chain(std::span<const Link> links, int64_t count, int64_t strip,
+               NonTemporalWriter* writer);
 
 }  // namespace tensor

@@ -7,7 +7,7 @@
 
 #include "iter/boxes.h"
 #include "iter/chain.h"
-#include "iter/crossing.h"
+#include "iter/fused_transpose.h"
 #include "iter/map_tiling.h"
 #include "iter/pace.h"
 #include "runtime/scratch.h"
@@ -95,7 +95,7 @@ class MapPlan {
     Sources packed_from{};
     TileSize packed_size{0, 0};
     std::array<Tile, kMaxInputs> sources{};
-    Streamer streamer(stream_);
+    NonTemporalWriter writer(stream_);
 
     for (TileCursor<kMaxOperands> at(tiling_, tiles, operands_); at.left() > 0; at.advance()) {
       const TileSize size = at.size();
@@ -119,7 +119,7 @@ class MapPlan {
         if (stream_ == nullptr) {
           kernel_(starts.data(), target.at(run, 0), runs.columns);
         } else {
-          stream_run(starts, target.at(run, 0), runs.columns, streamer);
+          stream_run(starts, target.at(run, 0), runs.columns, writer);
         }
       }
       if (unpacks_) unpacker_.unpack(result, runs, buffers(0));
@@ -174,14 +174,14 @@ class MapPlan {
   }
 
   void stream_run(const Sources& starts, std::byte* target, int64_t length,
-                  Streamer& streamer) const {
+                  NonTemporalWriter& writer) const {
     SmallVector<Link, kMaxOperands> links;
     for (size_t i = 0; i < input_count_; ++i) {
       if (inputs_[i].is_single || inputs_[i].is_packed) continue;
       links.push_back(Link::prefetching(starts[i], input_sizes_[i]));
     }
     links.push_back({kernel_, starts, input_sizes_, target, answer_size_});
-    run_chain(links, length, Streamer::kLongestStrip / tiling_.element_size(), &streamer);
+    run_chain(links, length, NonTemporalWriter::kLongestStrip / tiling_.element_size(), &writer);
   }
 
   MapTiling tiling_;

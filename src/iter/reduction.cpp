@@ -7,14 +7,14 @@
 
 #include "base/machine.h"
 #include "base/range_watch.h"
-#include "iter/cascade.h"
 #include "iter/pace.h"
+#include "iter/pairwise.h"
 #include "iter/reduction_order.h"
 #include "iter/scaled_leaf.h"
 #include "runtime/scratch.h"
 
 // The results are cut into panels. For each panel the reduced elements are cut into leaves, a
-// reducer turns each leaf into a partial result, and a cascade combines those.
+// reducer turns each leaf into a partial result, and a pairwise tree combines those.
 
 namespace tensor {
 namespace {
@@ -78,7 +78,7 @@ class ReducePlan {
   size_t partial_bytes() const { return partial_bytes_; }
   size_t scratch_bytes() const {
     return workspace_bytes_ + buffer_bytes_ + spare_bytes_ + 2 * answer_bytes_ +
-           ((is_in_place() ? 0 : 1) + Cascade::spares_for(leaves_)) * partial_bytes_;
+           ((is_in_place() ? 0 : 1) + PairwiseTree::spares_for(leaves_)) * partial_bytes_;
   }
 
   // Reduces whole panels into the result.
@@ -100,12 +100,12 @@ class ReducePlan {
   void join_parts(int64_t index, const std::byte* totals, int64_t parts, std::byte* scratch,
                   const RangeWatch& watch) const {
     for_each_panel({index, index + 1}, [&](const Panel& panel) {
-      auto cascade = cascade_for(panel, last_partial(panel, scratch), scratch);
+      auto tree = tree_for(panel, last_partial(panel, scratch), scratch);
       for (int64_t part = 0; part < parts; ++part) {
-        std::memcpy(cascade.next(), totals + part * partial_bytes_, panel.width * partial_size());
-        cascade.push();
+        std::memcpy(tree.next(), totals + part * partial_bytes_, panel.width * partial_size());
+        tree.push();
       }
-      cascade.finish();
+      tree.finish();
       deliver(panel, scratch, watch);
     });
   }
@@ -197,8 +197,8 @@ class ReducePlan {
     return answer_buffers(scratch).spare + answer_bytes_;
   }
 
-  BasicCascade<Combine> cascade_for(const Panel& panel, std::byte* total,
-                                    std::byte* scratch) const {
+  BasicPairwiseTree<Combine> tree_for(const Panel& panel, std::byte* total,
+                                      std::byte* scratch) const {
     return {Combine{reducer_}, panel.width, total,
             partials(scratch) + (is_in_place() ? 0 : partial_bytes_), partial_bytes_};
   }
@@ -215,16 +215,15 @@ class ReducePlan {
                     Pacer& pacer) const {
     // With several loops, a later leaf may hold earlier positions.
     const bool may_stop = !traits_.needs_positions || order_.leaves.outer.empty();
-    auto cascade = cascade_for(panel, total, scratch);
+    auto tree = tree_for(panel, total, scratch);
     for (TileCursor<1> at(order_.leaves, leaves, {input_.x}); at.left() > 0; at.advance()) {
-      reducer_.total(fetch_leaf(panel, at, scratch), cascade.next(), scratch);
-      const bool stops =
-          at.left() > 1 && may_stop && reducer_.is_decided(cascade.next(), panel.width);
-      cascade.push();
+      reducer_.total(fetch_leaf(panel, at, scratch), tree.next(), scratch);
+      const bool stops = at.left() > 1 && may_stop && reducer_.is_decided(tree.next(), panel.width);
+      tree.push();
       pacer.step();
       if (stops) break;
     }
-    cascade.finish();
+    tree.finish();
   }
 
   Leaf fetch_leaf(const Panel& panel, const TileCursor<1>& at, std::byte* scratch) const {

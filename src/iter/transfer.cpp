@@ -7,8 +7,8 @@
 #include "iter/boxes.h"
 #include "iter/map.h"
 #include "iter/map_tiling.h"
+#include "iter/non_temporal.h"
 #include "iter/pace.h"
-#include "iter/streamer.h"
 
 namespace tensor {
 namespace {

@@ -98,7 +98,7 @@ class Reduction {
         return combine_with(TSR_MINIMUM);
       case TSR_ANY:
       case TSR_ALL: {
-        // As a step, the cast sees longer rows than an inlet's buffer would hold.
+        // As a step, the cast sees longer rows than the mover's buffer would hold.
         const MapStep cast(kernels::cast_kernel(isa, x_.dtype, dtype_), x_.dtype, dtype_);
         return run_on(as_truths(x_),
                       TruthReducer(isa, op_ == TSR_ANY, x_.element_size() > 1 ? &cast : nullptr));

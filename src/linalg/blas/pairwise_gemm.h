@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "iter/batch.h"
-#include "iter/cascade.h"
+#include "iter/pairwise.h"
 #include "linalg/blas/gemm_routes.h"
 
 namespace tensor::linalg {
@@ -19,7 +19,7 @@ class PairwiseGemm {
   PairwiseGemm(const Context& context, DType dtype, const GemmShape& largest, int64_t run)
       : context_(context),
         size_(size_of(dtype)),
-        levels_(1 + Cascade::spares_for(ceil_divide(largest.depth, run))),
+        levels_(1 + PairwiseTree::spares_for(ceil_divide(largest.depth, run))),
         block_(block_for(largest, kSumsBytes / (levels_ * size_), run)),
         level_bytes_(round_up(block_.rows * block_.columns * size_, kCacheLine)),
         method_(context, dtype, block_),
@@ -37,7 +37,8 @@ class PairwiseGemm {
       const GemmProblem block = problem.part(part_of(rows, block_.rows, index / across),
                                              part_of(columns, block_.columns, index % across));
       const int64_t width = block.shape.columns;
-      Cascade sums(add_, block.shape.rows * width, scratch, scratch + level_bytes_, level_bytes_);
+      PairwiseTree sums(add_, block.shape.rows * width, scratch, scratch + level_bytes_,
+                        level_bytes_);
       for (int64_t run = 0; run < runs; ++run, sums.push()) {
         context_.checkpoint(index * runs + run, blocks * runs);
         const Unreported within(context_);

@@ -13,15 +13,15 @@ namespace tensor {
 // of 2^k partials forms a subtree, so threads may total such groups apart without changing a bit.
 // `Combine` is called as a kernel of two inputs is.
 template <class Combine>
-class BasicCascade {
+class BasicPairwiseTree {
  public:
   // The spare vectors that a sequence needs, besides the one for its total.
   static int64_t spares_for(int64_t partials) {
     return std::bit_width(static_cast<uint64_t>(partials - 1));
   }
 
-  BasicCascade(Combine combine, int64_t width, std::byte* total, std::byte* spares,
-               size_t spare_bytes)
+  BasicPairwiseTree(Combine combine, int64_t width, std::byte* total, std::byte* spares,
+                    size_t spare_bytes)
       : combine_(combine),
         width_(width),
         total_(total),
@@ -60,6 +60,6 @@ class BasicCascade {
   uint64_t pushed_ = 0;
 };
 
-using Cascade = BasicCascade<kernels::MapKernel>;
+using PairwiseTree = BasicPairwiseTree<kernels::MapKernel>;
 
 }  // namespace tensor

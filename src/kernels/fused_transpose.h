@@ -13,19 +13,20 @@
 namespace tensor::kernels {
 
 // `turned` has contiguous columns. The others have contiguous rows, and may be the same.
-struct CrossedTiles {
+struct FusedTransposeTiles {
   Tile straight;
   Tile turned;
   Tile result;
 };
 
 // Goes down all the rows before it goes across, so it suits only a few of them at a time.
-using CrossedKernel = void (*)(const CrossedTiles& tiles, int64_t rows, int64_t columns);
+using FusedTransposeKernel = void (*)(const FusedTransposeTiles& tiles, int64_t rows,
+                                      int64_t columns);
 
 // This many rows have a loop of their own.
-inline constexpr int64_t kFewCrossedRows = 4;
+inline constexpr int64_t kFewTransposedRows = 4;
 
 // Null but for the four basic operations on float32 and float64, on a target with vectors.
-CrossedKernel crossed_kernel(Isa isa, int32_t op, DType dtype, bool turned_is_first);
+FusedTransposeKernel fused_transpose_kernel(Isa isa, int32_t op, DType dtype, bool turned_is_first);
 
 }  // namespace tensor::kernels

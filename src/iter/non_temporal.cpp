@@ -1,4 +1,4 @@
-#include "iter/streamer.h"
+#include "iter/non_temporal.h"
 
 #include <algorithm>
 #include <cstring>
@@ -46,13 +46,13 @@ void stream_bytes(kernels::StreamKernel stream, const std::byte* from, std::byte
   kernels::finish_streaming();
 }
 
-Streamer::~Streamer() {
+NonTemporalWriter::~NonTemporalWriter() {
   if (end_ == nullptr) return;
   restart(nullptr);
   kernels::finish_streaming();
 }
 
-void Streamer::send(int64_t bytes) {
+void NonTemporalWriter::send(int64_t bytes) {
   end_ += bytes;
   const int64_t skipped = offset_in_line(begin_);
   const int64_t whole = (skipped + (end_ - begin_)) / kLine * kLine;
@@ -64,7 +64,7 @@ void Streamer::send(int64_t bytes) {
   if (begin_ != end_) std::memcpy(buffer_.data(), buffer_.data() + whole, kLine);
 }
 
-void Streamer::restart(std::byte* target) {
+void NonTemporalWriter::restart(std::byte* target) {
   if (begin_ != end_) std::memcpy(begin_, buffer_.data() + offset_in_line(begin_), end_ - begin_);
   begin_ = end_ = target;
 }

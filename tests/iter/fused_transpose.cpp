@@ -1,4 +1,4 @@
-#include "iter/crossing.h"
+#include "iter/fused_transpose.h"
 
 #include <array>
 
@@ -37,7 +37,7 @@ void expect_same_as_packed(tsr_context* context, tsr_binary_op op, const Tensor&
   }
 }
 
-bool crosses(int64_t rows, int64_t columns, tensor::DType turned_dtype = tensor::DType::float32) {
+bool fuses(int64_t rows, int64_t columns, tensor::DType turned_dtype = tensor::DType::float32) {
   using namespace tensor;
   const Dims shape{rows, columns};
   const Dims by_rows{columns, 1};
@@ -52,17 +52,17 @@ bool crosses(int64_t rows, int64_t columns, tensor::DType turned_dtype = tensor:
 
 }  // namespace
 
-Test(crossing, takes_only_the_layouts_that_it_is_faster_on) {
+Test(fused_transpose, takes_only_the_layouts_that_it_is_faster_on) {
   const bool has_kernels =
-      tensor::kernels::crossed_kernel(tensor::best_isa(), TSR_ADD, tensor::DType::float32, false) !=
-      nullptr;
-  cr_assert(crosses(67, 53) == has_kernels && crosses(1000, 1000) == has_kernels);
-  cr_assert(!crosses(1024, 1000) && !crosses(1000, 1025));
-  cr_assert(!crosses(3, 1000) && !crosses(100'000, 100));
-  cr_assert(!crosses(1000, 1000, tensor::DType::int16));
+      tensor::kernels::fused_transpose_kernel(tensor::best_isa(), TSR_ADD, tensor::DType::float32,
+                                              false) != nullptr;
+  cr_assert(fuses(67, 53) == has_kernels && fuses(1000, 1000) == has_kernels);
+  cr_assert(!fuses(1024, 1000) && !fuses(1000, 1025));
+  cr_assert(!fuses(3, 1000) && !fuses(100'000, 100));
+  cr_assert(!fuses(1000, 1000, tensor::DType::int16));
 }
 
-Test(crossing, changes_no_bit_at_any_edge) {
+Test(fused_transpose, changes_no_bit_at_any_edge) {
   Samples samples(1);
   for (const tensor::Isa isa : isas()) {
     const Context context = context_for(isa, 1);
@@ -80,7 +80,7 @@ Test(crossing, changes_no_bit_at_any_edge) {
   }
 }
 
-Test(crossing, changes_no_bit_of_many_tiles_on_threads) {
+Test(fused_transpose, changes_no_bit_of_many_tiles_on_threads) {
   Samples samples(2);
   const Shape shape{1, 301, 2101};
   const Tensor turned = transposed(samples.values(TSR_FLOAT32, {1, shape[2], shape[1]}));

@@ -1,4 +1,4 @@
-#include "iter/crossing.h"
+#include "iter/fused_transpose.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -12,7 +12,7 @@ namespace {
 // long ones.
 constexpr int64_t kMostCachedBytes = 2 << 20;
 constexpr int64_t kCachedRows = 16;
-constexpr int64_t kUncachedRows = kernels::kFewCrossedRows;
+constexpr int64_t kUncachedRows = kernels::kFewTransposedRows;
 constexpr int64_t kShortestUncachedRowBytes = 2048;
 
 // The transposed input's cache lines and pages stay at hand until they are used up.
@@ -52,7 +52,7 @@ FusedTranspose::FusedTranspose(Isa isa, const MapRecipe& recipe,
   if (!spreads(down(result_)) || !spreads(down(straight_)) || !spreads(across(turned_))) return;
   const bool is_cached = result_->size() * size <= kMostCachedBytes;
   if (!is_cached && tiling.columns.length * size < kShortestUncachedRowBytes) return;
-  kernel_ = kernels::crossed_kernel(isa, recipe.operation, recipe.takes, turned_is_first);
+  kernel_ = kernels::fused_transpose_kernel(isa, recipe.operation, recipe.takes, turned_is_first);
   if (!applies()) return;
   rows_at_once_ = is_cached ? kCachedRows : kUncachedRows;
   const int64_t rows = round_up(ceil_divide(tiling.rows.length, kTilesDown), kCachedRows);

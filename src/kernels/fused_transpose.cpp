@@ -1,9 +1,9 @@
-#include "kernels/crossed.h"
+#include "kernels/fused_transpose.h"
 
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "kernels/crossed.cpp"
+#define HWY_TARGET_INCLUDE "kernels/fused_transpose.cpp"
 #include <hwy/foreach_target.h>
 
 #include "kernels/functors-inl.h"
@@ -14,7 +14,8 @@ namespace tensor::kernels::HWY_NAMESPACE {
 
 #if HWY_TARGET == HWY_SCALAR
 
-CrossedKernel find_crossed(int32_t /*op*/, DType /*dtype*/, bool /*turned_is_first*/) {
+FusedTransposeKernel find_fused_transpose(int32_t /*op*/, DType /*dtype*/,
+                                          bool /*turned_is_first*/) {
   return nullptr;
 }
 
@@ -31,7 +32,7 @@ HWY_INLINE void combine(Simd<T, D> s, hn::Vec<D> turned, const std::byte* straig
 }
 
 template <class Op, class T, bool kTurnedIsFirst>
-HWY_INLINE void cross_rows(const CrossedTiles& given, int64_t rows, int64_t columns) {
+HWY_INLINE void apply_to_rows(const FusedTransposeTiles& given, int64_t rows, int64_t columns) {
   using Wide = Simd<T, SquaresTag<T>>;
   using One = Simd<T, hn::CappedTag<T, 1>>;
   constexpr int64_t kHeight = kSquareSide<T>;
@@ -64,24 +65,24 @@ HWY_INLINE void cross_rows(const CrossedTiles& given, int64_t rows, int64_t colu
 
 // With so few rows, a loop over them would be a third of the instructions.
 template <class Op, class T, bool kTurnedIsFirst>
-void crossed(const CrossedTiles& tiles, int64_t rows, int64_t columns) {
-  if (rows == kFewCrossedRows) {
-    return cross_rows<Op, T, kTurnedIsFirst>(tiles, kFewCrossedRows, columns);
+void transpose_and_apply(const FusedTransposeTiles& tiles, int64_t rows, int64_t columns) {
+  if (rows == kFewTransposedRows) {
+    return apply_to_rows<Op, T, kTurnedIsFirst>(tiles, kFewTransposedRows, columns);
   }
-  cross_rows<Op, T, kTurnedIsFirst>(tiles, rows, columns);
+  apply_to_rows<Op, T, kTurnedIsFirst>(tiles, rows, columns);
 }
 
 template <class T, bool kTurnedIsFirst>
-CrossedKernel find_operation(int32_t op) {
+FusedTransposeKernel find_operation(int32_t op) {
   switch (op) {
     case TSR_ADD:
-      return crossed<Add, T, kTurnedIsFirst>;
+      return transpose_and_apply<Add, T, kTurnedIsFirst>;
     case TSR_SUBTRACT:
-      return crossed<Subtract, T, kTurnedIsFirst>;
+      return transpose_and_apply<Subtract, T, kTurnedIsFirst>;
     case TSR_MULTIPLY:
-      return crossed<Multiply, T, kTurnedIsFirst>;
+      return transpose_and_apply<Multiply, T, kTurnedIsFirst>;
     case TSR_DIVIDE:
-      return crossed<Divide, T, kTurnedIsFirst>;
+      return transpose_and_apply<Divide, T, kTurnedIsFirst>;
     default:
       return nullptr;
   }
@@ -89,7 +90,7 @@ CrossedKernel find_operation(int32_t op) {
 
 }  // namespace
 
-CrossedKernel find_crossed(int32_t op, DType dtype, bool turned_is_first) {
+FusedTransposeKernel find_fused_transpose(int32_t op, DType dtype, bool turned_is_first) {
   if (dtype == DType::float32) {
     return turned_is_first ? find_operation<float, true>(op) : find_operation<float, false>(op);
   }
@@ -105,8 +106,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tensor::kernels {
 
-CrossedKernel crossed_kernel(Isa isa, int32_t op, DType dtype, bool turned_is_first) {
-  return TENSOR_DISPATCH(isa, find_crossed)(op, dtype, turned_is_first);
+FusedTransposeKernel fused_transpose_kernel(Isa isa, int32_t op, DType dtype,
+                                            bool turned_is_first) {
+  return TENSOR_DISPATCH(isa, find_fused_transpose)(op, dtype, turned_is_first);
 }
 
 }  // namespace tensor::kernels

@@ -1,7 +1,7 @@
 #pragma once
 
 // A call that outgrows the caches spends up to a third of its memory traffic on reading result
-// lines that it is about to overwrite. Streaming the result saves that.
+// lines that it is about to overwrite. Streaming it, by non-temporal stores, saves that.
 
 #include <array>
 #include <bit>
@@ -32,15 +32,15 @@ inline void prefetch_ahead(const std::byte* strip, int64_t bytes) {
 
 // Takes one thread's answers, strip by strip, through a buffer to memory. Strips that follow on
 // each other are joined, so only the two ends of a contiguous stretch use ordinary stores.
-class Streamer {
+class NonTemporalWriter {
  public:
   // Longer strips leave memory idle while a kernel works, and then swamp it.
   static constexpr int64_t kLongestStrip = 512;
 
-  explicit Streamer(kernels::StreamKernel stream) : stream_(stream) {}
-  ~Streamer();
-  Streamer(const Streamer&) = delete;
-  Streamer& operator=(const Streamer&) = delete;
+  explicit NonTemporalWriter(kernels::StreamKernel stream) : stream_(stream) {}
+  ~NonTemporalWriter();
+  NonTemporalWriter(const NonTemporalWriter&) = delete;
+  NonTemporalWriter& operator=(const NonTemporalWriter&) = delete;
 
   // Where to compute the strip that belongs at `target`, before calling `send`.
   std::byte* stage(std::byte* target) {

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "fusion/support.h"
-#include "iter/streamer.h"
+#include "iter/non_temporal.h"
 #include "support/isas.h"
 #include "support/samples.h"
 
@@ -59,20 +59,20 @@ void expect_same_as_in_parts(tsr_dtype dtype, int64_t gap, const Compute& comput
 
 }  // namespace
 
-Test(streaming, strips_of_any_length_land_exactly_where_they_belong) {
+Test(non_temporal, strips_of_any_length_land_exactly_where_they_belong) {
   Samples samples(1);
   for (const auto kernel : stream_kernels()) {
     std::vector<std::byte> got(200'000, std::byte{0xFF});
     std::vector<std::byte> expected = got;
     {
-      tensor::Streamer streamer(kernel);
+      tensor::NonTemporalWriter writer(kernel);
       for (int64_t at = 0; at + 1000 < count(got);
            at += samples.one_in(4) ? samples.integer(1, 100) : 0) {
         const int64_t bytes =
-            samples.integer(1, samples.one_in(2) ? 70 : tensor::Streamer::kLongestStrip);
+            samples.integer(1, samples.one_in(2) ? 70 : tensor::NonTemporalWriter::kLongestStrip);
         std::generate_n(&expected[at], bytes, [&] { return std::byte(samples.integer(0, 254)); });
-        std::memcpy(streamer.stage(&got[at]), &expected[at], bytes);
-        streamer.send(bytes);
+        std::memcpy(writer.stage(&got[at]), &expected[at], bytes);
+        writer.send(bytes);
         at += bytes;
       }
     }
@@ -80,7 +80,7 @@ Test(streaming, strips_of_any_length_land_exactly_where_they_belong) {
   }
 }
 
-Test(streaming, copies_at_every_offset_and_length) {
+Test(non_temporal, copies_at_every_offset_and_length) {
   std::vector<uint8_t> source(3 * kLine);
   std::iota(source.begin(), source.end(), 1);
   for (const auto kernel : stream_kernels()) {
@@ -97,7 +97,7 @@ Test(streaming, copies_at_every_offset_and_length) {
   }
 }
 
-Test(streaming, changes_no_bit_of_a_large_call_and_nothing_around_it) {
+Test(non_temporal, changes_no_bit_of_a_large_call_and_nothing_around_it) {
   const Tensor row = Samples(1).values(TSR_FLOAT32, {3001});
   const Program program = compiled("x * x - 1");
   for (const int64_t gap : {0, 5}) {

@@ -6,7 +6,7 @@
 
 #include "iter/map.h"
 #include "iter/map_tiling.h"
-#include "kernels/crossed.h"
+#include "kernels/fused_transpose.h"
 
 namespace tensor {
 
@@ -22,7 +22,7 @@ class FusedTranspose {
   void run(const Tiling& tiling, Range tiles) const;
 
  private:
-  kernels::CrossedKernel kernel_ = nullptr;
+  kernels::FusedTransposeKernel kernel_ = nullptr;
   const View* straight_ = nullptr;
   const View* turned_ = nullptr;
   const View* result_;
