@@ -27,7 +27,7 @@ constexpr int64_t kTransposedRows = 32;
 constexpr int64_t kTransposedBufferBytes = 8192;
 
 // A program with very many live values gets smaller blocks, down to a few vectors.
-constexpr int64_t kAllBuffersBytes = int64_t{256} << 10;
+constexpr int64_t kAllBuffersBytes = kL2Bytes / 2;
 constexpr int64_t kFewestElements = 16;
 
 // A block of fewer elements spends its time on calling kernels.

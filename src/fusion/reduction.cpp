@@ -37,6 +37,7 @@ bool ReducedExpression::overlaps(const View& result) const {
 void ReducedExpression::reduce(Context& context, const Reducer& reducer, AxisSet axes,
                                const View& result) const {
   const DType takes = reducer.traits().takes;
+  // The planner counts the values' bytes, though they are nowhere.
   checked_multiply(values().size(), size_of(takes));
   // The result moves in kept loops alone, so they never merge with reduced ones.
   const LoopPlan loops = plan_loops(shape_, inputs_, result, leader_of(inputs_, values()));

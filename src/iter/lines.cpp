@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/machine.h"
 #include "iter/pace.h"
 #include "iter/reduction_order.h"
 #include "iter/tiling.h"
@@ -10,7 +11,7 @@
 namespace tensor {
 namespace {
 
-constexpr int64_t kTileBytes = int64_t{16} << 10;
+constexpr int64_t kTileBytes = kL1Bytes / 2;
 
 // Rows this long cost little more to visit than to stream.
 constexpr int64_t kRowBytes = int64_t{4} << 10;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/machine.h"
+
 namespace tensor {
 namespace {
 
@@ -17,7 +19,7 @@ constexpr int64_t kFewestRepeats = 256;
 constexpr int64_t kLongRunBytes = 2048;
 
 // The buffers of three operands fit in the first-level cache together.
-constexpr int64_t kBufferedTileBytes = int64_t{8} << 10;
+constexpr int64_t kBufferedTileBytes = kL1Bytes / 4;
 
 // Without buffers a tile is only a unit of work for threads.
 constexpr int64_t kPlainTileBytes = int64_t{64} << 10;

@@ -16,7 +16,7 @@ const Tensor& first_of(Tensors tensors) {
 
 // Calls copy(index) in order for the parts of a result, each of which is an equal step of progress.
 template <class Copy>
-void for_each_part(Context& context, int64_t parts, const Copy& copy) {
+void assemble(Context& context, int64_t parts, const Copy& copy) {
   context.parallel_for({parts, 1}, [&](Range some, int /*worker*/) {
     for (int64_t index = some.begin; index < some.end; ++index) copy(index);
   });
@@ -42,7 +42,7 @@ Ref<Tensor> concat(Context& context, Tensors tensors, int64_t axis) {
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
   int64_t begin = 0;
-  for_each_part(context, std::ssize(tensors), [&](int64_t index) {
+  assemble(context, std::ssize(tensors), [&](int64_t index) {
     const Tensor& x = *tensors[index];
     transfer(context, x, part_of(*result, along, {begin, begin + x.shape[along]}));
     begin += x.shape[along];
@@ -68,7 +68,7 @@ Ref<Tensor> stack(Context& context, Tensors tensors, int64_t axis) {
   Layout slot(*result);
   slot.shape.take(along);
   const int64_t step = slot.strides.take(along) * result->element_size();
-  for_each_part(context, std::ssize(tensors), [&](int64_t index) {
+  assemble(context, std::ssize(tensors), [&](int64_t index) {
     transfer(context, *Settled(context.isa(), *tensors[index], result->dtype), slot);
     slot.data += step;
   });
@@ -84,7 +84,7 @@ Ref<Tensor> roll(Context& context, const View& x, int64_t shift, int64_t axis) {
   const int64_t kept = length - wrapped;
   const std::array<Range, 2> from{{{kept, length}, {0, kept}}};
   const std::array<Range, 2> to{{{0, wrapped}, {wrapped, length}}};
-  for_each_part(context, 2, [&](int64_t index) {
+  assemble(context, 2, [&](int64_t index) {
     transfer(context, part_of(x, along, from[index]), part_of(*result, along, to[index]));
   });
   return result;
