@@ -80,12 +80,11 @@ const Rows kRows([] {
   rows(Route::gbtf2_interleaved, "LU", lu, {{1000, 64, 2}, {200, 1000, 8}});
   rows(Route::gbtrf_blocked, "LU", lu, {{1, 4096, 64}, {1, 4096, 256}});
   rows(Route::gbtrf_blocked, "Cholesky", cholesky, {{1, 4096, 64}, {1, 4096, 256}});
-  rows(Route::gbtrs_unpacked, "solve", factor_solve, {{1, 4096, 32}, {1, 4096, 128, 2}});
+  rows(Route::gbtrs_unpacked, "solve", factor_solve, {{1, 4096, 64}, {1, 4096, 128, 2}});
   rows(Route::gtsv, "solve", solve, {{1, 100, 1}, {1, 10'000, 1}});
   rows(Route::gtsv_interleaved, "solve", solve, {{1000, 64, 1, 1, TSR_COMPLEX128}, {64, 4096, 1}});
   rows(Route::gtsv_fused, "solve", solve, {{256, 64, 1}, {10'000, 64, 1}});
   rows(Route::gtsv_backup, "solve", solve, {{256, 64, 1}, {5000, 64, 1}});
-  rows(Route::gtsv_dominance, "solve", solve, {{2048, 512, 1}, {100'000, 64, 1}});
   rows(Route::gbmv, "product", multiply, {{1, 4096, 2}});
   rows(Route::gbmv_columns, "product", multiply, {{1, 4096, 2, 8}, {1, 4096, 2, 64}});
   rows(Route::gbmv_interleaved, "product", multiply, {{5000, 8, 1}, {5000, 32, 1}});

@@ -45,7 +45,6 @@ enum class Route : uint8_t {
   gtsv_interleaved,
   gtsv_fused,
   gtsv_backup,
-  gtsv_dominance,
   gbmv,
   gbmv_columns,
   gbmv_interleaved,

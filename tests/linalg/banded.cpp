@@ -56,7 +56,7 @@ Test(banded, every_instruction_set_is_backward_stable) {
   }
 }
 
-Test(banded, a_swap_in_a_late_window_leaves_earlier_rows_without_fill_in) {
+Test(banded, a_late_swap_leaves_earlier_rows_without_fill_in) {
   for (const BandSizes sizes : {BandSizes{1, 2, 2000, 1}, BandSizes{2, 9, 700, 3},
                                 BandSizes{40, 2, 300, 1}, BandSizes{3, 50, 300, 1}}) {
     const BandedProblem swapping(TSR_FLOAT64, sizes, false);
@@ -89,6 +89,25 @@ Test(banded, threads_do_not_change_the_bits) {
       expect_same(make(tsr_factor_rcond, threaded, p.lu(threaded)),
                   make(tsr_factor_rcond, nullptr, p.lu(nullptr)));
     }
+  }
+}
+
+// Four threads cut such systems into segments, and one does not. That must not decide whether they
+// pass the screen: neither with a row that is small but for its first element, nor with sums that
+// grow past the moderate range.
+Test(banded, threads_do_not_change_the_bits_of_long_tridiagonal_systems) {
+  for (const bool has_small_row : {true, false}) {
+    const BandedProblem p(TSR_FLOAT64, {32, 1, 3100, 1}, true);
+    for (int64_t system = 0; system < 32 && has_small_row; ++system) {
+      p.set(system, 99, 100, 2);
+      p.set(system, 100, 99, 2);
+      for (const int64_t column : {100, 101}) p.set(system, 100, column, 1e-4);
+    }
+    if (!has_small_row)
+      std::fill_n(static_cast<double*>(tsr_data(p.rhs)), tsr_size(p.rhs), 0x1.fp255);
+    const Tensor x = p.solve(nullptr);
+    cr_expect_lt(p.residual(x, p.rhs), 30);
+    expect_same(p.solve(context_with({.threads = 4})), x);
   }
 }
 
@@ -179,8 +198,7 @@ Test(banded, long_tridiagonal_systems_are_solved_in_place_in_a_few_mebibytes) {
   }
 }
 
-// The longer result is too large for all of it to be saved and put back. Real ones are saved by
-// the kernels.
+// The longer result is too large for all of it to be saved and put back.
 Test(banded, a_singular_system_anywhere_in_a_tridiagonal_batch_changes_nothing) {
   const Context threaded = context_with({.threads = 3});
   for (const auto& [dtype, systems] : {std::pair{TSR_FLOAT64, 8601},
@@ -204,7 +222,7 @@ Test(banded, a_singular_system_anywhere_in_a_tridiagonal_batch_changes_nothing) 
   }
 }
 
-// Systems past those that can be saved are cleared by their dominant diagonals, if they have them.
+// Systems past those that can be saved are screened before any of them is written.
 Test(banded, a_barely_singular_system_is_not_taken_for_a_dominant_one) {
   constexpr int64_t kSystems = 60'000;
   constexpr int64_t kOrder = 11;

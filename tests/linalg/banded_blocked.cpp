@@ -1,4 +1,4 @@
-// Bands that are wide enough to be factored in place, and solved a column at a time.
+// Bands that are wide enough for gbtrf_blocked and gbtrs_unpacked.
 
 #include <cmath>
 
@@ -27,7 +27,7 @@ Context littered_context(tensor::Isa isa, bool with_nan) {
       reinterpret_cast<tsr_context*>(tensor::Context::from_options(&options, isa).detach()));
 }
 
-// Every tail of a vector and of a panel, bands that fill their matrix, lopsided ones, each depth of
+// Every tail of a vector and of a panel, bands that fill their matrix, lopsided ones, each width of
 // panel, and enough rows and columns for each way of solving.
 std::vector<BandSizes> sizes_for(tsr_dtype dtype) {
   const int64_t narrowest = dtype >= TSR_COMPLEX64 ? 16 : 32;

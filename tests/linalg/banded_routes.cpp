@@ -8,7 +8,7 @@ using namespace test;
 
 namespace {
 
-using Sizes = std::initializer_list<BandSizes>;
+using SizeList = std::initializer_list<BandSizes>;
 
 void expect_solved(const BandedProblem& p, const Tensor& x, uint32_t flags = 0) {
   cr_assert_lt(p.residual(x, p.rhs, flags), 30, "%s with flags %u", describe(p.bands).c_str(),
@@ -16,7 +16,7 @@ void expect_solved(const BandedProblem& p, const Tensor& x, uint32_t flags = 0) 
 }
 
 // With and without pivoting, and with Cholesky where the matrix suits it.
-void check_factors(const Forced& forced, tsr_dtype dtype, Sizes all) {
+void check_factors(const Forced& forced, tsr_dtype dtype, SizeList all) {
   for (const BandSizes& sizes : all) {
     for (const bool dominant : {true, false}) {
       const BandedProblem p(dtype, sizes, dominant);
@@ -33,13 +33,13 @@ void check_factors(const Forced& forced, tsr_dtype dtype, Sizes all) {
 }
 
 // In place too, where a singular last matrix must leave all the right-hand sides as they were.
-void check_solves(const Forced& forced, tsr_dtype dtype, Sizes all) {
+void check_solves(const Forced& forced, tsr_dtype dtype, SizeList all) {
   for (const BandSizes& sizes : all) {
     for (const bool dominant : {true, false}) {
       const BandedProblem p(dtype, sizes, dominant);
       const Tensor solution = p.solve(forced);
       expect_solved(p, solution);
-      Tensor x = make(tsr_copy, nullptr, p.rhs);
+      const Tensor x = make(tsr_copy, nullptr, p.rhs);
       ok(tsr_solve_banded_into(forced, p.bands, kLayout, sizes.below, x, 0, x));
       expect_same(x, solution);
       forced.expect_taken();
@@ -53,7 +53,7 @@ void check_solves(const Forced& forced, tsr_dtype dtype, Sizes all) {
   }
 }
 
-void check_products(const Forced& forced, tsr_dtype dtype, Sizes all) {
+void check_products(const Forced& forced, tsr_dtype dtype, SizeList all) {
   for (const BandSizes& sizes : all) {
     const BandedProblem p(dtype, sizes, true);
     for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
@@ -64,21 +64,7 @@ void check_products(const Forced& forced, tsr_dtype dtype, Sizes all) {
   }
 }
 
-// Only vectors of elements of up to eight bytes can be transposed in registers, so the fused
-// routes are for fewer kernels than a RouteTest would try.
-void check_fused(std::initializer_list<Route> routes, std::initializer_list<tsr_dtype> dtypes) {
-  for (const tensor::Isa isa : isas()) {
-#ifdef __x86_64__
-    if (isa == tensor::Isa::baseline) continue;
-#endif
-    for (const tsr_dtype dtype : dtypes) {
-      check_solves(Forced(routes, isa), dtype, {{160, 1, 9, 1}, {165, 1, 16, 1}, {33, 1, 35, 1}});
-    }
-  }
-}
-
-[[maybe_unused]] const uint64_t kListed = tested_routes |=
-    bit_of(Route::gtsv_fused) | bit_of(Route::gtsv_dominance);
+[[maybe_unused]] const uint64_t kListed = tested_routes |= bit_of(Route::gtsv_fused);
 
 }  // namespace
 
@@ -125,13 +111,19 @@ RouteTest(gtsv_backup, restores_what_was_solved_before_a_singular_matrix, Route:
   check_solves(forced, dtype, {{33, 1, 2, 1}, {165, 1, 9, 1}});
 }
 
+// Only vectors of elements of up to eight bytes are transposed in registers, so this route is for
+// fewer kernels than a RouteTest would try.
 Test(gtsv_fused, solves_or_changes_nothing) {
-  check_fused({Route::gtsv_fused}, {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64});
-  check_fused({Route::gtsv_fused, Route::gtsv_backup}, {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64});
-}
-
-Test(gtsv_dominance, clears_no_singular_matrix) {
-  check_fused({Route::gtsv_fused, Route::gtsv_dominance}, {TSR_FLOAT32, TSR_FLOAT64});
+  const SizeList sizes{{160, 1, 9, 1}, {165, 1, 16, 1}, {33, 1, 35, 1}};
+  for (const tensor::Isa isa : isas()) {
+#ifdef __x86_64__
+    if (isa == tensor::Isa::baseline) continue;
+#endif
+    for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64}) {
+      check_solves(Forced({Route::gtsv_fused}, isa), dtype, sizes);
+      check_solves(Forced({Route::gtsv_fused, Route::gtsv_backup}, isa), dtype, sizes);
+    }
+  }
 }
 
 RouteTest(gbmv, multiplies_packed_and_in_place) {

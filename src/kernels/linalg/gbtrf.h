@@ -23,10 +23,6 @@ inline constexpr int64_t kWidestPanel = 32;
 // the band.
 inline constexpr int64_t kUpdateTileColumns = 4;
 
-// A call should update this many, so that their rows of U are solved side by side and stay in
-// cache.
-inline constexpr int64_t kUpdatedColumns = 32;
-
 // What is left of a matrix. Rows and columns count from its corner.
 struct TrailingBand {
   Tile elements;
@@ -62,12 +58,6 @@ struct PanelKernels {
 };
 
 struct GbtrfKernels {
-  // A wider panel saves passes over the later columns, and leaves more to its own slower steps.
-  int64_t panel_width(DType dtype, int64_t below) const {
-    const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kWidestPanel;
-    return std::max(is_complex(dtype) ? real_steps / 2 : real_steps, lanes);
-  }
-
   PanelKernels lu;
   PanelKernels cholesky;
   int64_t lanes;

@@ -109,15 +109,6 @@ HWY_INLINE void subtract_step(const Terms<Real>& terms, int64_t row, Range colum
   }
 }
 
-// The multipliers for a block of rows stay in the first-level cache.
-template <class Real>
-HWY_INLINE int64_t block_rows(Range steps) {
-  constexpr int64_t kTile = 3 * Simd<Real>::kLanes;
-  constexpr int64_t kRowsForSixteen = (20 << 10) / (16 * sizeof(Real) * kTile) * kTile;
-  if (steps.size() <= 8) return 2 * kRowsForSixteen;
-  return steps.size() <= 16 ? kRowsForSixteen : kRowsForSixteen / (2 * kTile) * kTile;
-}
-
 // The steps' own rows are swapped and become part of U, and are then the factors for the rest.
 template <class T, int Columns>
 HWY_NOINLINE void update_lu(const GbtrfPanel& panel, Range steps, Range columns) {
@@ -145,9 +136,7 @@ HWY_NOINLINE void update_lu(const GbtrfPanel& panel, Range steps, Range columns)
       subtract_step(terms, row, columns, step);
     }
   }
-  for (const int64_t height = block_rows<Real>(steps); row < rows; row += height) {
-    subtract_terms<Columns>(terms, {row, std::min(row + height, rows)}, columns, steps);
-  }
+  subtract_terms<Columns>(terms, {row, rows}, columns, steps);
 }
 
 // The multipliers' second part is times -i, so each part's real numbers are its own factors.
@@ -161,17 +150,9 @@ HWY_NOINLINE void update_cholesky(const GbtrfPanel& panel, Range steps, Range co
                           {multipliers.start, multipliers.column_step, kParts<T>}};
   const int64_t rows = std::min(steps.end + panel.band.below, panel.band.order) * kParts<T>;
   steps = {steps.begin * kParts<T>, steps.end * kParts<T>};
-  const int64_t top = columns.begin * kParts<T> & -kLanes;
-  const int64_t height = block_rows<Real>(steps);
-  // The first block holds the whole diagonal, and so takes its columns a tile at a time.
-  int64_t row =
-      std::min(top + std::max(height, round_up(columns.end * kParts<T> - top, kLanes)), rows);
   for (int64_t column = columns.begin; column < columns.end; column += Columns) {
-    subtract_terms<Columns>(terms, {column * kParts<T> & -kLanes, row},
+    subtract_terms<Columns>(terms, {column * kParts<T> & -kLanes, rows},
                             {column, std::min(column + Columns, columns.end)}, steps);
-  }
-  for (; row < rows; row += height) {
-    subtract_terms<Columns>(terms, {row, std::min(row + height, rows)}, columns, steps);
   }
 }
 

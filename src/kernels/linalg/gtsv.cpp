@@ -46,6 +46,7 @@ requires(Systems > 1 && sizeof(T) <= sizeof(uint64_t)) struct FusedTranspose<T, 
   static constexpr int64_t kSize = sizeof(T);
   static constexpr int64_t kShortSide = 16 / kSize;
   static constexpr int64_t kLongSide = hn::MaxLanes(Square());
+  static_assert(kLongSide < GtsvOperands::kFewestRows);
 
   // A row at a time, because memory delivers less when it is asked in bursts.
   static HWY_INLINE void prefetch(const PrefetchStream& next, int64_t row) {
@@ -215,9 +216,9 @@ bool eliminate(const GtsvArrays& given, int64_t count, int64_t systems, const Pi
   for (int v = 0; v < Vectors; ++v) {
     active[v].load(rows, v * kLanes);
     const auto own = hn::Max(pivot_size(active[v].main), pivot_size(active[v].upper));
-    const auto earlier = hn::LoadU(S::d, carried + v * kLanes);
-    scales[v] = choose(is_zero(earlier), own, earlier);
-    margins[v] = screen.under_largest(own, pivot_size(active[v].x));
+    scales[v] = limits.is_resumed ? hn::LoadU(S::d, carried + v * kLanes) : own;
+    margins[v] = limits.is_resumed ? hn::Set(S::d, screen.kLargest)
+                                   : screen.under_largest(own, pivot_size(active[v].x));
   }
   for (int64_t row = 0; row < count; ++row) {
     if constexpr (Transpose::kExists) {
@@ -304,59 +305,6 @@ void substitute(const GtsvArrays& given, int64_t count, const GtsvOperands* oper
   }
 }
 
-// While no multiplier exceeds 1, a pivot is no smaller than its diagonal element less the one above
-// that, even as rounded. If this is at least the element below, the next multiplier is within 1
-// too.
-template <class T>
-bool is_dominant(const GtsvOperands& operands, int64_t order, int64_t systems,
-                 const PivotScreen& screen) {
-  if constexpr (!kIsComplex<T>) {
-    using S = Capped<T, 4>;
-    static_assert(S::kLanes + 2 <= GtsvOperands::kFewestRows);
-    for (int64_t system = 0; system < systems; ++system) {
-      const auto diagonal = [&](int input) {
-        return reinterpret_cast<const T*>(operands.inputs[input].at(0, system));
-      };
-      const T* lower = diagonal(0);
-      const T* main = diagonal(1);
-      const T* upper = diagonal(2);
-      const T* x = diagonal(3);
-      const int64_t last = order - 1;
-      const auto largest = hn::Set(S::d, Screen<S>::kLargest);
-      const T last_pivot = std::abs(main[last]) - std::abs(upper[last - 1]);
-      const bool ends_hold = std::abs(main[0]) >= std::abs(lower[0]) && last_pivot > 0 &&
-                             std::abs(x[0]) < Screen<S>::kLargest &&
-                             std::abs(x[last]) < Screen<S>::kLargest;
-      auto least = hn::Set(S::d, std::min(std::abs(main[0]), last_pivot));
-      auto greatest = hn::Set(S::d, std::max(std::abs(main[0]), std::abs(main[last])));
-      auto holds = hn::FirstN(S::d, S::kLanes);
-      for (int64_t first = 1; first < last; first += S::kLanes) {
-        const int64_t j = std::min<int64_t>(first, last - S::kLanes);
-#pragma GCC unroll 4
-        for (const Tile& input : operands.inputs)
-          __builtin_prefetch(input.at(j, system + systems), 0, 2);
-        const auto size = hn::Abs(S::load(main + j));
-        const auto pivot = hn::Sub(size, hn::Abs(S::load(upper + j - 1)));
-        least = hn::Min(least, pivot);
-        greatest = hn::Max(greatest, size);
-        holds = hn::And(holds, hn::And(hn::Ge(pivot, hn::Abs(S::load(lower + j))),
-                                       hn::Lt(hn::Abs(S::load(x + j)), largest)));
-      }
-      // No element is larger than its column's on the diagonal, nor a pivot than twice that. With
-      // a margin for rounding, pivots that lie within most_growth of each other cannot have grown.
-      greatest = hn::MaxOfLanes(S::d, greatest);
-      const Screen<S> limits(screen);
-      const auto ceiling = hn::Mul(greatest, hn::Set(S::d, 4));
-      const auto margin =
-          hn::Min(limits.over_rounding(least, ceiling), limits.under_growth(ceiling, least));
-      holds =
-          hn::And(holds, limits.passes(hn::Min(margin, limits.under_largest(ceiling, ceiling))));
-      if (!ends_hold || !hn::AllTrue(S::d, holds)) return false;
-    }
-  }
-  return !kIsComplex<T>;
-}
-
 template <class S, int Vectors>
 constexpr GtsvVariant solver() {
   using T = typename S::Element;
@@ -366,7 +314,6 @@ constexpr GtsvVariant solver() {
   if constexpr (FusedTranspose<T, S::kLanes * Vectors>::kExists) {
     kernels.eliminate_unscreened = eliminate<S, Vectors, false>;
     kernels.is_even = is_even<S, Vectors>;
-    kernels.is_dominant = is_dominant<T>;
   }
   return kernels;
 }

@@ -43,7 +43,8 @@ struct GtsvOperands {
 struct PivotScreen {
   double least_share;
   double most_growth;
-  std::byte* scales;  // a run, at first of zeros, that carries the active rows' from call to call
+  std::byte* scales;  // a run that carries the active rows' from call to call
+  bool is_resumed;    // and then the first row is not one as given, and has been screened
 };
 
 // With operands, `count` is the order.
@@ -68,11 +69,6 @@ struct GtsvVariant {
   // Whether each system's finished rows are all of one scale, which is as good as the screen and
   // costs much less.
   bool (*is_even)(const GtsvArrays& rows, int64_t order, const PivotScreen& screen) = nullptr;
-
-  // True only if elimination would pass the screen. It is much quicker, but knows only real
-  // matrices whose diagonals dominate their columns.
-  bool (*is_dominant)(const GtsvOperands& operands, int64_t order, int64_t systems,
-                      const PivotScreen& screen) = nullptr;
 };
 
 struct GtsvKernels {

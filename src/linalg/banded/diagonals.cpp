@@ -76,24 +76,26 @@ void for_each_piece(Context& context, const Packing& packing, const View& matrix
   const View matrices = batch_axes(matrix, 2);
   const View packs = batch_axes(packed, packing.shape().size());
   const Tile dense = first_matrix(matrix);
-  const Tile rows{packed.data, packing.count() == 1 ? 0 : step_from_end(packed, 2),
-                  step_from_end(packed, 1)};
+  const int64_t row_step = packing.count() == 1 ? 0 : step_from_end(packed, 2);
   const int64_t elements = packing.count() * packing.longest();
   Batch batch(matrices.shape, matrices, packs);
-  batch.interleave(ceil_divide(kElementsAtOnce, elements));
+  if (batch.items() > 1) batch.interleave(ceil_divide(kElementsAtOnce, elements));
   batch.cut(ceil_divide(packing.longest(), kPlacesAtOnce));
   const auto total = static_cast<double>(matrices.size() * elements);
   BatchDriver(context, batch, {total * kNanosecondsPerElement})
       .run([&](const BatchItem& item, const Team&) {
         const int64_t place = item.part() * kPlacesAtOnce;
-        for (int64_t row = 0; row < packing.count(); ++row) {
+        const Tile in_matrices{item.start(matrices), item.step(matrices),
+                               dense.row_step + dense.column_step};
+        const Tile in_rows{item.start(packs), item.step(packs), step_from_end(packed, 1)};
+        for (int64_t row = 0, count = item.count(); row < packing.count(); ++row) {
           const Packing::Diagonal own = packing.diagonal(row);
           if (place >= own.length) continue;
-          move({dense.at(own.row + place, own.column + place) + item.offset(matrices),
-                item.step(matrices), dense.row_step + dense.column_step},
-               {rows.at(row, own.padding + place) + item.offset(packs), item.step(packs),
-                rows.column_step},
-               item.count(), std::min(kPlacesAtOnce, own.length - place));
+          Tile diagonal = in_matrices.corner(0, place);
+          Tile packed_row = in_rows.corner(0, own.padding + place);
+          diagonal.start += own.row * dense.row_step + own.column * dense.column_step;
+          packed_row.start += row * row_step;
+          move(diagonal, packed_row, count, std::min(kPlacesAtOnce, own.length - place));
         }
       });
 }

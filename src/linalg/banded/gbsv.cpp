@@ -43,7 +43,7 @@ GbsvPlan choose_route(const Context& context, const BandedSystem& system, bool g
   if (!can_take_gtsv(system.bands, system.solution)) return {take(context, Route::gbsv)};
   const auto& kernels = kernels::gtsv_kernels(context.isa(), system.computed).interleaved;
   const View systems = batch_axes(system.solution, 2);
-  const int64_t longest = Batch(systems.shape).longest();
+  const int64_t longest = systems.rank() == 0 ? 1 : std::ranges::max(systems.shape);
   GbsvPlan plan{Route::gtsv};
   if (longest >= kernels.systems && can_fuse(system, kernels) && takes(Route::gtsv_fused)) {
     plan = {Route::gtsv_fused, kernels.systems};
@@ -54,8 +54,6 @@ GbsvPlan choose_route(const Context& context, const BandedSystem& system, bool g
   }
   plan.guards = guards && systems.size() > std::min(longest, plan.lanes);
   plan.backs_up = plan.guards && takes(Route::gtsv_backup);
-  plan.tests_dominance = plan.guards && plan.route == Route::gtsv_fused &&
-                         !is_complex(system.computed) && takes(Route::gtsv_dominance);
   return plan;
 }
 

@@ -27,11 +27,8 @@ struct BandedSystem {
 struct GbsvPlan {
   Route route;
   int64_t lanes = 1;
-  // Whether gtsv must keep from changing the solution of one item when a later one fails, and what
-  // may spare it from eliminating each twice to do so.
-  bool guards = false;
-  bool backs_up = false;
-  bool tests_dominance = false;
+  bool guards = false;    // whether a failure in one item must leave the others' solutions be
+  bool backs_up = false;  // which spares gtsv from eliminating each of them twice
 };
 
 // Factors, solves and keeps nothing.

@@ -15,9 +15,6 @@ constexpr int64_t kWorkspaceBytes = kL1Bytes * 3 / 4;
 constexpr int64_t kFewestSteps = 64;
 constexpr int64_t kMostSteps = 512;
 
-// Few enough streams for memory to follow.
-constexpr int64_t kDiagonalsAtOnce = 8;
-
 // Diagonals from this length on are padded, so that a column's elements do not share cache sets.
 constexpr int64_t kShortestPaddedBytes = 1024;
 
@@ -105,14 +102,10 @@ class Gbtf2 {
   // Copies finished columns of some diagonals to the factors.
   void unpack(const BatchItem& item, const Tile& from, Range offsets, Range columns) const {
     const Tile to = problem_.diagonals(item).corner(offsets.begin, columns.begin);
-    for (int64_t row = 0; row < offsets.size(); row += item.lanes() == 1 ? kDiagonalsAtOnce : 1) {
-      if (item.lanes() == 1) {
-        const int64_t rows = std::min(kDiagonalsAtOnce, offsets.size() - row);
-        copy_(from.corner(row, 0), to.corner(row, 0), rows, columns.size());
-      } else {
-        copy_({from.at(row, 0), size_, from.column_step},
-              {to.at(row, 0), item.step(problem_.factors), size_}, item.count(), columns.size());
-      }
+    if (item.lanes() == 1) return copy_(from, to, offsets.size(), columns.size());
+    for (int64_t row = 0; row < offsets.size(); ++row) {
+      copy_({from.at(row, 0), size_, from.column_step},
+            {to.at(row, 0), item.step(problem_.factors), size_}, item.count(), columns.size());
     }
   }
 

@@ -30,7 +30,7 @@ Route choose_route(const Context& context, const Bands& bands, Extents batch, Me
   if (bands.below > 0 && prefers(context, Route::gbtrf_blocked, bands.below >= narrowest)) {
     return take(context, Route::gbtrf_blocked);
   }
-  const int64_t systems = Batch(batch).longest();
+  const int64_t systems = batch.empty() ? 1 : std::ranges::max(batch);
   const int64_t lanes = kernels::gbtf2_kernels(context.isa(), dtype).interleaved_lanes;
   if (systems > 1 && prefers(context, Route::gbtf2_interleaved,
                              2 * systems >= lanes && bands.count() <= kMostInterleavedDiagonals)) {
@@ -90,7 +90,7 @@ BandedFactor::BandedFactor(Context& context, const Bands& matrices, Extents batc
     : Factor(context.heap(), batch, held, matrices.order, dtype),
       method_(method),
       form_(form),
-      matrices_(nullptr, dtype) {
+      matrices_(Layout::row_major(nullptr, dtype, held)) {
   const Bands bands = read_by(method, matrices);
   below_ = bands.below;
   above_ = bands.above;
@@ -98,10 +98,9 @@ BandedFactor::BandedFactor(Context& context, const Bands& matrices, Extents batc
   layout_ = route_ == Route::gbtrf_blocked
                 ? gbtrf_blocked_layout(context.isa(), bands, method, dtype)
                 : gbtf2_layout(bands, method, dtype);
-  Dims shape(held);
-  shape.push_back(layout_.matrix_bytes / size_of(dtype));
-  checked_byte_count(dtype, shape);
-  matrices_ = Layout(batch_axes(Layout::row_major(nullptr, dtype, shape), 1));
+  for (int64_t& stride : matrices_.strides) {
+    stride = checked_multiply(stride, layout_.matrix_bytes) / size_of(dtype);
+  }
 }
 
 // Before the matrices come a norm and a largest pivot offset for each.

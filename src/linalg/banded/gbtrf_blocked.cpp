@@ -11,11 +11,12 @@
 namespace tensor::linalg {
 namespace {
 
-using kernels::kUpdatedColumns;
-
 // Columns are brought in for this much of each diagonal at a time: memory delivers shorter runs
 // badly, and longer ones would push the columns in use out of the cache.
 constexpr int64_t kLoadedBytes = 512;
+
+// They are updated this many at a time, so that their rows of U are solved side by side in cache.
+constexpr int64_t kUpdatedColumns = 32;
 
 // Columns a multiple of this many bytes apart would crowd into a few sets of the cache.
 constexpr int64_t kCrowdedLd = 512;
@@ -23,11 +24,17 @@ constexpr int64_t kCrowdedLd = 512;
 // Workers meet after every panel of a matrix that they share, so each needs this much of it.
 constexpr double kNanosecondsPerTeamWorker = 40'000;
 
+// A wider panel saves passes over the later columns, and leaves more to its own slower steps.
+int64_t panel_width(DType dtype, int64_t below, int64_t lanes) {
+  const int64_t real_steps = below < 64 ? 8 : below < 224 ? 16 : kernels::kWidestPanel;
+  return std::max(is_complex(dtype) ? real_steps / 2 : real_steps, lanes);
+}
+
 struct Blocking {
   Blocking(Isa isa, const Bands& bands, Method method, DType dtype)
       : kernels(kernels::gbtrf_kernels(isa, dtype)),
         size(size_of(dtype)),
-        width(kernels.panel_width(dtype, bands.below)),
+        width(panel_width(dtype, bands.below, kernels.lanes)),
         margin(method == Method::lu ? width : kernels.lanes + kernels::kUpdateTileColumns),
         bottom(bands.below + (method == Method::lu ? kernels.lanes : margin)),
         loaded_columns(std::max(kLoadedBytes / size, width)),
@@ -73,7 +80,7 @@ class BlockedGbtrf {
       if (first + panel.steps == bands_.order) break;
       team_.context.checkpoint(first, bands_.order);
       kernels::GbtrfPanel next = panel_at(first + panel.steps);
-      goes_on = update_with_lookahead(panel, next, first, end);
+      goes_on = advance(panel, next, first, end);
       panel = next;
     }
     return max_pivot_offset_;
@@ -88,35 +95,38 @@ class BlockedGbtrf {
             bands_.order - first};
   }
 
-  // Panels take turns with two buffers for their multipliers.
+  // A team's panels take turns with two buffers for their multipliers.
   kernels::GbtrfPanel panel_at(int64_t first) const {
-    std::byte* buffer = team_.scratch + first / blocking_.width % 2 * blocking_.panel_bytes;
+    const int64_t buffer = team_.workers > 1 ? first / blocking_.width % 2 : 0;
     return {band_at(first),
             std::min(blocking_.width, bands_.order - first),
-            {buffer, blocking_.size, blocking_.panel_ld}};
+            {team_.scratch + buffer * blocking_.panel_bytes, blocking_.size, blocking_.panel_ld}};
   }
 
-  // Updates the panel's columns up to `end`. Meanwhile one worker factors the next panel, whose
-  // success is returned, and another brings in more columns.
-  bool update_with_lookahead(const kernels::GbtrfPanel& panel, kernels::GbtrfPanel& next,
-                             int64_t first, int64_t end) {
-    const Unreported unreported(team_.context);
+  // Updates the panel's columns up to `end`, and returns whether the next could be factored. A team
+  // looks ahead: one worker factors that and another brings in columns, while the rest update.
+  bool advance(const kernels::GbtrfPanel& panel, kernels::GbtrfPanel& next, int64_t first,
+               int64_t end) {
     load_up_to(first + std::max(end, panel.steps + next.steps));
-    const int64_t rest = std::min(panel.steps + next.steps, end);
+    const int64_t rest = team_.workers > 1 ? std::min(panel.steps + next.steps, end) : end;
+    const auto update = [&](int64_t begin, int64_t stop) {
+      for (; begin < stop; begin += kUpdatedColumns) {
+        kernels_.update(panel, {0, panel.steps}, {begin, std::min(begin + kUpdatedColumns, stop)});
+        team_.context.checkpoint();
+      }
+    };
+    const auto factor_next = [&] {
+      update(panel.steps, rest);
+      return kernels_.factor(next);
+    };
+    if (team_.workers == 1) return factor_next();
+    const Unreported unreported(team_.context);
     bool goes_on = true;
     team_.for_each(2 + ceil_divide(end - rest, kUpdatedColumns), [&](Range tasks, std::byte*) {
-      for (int64_t task = tasks.begin; task < tasks.end; ++task) {
-        if (task == 0) {
-          if (rest > panel.steps) kernels_.update(panel, {0, panel.steps}, {panel.steps, rest});
-          goes_on = kernels_.factor(next);
-        } else if (task == 1) {
-          load_up_to(first + end + 2 * blocking_.width);
-        } else {
-          const Range part = part_of(end - rest, kUpdatedColumns, task - 2);
-          kernels_.update(panel, {0, panel.steps}, {rest + part.begin, rest + part.end});
-          team_.context.checkpoint();
-        }
-      }
+      if (tasks.begin == 0) goes_on = factor_next();
+      if (tasks.begin <= 1 && tasks.end > 1) load_up_to(first + end + 2 * blocking_.width);
+      update(rest + std::max<int64_t>(tasks.begin - 2, 0) * kUpdatedColumns,
+             std::min(rest + (tasks.end - 2) * kUpdatedColumns, end));
     });
     return goes_on;
   }

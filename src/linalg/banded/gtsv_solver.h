@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <cstring>
 
-#include "base/machine.h"
 #include "kernels/linalg/gtsv.h"
 #include "linalg/banded/gbsv.h"
 #include "linalg/safeguards/singularity.h"
@@ -43,7 +42,6 @@ class GtsvSolver {
         suspect_share_(suspect_share(epsilon_of(system.computed), order_, system.bands.count())),
         size_(size_of(system.computed)),
         run_bytes_(plan.lanes * size_),
-        chunk_rows_(kChunkBytes / run_bytes_),
         segment_rows_(std::min(
             order_, std::max(kArraysBytes / workers, kFewestArraysBytes) / (4 * run_bytes_))),
         segments_(ceil_divide(order_, segment_rows_)),
@@ -56,7 +54,6 @@ class GtsvSolver {
   bool solve(const BatchItem& item, bool writes, bool& is_graded, std::byte* scratch) const {
     const bool is_full = item.count() == item.lanes();
     if (!is_full) std::memset(scratch, 0, scratch_bytes());
-    std::memset(screen(scratch).scales, 0, run_bytes_);
     const Tile rhs = by_system(system_.rhs, item);
     const Tile solution = by_system(system_.solution, item);
     if (plan_.route == Route::gtsv_fused && is_full) {
@@ -88,8 +85,6 @@ class GtsvSolver {
   }
 
  private:
-  // Of each of the four arrays: a chunk is still in the first-level cache when it is eliminated.
-  static constexpr int64_t kChunkBytes = kL1Bytes / 8;
   // The kernels read this many rows of zeros after the last.
   static constexpr int64_t kSpareRows = 2;
   // Longer systems are runs that the processor foresees by itself.
@@ -110,33 +105,25 @@ class GtsvSolver {
   bool eliminate(const BatchItem& item, const Tile& rhs, int64_t segment,
                  std::byte* scratch) const {
     const Range rows = part_of(order_, segment_rows_, segment);
-    copy_active_row(saved_row(segment, scratch), rows_from(0, scratch));
-    bool passed = true;
-    for (int64_t first = rows.begin; first < rows.end; first += chunk_rows_) {
-      const int64_t end = std::min(first + chunk_rows_, rows.end);
-      const kernels::GtsvArrays chunk = rows_from(first - rows.begin, scratch);
-      packer_.pack_part(Bands::kLower, item, {first, end}, {chunk.lower, 0, run_bytes_});
-      // A row is finished only once the next has arrived.
-      read_rows(item, rhs, {first + 1, std::min(end + 1, order_)},
-                rows_from(first + 1 - rows.begin, scratch));
-      if (end + 1 >= order_) clear_end(order_ - rows.begin, scratch);
-      passed &= kernels_.eliminate(chunk, end - first, item.count(), screen(scratch), nullptr);
-    }
-    return passed;
+    const kernels::GtsvArrays top = rows_from(0, scratch);
+    copy_active_row(saved_row(segment, scratch), top);
+    packer_.pack_part(Bands::kLower, item, rows, {top.lower, 0, run_bytes_});
+    // A row is finished only once the next has arrived.
+    read_rows(item, rhs, {rows.begin + 1, std::min(rows.end + 1, order_)}, rows_from(1, scratch));
+    if (rows.end + 1 >= order_) clear_end(order_ - rows.begin, scratch);
+    return kernels_.eliminate(top, rows.size(), item.count(), screen(scratch, segment > 0),
+                              nullptr);
   }
 
   // A segment's first value is left to the one before it, which must still read that row of a
   // right-hand side that may be the solution too.
   void substitute(const BatchItem& item, const Tile& solution, Range rows,
                   std::byte* scratch) const {
-    for (int64_t end = rows.end; end > rows.begin; end -= chunk_rows_) {
-      const int64_t first = std::max(end - chunk_rows_, rows.begin);
-      kernels_.substitute(rows_from(first - rows.begin, scratch), end - first, nullptr);
-      const Range done{first == 0 ? 0 : first + 1, std::min(end + 1, order_)};
-      if (done.size() == 0) continue;
-      write_({rows_from(done.begin - rows.begin, scratch).x, run_bytes_, size_},
-             solution.corner(done.begin, 0), done.size(), item.count());
-    }
+    kernels_.substitute(rows_from(0, scratch), rows.size(), nullptr);
+    const Range done{rows.begin == 0 ? 0 : rows.begin + 1, std::min(rows.end + 1, order_)};
+    if (done.size() == 0) return;
+    write_({rows_from(done.begin - rows.begin, scratch).x, run_bytes_, size_},
+           solution.corner(done.begin, 0), done.size(), item.count());
   }
 
   kernels::GtsvArrays saved_row(int64_t segment, std::byte* scratch) const {
@@ -144,8 +131,8 @@ class GtsvSolver {
     return {nullptr, start, start + run_bytes_, start + 2 * run_bytes_};
   }
 
-  kernels::PivotScreen screen(std::byte* scratch) const {
-    return {suspect_share_, kLikeRows, saved_row(segments_, scratch).main};
+  kernels::PivotScreen screen(std::byte* scratch, bool is_resumed = false) const {
+    return {suspect_share_, kLikeRows, saved_row(segments_, scratch).main, is_resumed};
   }
 
   void copy_active_row(const kernels::GtsvArrays& from, const kernels::GtsvArrays& to) const {
@@ -156,9 +143,6 @@ class GtsvSolver {
 
   bool solve_fused(const kernels::GtsvOperands& operands, bool writes, bool& is_graded,
                    std::byte* scratch) const {
-    if (!writes && plan_.tests_dominance &&
-        kernels_.is_dominant(operands, order_, kernels_.systems, screen(scratch)))
-      return true;
     const kernels::GtsvArrays rows = rows_from(0, scratch);
     const auto passes = [&](kernels::GtsvVariant::Eliminate kernel) {
       clear_end(order_, scratch);
@@ -226,7 +210,6 @@ class GtsvSolver {
   double suspect_share_;
   int64_t size_;
   int64_t run_bytes_;
-  int64_t chunk_rows_;
   int64_t segment_rows_;
   int64_t segments_;
   int64_t array_bytes_;
