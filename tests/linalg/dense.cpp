@@ -25,7 +25,7 @@ std::vector<Number> numbers_of(const tsr_tensor* x) {
 }
 
 // Batches that are absent, short of one vector, and past it along an outer axis.
-const std::vector<Shape> kBatches{{}, {3}, {17, 2}};
+std::vector<Shape> batches() { return {{}, {3}, {17, 2}}; }
 
 Shape with_batch(Shape batch, int64_t rows, int64_t columns) {
   batch.insert(batch.end(), {rows, columns});
@@ -81,9 +81,9 @@ void expect_multiplies_back(const tsr_factor* factor, const tsr_tensor* a) {
 
 void check_factoring(const Forced& forced, tsr_dtype dtype) {
   Samples samples(11);
-  // One panel and several, and rows that are padded.
+  // One panel and several. The last has padded rows in complex128.
   for (const int64_t order : {1, 2, 5, 16, 17, 35}) {
-    for (const Shape& batch : kBatches) {
+    for (const Shape& batch : batches()) {
       const Tensor general = samples.values(dtype, with_batch(batch, order, order));
       expect_multiplies_back(make<tsr_factor>(tsr_lu, forced, samples.scattered(general), 0),
                              general);
@@ -107,7 +107,7 @@ void check_factoring(const Forced& forced, tsr_dtype dtype) {
 void check_solving(const Forced& forced, tsr_dtype dtype) {
   Samples samples(12);
   for (const auto& [order, columns] : {std::pair{1, 2}, {3, 1}, {8, 18}, {9, 3}, {35, 2}}) {
-    for (const Shape& batch : kBatches) {
+    for (const Shape& batch : batches()) {
       const Tensor general = samples.values(dtype, with_batch(batch, order, order));
       const Tensor hermitian = definite(samples, dtype, batch, order);
       const Factor lu = make<tsr_factor>(tsr_lu, nullptr, general, 0);
