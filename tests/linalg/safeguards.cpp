@@ -68,7 +68,7 @@ Test(safeguards, every_instruction_set_refuses_the_singular_and_solves_the_scale
   }
 }
 
-Test(safeguards, a_rescue_that_runs_out_of_memory_writes_nothing) {
+Test(safeguards, equilibration_that_runs_out_of_memory_writes_nothing) {
   for (const int64_t systems : {1, 100}) {
     const Rods rods(systems, false, 100, 300);
     const Tensor x = make(tsr_copy, nullptr, rods.rhs);
@@ -85,7 +85,7 @@ Test(safeguards, a_rescue_that_runs_out_of_memory_writes_nothing) {
   }
 }
 
-Test(safeguards, a_rescued_factor_allocates_nothing_once_warm) {
+Test(safeguards, an_equilibrated_factor_allocates_nothing_once_warm) {
   const Rods rods(3, false, 100, 1000);
   const auto factor = make<tsr_factor>(tsr_banded_lu, nullptr, rods.bands, TSR_BANDS_BY_ROW, 1, 0);
   const Tensor x = make(tsr_copy, nullptr, rods.rhs);
@@ -97,7 +97,7 @@ Test(safeguards, a_rescued_factor_allocates_nothing_once_warm) {
   expect_ones(x);
 }
 
-Test(safeguards, a_rescue_can_be_cancelled_at_any_report) {
+Test(safeguards, equilibration_can_be_cancelled_at_any_report) {
   const Rods rods(1, false, 100, 20'000);
   CountingAllocator allocator;
   Watcher watcher(allocator.context());
