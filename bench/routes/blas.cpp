@@ -77,15 +77,17 @@ void pivoted(Route route, tsr_dtype dtype, const Shape& shape, const Shape& side
 }
 
 const Rows kRows([] {
-  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64}) {
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64}) {
     product(Route::gemm_interleaved, dtype, {10'000, 3, 3}, {10'000, 3, 3});
     product(Route::gemm_interleaved, dtype, {1000, 8, 8}, {1000, 8, 8});
     product(Route::gemm_axpy, dtype, {1, 1000}, {1000, 1000});
     product(Route::gemm_axpy, dtype, {1000, 2}, {2, 1000});
+    product(Route::gemm_axpy, dtype, {1000, 1}, {1, 1000});
     product(Route::gemm_dot, dtype, {1000, 1000}, {1000, 1});
     product(Route::gemm_dot, dtype, {1000, 1000}, {1000, 3});
     product(Route::gemm_packed, dtype, {256, 256}, {256, 256});
     product(Route::gemm_transposed, dtype, {16, 1024}, {1024, 1024}, true);
+    product(Route::gemm_transposed, dtype, {32, 512}, {2048, 512}, true);
     product(Route::gemm_split_k, dtype, {8, 100'000}, {100'000, 8});
     product(Route::gemm_pairwise, dtype, {1, 200'000}, {200'000, 32});
 
@@ -102,6 +104,7 @@ const Rows kRows([] {
     pivoted(Route::pivoted_tbsv_interleaved, dtype, {2000, 5, 64}, {2000, 64, 1});
     pivoted(Route::pivoted_tbsv, dtype, {5, 4096}, {4096, 1});
     pivoted(Route::pivoted_tbsv, dtype, {33, 4096}, {4096, 1});
+    pivoted(Route::pivoted_tbsv, dtype, {3, 65536}, {65536, 1});
     pivoted(Route::pivoted_tbsm, dtype, {5, 1024}, {1024, 256});
   }
 });

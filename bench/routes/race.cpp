@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <cstdio>
+#include <ctime>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -25,6 +25,13 @@ std::string_view wanted;
 std::vector<void (*)()>& lists() {
   static std::vector<void (*)()> all;
   return all;
+}
+
+// Unlike the time of day, this stands still while another program has the core.
+double thread_seconds() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) * 1e-9;
 }
 
 template <Route>
@@ -51,11 +58,11 @@ struct Contender {
   void take_turn(tsr_context* context, const Call& call, int64_t repeats = 1) {
     tensor::RouteProbe probe{.forced = forced, .barred = barred};
     reinterpret_cast<tensor::Context*>(context)->set_route_probe(&probe);
-    const auto start = std::chrono::steady_clock::now();
+    const double start = thread_seconds();
     for (int64_t i = 0; i < repeats; ++i) call(context);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    const double elapsed = thread_seconds() - start;
     reinterpret_cast<tensor::Context*>(context)->set_route_probe(nullptr);
-    seconds = std::min(seconds, elapsed.count() / static_cast<double>(repeats));
+    seconds = std::min(seconds, elapsed / static_cast<double>(repeats));
     taken = probe.taken;
   }
 
