@@ -71,7 +71,7 @@ void solve(Context& context, const Triangles& triangles, const View& rhs, const 
   const auto solve_columns = [&](const View& given, const View& solution) {
     const DType computed = computed_as(dtype);
     solve_in_range(context, TriangularFactors(triangles), pivots, given, solution, computed,
-                   [&] { trsm(context, triangles, given, solution, computed); });
+                   [&] { Trsm(context, triangles, given, solution, computed).run(); });
   };
   if (rhs.rank() > 1) return solve_columns(rhs, result);
   const Sides vectors(rhs, result);
