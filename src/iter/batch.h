@@ -12,6 +12,7 @@
 // Every View here has only an operand's batch axes.
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -63,6 +64,7 @@ class Batch {
   int64_t items() const { return loops_.iterations() * parts_; }
 
  private:
+  friend class BatchDriver;
   friend class BatchItem;
 
   LoopPlan loops_;
@@ -156,6 +158,20 @@ class BatchDriver {
   void run(const Routine& routine) const {
     run_stretches({0, batch_.items()}, [&](BatchItem& item, int64_t end, const Team& team) {
       for (; item.number() < end; item.advance()) routine(item, team);
+    });
+  }
+
+  // For a routine so short that asking its item for offsets would show: calls routine(item, team,
+  // a cursor that has the offsets of `operands` ready).
+  template <size_t kBound, class Routine>
+  void run(const std::array<const View*, kBound>& operands, const Routine& routine) const {
+    run_stretches({0, batch_.items()}, [&](BatchItem& item, int64_t end, const Team& team) {
+      PlanCursor<kBound> cursor(batch_.loops_, item.number() / batch_.parts_, operands);
+      while (item.number() < end) {
+        routine(item, team, cursor);
+        item.advance();
+        if (item.part() == 0) cursor.advance();
+      }
     });
   }
 

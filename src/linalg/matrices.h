@@ -30,6 +30,11 @@ inline Tile first_matrix(const View& x) {
   return {x.data, step_from_end(x, 2), step_from_end(x, 1)};
 }
 
+// The matrix of a batch that lies `offset` bytes after the first.
+inline Tile matrix_at(const View& x, int64_t offset) {
+  return {x.data + offset, step_from_end(x, 2), step_from_end(x, 1)};
+}
+
 inline void require_rank(const View& x, size_t least, const char* name, const char* form) {
   if (x.rank() < least) fail(TSR_SHAPE_MISMATCH, name, " must be ", form, ", not ", x.shape);
 }

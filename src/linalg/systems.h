@@ -9,7 +9,6 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "linalg/matrices.h"
-#include "linalg/parts.h"
 #include "runtime/context.h"
 #include "runtime/scratch.h"
 
@@ -43,13 +42,6 @@ inline Dims applied_shape(const Batched& matrices, int64_t order, const char* na
   require_rank_fits(static_cast<int64_t>(shape.size()) + 2);
   shape.append(inner);
   return shape;
-}
-
-// The part of a one-call solve's progress for factoring, if that costs as much for each matrix as
-// solving for `columns` columns.
-inline double factoring_share(int64_t matrices, int64_t order, double columns, const View& result) {
-  const double factoring = static_cast<double>(matrices) * static_cast<double>(order) * columns;
-  return factoring / (factoring + static_cast<double>(result.size()) + 1);
 }
 
 // A right-hand side and its result, each with an axis of columns even if they are vectors.

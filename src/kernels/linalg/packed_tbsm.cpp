@@ -41,12 +41,12 @@ bool invert(const std::byte* pivots, std::byte* reciprocals, int64_t count) {
 
 // == One right-hand side ==
 
-// Offsets from this one on are taken kChunkMultiple rows at a time. Their wide loads reach only
+// Diagonals from this one on are taken kChunkMultiple rows at a time. Their wide loads reach only
 // values stored long enough ago to have left the store buffer.
 constexpr int64_t kFarOffset = 2 * kChunkMultiple;
 
-// Takes the terms of some offsets, none below Rows, from Rows values at once. Unless `ahead` is 0,
-// it prefetches their coefficients that many rows on.
+// Takes the terms of some diagonals, none nearer than Rows, from Rows values at once. Unless
+// `ahead` is 0, it prefetches their coefficients that many rows on.
 template <class T, int Rows>
 HWY_INLINE void subtract_diagonals(const T* coefficients, int64_t ld, Range offsets, T* x,
                                    int64_t ahead = 0) {
@@ -85,7 +85,7 @@ struct Single<T> {
 };
 
 // Solves a column's rows in turn. Each waits for the one before it for just a multiply-add and a
-// multiplication: the terms of offsets 2 to Near were summed as soon as their values were known.
+// multiplication: the terms of diagonals 2 to Near were summed as soon as their values were known.
 template <class T, int Near>
 class Recurrence {
  public:
@@ -130,8 +130,8 @@ class Recurrence {
   typename S::Vector pending_[kPending];
 };
 
-// Short of the far offsets a tile has few instructions, and those for steps and choices are a tenth
-// of its time. kPlain leaves them out, for chunks like this.
+// Short of the far diagonals a tile has few instructions, and those for steps and choices are a
+// tenth of its time. kPlain leaves them out, for chunks like this.
 template <class T>
 bool is_plain(const Chunk& chunk, const ColumnDiagonals& diagonals) {
   return chunk.diagonal == Diagonal::reciprocals && chunk.bandwidth < kFarOffset &&

@@ -48,18 +48,16 @@ struct Strips {
   int64_t window_rows;  // a power of two, no less than the bandwidth
 };
 
-// Offsets up to this one keep their solved values in registers.
+// So many diagonals next to the main one keep their solved values in registers.
 inline constexpr int64_t kNearDiagonals = 7;
 
 // Where a column's kernel finds L[i, i - offset]: at [offset, i - first_row] of the chunk, or of
 // the operand itself.
 struct ColumnDiagonals {
-  Tile near;     // offsets 1 to kNearDiagonals; read, and ignored, for kNearDiagonals rows past the
-                 // chunk
-  Tile distant;  // the rest, with contiguous columns
-  Prefetcher*
-      prefetcher;  // asked at each tile of rows, if the bandwidth is at least kNearDiagonals
-  int64_t ahead;   // how many rows ahead to prefetch the distant diagonals, if at all
+  Tile near;               // up to kNearDiagonals; read, and ignored, as far past the chunk
+  Tile distant;            // the rest, with contiguous columns
+  Prefetcher* prefetcher;  // issued at each tile of rows, from a bandwidth of kNearDiagonals
+  int64_t ahead;           // how many rows ahead to prefetch the distant diagonals, if at all
 };
 
 struct PackedTbsmKernels {

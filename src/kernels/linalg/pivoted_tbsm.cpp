@@ -16,7 +16,7 @@ namespace {
 
 // Columns of one system.
 template <class S>
-struct Shared {
+struct Columns {
   using T = typename S::Element;
 
   // The vectors that share each load of a coefficient.
@@ -27,7 +27,7 @@ struct Shared {
   static HWY_INLINE auto coefficient(const T* at) { return S::broadcast(*at); }
 
   // Puts `own` in the row that the step swaps with, and returns what was there.
-  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t /*offsets*/,
+  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t /*terms*/,
                                   T* x, int64_t row_step) {
     T* other = x + static_cast<int64_t>(std::real(*distance)) * row_step;
     const auto found = S::load(other);
@@ -38,7 +38,7 @@ struct Shared {
 
 // A system in each lane.
 template <class S>
-struct Separate {
+struct Interleaved {
   using T = typename S::Element;
 
   static constexpr int kVectors = 1;
@@ -47,11 +47,11 @@ struct Separate {
   static HWY_INLINE int64_t coefficient_lane(int64_t lane) { return lane; }
   static HWY_INLINE auto coefficient(const T* at) { return S::load(at); }
 
-  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t offsets, T* x,
+  static HWY_INLINE auto exchange(typename S::Vector own, const T* distance, int64_t terms, T* x,
                                   int64_t row_step) {
     const auto distances = real_part(S::load(distance));
     auto found = own;
-    for (int64_t offset = 1; offset <= offsets; ++offset) {
+    for (int64_t offset = 1; offset <= terms; ++offset) {
       const auto chosen = hn::Eq(distances, hn::Set(S::d, static_cast<LaneOf<T>>(offset)));
       const auto other = S::load(x + offset * row_step);
       found = choose(chosen, other, found);
@@ -62,21 +62,20 @@ struct Separate {
 };
 
 // One step in adjacent vectors of its row.
-template <class S, class Lanes, bool SwapsFirst, int Vectors, class T = typename S::Element>
-HWY_INLINE void take_step(const T* coefficients, int64_t ld, int64_t offsets, T* x, int64_t width) {
+template <class S, class Layout, bool SwapsFirst, int Vectors, class T = typename S::Element>
+HWY_INLINE void take_step(const T* coefficients, int64_t ld, int64_t terms, T* x, int64_t width) {
   using Row = StripRow<T, Vectors, S>;
   Row own = Row::load(x);
   const auto exchange = [&](int64_t row_step) HWY_ATTR {
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
-      own.part[v] =
-          Lanes::exchange(own.part[v], coefficients, offsets, x + v * S::kLanes, row_step);
+      own.part[v] = Layout::exchange(own.part[v], coefficients, terms, x + v * S::kLanes, row_step);
     }
   };
   if constexpr (SwapsFirst) {
     exchange(width);
-    for (int64_t offset = 1; offset <= offsets; ++offset) {
-      const auto factor = Lanes::coefficient(coefficients + offset * ld);
+    for (int64_t offset = 1; offset <= terms; ++offset) {
+      const auto factor = Layout::coefficient(coefficients + offset * ld);
 #pragma GCC unroll 4
       for (int v = 0; v < Vectors; ++v) {
         T* later = x + offset * width + v * S::kLanes;
@@ -84,8 +83,8 @@ HWY_INLINE void take_step(const T* coefficients, int64_t ld, int64_t offsets, T*
       }
     }
   } else {
-    for (int64_t offset = offsets; offset > 0; --offset) {
-      const auto factor = Lanes::coefficient(coefficients + offset * ld);
+    for (int64_t offset = terms; offset > 0; --offset) {
+      const auto factor = Layout::coefficient(coefficients + offset * ld);
 #pragma GCC unroll 4
       for (int v = 0; v < Vectors; ++v) {
         own.part[v] =
@@ -98,42 +97,42 @@ HWY_INLINE void take_step(const T* coefficients, int64_t ld, int64_t offsets, T*
   own.store(x);
 }
 
-template <class S, class Lanes, bool SwapsFirst>
+template <class S, class Layout, bool SwapsFirst>
 void take_steps(const PivotedSteps& given, std::byte* bytes, int64_t given_width) {
   using T = typename S::Element;
   const PivotedSteps steps = given;
   // Known at compile time, a single column needs no loop across it.
   const int64_t width = S::kLanes < Simd<T>::kLanes ? 1 : given_width;
-  const int64_t run = Lanes::coefficient_run(width);
+  const int64_t run = Layout::coefficient_run(width);
   const int64_t ld = steps.ld * run;
   for (int64_t step = 0; step < steps.count; ++step) {
-    const int64_t offsets =
+    const int64_t terms =
         std::min(steps.bandwidth, SwapsFirst ? steps.room - step : steps.room + step);
     const T* coefficients = reinterpret_cast<const T*>(steps.coefficients) + step * run;
     T* x = reinterpret_cast<T*>(bytes) + step * width;
     int64_t lane = 0;
-    if constexpr (Lanes::kVectors > 1) {
-      constexpr int64_t kBlock = Lanes::kVectors * S::kLanes;
+    if constexpr (Layout::kVectors > 1) {
+      constexpr int64_t kBlock = Layout::kVectors * S::kLanes;
       for (; lane + kBlock <= width; lane += kBlock) {
-        take_step<S, Lanes, SwapsFirst, Lanes::kVectors>(coefficients, ld, offsets, x + lane,
-                                                         width);
+        take_step<S, Layout, SwapsFirst, Layout::kVectors>(coefficients, ld, terms, x + lane,
+                                                           width);
       }
     }
     for (; lane < width; lane += S::kLanes) {
-      take_step<S, Lanes, SwapsFirst, 1>(coefficients + Lanes::coefficient_lane(lane), ld, offsets,
-                                         x + lane, width);
+      take_step<S, Layout, SwapsFirst, 1>(coefficients + Layout::coefficient_lane(lane), ld, terms,
+                                          x + lane, width);
     }
   }
 }
 
-template <class S, template <class> class Lanes>
-constexpr PivotedKernel kBothWays{take_steps<S, Lanes<S>, true>, take_steps<S, Lanes<S>, false>};
+template <class S, template <class> class Layout>
+constexpr PivotedKernel kBothWays{take_steps<S, Layout<S>, true>, take_steps<S, Layout<S>, false>};
 
 template <class T>
 struct Find {
-  static constexpr PivotedTbsmKernels kKernels{.column = kBothWays<Capped<T, 1>, Shared>,
-                                               .strip = kBothWays<Simd<T>, Shared>,
-                                               .interleaved = kBothWays<Simd<T>, Separate>};
+  static constexpr PivotedTbsmKernels kKernels{.column = kBothWays<Capped<T, 1>, Columns>,
+                                               .strip = kBothWays<Simd<T>, Columns>,
+                                               .interleaved = kBothWays<Simd<T>, Interleaved>};
 };
 
 }  // namespace

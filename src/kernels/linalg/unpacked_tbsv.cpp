@@ -76,20 +76,20 @@ void solve_scalar(const StridedSystem& given) {
   const std::byte* pivot = system.diagonals.start;
   const std::byte* rhs = system.rhs.start;
   std::byte* x = system.solution.start;
-  const auto solve_row = [&](int64_t offsets) HWY_ATTR __attribute__((always_inline)) {
-    const std::byte* coefficient = pivot + offsets * offset_step;
-    const std::byte* solved = x - offsets * x_step;
+  const auto solve_row = [&](int64_t terms) HWY_ATTR __attribute__((always_inline)) {
+    const std::byte* coefficient = pivot + terms * offset_step;
+    const std::byte* solved = x - terms * x_step;
     T sum = at(rhs);
-    if (offsets > 2) {
+    if (terms > 2) {
       T other = -T();
-      for (; offsets > 2; offsets -= 2, coefficient -= 2 * offset_step, solved += 2 * x_step) {
+      for (; terms > 2; terms -= 2, coefficient -= 2 * offset_step, solved += 2 * x_step) {
         sum = less_term(sum, at(coefficient), at(solved));
         other = less_term(other, at(coefficient - offset_step), at(solved + x_step));
       }
       sum += other;
     }
-    if (offsets == 2) sum = less_term(sum, at(coefficient), at(solved));
-    if (offsets > 0) sum = less_term(sum, at(pivot + offset_step), previous);
+    if (terms == 2) sum = less_term(sum, at(coefficient), at(solved));
+    if (terms > 0) sum = less_term(sum, at(pivot + offset_step), previous);
     previous = system.unit_diagonal ? sum : over_pivot(sum, at(pivot));
     *reinterpret_cast<T*>(x) = previous;
     pivot += system.diagonals.column_step;
@@ -97,8 +97,8 @@ void solve_scalar(const StridedSystem& given) {
     x += x_step;
   };
   for (int64_t row = 0; row < system.bandwidth; ++row) solve_row(row);
-  const auto solve_rest = [&](int64_t offsets) HWY_ATTR __attribute__((always_inline)) {
-    for (int64_t row = offsets; row < system.order; ++row) solve_row(offsets);
+  const auto solve_rest = [&](int64_t terms) HWY_ATTR __attribute__((always_inline)) {
+    for (int64_t row = terms; row < system.order; ++row) solve_row(terms);
   };
   // With their counts known, the narrowest bands' rows have no loop of their own.
   if (system.bandwidth == 1) return solve_rest(1);
@@ -190,18 +190,18 @@ void solve_adjoint(const ColumnMajorTriangle& given, Range columns, Range held, 
     const int64_t step = triangle.upper ? columns.begin + done : columns.end - 1 - done;
     const T* pivot = element_of<T>(triangle.elements, step, step);
     T* own = x + (step - held.begin);
-    const int64_t offsets = triangle.rows_of(step).size();
-    const int64_t bulk = std::max<int64_t>(offsets - kFewestSingles, 0) & -kLanes;
+    const int64_t terms = triangle.rows_of(step).size();
+    const int64_t bulk = std::max<int64_t>(terms - kFewestSingles, 0) & -kLanes;
     auto sums = S::broadcast(T(0));
     auto others = sums;
     // From the far end, so that the sum waits for the latest values last.
-    int64_t at = triangle.upper ? -offsets : offsets + 1 - kLanes;
+    int64_t at = triangle.upper ? -terms : terms + 1 - kLanes;
     for (int64_t left = bulk; left > 0; left -= kLanes, at -= sign * kLanes) {
       __builtin_prefetch(pivot + at + ahead);
       sums = std::exchange(others, plus_product(sums, S::load(own + at), S::load(pivot + at)));
     }
     T value = *own - sum_of_lanes(plus(sums, others));
-    for (int64_t offset = offsets - bulk; offset > 0; --offset) {
+    for (int64_t offset = terms - bulk; offset > 0; --offset) {
       value = less_term(value, pivot[sign * offset], own[sign * offset]);
     }
     *own = triangle.unit_diagonal ? value : over_pivot(value, *pivot);

@@ -33,10 +33,10 @@ struct ColumnMajorTriangle {
   }
 };
 
-// A lower triangle with any strides, of which nothing else is read. [offset, i] is L[i, i -
-// offset]. The solution is exactly the right-hand side or apart from it.
+// A lower triangle with any strides, of which nothing else is read. The solution is exactly the
+// right-hand side or apart from it.
 struct StridedSystem {
-  Tile diagonals;
+  Tile diagonals;  // [offset, i] is L[i, i - offset]
   int64_t order;
   int64_t bandwidth;
   bool unit_diagonal;

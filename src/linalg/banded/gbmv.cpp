@@ -8,7 +8,7 @@
 #include "base/range_watch.h"
 #include "kernels/linalg/gbmv.h"
 #include "linalg/blas/gemm_repair.h"
-#include "linalg/blas/product_dtype.h"
+#include "linalg/blas/matmul.h"
 #include "linalg/route.h"
 
 namespace tensor::linalg {

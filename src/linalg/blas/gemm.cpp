@@ -172,8 +172,8 @@ void for_each_tile(Context& context, const GemmBatch& batch, bool transposed, co
   Batch items = batch.entries;
   items.cut(batch.segments * tiles);
   BatchDriver(context, items, {nanoseconds_for(batch), scratch_bytes})
-      .run([&](const BatchItem& item, const Team& team) {
-        GemmProblem problem = batch.at(item);
+      .run(batch.operands(), [&](const BatchItem& item, const Team& team, const auto& cursor) {
+        GemmProblem problem = batch.at(cursor);
         if (batch.segments > 1) {
           const int64_t segment = item.part() / tiles;
           problem.result.start += segment * result_elements(batch) * batch.result.element_size();
@@ -211,8 +211,8 @@ void gemm_interleaved(Context& context, const GemmBatch& batch) {
   groups.interleave(lanes);
   BatchDriver(context, groups,
               {nanoseconds_for(batch), static_cast<size_t>(elements * lanes * size)})
-      .run([&](const BatchItem& item, const Team& team) {
-        const GemmProblem first = batch.at(item);
+      .run(batch.operands(), [&](const BatchItem& item, const Team& team, const auto& cursor) {
+        const GemmProblem first = batch.at(cursor);
         const Interleaved left{team.scratch, shape.rows, shape.depth, size, lanes};
         const Interleaved right{left.end(), shape.depth, shape.columns, size, lanes};
         const Interleaved result{right.end(), shape.rows, shape.columns, size, lanes};
@@ -312,14 +312,6 @@ GemmBatch::GemmBatch(const GemmProblem& problem, const View& lefts, const View& 
     }
     length *= loops.take(level).length;
   }
-}
-
-GemmProblem GemmBatch::at(const BatchItem& item) const {
-  GemmProblem problem = first;
-  problem.left.elements.start += item.offset(left);
-  problem.right.elements.start += item.offset(right);
-  problem.result.start += item.offset(result);
-  return problem;
 }
 
 bool suits_onednn(const Context& context, const GemmBatch& batch) {

@@ -2,6 +2,7 @@
 
 // gemm for batches, on any number of threads.
 
+#include <array>
 #include <cstdint>
 
 #include "iter/batch.h"
@@ -16,7 +17,16 @@ struct GemmBatch {
   GemmBatch(const GemmProblem& problem, const View& lefts, const View& rights, const View& results,
             int64_t segment_count);
 
-  GemmProblem at(const BatchItem& item) const;
+  std::array<const View*, 3> operands() const { return {&left, &right, &result}; }
+
+  // For a cursor that is bound to the operands.
+  GemmProblem at(const PlanCursor<3>& cursor) const {
+    GemmProblem problem = first;
+    problem.left.elements.start += cursor.offset(0);
+    problem.right.elements.start += cursor.offset(1);
+    problem.result.start += cursor.offset(2);
+    return problem;
+  }
 
   GemmProblem first;
   View left;

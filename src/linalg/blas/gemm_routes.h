@@ -94,7 +94,7 @@ class PackedGemm {
  private:
   void pack_right(const GemmOperand& right, const GemmShape& block, std::byte* strips,
                   std::byte* stage) const;
-  void run_strip(kernels::GemmTile strip, std::byte* stage) const;
+  [[gnu::always_inline]] inline void run_strip(kernels::GemmTile strip, std::byte* stage) const;
 
   const Context& context_;
   const kernels::GemmKernels& kernels_;

@@ -8,7 +8,6 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "linalg/blas/gemm.h"
-#include "linalg/blas/product_dtype.h"
 #include "linalg/matrices.h"
 #include "runtime/scratch.h"
 

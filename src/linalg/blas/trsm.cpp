@@ -119,20 +119,6 @@ Trsm::Trsm(Context& context, const Triangles& triangles, const View& rhs, const 
   route_ = take(context, choose_route());
 }
 
-// An item's panel of `width` columns. If it is interleaved, its systems are the columns instead.
-inline TrsmProblem Trsm::problem_at(const BatchItem& item, int64_t width) const {
-  TrsmProblem problem = first_.part(part_of(first_.columns, width, item.part()));
-  problem.lower.elements.start += item.offset(triangles_.batch);
-  problem.rhs.start += item.offset(rhs_);
-  problem.solution.start += item.offset(solution_);
-  if (item.lanes() == 1) return problem;
-  problem.columns = item.count();
-  problem.triangle_step = item.step(triangles_.batch);
-  problem.rhs.column_step = item.step(rhs_);
-  problem.solution.column_step = item.step(solution_);
-  return problem;
-}
-
 // Shares out whole systems and, when those are too few, panels of their columns. Returns
 // use(batch, cost, routine), which are what a driver needs. Out of line, for its large frame.
 template <class Use>
@@ -153,6 +139,11 @@ template <class Use>
   if (route_ == Route::tbsv_interleaved || route_ == Route::pivoted_tbsv_interleaved) {
     nanoseconds /= 2;
     largest.columns = 1;
+    // The systems of an item take the place of columns.
+    const auto systems = batch.loops()[batch.loops().longest()];
+    largest.triangle_step = systems.step(triangles_.batch);
+    largest.rhs.column_step = systems.step(rhs_);
+    largest.solution.column_step = systems.step(solution_);
     batch.interleave(tools.kernels.interleave);
   } else if (const int64_t parts = batch.parts_wanted(context_, nanoseconds); parts > 1) {
     // Two strips fill whole cache lines, which threads then need not share.
@@ -163,10 +154,16 @@ template <class Use>
   batch.cut(ceil_divide(first_.columns, largest.columns));
 
   const auto by = [&](const auto& method) {
-    return use(batch, BatchCost{nanoseconds, method.scratch_bytes()},
-               [&](const BatchItem& item, const Team& team) {
-                 method.solve(problem_at(item, largest.columns), team.scratch);
-               });
+    const auto routine = [&](const BatchItem& item, const Team& team, const auto& cursor) {
+      const Range columns = part_of(first_.columns, largest.columns, item.part());
+      TrsmProblem problem = largest;
+      problem.lower.elements.start += cursor.offset(0);
+      problem.rhs.start = first_.rhs.at(0, columns.begin) + cursor.offset(1);
+      problem.solution.start = first_.solution.at(0, columns.begin) + cursor.offset(2);
+      problem.columns = item.lanes() > 1 ? item.count() : columns.size();
+      method.solve(problem, team.scratch);
+    };
+    return use(batch, BatchCost{nanoseconds, method.scratch_bytes()}, routine);
   };
   if (route_ == Route::tbsv) return by(Tbsv(tools, largest));
   if (route_ == Route::tbsm) return by(Tbsm(tools, largest));
@@ -190,7 +187,8 @@ void Trsm::run(std::byte* lent) const {
                        solution});
   }
   with_method([&](const Batch& batch, const BatchCost& cost, const auto& routine) {
-    BatchDriver(context_, batch, cost, lent).run(routine);
+    BatchDriver(context_, batch, cost, lent)
+        .run(std::array{&triangles_.batch, &rhs_, &solution_}, routine);
   });
 }
 

@@ -43,7 +43,6 @@ class Trsm {
 
  private:
   Route choose_route() const;
-  TrsmProblem problem_at(const BatchItem& item, int64_t width) const;
   template <class Use>
   auto with_method(const Use& use) const;
 

@@ -47,8 +47,6 @@ int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits
 // From this many runs side by side, a processor's own prefetchers lose track of them.
 constexpr int64_t kFewestPrefetchedRuns = 32;
 constexpr int64_t kPrefetchedBytesAhead = 512;
-// Complex runs that must come from memory arrive sooner if whole chunks are prefetched and packed.
-constexpr int64_t kMostPrefetchedComplexBytes = 16 << 20;
 
 // Whether this many runs, `step` bytes apart, can be read side by side. A first-level cache holds 8
 // lines whose addresses are equal modulo 4096. Prefetched runs need only stay in the second.
@@ -173,12 +171,8 @@ int64_t Tbsv::diagonals_read_in_place(const Triangle& lower, int64_t first_row) 
   const Tile stored = lower.by_diagonals();
   if (lower.bandwidth <= kNearDiagonals) return lower.bandwidth;
   if (std::abs(stored.column_step) != tools_.size()) return 0;
-  if (is_complex(tools_.computed) && lower.bandwidth >= kFewestPrefetchedRuns &&
-      lower.order > kMostPrefetchedComplexBytes / (lower.bandwidth * tools_.size())) {
-    return kNearDiagonals;
-  }
-  return stored.column_step > 0 && stream_well(lower.bandwidth, stored.row_step) ? lower.bandwidth
-                                                                                 : kNearDiagonals;
+  const bool streams = stored.column_step > 0 && stream_well(lower.bandwidth, stored.row_step);
+  return streams ? lower.bandwidth : kNearDiagonals;
 }
 
 Tbsm::Tbsm(const TrsmContext& tools, const TrsmProblem& largest)

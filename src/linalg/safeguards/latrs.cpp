@@ -6,6 +6,7 @@
 
 #include "iter/batch.h"
 #include "iter/transfer.h"
+#include "linalg/matrices.h"
 #include "linalg/safeguards/magnitudes.h"
 #include "linalg/safeguards/unbounded.h"
 

@@ -10,6 +10,7 @@
 #include <limits>
 
 #include "core/convert.h"
+#include "core/layout.h"
 #include "kernels/linalg/magnitudes.h"
 #include "linalg/parts.h"
 #include "runtime/context.h"
