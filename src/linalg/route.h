@@ -54,7 +54,7 @@ enum class Route : uint8_t {
 
 static_assert(static_cast<int>(Route::kCount) <= 64, "a RouteProbe has a bit for each");
 
-constexpr uint64_t bit_of(Route route) { return uint64_t{1} << static_cast<int>(route); }
+constexpr uint64_t bit_of(Route route) noexcept { return uint64_t{1} << static_cast<int>(route); }
 
 // Returns `route`, which a choose_route has settled on.
 inline Route take(const Context& context, Route route) {
