@@ -12,7 +12,8 @@
 
 namespace tensor {
 
-// A plan cut into rectangles: take `rows` and `columns` out of `outer`, and then call `cut`.
+// A plan that has some iterations, cut into rectangles: take `rows` and `columns` out of `outer`,
+// and then call `cut`.
 class Tiling {
  public:
   Tiling() {}  // NOLINT(modernize-use-equals-default): as SmallVector's

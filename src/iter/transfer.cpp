@@ -43,24 +43,26 @@ class CopyPlan {
   Copier copy_;
 };
 
-// Calls visit(box, its twin in packed memory) on the boxes that cover a range of positions.
-template <class Visit>
-void for_each_twin(const View& x, Range positions, const void* packed, const Visit& visit) {
-  for_each_box(x, positions, [&](const View& box, int64_t position) {
-    const int64_t offset = (position - positions.begin) * x.element_size();
-    visit(box,
-          Layout::row_major(static_cast<const std::byte*>(packed) + offset, x.dtype, box.shape));
-  });
-}
-
 void copy_bytes(Isa isa, const void* from, void* to, int64_t count) {
   kernels::copy_kernel(isa, 1)({static_cast<std::byte*>(const_cast<void*>(from)), 0, 1},
                                {static_cast<std::byte*>(to), 0, 1}, 1, count);
 }
 
-void copy_here(Isa isa, const View& source, const View& result) {
-  const CopyPlan plan(isa, source, result);
-  plan.run(plan.tiles());
+// Between a range of x's row-major positions and packed memory, in either direction.
+void copy_elements(Isa isa, const View& x, Range positions, std::byte* packed, bool packs) {
+  if (positions.size() == 0) return;
+  if (x.is_contiguous()) {
+    std::byte* own = x.data + positions.begin * x.element_size();
+    return copy_bytes(isa, packs ? own : packed, packs ? packed : own,
+                      positions.size() * x.element_size());
+  }
+  for_each_box(x, positions, [&](const View& box, int64_t position) {
+    const Layout layout = Layout::row_major(
+        packed + (position - positions.begin) * x.element_size(), x.dtype, box.shape);
+    const View twin = layout;
+    const CopyPlan plan(isa, packs ? box : twin, packs ? twin : box);
+    plan.run(plan.tiles());
+  });
 }
 
 }  // namespace
@@ -96,14 +98,7 @@ void transfer(Context& context, const View& source, const View& result) {
 }
 
 void pack_elements(Isa isa, const View& x, Range positions, void* packed) {
-  if (positions.size() == 0) return;
-  if (x.is_contiguous()) {
-    copy_bytes(isa, x.data + positions.begin * x.element_size(), packed,
-               positions.size() * x.element_size());
-  } else {
-    for_each_twin(x, positions, packed,
-                  [&](const View& box, const View& twin) { copy_here(isa, box, twin); });
-  }
+  copy_elements(isa, x, positions, static_cast<std::byte*>(packed), true);
 }
 
 const std::byte* pack_elements(Isa isa, const View& x, Range positions, const Mover& mover,
@@ -120,14 +115,7 @@ const std::byte* pack_elements(Isa isa, const View& x, Range positions, const Mo
 }
 
 void unpack_elements(Isa isa, const void* packed, Range positions, const View& x) {
-  if (positions.size() == 0) return;
-  if (x.is_contiguous()) {
-    copy_bytes(isa, packed, x.data + positions.begin * x.element_size(),
-               positions.size() * x.element_size());
-  } else {
-    for_each_twin(x, positions, packed,
-                  [&](const View& box, const View& twin) { copy_here(isa, twin, box); });
-  }
+  copy_elements(isa, x, positions, static_cast<std::byte*>(const_cast<void*>(packed)), false);
 }
 
 }  // namespace tensor

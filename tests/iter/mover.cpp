@@ -1,6 +1,8 @@
 #include "iter/mover.h"
 
 #include <complex>
+#include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include "support/calls.h"
@@ -44,10 +46,10 @@ void expect_every_layout_to_arrive(bool conjugates) {
         const Rectangle<To> to(size, to_row, to_column);
         const Rectangle<To> expected(size, to_row, to_column);
         for (int64_t i = 0; i < size.rows * size.columns; ++i) {
-          const From value(1 + i / size.columns, 1 + i % size.columns);
-          from.at(i / size.columns, i % size.columns) = value;
-          expected.at(i / size.columns, i % size.columns) =
-              To(conjugates ? std::conj(value) : value);
+          const auto [row, column] = std::div(i, size.columns);
+          const From value(1 + row, 1 + column);
+          from.at(row, column) = value;
+          expected.at(row, column) = To(conjugates ? std::conj(value) : value);
         }
         mover(from.tile, to.tile, size.rows, size.columns);
         cr_assert(to.memory == expected.memory);
