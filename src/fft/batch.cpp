@@ -62,7 +62,7 @@ struct Lines {
   Lines(const Job& job, const View& x, const View& result, int64_t lanes);
 
   Batch outer;
-  PlanLoop line;
+  Loop line;
   View source;  // these two start where the loops do
   View target;
   Signals from;
@@ -76,7 +76,7 @@ Lines::Lines(const Job& job, const View& x, const View& result, int64_t lanes)
   source.data += loops.origin(x);
   target.data += loops.origin(result);
   // The innermost loop that fills a strip, or else the longest.
-  const auto filled = [&](const PlanLoop& loop) { return std::min(loop.length, lanes); };
+  const auto filled = [&](const Loop& loop) { return std::min(loop.length, lanes); };
   line = loops.take(std::ranges::max_element(loops, {}, filled) - loops.begin());
   const auto signals_of = [&](const View& view) {
     const int64_t samples = view.shape[job.axis];

@@ -54,7 +54,7 @@ LoopPlan plan_loops(Extents shape, std::span<const View> inputs, const View& res
 }
 
 LoopSet BlockLoops::spanned() const {
-  const auto if_long = [](const PlanLoop& loop) { return loop.length > 1 ? loop.bit() : 0; };
+  const auto if_long = [](const Loop& loop) { return loop.length > 1 ? loop.bit() : 0; };
   return if_long(columns) | (!transposes && columns.length >= kLongRow ? 0 : if_long(rows));
 }
 

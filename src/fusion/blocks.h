@@ -23,8 +23,8 @@ struct BlockLoops {
   // inputs can be read where they lie.
   LoopSet spanned() const;
 
-  PlanLoop rows;
-  PlanLoop columns;
+  Loop rows;
+  Loop columns;
   bool transposes = false;  // whether an input is denser down the rows
 };
 

@@ -68,7 +68,7 @@ class Batch {
   friend class BatchItem;
 
   LoopPlan loops_;
-  PlanLoop across_lanes_ = PlanLoop::once();
+  Loop across_lanes_ = Loop::once();
   size_t grouped_level_ = 0;
   int64_t lanes_ = 1;
   int64_t parts_ = 1;
@@ -111,7 +111,7 @@ class BatchItem {
 
  private:
   const Batch& batch_;
-  PlanCursor<> cursor_;
+  Cursor<> cursor_;
   int64_t number_;
   int64_t part_;
 };
@@ -166,7 +166,7 @@ class BatchDriver {
   template <size_t kBound, class Routine>
   void run(const std::array<const View*, kBound>& operands, const Routine& routine) const {
     run_stretches({0, batch_.items()}, [&](BatchItem& item, int64_t end, const Team& team) {
-      PlanCursor<kBound> cursor(batch_.loops_, item.number() / batch_.parts_, operands);
+      Cursor<kBound> cursor(batch_.loops_, item.number() / batch_.parts_, operands);
       while (item.number() < end) {
         routine(item, team, cursor);
         item.advance();

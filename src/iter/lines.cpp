@@ -33,7 +33,7 @@ class LinePlan {
     const int64_t size = size_of(operation.traits().computes);
     panels_.outer.simplify(result, x);
     panels_.rows = take_inner_loop(panels_.outer, size);
-    panels_.columns = PlanLoop::along(result.shape, axis);
+    panels_.columns = Loop::along(result.shape, axis);
     along_ = goes_along(size);
     choose_sizes(size);
   }
@@ -66,8 +66,8 @@ class LinePlan {
   }
 
  private:
-  const PlanLoop& line() const { return panels_.columns; }
-  const PlanLoop& lines() const { return panels_.rows; }
+  const Loop& line() const { return panels_.columns; }
+  const Loop& lines() const { return panels_.rows; }
   Tile turned(const Tile& by_lines) const { return along_ ? by_lines : by_lines.transposed(); }
   TileSize sized(int64_t length, int64_t width) const {
     return along_ ? TileSize{width, length} : TileSize{length, width};
@@ -90,7 +90,7 @@ class LinePlan {
   void choose_sizes(int64_t size) {
     const int64_t elements = kTileBytes / size;
     const bool transposes = lines().step(result_) != size && !along_;
-    const PlanLoop& run = along_ ? line() : lines();
+    const Loop& run = along_ ? line() : lines();
     const bool buffered =
         !packer_.is_needless(run.step(x_), run.length + (along_ ? lookahead_ : 0)) ||
         !unpacker_.is_needless(run.step(result_), run.length);

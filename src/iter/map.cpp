@@ -151,7 +151,7 @@ class MapPlan {
                       const Copy& copy) const {
     const int64_t planes = tiling_.planes().iterations();
     const int64_t plane_step = size.columns * x.element_size();
-    PlanCursor<1> cursor(tiling_.planes(), 0, {&x});
+    Cursor<1> cursor(tiling_.planes(), 0, {&x});
     for (int64_t plane = 0; plane < planes; ++plane, cursor.advance()) {
       copy(Tile{tile.start + cursor.offset(0), tile.row_step, tile.column_step},
            Tile{image + plane * plane_step, planes * plane_step, x.element_size()});

@@ -64,7 +64,7 @@ std::optional<int64_t> MapTiling::even_step(const View& x) const {
   const int64_t step = columns.length == 1 ? x.element_size() : columns.step(x);
   if (!flat_ || rows.length == 1) return step;
   int64_t covered = step * columns.length;
-  for (const PlanLoop& plane : planes_) {
+  for (const Loop& plane : planes_) {
     if (plane.step(x) != std::exchange(covered, covered * plane.length)) return {};
   }
   return rows.step(x) == covered ? std::optional(step) : std::nullopt;

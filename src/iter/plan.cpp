@@ -8,14 +8,14 @@ namespace tensor {
 
 LoopPlan::LoopPlan(Extents shape, AxisSet chosen) {
   for (size_t axis = shape.size(); axis-- > 0;) {
-    if (shape[axis] != 1 && chosen[axis]) loops_.push_back(PlanLoop::along(shape, axis));
+    if (shape[axis] != 1 && chosen[axis]) loops_.push_back(Loop::along(shape, axis));
   }
 }
 
 void LoopPlan::follow(const View& leader) {
   bool is_sorted = true;
   int64_t before = 0;
-  for (PlanLoop& loop : loops_) {
+  for (Loop& loop : loops_) {
     const int64_t step = loop.step(leader);
     is_sorted &= step > std::exchange(before, std::abs(step));
     if (step >= 0) continue;
@@ -36,7 +36,7 @@ int64_t LoopPlan::flipped_origin(const View& x) const {
 
 // An insertion sort: stable, which fixes the order of a sum, and free for sorted input.
 void LoopPlan::sort(const View& leader, bool pinned) {
-  const auto goes_inside = [&](const PlanLoop& loop, const PlanLoop& other) {
+  const auto goes_inside = [&](const Loop& loop, const Loop& other) {
     const int64_t step = std::abs(loop.step(leader));
     const int64_t others = std::abs(other.step(leader));
     return step != 0 && (others == 0 ? !pinned : step < others);
@@ -66,10 +66,10 @@ void LoopPlan::merge_but_for(LoopSet seams) {
 }
 
 size_t LoopPlan::longest() const {
-  return std::ranges::max_element(loops_, {}, &PlanLoop::length) - begin();
+  return std::ranges::max_element(loops_, {}, &Loop::length) - begin();
 }
 
-std::optional<size_t> LoopPlan::denser_than(const PlanLoop& loop, const View& x) const {
+std::optional<size_t> LoopPlan::denser_than(const Loop& loop, const View& x) const {
   std::optional<size_t> chosen;
   int64_t least = std::abs(loop.step(x));
   for (size_t level = 0; level < size(); ++level) {
@@ -83,19 +83,19 @@ std::optional<size_t> LoopPlan::denser_than(const PlanLoop& loop, const View& x)
 
 LoopSet LoopPlan::all() const {
   LoopSet set = 0;
-  for (const PlanLoop& loop : loops_) set |= loop.bit();
+  for (const Loop& loop : loops_) set |= loop.bit();
   return set;
 }
 
 LoopSet LoopPlan::moving(const View& x) const {
   LoopSet set = 0;
-  for (const PlanLoop& loop : loops_) set |= loop.step(x) != 0 ? loop.bit() : 0;
+  for (const Loop& loop : loops_) set |= loop.step(x) != 0 ? loop.bit() : 0;
   return set;
 }
 
 LoopPlan LoopPlan::among(LoopSet chosen) const {
   LoopPlan some;
-  for (const PlanLoop& loop : loops_) {
+  for (const Loop& loop : loops_) {
     if ((chosen & loop.bit()) != 0) some.loops_.push_back(loop);
   }
   return some;

@@ -18,11 +18,11 @@ namespace tensor {
 // A bit for each of some loops.
 using LoopSet = uint64_t;
 
-struct PlanLoop {
+struct Loop {
   // A loop of one turn that goes nowhere.
-  static constexpr PlanLoop once() { return {1, kMaxRank, 1}; }
+  static constexpr Loop once() { return {1, kMaxRank, 1}; }
 
-  static PlanLoop along(Extents shape, size_t axis) {
+  static Loop along(Extents shape, size_t axis) {
     return {shape[axis], shape.size() - 1 - axis, 1};
   }
 
@@ -36,7 +36,7 @@ struct PlanLoop {
   LoopSet bit() const { return LoopSet{1} << axes_after; }
 
   // The loop from one block of `size` turns to the next. The last block may be short.
-  PlanLoop blocks(int64_t size) const {
+  Loop blocks(int64_t size) const {
     if (size >= length) return once();
     return {ceil_divide(length, size), axes_after, indices_per_turn * size};
   }
@@ -87,22 +87,20 @@ class LoopPlan {
   int64_t origin(const View& x) const { return flipped_ == 0 ? 0 : flipped_origin(x); }
 
   // Past the last loop there is an endless supply of length 1.
-  PlanLoop operator[](size_t level) const {
-    return level < size() ? loops_[level] : PlanLoop::once();
-  }
-  PlanLoop take(size_t level) { return level < size() ? loops_.take(level) : PlanLoop::once(); }
-  void insert(size_t level, const PlanLoop& loop) { loops_.insert(level, loop); }
+  Loop operator[](size_t level) const { return level < size() ? loops_[level] : Loop::once(); }
+  Loop take(size_t level) { return level < size() ? loops_.take(level) : Loop::once(); }
+  void insert(size_t level, const Loop& loop) { loops_.insert(level, loop); }
 
   size_t size() const { return loops_.size(); }
   bool empty() const { return loops_.empty(); }
-  const PlanLoop* begin() const { return loops_.begin(); }
-  const PlanLoop* end() const { return loops_.end(); }
+  const Loop* begin() const { return loops_.begin(); }
+  const Loop* end() const { return loops_.end(); }
 
   // The level of the longest loop, and of equals the innermost.
   size_t longest() const;
 
   // The level at which x takes its shortest steps, if they are shorter than those along `loop`.
-  std::optional<size_t> denser_than(const PlanLoop& loop, const View& x) const;
+  std::optional<size_t> denser_than(const Loop& loop, const View& x) const;
 
   LoopSet all() const;
   LoopSet moving(const View& x) const;
@@ -112,28 +110,27 @@ class LoopPlan {
 
   int64_t iterations() const {
     int64_t product = 1;
-    for (const PlanLoop& loop : loops_) product *= loop.length;
+    for (const Loop& loop : loops_) product *= loop.length;
     return product;
   }
 
  private:
   int64_t flipped_origin(const View& x) const;
 
-  SmallVector<PlanLoop, kMostLoops> loops_;
+  SmallVector<Loop, kMostLoops> loops_;
   LoopSet flipped_ = 0;  // as they were before merging
 };
 
 // A place in a plan that has some iterations. It keeps the offsets of `kBound` operands up to date,
 // and works out those of any others. They are in bytes from each operand's origin.
 template <size_t kBound = 0>
-class PlanCursor {
+class Cursor {
  public:
   // A null operand stays at 0.
-  PlanCursor(const LoopPlan& plan, int64_t iteration,
-             const std::array<const View*, kBound>& bound = {})
+  Cursor(const LoopPlan& plan, int64_t iteration, const std::array<const View*, kBound>& bound = {})
       : loops_(plan.begin(), plan.size()) {
     for (size_t level = 0; level < loops_.size(); ++level) {
-      const PlanLoop& loop = loops_[level];
+      const Loop& loop = loops_[level];
       indices_[level] = 0;
       if (iteration != 0) {
         indices_[level] = iteration % loop.length;
@@ -172,7 +169,7 @@ class PlanCursor {
   }
 
  private:
-  std::span<const PlanLoop> loops_;
+  std::span<const Loop> loops_;
   std::array<int64_t, kBound> offsets_{};
   std::array<int64_t, LoopPlan::kMostLoops> indices_;
   std::array<std::array<int64_t, kBound>, LoopPlan::kMostLoops> steps_;

@@ -26,7 +26,7 @@ struct LeafPlace {
 
   const TileCursor<2>& panel;
   const TileCursor<1>& leaf;
-  const PlanLoop& kept;
+  const Loop& kept;
   int64_t first_result;  // within the panel
 };
 

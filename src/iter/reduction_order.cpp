@@ -17,7 +17,7 @@ constexpr int64_t kGatheredRunBytes = kLeafRunBytes / 8;
 // Rows shorter than the kernel's strip of vectors are worth folding.
 constexpr int64_t kFoldableRowBytes = 128;
 
-bool is_packed_narrow_matrix(const View& x, const PlanLoop& reduced, const PlanLoop& row) {
+bool is_packed_narrow_matrix(const View& x, const Loop& reduced, const Loop& row) {
   const int64_t row_bytes = row.length * x.element_size();
   return row.step(x) == x.element_size() && reduced.step(x) == row_bytes &&
          row_bytes < kFoldableRowBytes && reduced.length >= kFoldedRows;
@@ -34,7 +34,7 @@ size_t inner_level(const LoopPlan& loops, int64_t element_size) {
 
 }  // namespace
 
-PlanLoop take_inner_loop(LoopPlan& loops, int64_t element_size) {
+Loop take_inner_loop(LoopPlan& loops, int64_t element_size) {
   return loops.take(inner_level(loops, element_size));
 }
 
@@ -53,7 +53,7 @@ ReductionOrder::ReductionOrder(const View& x, AxisSet axes, const View& result,
                      is_packed_narrow_matrix(x, reduced(), panels.outer[0]);
   LoopPlan kept_in_x = panels.outer;
   kept_in_x.merge(x);
-  const PlanLoop inner = take_inner_loop(kept_in_x, widest);
+  const Loop inner = take_inner_loop(kept_in_x, widest);
   panels.outer.merge(x, result);
   panels.columns = take_inner_loop(panels.outer, widest);
 
@@ -66,7 +66,7 @@ ReductionOrder::ReductionOrder(const View& x, AxisSet axes, const View& result,
 
   is_reversed = positions != nullptr && reduced().step(*positions) < 0;
   if (is_reversed) leaves.columns.indices_per_turn *= -1;
-  const PlanLoop& row = sweep == Sweep::along ? reduced() : kept();
+  const Loop& row = sweep == Sweep::along ? reduced() : kept();
   has_contiguous_rows = row.length == 1 || row.step(x) == x.element_size();
 }
 
@@ -77,14 +77,14 @@ ReductionOrder::ReductionOrder(const LoopPlan& loops, LoopSet reduced_loops, DTy
   panels.outer = loops.among(~reduced_loops);
   panels.columns = take_inner_loop(panels.outer, widest);
 
-  const auto leads = [](const PlanLoop& loop, const LoopPlan& plan) {
+  const auto leads = [](const Loop& loop, const LoopPlan& plan) {
     return loop.length > 1 && loop.bit() == plan[0].bit();
   };
   is_denser = leads(reduced(), loops.among(reduced().bit() | kept().bit()));
   has_contiguous_runs = leads(reduced(), loops);
   choose_sweep(kept().length);
   cut_leaves();
-  const PlanLoop& row = sweep == Sweep::along ? reduced() : kept();
+  const Loop& row = sweep == Sweep::along ? reduced() : kept();
   has_contiguous_rows = row.length == 1 || leads(row, loops);
 }
 

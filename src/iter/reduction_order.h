@@ -23,7 +23,7 @@ enum class Sweep : uint8_t {
 };
 
 // Takes the densest loop that is worth vectorising or, failing that, the longest.
-PlanLoop take_inner_loop(LoopPlan& loops, int64_t element_size);
+Loop take_inner_loop(LoopPlan& loops, int64_t element_size);
 
 struct ReductionOrder {
   // For x in memory. If there are `positions`, they rise along each leaf.
@@ -34,8 +34,8 @@ struct ReductionOrder {
   ReductionOrder(const LoopPlan& loops, LoopSet reduced_loops, DType takes);
 
   // The inner loops of the two kinds, which every leaf spans.
-  const PlanLoop& reduced() const { return leaves.columns; }
-  const PlanLoop& kept() const { return panels.columns; }
+  const Loop& reduced() const { return leaves.columns; }
+  const Loop& kept() const { return panels.columns; }
   int64_t leaf_length() const { return leaves.size().columns; }
 
   // What to add to x's offsets among the leaves.

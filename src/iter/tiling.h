@@ -38,8 +38,8 @@ class Tiling {
   }
 
   LoopPlan outer;
-  PlanLoop rows = PlanLoop::once();
-  PlanLoop columns = PlanLoop::once();
+  Loop rows = Loop::once();
+  Loop columns = Loop::once();
 
  private:
   template <size_t>
@@ -51,7 +51,7 @@ class Tiling {
   bool down_first_;
 };
 
-// Walks a range of tiles. As with a PlanCursor, the bound operands are cheaper to find than others.
+// Walks a range of tiles. As with a Cursor, the bound operands are cheaper to find than others.
 template <size_t kBound = 0>
 class TileCursor {
  public:
@@ -106,7 +106,7 @@ class TileCursor {
   }
 
   // Returns false if the loop goes back to its start.
-  bool turn(const PlanLoop& loop, int64_t size, int64_t& index) {
+  bool turn(const Loop& loop, int64_t size, int64_t& index) {
     if (size < loop.length) turned_ |= loop.bit();
     index = size < loop.length - index ? index + size : 0;
     return index != 0;
@@ -118,7 +118,7 @@ class TileCursor {
   int64_t column_ = 0;
   LoopSet turned_ = ~LoopSet{0};
   std::array<Tile, kBound> firsts_;
-  PlanCursor<kBound> outer_;
+  Cursor<kBound> outer_;
 };
 
 }  // namespace tensor

@@ -27,7 +27,7 @@ class CopyPlan {
 
   void run(Range tiles) const {
     const int64_t planes = tiling_.planes().iterations();
-    PlanCursor<2> plane(tiling_.planes(), 0, operands_);
+    Cursor<2> plane(tiling_.planes(), 0, operands_);
     for (TileCursor<2> at(tiling_, tiles, operands_); at.left() > 0; at.advance()) {
       const auto tile = [&](size_t i) {
         return Tile{at[i].start + plane.offset(i), at[i].row_step, at[i].column_step};

@@ -64,7 +64,7 @@ void shuffle_lanes(Context& context, const View& x) {
   const double nanoseconds = kNanosecondsPerSwap * static_cast<double>(x.size());
   const LoopPlan outer(x.shape, ~AxisSet().set(x.rank() - 1));
   context.parallel_for(context.split(outer.iterations(), nanoseconds), [&](Range lanes, int) {
-    PlanCursor<1> at(outer, lanes.begin, {&x});
+    Cursor<1> at(outer, lanes.begin, {&x});
     for (int64_t left = lanes.size(); left > 0; --left, at.advance()) {
       for (Range steps{0, 0}; steps.end < length;) {
         if (steps.end > 0) context.checkpoint(steps.end, length);

@@ -63,7 +63,7 @@ void DenseRows::pick_rows(Context& context, const Sparse& sparse, size_t row_axi
   const uint32_t* entries = sparse.pattern().compressed(context, row_axis).entries();
   const View dense = layout_;
   const LoopPlan matrices(dense.shape, ~AxisSet().set(axis).set(axis + 1));
-  PlanCursor<1> at(matrices, 0, {&dense});
+  Cursor<1> at(matrices, 0, {&dense});
   Tile to{picked_->data, 0, size};
   for (int64_t left = matrices.iterations(); left > 0; --left, at.advance()) {
     const Tile from{dense.data + at.offset(0), dense.strides[axis] * size,

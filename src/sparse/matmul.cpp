@@ -61,7 +61,7 @@ void multiply_rows(Context& context, const SparseRows& sparse, const View& dense
   const Split split = context.split(all_steps, each * static_cast<double>(all_steps));
   context.parallel_for(split, [&](Range share, int /*worker*/) {
     int64_t matrix = share.begin / steps;
-    for (PlanCursor<2> at(matrices, matrix, {&dense, &result}); matrix * steps < share.end;
+    for (Cursor<2> at(matrices, matrix, {&dense, &result}); matrix * steps < share.end;
          ++matrix, at.advance()) {
       const int64_t first = first_row_from(share.begin - matrix * steps);
       const int64_t end = first_row_from(share.end - matrix * steps);

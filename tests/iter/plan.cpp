@@ -16,7 +16,7 @@ std::string described(const View& result, const View& input) {
   LoopPlan loops(result.shape);
   loops.simplify(result, input);
   std::string text;
-  for (const PlanLoop& loop : loops)
+  for (const Loop& loop : loops)
     text += concatenate(Dims{loop.length, loop.step(result), loop.step(input)});
   return text;
 }

@@ -20,7 +20,7 @@ struct GemmBatch {
   std::array<const View*, 3> operands() const { return {&left, &right, &result}; }
 
   // For a cursor that is bound to the operands.
-  GemmProblem at(const PlanCursor<3>& cursor) const {
+  GemmProblem at(const Cursor<3>& cursor) const {
     GemmProblem problem = first;
     problem.left.elements.start += cursor.offset(0);
     problem.right.elements.start += cursor.offset(1);

@@ -51,10 +51,10 @@ Magnitudes magnitudes_of(const Context& context, const View& x) {
   // Calling the kernel would cost more than a short run does, so it takes many together.
   const bool together = run.length >= kernels::kFewestMagnitudes &&
                         run.length <= kCheckedElements && suits_kernel(x.dtype, step);
-  const auto runs = together ? loops.take(0) : PlanLoop::once();
+  const auto runs = together ? loops.take(0) : Loop::once();
   const int64_t each = ceil_divide(kCheckedElements, run.length);
   Magnitudes found;
-  PlanCursor<> cursor(loops, 0);
+  Cursor<> cursor(loops, 0);
   for (int64_t left = loops.iterations(), unreported = 0; left > 0; --left, cursor.advance()) {
     const std::byte* first = start + cursor.offset(x);
     for_each_part(context, runs.length, each, [&](Range part) {

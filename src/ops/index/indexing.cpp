@@ -93,10 +93,10 @@ void move_elements_here(Isa isa, Move move, const Indexing& indexing) {
   const View indices = indexing.indices;
   LoopPlan outer(plain.shape);
   outer.merge(plain, indexed, indices);
-  const PlanLoop columns = outer.take(0);
-  const PlanLoop rows = outer.take(0);
+  const Loop columns = outer.take(0);
+  const Loop rows = outer.take(0);
   const std::array views{&plain, &indexed, &indices};
-  PlanCursor<3> at(outer, 0, views);
+  Cursor<3> at(outer, 0, views);
   const auto tile = [&](size_t i) {
     return kernels::Tile{views[i]->data + at.offset(i), rows.step(*views[i]),
                          columns.step(*views[i])};

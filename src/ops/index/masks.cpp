@@ -108,7 +108,7 @@ void locate(const LoopPlan& loops, const View& x, int64_t* positions, int64_t co
   int64_t* quotients = spare + count;
   std::copy_n(positions, count, rest);
   std::fill_n(positions, count, 0);
-  for (const PlanLoop& loop : loops) {
+  for (const Loop& loop : loops) {
     if (&loop + 1 != loops.end()) {
       kernels::divide_positions(rest, count, loops.iterations(), loop.length, quotients);
     }

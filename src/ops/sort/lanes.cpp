@@ -33,9 +33,9 @@ SortPlan::SortPlan(Context& context, const View& x, size_t axis, const View* val
   LoopPlan& outer = batches_.outer;
   outer.merge(x, values != nullptr ? *values : x, indices != nullptr ? *indices : x);
   const auto* found = std::ranges::find_if(
-      outer, [](const PlanLoop& loop) { return loop.length >= kernels::kColumnGroup; });
+      outer, [](const Loop& loop) { return loop.length >= kernels::kColumnGroup; });
   batches_.rows = outer.take(found != outer.end() ? found - outer.begin() : 0);
-  batches_.columns = PlanLoop::along(x.shape, axis);
+  batches_.columns = Loop::along(x.shape, axis);
 
   const int64_t length = x.shape[axis];
   const int64_t lanes = batches_.rows.length;
