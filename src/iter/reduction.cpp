@@ -58,6 +58,7 @@ class ReducePlan {
         result_(result),
         packer_(context.isa(), input.x != nullptr ? input.x->dtype : traits_.takes, traits_.takes),
         unpacker_(context.isa(), traits_.gives, traits_.rounds_to, result.dtype),
+        kept_step_(input.x != nullptr ? order.kept().step(*input.x) : 0),
         leaves_(order.leaves.count()) {
     order.panels.cut({1, choose_width()});
     const int64_t width = order.panels.size().columns;
@@ -115,6 +116,8 @@ class ReducePlan {
     const TileCursor<2>& at;  // in the input and the result
     int64_t first;            // a Retry takes only some of the results
     int64_t width;
+    std::byte* input;
+    Tile result;
     double factor = 1;
   };
 
@@ -126,8 +129,13 @@ class ReducePlan {
     std::byte* total(double factor) const override {
       constexpr double kNanosecondsPerLeaf = 2000;
       Pacer pacer(plan_.context_, plan_.leaves_, kNanosecondsPerLeaf);
-      plan_.total_leaves({panel_.at, results.begin, results.size(), factor}, {0, plan_.leaves_},
-                         partial_.data(), scratch_, pacer);
+      plan_.total_leaves({panel_.at,
+                          results.begin,
+                          results.size(),
+                          panel_.input + results.begin * plan_.kept_step_,
+                          {},
+                          factor},
+                         {0, plan_.leaves_}, partial_.data(), scratch_, pacer);
       plan_.context_.checkpoint();
       return partial_.data();
     }
@@ -179,7 +187,7 @@ class ReducePlan {
   template <class Visit>
   void for_each_panel(Range panels, const Visit& visit) const {
     for (TileCursor<2> at(order_.panels, panels, {input_.x, &result_}); at.left() > 0; at.advance())
-      visit(Panel{at, 0, at.size().columns});
+      visit(Panel{at, 0, at.size().columns, at[0].start, at[1]});
   }
 
   // Scratch holds the reducer's workspace, the buffers for a leaf and for answers, and partials.
@@ -204,7 +212,7 @@ class ReducePlan {
   }
 
   std::byte* target(const Panel& panel, std::byte* scratch) const {
-    return unpacker_.target(panel.at[1], {1, panel.width}, answer_buffers(scratch)).start;
+    return unpacker_.target(panel.result, {1, panel.width}, answer_buffers(scratch)).start;
   }
 
   std::byte* last_partial(const Panel& panel, std::byte* scratch) const {
@@ -229,21 +237,19 @@ class ReducePlan {
   Leaf fetch_leaf(const Panel& panel, const TileCursor<1>& at, std::byte* scratch) const {
     const int64_t length = at.size().columns;
     const Buffers buffers = leaf_buffers(scratch);
-    const auto turned = [&](const Tile& tile) {
-      return order_.sweep == Sweep::along ? tile : tile.transposed();
-    };
     Leaf leaf{{tile_size(length, panel.width)}, order_.sweep, 0, 0, panel.factor};
     if (input_.x == nullptr) {
       leaf.values = packed_tile(buffers.packed, leaf.size.columns, order_.widest);
       input_.source->compute({panel.at, at, order_.kept(), panel.first}, {panel.width, length},
-                             turned(leaf.values), buffers.spare);
+                             order_.sweep == Sweep::along ? leaf.values : leaf.values.transposed(),
+                             buffers.spare);
       return leaf;
     }
-    const Tile results = panel.at[0].corner(0, panel.first);
-    const int64_t offset = at[0].start - input_.x->data + order_.shift(*input_.x);
-    leaf.values =
-        packer_.pack(turned({results.start + offset, results.column_step, at[0].column_step}),
-                     leaf.size, buffers);
+    const Tile run = at[0];
+    std::byte* start = panel.input + (run.start - input_.x->data) + order_.shift(*input_.x);
+    leaf.values = order_.sweep == Sweep::along ? Tile{start, kept_step_, run.column_step}
+                                               : Tile{start, run.column_step, kept_step_};
+    if (buffer_bytes_ != 0) leaf.values = packer_.pack(leaf.values, leaf.size, buffers);
     if (const View* positions = input_.positions) {
       leaf.position = at.offset(*positions) + order_.shift(*positions);
       leaf.position_step = order_.reduced().step(*positions);
@@ -254,7 +260,7 @@ class ReducePlan {
   void deliver(const Panel& panel, std::byte* scratch, const RangeWatch& watch) const {
     reducer_.finish(last_partial(panel, scratch), target(panel, scratch), panel.width);
     if (traits_.mends && watch.tripped()) mend(panel, scratch);
-    unpacker_.unpack(panel.at[1], {1, panel.width}, answer_buffers(scratch));
+    unpacker_.unpack(panel.result, {1, panel.width}, answer_buffers(scratch));
   }
 
   [[gnu::noinline]] void mend(const Panel& panel, std::byte* scratch) const {
@@ -275,6 +281,7 @@ class ReducePlan {
   const View& result_;
   Mover packer_;
   Unpacker unpacker_;
+  int64_t kept_step_;  // in x
   int64_t leaves_;
   size_t partial_bytes_;
   size_t answer_bytes_;
