@@ -365,7 +365,8 @@ enum {
 tsr_error* tsr_reshape(tsr_context* context, const tsr_tensor* x, int32_t rank,
                        const int64_t* shape, uint32_t flags, tsr_tensor** out);
 
-/** A view whose axis i is axis `axes[i]` of `x`. All axes, unlisted, are reversed. */
+/** A view whose axis i is axis `axes[i]` of `x`. Given all axes in place of a list, it reverses
+ * them. */
 tsr_error* tsr_permute(const tsr_tensor* x, int32_t axis_count, const int32_t* axes,
                        tsr_tensor** out);
 
@@ -373,7 +374,8 @@ tsr_error* tsr_permute(const tsr_tensor* x, int32_t axis_count, const int32_t* a
 tsr_error* tsr_broadcast_to(const tsr_tensor* x, int32_t rank, const int64_t* shape,
                             tsr_tensor** out);
 
-/** A view without the given axes, which must have length 1. Of all axes, it drops those that do. */
+/** A view without the given axes, which must have length 1. Given all axes, it drops each of
+ * that length. */
 tsr_error* tsr_squeeze(const tsr_tensor* x, int32_t axis_count, const int32_t* axes,
                        tsr_tensor** out);
 
@@ -539,8 +541,7 @@ tsr_error* tsr_clip_into(tsr_context* context, const tsr_tensor* x, const tsr_te
 
 /* == Reductions ==
  *
- * Positions count in row-major order over the reduced axes. `_into` casts within a kind or to a
- * higher one. */
+ * `_into` casts within a kind or to a higher one. */
 
 /** A reduction over some axes, or all. */
 typedef int32_t tsr_reduce_op;
@@ -561,7 +562,7 @@ enum {
   TSR_KEEP_DIMS = 1 /* Leaves the reduced axes in the result, with length 1. */
 };
 
-/** Reduces the given axes, which may be none or all. Flags: TSR_KEEP_DIMS. */
+/** Reduces with `op`. It runs over the given axes, or else all. Flags: TSR_KEEP_DIMS. */
 tsr_error* tsr_reduce(tsr_context* context, tsr_reduce_op op, const tsr_tensor* x,
                       int32_t axis_count, const int32_t* axes, uint32_t flags, tsr_tensor** out);
 
@@ -598,7 +599,8 @@ tsr_error* tsr_matrix_norm(tsr_context* context, const tsr_tensor* x, tsr_norm n
                            tsr_tensor** out);
 
 enum {
-  TSR_INCLUDE_INITIAL = 1 /* Puts a 0 in front of the sums, or a 1 in front of the products. */
+  /* Starts with the total of no elements: 0 for sums, and 1 for products. */
+  TSR_INCLUDE_INITIAL = 1
 };
 
 /** The running sums along an axis, which are 64-bit for integers. Flags: TSR_INCLUDE_INITIAL. */
@@ -614,8 +616,8 @@ tsr_error* tsr_cumulative_prod(tsr_context* context, const tsr_tensor* x, int32_
 tsr_error* tsr_diff(tsr_context* context, const tsr_tensor* x, int64_t n, int32_t axis,
                     tsr_tensor** out);
 
-/** How often each value from 0 on occurs in a vector of integers, as int64, or else the float64
- * sum of its `weights`, if they are not NULL. The result has at least `min_length` elements. */
+/** How often each value from 0 on occurs in a vector of integers, as int64. Given `weights`, it
+ * is their float64 sum. The result has at least `min_length` elements. */
 tsr_error* tsr_bincount(tsr_context* context, const tsr_tensor* x, const tsr_tensor* weights,
                         int64_t min_length, tsr_tensor** out);
 
@@ -806,7 +808,7 @@ tsr_error* tsr_fill_bernoulli(tsr_context* context, tsr_rng* rng, double probabi
 tsr_error* tsr_fill_categorical(tsr_context* context, tsr_rng* rng, const tsr_tensor* weights,
                                 tsr_tensor* result);
 
-/** Fills each lane along the last axis of an integer tensor with 0 to n - 1, in a random order. */
+/** Fills an integer tensor with 0 to n - 1 in a random order, in each lane along its last axis. */
 tsr_error* tsr_fill_permutation(tsr_context* context, tsr_rng* rng, tsr_tensor* result);
 
 /** Fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k *
@@ -847,7 +849,7 @@ enum {
 enum {
   TSR_LOWER = 0, /* Reads the lower triangle, which is the default. */
   TSR_UPPER = 1, /* Reads the upper triangle. */
-  TSR_ADJOINT = 2, /* Uses the conjugate transpose of the matrix; in a product, of the left one. */
+  TSR_ADJOINT = 2, /* Uses the conjugate transpose of the first matrix. */
   TSR_UNIT_DIAGONAL = 4, /* Takes the main diagonal as ones. */
   /* Accepts a singular matrix, for inverse iteration. LU makes a zero pivot one of rounding's
    * size. */
@@ -995,8 +997,9 @@ tsr_error* tsr_banded_cholesky(tsr_context* context, const tsr_tensor* bands, ts
  * TSR_NAN_IF_SINGULAR. */
 tsr_error* tsr_lu(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_factor** out);
 
-/** The Cholesky factors of dense matrices. Only one triangle is read, by default the lower.
- * Flags: TSR_UPPER, TSR_ALLOW_SINGULAR, TSR_NAN_IF_SINGULAR. */
+/** The Cholesky factors of dense Hermitian positive definite matrices. Only one triangle is
+ * read, by default the lower. Any other matrix is TSR_NOT_POSITIVE_DEFINITE. Flags: TSR_UPPER,
+ * TSR_ALLOW_SINGULAR, TSR_NAN_IF_SINGULAR. */
 tsr_error* tsr_cholesky(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
                         tsr_factor** out);
 
@@ -1048,7 +1051,7 @@ tsr_error* tsr_factor_pivots(tsr_context* context, const tsr_factor* factor, tsr
  * A sparse tensor is an immutable list of coordinates and values. Coordinates may come in any
  * order and repeat; every operation takes repeats as their sum. */
 
-/** Copies `indices`, [count, rank] of int64 or int32, and `values`, [count] or one number for
+/** Copies `indices`, [count, rank] of int64 or int32, and `values`, [count] or one value for
  * all. */
 tsr_error* tsr_sparse_from_coo(tsr_context* context, const tsr_tensor* indices,
                                const tsr_tensor* values, int32_t rank, const int64_t* shape,
@@ -1102,7 +1105,7 @@ tsr_error* tsr_sparse_from_csr(tsr_context* context, const tsr_tensor* offsets,
 tsr_error* tsr_sparse_to_csr(tsr_context* context, const tsr_sparse* sparse, tsr_tensor** offsets,
                              tsr_tensor** columns, tsr_tensor** values);
 
-/** The same coordinates, which it shares, with a copy of other `values`: [count] or one number
+/** The same coordinates, which it shares, with a copy of other `values`: [count] or one value
  * for all. */
 tsr_error* tsr_sparse_with_values(tsr_context* context, const tsr_sparse* sparse,
                                   const tsr_tensor* values, tsr_sparse** out);
@@ -1110,8 +1113,8 @@ tsr_error* tsr_sparse_with_values(tsr_context* context, const tsr_sparse* sparse
 /** The entries in row-major order, with repeats added up. Stored zeros stay. */
 tsr_error* tsr_sparse_coalesce(tsr_context* context, const tsr_sparse* sparse, tsr_sparse** out);
 
-/** The same entries, in their order, with axis `axes[i]` as axis i. All axes, unlisted, are
- * reversed. */
+/** The same entries, in their order, with axis `axes[i]` as axis i. Given all axes in place of a
+ * list, it reverses them. */
 tsr_error* tsr_sparse_permute(tsr_context* context, const tsr_sparse* sparse, int32_t axis_count,
                               const int32_t* axes, tsr_sparse** out);
 
@@ -1254,7 +1257,7 @@ tsr_error* tsr_save_mtx(tsr_context* context, const char* path, const tsr_sparse
                         uint32_t flags);
 
 /** Writes a matrix in Matrix Market's array format, which has no patterns. Flags: TSR_COMPRESS,
- * TSR_MTX_SYMMETRIC, TSR_MTX_SKEW_SYMMETRIC, TSR_MTX_HERMITIAN, TSR_MTX_PATTERN. */
+ * TSR_MTX_SYMMETRIC, TSR_MTX_SKEW_SYMMETRIC, TSR_MTX_HERMITIAN. */
 tsr_error* tsr_save_mtx_dense(tsr_context* context, const char* path, const tsr_tensor* x,
                               uint32_t flags);
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from comments import describe, translate
 from description import NOTICE, VIEWS, Constant, Function, Group, Parameter
@@ -149,6 +150,11 @@ class CSharp(Language):
                 break
             kept, dropped = arguments[:count], arguments[count:]
             values = ", ".join([each.name for each in kept] + [self.default(each) or "" for each in dropped])
+            shorter = replace(
+                method, function=method.plain, arguments=[a for a in method.arguments if a.name != "into"]
+            )
+            shorter = shorter.changed(dropped, is_fixed=True)
+            doc = self.summary(describe(self, shorter), "    ")
             yield f"{doc}\n{start}({self.signature(kept, False)}) => {method.name}({values});"
 
     def summary(self, doc: str, indent: str) -> str:

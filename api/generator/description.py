@@ -145,6 +145,19 @@ class Family:
     entries: list[Group | Declaration | Function] = field(default_factory=list)
 
 
+def twin(function: Function, *, slot: int, example: str | list[str], doc: str = "") -> Function:
+    """The form of a function that writes to a result."""
+    return replace(
+        function,
+        name=f"{function.name}_into",
+        parameters=[*function.parameters, Parameter("result", "result")],
+        gives="",
+        slot=slot,
+        doc=f"Writes tsr_{function.name} to `result`. {doc}".strip(),
+        examples=listed(example),
+    )
+
+
 def check_examples(function: Function) -> None:
     """An example has C's arguments, but for the flags, the out-parameters and the context of a call that can fail."""
     left_out = ("flags", "tsr_backend*", *["context"] * (function.returns == "tsr_error*"))
@@ -226,16 +239,7 @@ class Api:
         if gives not in ("", "tensors", *VIEWS, *self.root["handles"]) and not is_c_type(gives):
             raise DescriptionError(f"{gives} is not a kind of result")
         function = Function(name, family, parameters, gives, results, slot, doc, listed(example), bindings=bindings)
-        if into:
-            function.into = replace(
-                function,
-                name=f"{name}_into",
-                parameters=[*parameters, Parameter("result", "result")],
-                gives="",
-                slot=into["slot"],
-                doc=f"Writes tsr_{name} to `result`. {into.get('doc', '')}".strip(),
-                examples=listed(into["example"]),
-            )
+        function.into = twin(function, **into) if into else None
         function.numpy, function.tensorflow, *_ = (*like, "", "")
         return function
 
@@ -244,7 +248,7 @@ class Api:
         if not parts:
             raise DescriptionError(f"'{text}' does not read name[: role][?][ = default]")
         name, role, optional, default = parts[1], parts[2] or parts[1], bool(parts[3]), parts[4]
-        if role in ROLES and role != "flags" or is_c_type(role):
+        if role in ROLES or is_c_type(role):
             return Parameter(name, role, optional, default)
         if role in self.groups:
             return Parameter(name, "enum", optional, default, self.groups[role])

@@ -45,7 +45,8 @@ class Go(Language):
             return [("{}", ["dtype", *names[:-1], "shape"]), ("{}Into", names)]
         if function.taking("axes") and function.taking("flags"):
             plain = [each for each in parameters if each.role not in ("axes", "flags")]
-            options = ["axes as options.Axes: ReduceOptions", "KEEP_DIMS as options.KeepDims"]
+            options = ["axes as options.Axes: ReduceOptions"]
+            options += [f"{flag.name} as options.{self.pascal(flag.name)}" for p in parameters for flag in p.flags]
             required = [each.name for each in plain if each.default is None]
             return [("{}", [*required, "axes"]), ("{}With", [each.name for each in plain] + options)]
         return [("{}", names)]
@@ -87,7 +88,7 @@ class Go(Language):
     def operand(self, argument: Argument) -> str:
         """A handle of a call that may be given numbers, or nothing."""
         value = self.given(argument)
-        if argument.parameter.optional:
+        if argument.is_optional:
             return f"optional({value})" if argument.role == "operand" else f"optionalTensor({value})"
         return value if argument.role in ("tensor", "operand", "result") else f"{value}.ref()"
 
@@ -130,7 +131,8 @@ class Go(Language):
             making = f"return {operands.replace(', result.ref()', '')}.filled(dtype, shape, func(result *Tensor) error"
             return calling(making, fill) if method.allocates else fill
         if function.taking("path"):
-            return calling(f"return {'s.load' if function.gives else operands + '.save'}(path, {body}", call)
+            runner = f"s.load{self.class_of(function.gives)}" if function.gives else f"{operands}.save"
+            return calling(f"return {runner}(path, {body}", call)
         if function.gives in ("factor", "view_or_copy"):
             return calling(f"return {method.first('tensor').name}.{self.camel(function.gives)}({body}", call)
         if SCOPE in self.signature(method):

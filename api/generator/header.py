@@ -129,7 +129,7 @@ def example_row(function: Function, example: str) -> str:
     for flags in function.taking("flags"):
         before = function.parameters[: function.parameters.index(flags)]
         place = sum(len(parameter.in_c) for parameter in before if parameter.role != "context")
-        words.insert(place, "|".join(flag.name for flag in flags.flags))
+        words.insert(place, "|".join(flag.name for flag in flags.flags) or "0")
     return " ".join([function.name, *words])
 
 

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -42,6 +41,7 @@ FLAGS = """\
 
 class Java(Language):
     title, key = "Java", "java"
+    returns_result = True
 
     def method_name(self, name: str) -> str:
         return uncapitalised(self.pascal(name))
@@ -62,13 +62,15 @@ class Java(Language):
         required = [each.name for each in parameters if each.name in plain and each.default is None]
         optional = [name for name in plain if name not in required]
         bundled = ["axes as axes.indices: Axes = all()", "flags as axes.flags", *optional] if flags else []
+        others = [flag for each in parameters for flag in each.flags if flag.name != "KEEP_DIMS"]
+        bundled += [f"{flag.name} = false" for flag in others]
         return [("{}", [*required, "axes"]), ("{}", required + bundled)]
 
     def flags_by_rule(self, parameter: Parameter) -> str:
         """A choice, a boolean for a flag that stands alone, or else a list of options."""
         if self.choice_of(parameter.flags[0]):
             return self.flag_argument(parameter.flags[0])
-        is_alone = len(self.type_of(parameter.group).members) == 1
+        is_alone = len(parameter.flags) == 1 and self.type_of(parameter.group).name not in self.table["types"]
         return f"{parameter.flags[0].name} = false" if is_alone else "flags"
 
     def is_options(self, argument: Argument) -> bool:
@@ -82,19 +84,24 @@ class Java(Language):
 
     def overloads(self, method: Method) -> Iterator[Method]:
         """Java has no defaults, and no type for both a number and a tensor, or a String and a Path."""
-        last = method.declared[-1:]
-        if last and last[0].default is not None:
-            yield from self.overloads(changed(method, last, is_fixed=True, type=last[0].type, default=last[0].default))
+        declared = method.declared
+        # No form ends just short of an axis, where its last number would be taken for one.
+        count = 2 if len(declared) > 1 and declared[-1].role in ("axis", "axes") and declared[-2].default else 1
+        if declared and declared[-1].default is not None:
+            shorter = method
+            for each in declared[-count:]:
+                shorter = shorter.changed([each], is_fixed=True, type=each.type, default=each.default)
+            yield from self.overloads(shorter)
         if paths := [each for each in method.declared if each.role == "path"]:
-            yield from (changed(method, paths, type=kind) for kind in ("String", "Path"))
+            yield from (method.changed(paths, type=kind) for kind in ("String", "Path"))
             return
         operands = [each for each in method.declared if each.role == "operand" and each.type in ("", "long")]
-        yield changed(method, operands, type="")
+        yield method.changed(operands, type="")
         if method.is_into_form:
             return
         for numbers in (each for count in range(len(operands)) for each in combinations(operands, count + 1)):
             kinds = ["long"] if any(each.type for each in numbers) else NUMBERS
-            yield from (changed(method, list(numbers), type=kind) for kind in kinds)
+            yield from (method.changed(list(numbers), type=kind) for kind in kinds)
 
     def declaration(self, argument: Argument, is_last: bool) -> str:
         if argument.type or argument.flag:
@@ -144,7 +151,7 @@ class Java(Language):
             return f"c.source(FileName.of({value}))" if method.function.gives else f"FileName.of({value}).bytes"
         if parameter.role in (*HANDLES, "tensors"):
             holder = {"operand": "operand", "tensors": "operands"}.get(parameter.role, "use")
-            return f"c.{'optional' if parameter.optional else holder}({value})"
+            return f"c.{'optional' if argument.is_optional else holder}({value})"
         # Null would stand for all axes.
         is_bare_list = parameter.role == "axes" and not argument.is_fixed and not argument.member
         return f"Objects.requireNonNull({value})" if is_bare_list else value
@@ -261,11 +268,6 @@ class Java(Language):
         sources |= {kind.name: self.enumeration(kind, members.pop(kind.name, [])) for kind in self.used_types()}
         sources |= {name: self.owner_class(name, texts) for name, texts in members.items()}
         return {f"{GENERATED}/{name}.java": source_file(text) for name, text in sources.items()}
-
-
-def changed(method: Method, chosen: list[Argument], **changes: Any) -> Method:
-    names = [each.name for each in chosen]
-    return replace(method, arguments=[replace(a, **changes) if a.name in names else a for a in method.arguments])
 
 
 def names_in(declared: str) -> str:

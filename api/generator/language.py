@@ -12,7 +12,6 @@ from description import ROLES, VIEWS, Api, Constant, DescriptionError, Function,
 from methods import Argument, Method, Type
 from spelling import SpelledArgument, Spelling
 
-# A function that takes or gives anything else is irregular: each binding offers it by hand.
 REGULAR_ROLES = {*ROLES, "enum"} - {"program", "npz", "text"}
 REGULAR_RESULTS = ("", "tensor", "tensors", "sparse", "factor", "rng", *VIEWS)
 
@@ -26,6 +25,7 @@ class Language(ABC):
     title: str
     key: str
     null = "null"
+    returns_result = False  # whether a method that writes to a tensor returns it
     has_this = True  # whether a receiver goes without a name
 
     def __init__(self, api: Api) -> None:
@@ -68,7 +68,8 @@ class Language(ABC):
         return first + self.pascal("_".join(rest))
 
     def class_of(self, role: str) -> str:
-        return self.pascal("tensor" if role in ("operand", "result", "tensors", *VIEWS) else role)
+        handle = "tensor" if role in ("operand", "result", "tensors", *VIEWS) else role
+        return str(self.table["handles"].get(handle, self.pascal(handle)))
 
     @cached_property
     def types(self) -> dict[str, Type]:
@@ -104,9 +105,8 @@ class Language(ABC):
         return f"flags as {choice.parameter}: {choice.name} = {next(iter(choice.members))}" if choice else flag.name
 
     def methods_of(self, function: Function) -> Iterator[Method]:
-        is_regular = function.gives in REGULAR_RESULTS and all(p.role in REGULAR_ROLES for p in function.parameters)
         is_twin = any(other.into is function for other in self.api.functions.values())
-        if not is_regular or is_twin or function.bindings or function.name in self.table["written"]:
+        if not is_regular(function) or is_twin or function.bindings or function.name in self.table["written"]:
             return
         # A function that runs operations is offered as each of those, and as itself only if the table asks.
         group = next((each for each in self.api.groups.values() if each.of == function.name), None)
@@ -150,7 +150,8 @@ class Language(ABC):
         stem = re.sub("^(sparse|factor|fill)_", "", entry.name) if is_of_class else entry.name
         results = spelling.results or dict.fromkeys(function.results, "")
         results = {result: public or self.camel(result) for result, public in results.items()}
-        forms = self.forms(function, [each for each in parameters if each is not receiver])
+        offered = [each for each in parameters if each is not receiver and (each.role != "flags" or each.flags)]
+        forms = self.forms(function, offered)
         for pattern, texts in forms if spelling.arguments is None else [("{}", spelling.arguments)]:
             name = pattern.format(spelling.name)
             name = name.format(self.method_name(stem) if name.startswith("{}") else self.pascal(stem))
@@ -161,7 +162,7 @@ class Language(ABC):
             supplied = [argument.parameter for argument in arguments]
             arguments += [left_out(function, each, receiver) for each in parameters if each not in supplied]
             record = spelling.record or self.pascal(stem)
-            yield Method(called, function, entry, owner, name, receiver, arguments, record, results)
+            yield Method(called, function, entry, owner, name, receiver, arguments, record, results, spelling.note)
 
     def argument(self, function: Function, spelled: SpelledArgument) -> Argument:
         sources = {each.name: each for each in function.parameters}
@@ -175,9 +176,8 @@ class Language(ABC):
             raise DescriptionError(f"'{source}' is no argument of tsr_{function.name}")
         name = spelled.name or self.table["parameters"].get(source, self.camel(source))
         default, flag = spelled.default or sources[source].default, self.api.constants.get(source)
-        return Argument(
-            sources[source], name, spelled.member, spelled.type, default, spelled.is_fixed, flag, spelled.is_negated
-        )
+        argument = Argument(sources[source], name, spelled.member, spelled.type, default, spelled.is_fixed, flag)
+        return replace(argument, is_negated=spelled.prefix == "not", is_required=spelled.prefix == "required")
 
     def names(self, entry: Function | Constant) -> list[str]:
         """How users call it: the fullest form of each name, but for those that write to a result."""
@@ -196,6 +196,14 @@ class Language(ABC):
             return str(self.table["error"].format(self.pascal(name)))
         kind = next(each for each in self.types.values() if each.member(name))
         return f"{kind.name}.{kind.member(name)}"
+
+
+def is_regular(function: Function) -> bool:
+    """Otherwise each binding offers it by hand."""
+    if function.gives == "factor" and not function.taking("tensor"):
+        return False  # collectors judge a factor's size by its input's
+    has_plain_roles = all(each.role in REGULAR_ROLES for each in function.parameters)
+    return has_plain_roles and function.gives in REGULAR_RESULTS and len(function.taking("result")) <= 1
 
 
 def left_out(function: Function, parameter: Parameter, receiver: Parameter | None) -> Argument:

@@ -1,6 +1,7 @@
 """A binding's public methods and types, as plain records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from description import Constant, Function, Group, Parameter
 
@@ -19,10 +20,15 @@ class Argument:
     is_fixed: bool = False  # to `default` or, if that is None, to nothing: no tensor, no flags, all axes
     flag: Constant | None = None
     is_negated: bool = False
+    is_required: bool = False  # although its parameter is optional
 
     @property
     def role(self) -> str:
         return self.parameter.role
+
+    @property
+    def is_optional(self) -> bool:
+        return self.parameter.optional and not self.is_required
 
 
 @dataclass
@@ -36,6 +42,7 @@ class Method:
     arguments: list[Argument]
     record: str  # the type of several results
     results: dict[str, str]  # the public names of those wanted
+    note: str  # what its comment adds to its function's
 
     @property
     def declared(self) -> list[Argument]:
@@ -69,6 +76,10 @@ class Method:
     @property
     def native(self) -> str:
         return f"{'shim' if self.results else 'tsr'}_{self.function.name}"
+
+    def changed(self, chosen: list[Argument], **changes: Any) -> "Method":
+        names = [each.name for each in chosen]
+        return replace(self, arguments=[replace(a, **changes) if a.name in names else a for a in self.arguments])
 
     def supplying(self, parameter: Parameter) -> list[Argument]:
         return [each for each in self.arguments if each.parameter is parameter]

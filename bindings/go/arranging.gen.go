@@ -50,7 +50,7 @@ func (x *Tensor) Repeat(repeats Operand, axis int) *Tensor {
 
 // Pad returns a copy with a border. widths holds the counts before and after each axis in turn, or
 // one such pair or one count for all. A value, 0 unless given, is for PadConstant alone. It has
-// rank 0, and must fit as for Full.
+// rank 0, and must fit as for Full. In this form, value is left out.
 func (x *Tensor) Pad(mode PadMode, widths ...int) *Tensor {
 	given := taking(x, optional(nil))
 	held, heldCount := given.handles()
@@ -63,9 +63,9 @@ func (x *Tensor) Pad(mode PadMode, widths ...int) *Tensor {
 
 // PadValue returns a copy with a border. widths holds the counts before and after each axis in
 // turn, or one such pair or one count for all. A value, 0 unless given, is for PadConstant alone.
-// It has rank 0, and must fit as for Full.
+// It has rank 0, and must fit as for Full. In this form, mode is PadConstant.
 func (x *Tensor) PadValue(value Operand, widths ...int) *Tensor {
-	given := taking(x, optional(value))
+	given := taking(x, value)
 	held, heldCount := given.handles()
 	return operands(held[:heldCount]).tensor(func(context int64) int64 {
 		return given.call(context, func(context int64, at addresses) int64 {

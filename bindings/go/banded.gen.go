@@ -19,7 +19,8 @@ func BandedToDense(bands *Tensor, layout BandLayout, below int) *Tensor {
 	})
 }
 
-// BandedMatmul returns the product of banded matrices and x, which is [..., N, M] or a vector.
+// BandedMatmul returns the product of banded matrices and x, which is [..., N, M] or a vector. It
+// takes Adjoint.
 func BandedMatmul(bands *Tensor, layout BandLayout, below int, x *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(bands.ref(), x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_banded_matmul(context, bands.address(), int(layout), int64(below), x.address(), combined(flags))
@@ -27,21 +28,22 @@ func BandedMatmul(bands *Tensor, layout BandLayout, below int, x *Tensor, flags 
 }
 
 // BandedMatmulInto writes BandedMatmul to result. Sums accumulate in its dtype where that is the
-// wider.
+// wider. It takes Adjoint.
 func BandedMatmulInto(bands *Tensor, layout BandLayout, below int, x *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(bands.ref(), x.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_banded_matmul_into(context, bands.address(), int(layout), int64(below), x.address(), combined(flags), result.address())
 	})
 }
 
-// SolveBanded solves A x = rhs with partial pivoting. To solve with A again, use BandedLU.
+// SolveBanded solves A x = rhs with partial pivoting. To solve with A again, use BandedLU. It takes
+// Adjoint, AllowSingular, NaNIfSingular.
 func SolveBanded(bands *Tensor, layout BandLayout, below int, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(bands.ref(), rhs.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_solve_banded(context, bands.address(), int(layout), int64(below), rhs.address(), combined(flags))
 	})
 }
 
-// SolveBandedInto writes SolveBanded to result.
+// SolveBandedInto writes SolveBanded to result. It takes Adjoint, AllowSingular, NaNIfSingular.
 func SolveBandedInto(bands *Tensor, layout BandLayout, below int, rhs *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(bands.ref(), rhs.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_solve_banded_into(context, bands.address(), int(layout), int64(below), rhs.address(), combined(flags), result.address())
@@ -49,14 +51,15 @@ func SolveBandedInto(bands *Tensor, layout BandLayout, below int, rhs *Tensor, r
 }
 
 // SolveTridiagonal solves as SolveBanded does, for three diagonals: [..., N - 1], [..., N] and
-// [..., N - 1].
+// [..., N - 1]. It takes Adjoint, AllowSingular, NaNIfSingular.
 func SolveTridiagonal(lower *Tensor, diagonal *Tensor, upper *Tensor, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(lower.ref(), diagonal.ref(), upper.ref(), rhs.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_solve_tridiagonal(context, lower.address(), diagonal.address(), upper.address(), rhs.address(), combined(flags))
 	})
 }
 
-// SolveTridiagonalInto writes SolveTridiagonal to result.
+// SolveTridiagonalInto writes SolveTridiagonal to result. It takes Adjoint, AllowSingular,
+// NaNIfSingular.
 func SolveTridiagonalInto(lower *Tensor, diagonal *Tensor, upper *Tensor, rhs *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(lower.ref(), diagonal.ref(), upper.ref(), rhs.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_solve_tridiagonal_into(context, lower.address(), diagonal.address(), upper.address(), rhs.address(), combined(flags), result.address())

@@ -88,7 +88,7 @@ const NormInfinity Norm = native.TSR_NORM_INFINITY
 // CumulativeFlag: what adjusts a call.
 type CumulativeFlag uint32
 
-// IncludeInitial: Puts a 0 in front of the sums, or a 1 in front of the products.
+// IncludeInitial: Starts with the total of no elements: 0 for sums, and 1 for products.
 const IncludeInitial CumulativeFlag = native.TSR_INCLUDE_INITIAL
 
 // PadMode: what fills a border, here shown in front of 1 2 3.
@@ -137,7 +137,7 @@ const Lower MatrixFlag = native.TSR_LOWER
 // Upper: Reads the upper triangle.
 const Upper MatrixFlag = native.TSR_UPPER
 
-// Adjoint: Uses the conjugate transpose of the matrix; in a product, of the left one.
+// Adjoint: Uses the conjugate transpose of the first matrix.
 const Adjoint MatrixFlag = native.TSR_ADJOINT
 
 // UnitDiagonal: Takes the main diagonal as ones.

@@ -37,7 +37,7 @@ func Full(s *Scope, dtype DType, value Operand, shape ...int) *Tensor {
 	}, chargeFor)
 }
 
-// Linspace returns a vector of count evenly spaced values from start to stop.
+// Linspace returns a vector of count evenly spaced values from start to stop. It takes NoEndpoint.
 func Linspace(s *Scope, dtype DType, start float64, stop float64, count int, flags ...LinspaceFlag) *Tensor {
 	return s.makeTensor(on(), func(context int64) int64 {
 		return native.Tsr_linspace(context, int(dtype), start, stop, int64(count), combined(flags))

@@ -5,7 +5,7 @@ package tensor
 import "libtensor/tensor/internal/native"
 
 // Solve solves A x = rhs with partial pivoting. A matrix that is singular to working precision is
-// ErrSingular.
+// ErrSingular. It takes Adjoint, AllowSingular, NaNIfSingular.
 func Solve(matrix *Tensor, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(matrix.ref(), rhs.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_solve(context, matrix.address(), rhs.address(), combined(flags))
@@ -19,7 +19,8 @@ func (matrix *Tensor) Inv() *Tensor {
 	})
 }
 
-// InvWith returns the inverse of each matrix, with a choice of what a singular one does.
+// InvWith returns the inverse of each matrix, with a choice of what a singular one does. It takes
+// AllowSingular, NaNIfSingular.
 func (matrix *Tensor) InvWith(flags ...MatrixFlag) *Tensor {
 	return on(matrix.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_inv_with(context, matrix.address(), combined(flags))

@@ -877,7 +877,8 @@ func WhereInto(condition *Tensor, a Operand, b Operand, result *Tensor) error {
 	})
 }
 
-// Clip returns minimum(maximum(x, low), high). A nil bound is no bound.
+// Clip returns minimum(maximum(x, low), high). A nil bound is no bound. That means an untyped nil,
+// and not a nil *Tensor.
 func (x *Tensor) Clip(low Operand, high Operand) *Tensor {
 	given := taking(x, optional(low), optional(high))
 	held, heldCount := given.handles()
@@ -888,7 +889,7 @@ func (x *Tensor) Clip(low Operand, high Operand) *Tensor {
 	})
 }
 
-// ClipInto writes Clip to result.
+// ClipInto writes Clip to result. That means an untyped nil, and not a nil *Tensor.
 func (x *Tensor) ClipInto(low Operand, high Operand, result *Tensor) error {
 	given := taking(x, optional(low), optional(high), result)
 	held, heldCount := given.handles()

@@ -5,7 +5,7 @@ package tensor
 import "libtensor/tensor/internal/native"
 
 // BandedLU returns the LU factors, with partial pivoting, of bands of which below lie under the
-// main diagonal.
+// main diagonal. It takes AllowSingular, NaNIfSingular.
 func BandedLU(bands *Tensor, layout BandLayout, below int, flags ...MatrixFlag) *Factor {
 	return bands.factor(func(context int64) int64 {
 		return native.Tsr_banded_lu(context, bands.address(), int(layout), int64(below), combined(flags))
@@ -13,36 +13,39 @@ func BandedLU(bands *Tensor, layout BandLayout, below int, flags ...MatrixFlag) 
 }
 
 // BandedCholesky returns the Cholesky factor of a Hermitian positive definite matrix, given the
-// bands of a triangle, by default the lower. Any other matrix is ErrNotPositiveDefinite.
+// bands of a triangle, by default the lower. Any other matrix is ErrNotPositiveDefinite. It takes
+// Upper, AllowSingular, NaNIfSingular.
 func BandedCholesky(bands *Tensor, layout BandLayout, flags ...MatrixFlag) *Factor {
 	return bands.factor(func(context int64) int64 {
 		return native.Tsr_banded_cholesky(context, bands.address(), int(layout), combined(flags))
 	})
 }
 
-// LU returns the LU factors of dense matrices, with partial pivoting.
+// LU returns the LU factors of dense matrices, with partial pivoting. It takes AllowSingular,
+// NaNIfSingular.
 func LU(matrix *Tensor, flags ...MatrixFlag) *Factor {
 	return matrix.factor(func(context int64) int64 {
 		return native.Tsr_lu(context, matrix.address(), combined(flags))
 	})
 }
 
-// Cholesky returns the Cholesky factors of dense matrices. Only one triangle is read, by default
-// the lower.
+// Cholesky returns the Cholesky factors of dense Hermitian positive definite matrices. Only one
+// triangle is read, by default the lower. Any other matrix is ErrNotPositiveDefinite. It takes
+// Upper, AllowSingular, NaNIfSingular.
 func Cholesky(matrix *Tensor, flags ...MatrixFlag) *Factor {
 	return matrix.factor(func(context int64) int64 {
 		return native.Tsr_cholesky(context, matrix.address(), combined(flags))
 	})
 }
 
-// Solve solves A x = rhs, where rhs is [..., N, M] or a vector.
+// Solve solves A x = rhs, where rhs is [..., N, M] or a vector. It takes Adjoint.
 func (factor *Factor) Solve(rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(factor.ref(), rhs.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_factor_solve(context, factor.address(), rhs.address(), combined(flags))
 	})
 }
 
-// SolveInto writes Solve to result.
+// SolveInto writes Solve to result. It takes Adjoint.
 func (factor *Factor) SolveInto(rhs *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(factor.ref(), rhs.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_factor_solve_into(context, factor.address(), rhs.address(), combined(flags), result.address())

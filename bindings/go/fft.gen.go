@@ -5,7 +5,8 @@ package tensor
 import "libtensor/tensor/internal/native"
 
 // FFT returns the discrete Fourier transform. The input is cut or padded with zeros to a signal
-// length of n, which is NumPy's default if -1. By default the inverse transforms divide by n.
+// length of n, which is NumPy's default if -1. By default the inverse transforms divide by n. In
+// this form, n is -1.
 func (x *Tensor) FFT(axis int) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_FFT), x.address(), int64(-1), axis, 0)
@@ -13,15 +14,15 @@ func (x *Tensor) FFT(axis int) *Tensor {
 }
 
 // FFTWith returns the discrete Fourier transform. The input is cut or padded with zeros to a signal
-// length of options.length(), which is NumPy's default if -1. By default the inverse transforms
-// divide by n.
+// length of options.Length, which is NumPy's default if -1. By default the inverse transforms
+// divide by n. A Length of 0 stands for -1.
 func (x *Tensor) FFTWith(axis int, options FFTOptions) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_FFT), x.address(), int64(options.length()), axis, int(options.Norm))
 	})
 }
 
-// FFTInto writes FFT to result.
+// FFTInto writes FFT to result. A Length of 0 stands for -1.
 func (x *Tensor) FFTInto(axis int, options FFTOptions, result *Tensor) error {
 	return on(x.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_fft_into(context, int(native.TSR_FFT), x.address(), int64(options.length()), axis, int(options.Norm), result.address())
@@ -30,7 +31,7 @@ func (x *Tensor) FFTInto(axis int, options FFTOptions, result *Tensor) error {
 
 // IFFT returns the inverse discrete Fourier transform. The input is cut or padded with zeros to a
 // signal length of n, which is NumPy's default if -1. By default the inverse transforms divide by
-// n.
+// n. In this form, n is -1.
 func (x *Tensor) IFFT(axis int) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_IFFT), x.address(), int64(-1), axis, 0)
@@ -38,15 +39,15 @@ func (x *Tensor) IFFT(axis int) *Tensor {
 }
 
 // IFFTWith returns the inverse discrete Fourier transform. The input is cut or padded with zeros to
-// a signal length of options.length(), which is NumPy's default if -1. By default the inverse
-// transforms divide by n.
+// a signal length of options.Length, which is NumPy's default if -1. By default the inverse
+// transforms divide by n. A Length of 0 stands for -1.
 func (x *Tensor) IFFTWith(axis int, options FFTOptions) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_IFFT), x.address(), int64(options.length()), axis, int(options.Norm))
 	})
 }
 
-// IFFTInto writes IFFT to result.
+// IFFTInto writes IFFT to result. A Length of 0 stands for -1.
 func (x *Tensor) IFFTInto(axis int, options FFTOptions, result *Tensor) error {
 	return on(x.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_fft_into(context, int(native.TSR_IFFT), x.address(), int64(options.length()), axis, int(options.Norm), result.address())
@@ -55,7 +56,7 @@ func (x *Tensor) IFFTInto(axis int, options FFTOptions, result *Tensor) error {
 
 // RFFT returns the non-negative frequencies of a real signal. The input is cut or padded with zeros
 // to a signal length of n, which is NumPy's default if -1. By default the inverse transforms divide
-// by n.
+// by n. In this form, n is -1.
 func (x *Tensor) RFFT(axis int) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_RFFT), x.address(), int64(-1), axis, 0)
@@ -63,15 +64,15 @@ func (x *Tensor) RFFT(axis int) *Tensor {
 }
 
 // RFFTWith returns the non-negative frequencies of a real signal. The input is cut or padded with
-// zeros to a signal length of options.length(), which is NumPy's default if -1. By default the
-// inverse transforms divide by n.
+// zeros to a signal length of options.Length, which is NumPy's default if -1. By default the
+// inverse transforms divide by n. A Length of 0 stands for -1.
 func (x *Tensor) RFFTWith(axis int, options FFTOptions) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_RFFT), x.address(), int64(options.length()), axis, int(options.Norm))
 	})
 }
 
-// RFFTInto writes RFFT to result.
+// RFFTInto writes RFFT to result. A Length of 0 stands for -1.
 func (x *Tensor) RFFTInto(axis int, options FFTOptions, result *Tensor) error {
 	return on(x.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_fft_into(context, int(native.TSR_RFFT), x.address(), int64(options.length()), axis, int(options.Norm), result.address())
@@ -80,7 +81,7 @@ func (x *Tensor) RFFTInto(axis int, options FFTOptions, result *Tensor) error {
 
 // IRFFT returns the real signal that has these non-negative frequencies. The input is cut or padded
 // with zeros to a signal length of n, which is NumPy's default if -1. By default the inverse
-// transforms divide by n.
+// transforms divide by n. In this form, n is -1.
 func (x *Tensor) IRFFT(axis int) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_IRFFT), x.address(), int64(-1), axis, 0)
@@ -88,15 +89,15 @@ func (x *Tensor) IRFFT(axis int) *Tensor {
 }
 
 // IRFFTWith returns the real signal that has these non-negative frequencies. The input is cut or
-// padded with zeros to a signal length of options.length(), which is NumPy's default if -1. By
-// default the inverse transforms divide by n.
+// padded with zeros to a signal length of options.Length, which is NumPy's default if -1. By
+// default the inverse transforms divide by n. A Length of 0 stands for -1.
 func (x *Tensor) IRFFTWith(axis int, options FFTOptions) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_fft(context, int(native.TSR_IRFFT), x.address(), int64(options.length()), axis, int(options.Norm))
 	})
 }
 
-// IRFFTInto writes IRFFT to result.
+// IRFFTInto writes IRFFT to result. A Length of 0 stands for -1.
 func (x *Tensor) IRFFTInto(axis int, options FFTOptions, result *Tensor) error {
 	return on(x.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_fft_into(context, int(native.TSR_IRFFT), x.address(), int64(options.length()), axis, int(options.Norm), result.address())

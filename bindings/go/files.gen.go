@@ -6,7 +6,7 @@ import "libtensor/tensor/internal/native"
 
 // LoadNpy reads a NumPy .npy file of format version 1, 2 or 3, in either byte order and axis order.
 func LoadNpy(s *Scope, path string) *Tensor {
-	return s.load(path, func(context int64) int64 {
+	return s.loadTensor(path, func(context int64) int64 {
 		return native.Tsr_load_npy(context, path)
 	})
 }
@@ -18,21 +18,31 @@ func (x *Tensor) SaveNpy(path string) error {
 	})
 }
 
+// LoadMtx reads a Matrix Market file, gzipped or not, in either format and with any symmetry filled
+// in. Values are float64, complex128, int64 or uint64, as in SciPy; a pattern's are float64 ones.
+func LoadMtx(s *Scope, path string) *Sparse {
+	return s.loadSparse(path, func(context int64) int64 {
+		return native.Tsr_load_mtx(context, path)
+	})
+}
+
 // LoadMtxDense reads a Matrix Market file as LoadMtx does, to a dense matrix.
 func LoadMtxDense(s *Scope, path string) *Tensor {
-	return s.load(path, func(context int64) int64 {
+	return s.loadTensor(path, func(context int64) int64 {
 		return native.Tsr_load_mtx_dense(context, path)
 	})
 }
 
-// SaveMtx writes a matrix in Matrix Market's coordinate format.
+// SaveMtx writes a matrix in Matrix Market's coordinate format. It takes Compress, MtxSymmetric,
+// MtxSkewSymmetric, MtxHermitian, MtxPattern.
 func (sparse *Sparse) SaveMtx(path string, flags ...SaveFlag) error {
 	return on(sparse.ref()).save(path, func(context int64) int64 {
 		return native.Tsr_save_mtx(context, path, sparse.address(), combined(flags))
 	})
 }
 
-// SaveMtx writes a matrix in Matrix Market's array format, which has no patterns.
+// SaveMtx writes a matrix in Matrix Market's array format, which has no patterns. It takes
+// Compress, MtxSymmetric, MtxSkewSymmetric, MtxHermitian.
 func (x *Tensor) SaveMtx(path string, flags ...SaveFlag) error {
 	return on(x.ref()).save(path, func(context int64) int64 {
 		return native.Tsr_save_mtx_dense(context, path, x.address(), combined(flags))

@@ -6,21 +6,17 @@ import (
 	"libtensor/tensor/internal/native"
 )
 
-// LoadMtx reads a Matrix Market file, gzipped or not, in either format and with any symmetry filled
-// in. Values are [Float64], [Complex128], [Int64] or [Uint64], as in SciPy.
-func LoadMtx(s *Scope, path string) *Sparse {
+func (s *Scope) loadSparse(path string, f body) *Sparse {
 	x := new(Sparse)
 	if err := requireCString("path", path); err != nil {
 		x.handle.fail(s, err)
 		return x
 	}
-	x.handle.create(s, nil, onceIfStream(path, func(context int64) int64 {
-		return native.Tsr_load_mtx(context, path)
-	}), native.Tsr_sparse_release, x.describe)
+	x.handle.create(s, nil, onceIfStream(path, f), native.Tsr_sparse_release, x.describe)
 	return x
 }
 
-func (s *Scope) load(path string, f body) *Tensor {
+func (s *Scope) loadTensor(path string, f body) *Tensor {
 	if err := requireCString("path", path); err != nil {
 		return failedTensor(s, err)
 	}

@@ -51,7 +51,7 @@ func LoadNpzEntry(s *Scope, path, name string) *Tensor {
 	if err := requireCString("name", name); err != nil {
 		return failedTensor(s, err)
 	}
-	return s.load(path, func(context int64) int64 { return native.Tsr_load_npz_entry(context, path, name) })
+	return s.loadTensor(path, func(context int64) int64 { return native.Tsr_load_npz_entry(context, path, name) })
 }
 
 // An Npz is an open NumPy .npz archive, or the error of opening one.

@@ -5,14 +5,15 @@ package tensor
 import "libtensor/tensor/internal/native"
 
 // Matmul returns the matrix product, as NumPy's a @ b: the last two axes hold matrices, the axes
-// before them broadcast, and an operand of rank 1 is a vector.
+// before them broadcast, and an operand of rank 1 is a vector. It takes Adjoint.
 func (a *Tensor) Matmul(b *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(a.ref(), b.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_matmul(context, a.address(), b.address(), combined(flags))
 	})
 }
 
-// MatmulInto writes Matmul to result. Sums accumulate in its dtype where that is the wider.
+// MatmulInto writes Matmul to result. Sums accumulate in its dtype where that is the wider. It
+// takes Adjoint.
 func (a *Tensor) MatmulInto(b *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(a.ref(), b.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_matmul_into(context, a.address(), b.address(), combined(flags), result.address())

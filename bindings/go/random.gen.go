@@ -4,7 +4,7 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// Normal fills a float32 or float64 tensor with normal values. The tensor is a new one.
+// Normal returns a new float32 or float64 tensor, filled with normal values.
 func (rng *Rng) Normal(dtype DType, mean float64, stddev float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -20,9 +20,9 @@ func (rng *Rng) NormalInto(mean float64, stddev float64, result *Tensor) error {
 	})
 }
 
-// TruncatedNormal fills a float32 or float64 tensor with normal values, conditioned to lie in [low,
-// high]. The bounds are values, not counts of standard deviations, and may be infinite. The tensor
-// is a new one.
+// TruncatedNormal returns a new float32 or float64 tensor, filled with normal values, conditioned
+// to lie in [low, high]. The bounds are values, not counts of standard deviations, and may be
+// infinite.
 func (rng *Rng) TruncatedNormal(dtype DType, mean float64, stddev float64, low float64, high float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -39,8 +39,7 @@ func (rng *Rng) TruncatedNormalInto(mean float64, stddev float64, low float64, h
 	})
 }
 
-// Uniform fills a float32 or float64 tensor with uniform values in [low, high). The tensor is a new
-// one.
+// Uniform returns a new float32 or float64 tensor, filled with uniform values in [low, high).
 func (rng *Rng) Uniform(dtype DType, low float64, high float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -56,8 +55,8 @@ func (rng *Rng) UniformInto(low float64, high float64, result *Tensor) error {
 	})
 }
 
-// Integers fills an integer, bool, float32 or float64 tensor with uniform integers in [low, high).
-// The range must fit the dtype. The tensor is a new one.
+// Integers returns a new integer, bool, float32 or float64 tensor, filled with uniform integers in
+// [low, high). The range must fit the dtype. An interval may also be [Inclusive].
 func (rng *Rng) Integers(dtype DType, interval Interval, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -74,8 +73,8 @@ func (rng *Rng) IntegersInto(interval Interval, result *Tensor) error {
 	})
 }
 
-// Exponential fills a float32 or float64 tensor with exponential values whose mean is scale. The
-// tensor is a new one.
+// Exponential returns a new float32 or float64 tensor, filled with exponential values whose mean is
+// scale.
 func (rng *Rng) Exponential(dtype DType, scale float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -91,8 +90,8 @@ func (rng *Rng) ExponentialInto(scale float64, result *Tensor) error {
 	})
 }
 
-// Bernoulli fills a tensor of any dtype with ones, each with the given probability, and otherwise
-// zeros. The tensor is a new one.
+// Bernoulli returns a new tensor of any dtype, filled with ones, each with the given probability,
+// and otherwise zeros.
 func (rng *Rng) Bernoulli(dtype DType, probability float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -109,8 +108,8 @@ func (rng *Rng) BernoulliInto(probability float64, result *Tensor) error {
 	})
 }
 
-// Categorical fills an integer tensor with indices into the vector weights, each as likely as its
-// share of their sum. The tensor is a new one.
+// Categorical returns a new integer tensor, filled with indices into the vector weights, each as
+// likely as its share of their sum.
 func (rng *Rng) Categorical(dtype DType, weights *Tensor, shape ...int) *Tensor {
 	return on(rng.ref(), weights.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), weights.ref(), result.ref()), func(context int64) int64 {
@@ -127,8 +126,8 @@ func (rng *Rng) CategoricalInto(weights *Tensor, result *Tensor) error {
 	})
 }
 
-// Permutation fills each lane along the last axis of an integer tensor with 0 to n - 1, in a random
-// order. The tensor is a new one.
+// Permutation returns a new integer tensor, filled with 0 to n - 1 in a random order, in each lane
+// along its last axis.
 func (rng *Rng) Permutation(dtype DType, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -137,16 +136,16 @@ func (rng *Rng) Permutation(dtype DType, shape ...int) *Tensor {
 	})
 }
 
-// PermutationInto fills each lane along the last axis of an integer tensor with 0 to n - 1, in a
-// random order.
+// PermutationInto fills an integer tensor with 0 to n - 1 in a random order, in each lane along its
+// last axis.
 func (rng *Rng) PermutationInto(result *Tensor) error {
 	return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
 		return native.Tsr_fill_permutation(context, rng.address(), result.address())
 	})
 }
 
-// Gamma fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k *
-// scale. The tensor is a new one.
+// Gamma returns a new float32 or float64 tensor, filled with gamma values of shape parameter k,
+// whose mean is k * scale.
 func (rng *Rng) Gamma(dtype DType, k float64, scale float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -163,8 +162,7 @@ func (rng *Rng) GammaInto(k float64, scale float64, result *Tensor) error {
 	})
 }
 
-// Beta fills a float32 or float64 tensor with beta values, whose mean is a / (a + b). The tensor is
-// a new one.
+// Beta returns a new float32 or float64 tensor, filled with beta values, whose mean is a / (a + b).
 func (rng *Rng) Beta(dtype DType, a float64, b float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -180,7 +178,7 @@ func (rng *Rng) BetaInto(a float64, b float64, result *Tensor) error {
 	})
 }
 
-// Poisson fills an integer, float32 or float64 tensor with Poisson counts. The tensor is a new one.
+// Poisson returns a new integer, float32 or float64 tensor, filled with Poisson counts.
 func (rng *Rng) Poisson(dtype DType, mean float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {
@@ -196,8 +194,8 @@ func (rng *Rng) PoissonInto(mean float64, result *Tensor) error {
 	})
 }
 
-// Binomial fills an integer, float32 or float64 tensor with counts of successes in trials. The
-// tensor is a new one.
+// Binomial returns a new integer, float32 or float64 tensor, filled with counts of successes in
+// trials.
 func (rng *Rng) Binomial(dtype DType, trials int, probability float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {
 		return rng.advance(on(rng.ref(), result.ref()), func(context int64) int64 {

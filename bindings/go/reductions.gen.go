@@ -4,7 +4,7 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// Sum returns the sum, which is 64-bit for integers.
+// Sum returns the sum, which is 64-bit for integers. It runs over the given axes, or else all.
 func (x *Tensor) Sum(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -21,7 +21,7 @@ func (x *Tensor) SumInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Prod returns the product, which is 64-bit for integers.
+// Prod returns the product, which is 64-bit for integers. It runs over the given axes, or else all.
 func (x *Tensor) Prod(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -38,7 +38,7 @@ func (x *Tensor) ProdInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Mean returns the mean, which is float64 for integers.
+// Mean returns the mean, which is float64 for integers. It runs over the given axes, or else all.
 func (x *Tensor) Mean(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -55,7 +55,8 @@ func (x *Tensor) MeanInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Max returns the largest element, or NaN if there is one.
+// Max returns the largest element, or NaN if there is one. It runs over the given axes, or else
+// all.
 func (x *Tensor) Max(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -72,7 +73,8 @@ func (x *Tensor) MaxInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Min returns the smallest element, or NaN if there is one.
+// Min returns the smallest element, or NaN if there is one. It runs over the given axes, or else
+// all.
 func (x *Tensor) Min(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -89,7 +91,7 @@ func (x *Tensor) MinInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Any returns whether any element is non-zero.
+// Any returns whether any element is non-zero. It runs over the given axes, or else all.
 func (x *Tensor) Any(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -106,7 +108,7 @@ func (x *Tensor) AnyInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// All returns whether every element is non-zero.
+// All returns whether every element is non-zero. It runs over the given axes, or else all.
 func (x *Tensor) All(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -123,7 +125,8 @@ func (x *Tensor) AllInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// CountNonzero returns the number of non-zero elements, as int64.
+// CountNonzero returns the number of non-zero elements, as int64. It runs over the given axes, or
+// else all.
 func (x *Tensor) CountNonzero(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -140,7 +143,8 @@ func (x *Tensor) CountNonzeroInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Argmax returns the row-major position of the first maximum or NaN.
+// Argmax returns the row-major position of the first maximum or NaN. It runs over the given axes,
+// or else all.
 func (x *Tensor) Argmax(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -157,7 +161,8 @@ func (x *Tensor) ArgmaxInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Argmin returns the row-major position of the first minimum or NaN.
+// Argmin returns the row-major position of the first minimum or NaN. It runs over the given axes,
+// or else all.
 func (x *Tensor) Argmin(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -174,7 +179,8 @@ func (x *Tensor) ArgminInto(result *Tensor, axes ...int) error {
 	})
 }
 
-// Reduce reduces the given axes, which may be none or all.
+// Reduce reduces with op. It runs over the given axes, or else all. If options.KeepDims is true, it
+// leaves the reduced axes in the result, with length 1.
 func (x *Tensor) Reduce(op ReduceOp, options ReduceOptions) *Tensor {
 	axisCount, axisArray := axisList(options.Axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -183,7 +189,8 @@ func (x *Tensor) Reduce(op ReduceOp, options ReduceOptions) *Tensor {
 }
 
 // ReduceInto writes Reduce to result. Sums, products and means accumulate in the dtype of result
-// where that is the wider.
+// where that is the wider. If options.KeepDims is true, it leaves the reduced axes in the result,
+// with length 1.
 func (x *Tensor) ReduceInto(op ReduceOp, options ReduceOptions, result *Tensor) error {
 	axisCount, axisArray := axisList(options.Axes)
 	return on(x.ref(), result.ref()).write(func(context int64) int64 {
@@ -191,7 +198,8 @@ func (x *Tensor) ReduceInto(op ReduceOp, options ReduceOptions, result *Tensor) 
 	})
 }
 
-// Var returns the variance over some axes, or all. The divisor is the count less correction.
+// Var returns the variance over some axes, or all. The divisor is the count less correction. In
+// this form, correction is 0.
 func (x *Tensor) Var(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -199,7 +207,8 @@ func (x *Tensor) Var(axes ...int) *Tensor {
 	})
 }
 
-// VarWith returns the variance over some axes, or all. The divisor is the count less correction.
+// VarWith returns the variance over some axes, or all. The divisor is the count less correction. If
+// options.KeepDims is true, it leaves the reduced axes in the result, with length 1.
 func (x *Tensor) VarWith(correction float64, options ReduceOptions) *Tensor {
 	axisCount, axisArray := axisList(options.Axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -207,7 +216,7 @@ func (x *Tensor) VarWith(correction float64, options ReduceOptions) *Tensor {
 	})
 }
 
-// Std returns the square root of Var.
+// Std returns the square root of Var. In this form, correction is 0.
 func (x *Tensor) Std(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -215,7 +224,8 @@ func (x *Tensor) Std(axes ...int) *Tensor {
 	})
 }
 
-// StdWith returns the square root of Var.
+// StdWith returns the square root of Var. If options.KeepDims is true, it leaves the reduced axes
+// in the result, with length 1.
 func (x *Tensor) StdWith(correction float64, options ReduceOptions) *Tensor {
 	axisCount, axisArray := axisList(options.Axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -224,7 +234,7 @@ func (x *Tensor) StdWith(correction float64, options ReduceOptions) *Tensor {
 }
 
 // VectorNorm returns the p-norm over some axes, or all, without needless overflow or underflow.
-// order may be infinite or negative, and 0 counts the non-zero elements.
+// order may be infinite or negative, and 0 counts the non-zero elements. In this form, order is 2.
 func (x *Tensor) VectorNorm(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -233,7 +243,8 @@ func (x *Tensor) VectorNorm(axes ...int) *Tensor {
 }
 
 // VectorNormWith returns the p-norm over some axes, or all, without needless overflow or underflow.
-// order may be infinite or negative, and 0 counts the non-zero elements.
+// order may be infinite or negative, and 0 counts the non-zero elements. If options.KeepDims is
+// true, it leaves the reduced axes in the result, with length 1.
 func (x *Tensor) VectorNormWith(order float64, options ReduceOptions) *Tensor {
 	axisCount, axisArray := axisList(options.Axes)
 	return on(x.ref()).tensor(func(context int64) int64 {
@@ -241,21 +252,23 @@ func (x *Tensor) VectorNormWith(order float64, options ReduceOptions) *Tensor {
 	})
 }
 
-// MatrixNorm returns a norm of each matrix in the last two axes.
+// MatrixNorm returns a norm of each matrix in the last two axes. It takes KeepDims.
 func (x *Tensor) MatrixNorm(norm Norm, flags ...NormFlag) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_matrix_norm(context, x.address(), int(norm), combined(flags))
 	})
 }
 
-// CumulativeSum returns the running sums along an axis, which are 64-bit for integers.
+// CumulativeSum returns the running sums along an axis, which are 64-bit for integers. It takes
+// IncludeInitial.
 func (x *Tensor) CumulativeSum(axis int, flags ...CumulativeFlag) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_cumulative_sum(context, x.address(), axis, combined(flags))
 	})
 }
 
-// CumulativeProd returns the running products along an axis, which are 64-bit for integers.
+// CumulativeProd returns the running products along an axis, which are 64-bit for integers. It
+// takes IncludeInitial.
 func (x *Tensor) CumulativeProd(axis int, flags ...CumulativeFlag) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_cumulative_prod(context, x.address(), axis, combined(flags))
@@ -269,8 +282,9 @@ func (x *Tensor) Diff(n int, axis int) *Tensor {
 	})
 }
 
-// Bincount returns how often each value from 0 on occurs in a vector of integers, as int64, or else
-// the float64 sum of its weights, if they are not nil. The result has at least min_length elements.
+// Bincount returns how often each value from 0 on occurs in a vector of integers, as int64. Given
+// weights, it is their float64 sum. The result has at least min_length elements. In this form,
+// weights is left out, min_length is 0.
 func (x *Tensor) Bincount() *Tensor {
 	given := taking(x, optionalTensor(nil))
 	held, heldCount := given.handles()
@@ -281,9 +295,9 @@ func (x *Tensor) Bincount() *Tensor {
 	})
 }
 
-// BincountWith returns how often each value from 0 on occurs in a vector of integers, as int64, or
-// else the float64 sum of its options.Weights, if they are not nil. The result has at least
-// options.MinLength elements.
+// BincountWith returns how often each value from 0 on occurs in a vector of integers, as int64.
+// Given options.Weights, it is their float64 sum. The result has at least options.MinLength
+// elements.
 func (x *Tensor) BincountWith(options BincountOptions) *Tensor {
 	given := taking(x, optionalTensor(options.Weights))
 	held, heldCount := given.handles()

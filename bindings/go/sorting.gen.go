@@ -5,14 +5,14 @@ package tensor
 import "libtensor/tensor/internal/native"
 
 // Sort returns a copy that is stably sorted along an axis, with NaN last. Complex numbers go by
-// their real and then their imaginary part.
+// their real and then their imaginary part. It takes Descending.
 func (x *Tensor) Sort(axis int, flags ...SortFlag) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_sort(context, x.address(), axis, combined(flags))
 	})
 }
 
-// Argsort returns the int64 indices with which TakeAlongAxis gives Sort.
+// Argsort returns the int64 indices with which TakeAlongAxis gives Sort. It takes Descending.
 func (x *Tensor) Argsort(axis int, flags ...SortFlag) *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_argsort(context, x.address(), axis, combined(flags))
@@ -20,7 +20,7 @@ func (x *Tensor) Argsort(axis int, flags ...SortFlag) *Tensor {
 }
 
 // TopK returns the k largest elements along an axis, in descending order, and their int64 indices.
-// NaN is chosen last.
+// NaN is chosen last. It takes Smallest.
 func (x *Tensor) TopK(k int, axis int, flags ...TopKFlag) (values, indices *Tensor) {
 	var made [2]int
 	results := on(x.ref()).tensors(made[:], func(context int64) int64 {
@@ -30,7 +30,7 @@ func (x *Tensor) TopK(k int, axis int, flags ...TopKFlag) (values, indices *Tens
 }
 
 // Searchsorted returns the first place where each of values could go in sorted, an ascending
-// vector, as int64.
+// vector, as int64. It takes SideRight.
 func (sorted *Tensor) Searchsorted(values Operand, flags ...SearchFlag) *Tensor {
 	given := taking(sorted, values)
 	held, heldCount := given.handles()

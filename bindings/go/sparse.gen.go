@@ -4,7 +4,7 @@ package tensor
 
 import "libtensor/tensor/internal/native"
 
-// SparseFromCOO copies indices, [count, rank] of int64 or int32, and values, [count] or one number
+// SparseFromCOO copies indices, [count, rank] of int64 or int32, and values, [count] or one value
 // for all.
 func SparseFromCOO(indices *Tensor, values Operand, shape ...int) *Sparse {
 	given := taking(indices, values)
@@ -39,7 +39,7 @@ func (sparse *Sparse) ToDense() *Tensor {
 
 // Mul returns op(value, dense element) for each stored cell; other cells stay unstored. The result
 // shares the entries' indices, unless repeats had to be added up first. Only the dense side
-// broadcasts.
+// broadcasts. In this form, op is OpMultiply.
 func (sparse *Sparse) Mul(dense Operand) *Sparse {
 	given := taking(sparse.ref(), dense)
 	held, heldCount := given.handles()
@@ -52,7 +52,7 @@ func (sparse *Sparse) Mul(dense Operand) *Sparse {
 
 // Div returns op(value, dense element) for each stored cell; other cells stay unstored. The result
 // shares the entries' indices, unless repeats had to be added up first. Only the dense side
-// broadcasts.
+// broadcasts. In this form, op is OpDivide.
 func (sparse *Sparse) Div(dense Operand) *Sparse {
 	given := taking(sparse.ref(), dense)
 	held, heldCount := given.handles()
@@ -118,7 +118,7 @@ func (sparse *Sparse) ToCSR() (offsets, columns, values *Tensor) {
 }
 
 // WithValues returns the same coordinates, which it shares, with a copy of other values: [count] or
-// one number for all.
+// one value for all.
 func (sparse *Sparse) WithValues(values Operand) *Sparse {
 	given := taking(sparse.ref(), values)
 	held, heldCount := given.handles()
@@ -136,8 +136,8 @@ func (sparse *Sparse) Coalesce() *Sparse {
 	})
 }
 
-// Transpose returns the same entries, in their order, with axis axes[i] as axis i. All axes,
-// unlisted, are reversed.
+// Transpose returns the same entries, in their order, with axis axes[i] as axis i. Given all axes
+// in place of a list, it reverses them.
 func (sparse *Sparse) Transpose(axes ...int) *Sparse {
 	axisCount, axisArray := axisList(axes)
 	return on(sparse.ref()).sparse(func(context int64) int64 {
@@ -153,7 +153,8 @@ func (sparse *Sparse) Sum(axes ...int) *Tensor {
 	})
 }
 
-// SumWith returns the dense sums over some axes, or all.
+// SumWith returns the dense sums over some axes, or all. If options.KeepDims is true, it leaves the
+// reduced axes in the result, with length 1.
 func (sparse *Sparse) SumWith(options ReduceOptions) *Tensor {
 	axisCount, axisArray := axisList(options.Axes)
 	return on(sparse.ref()).tensor(func(context int64) int64 {

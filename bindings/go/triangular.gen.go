@@ -21,14 +21,14 @@ func (matrix *Tensor) DiagPart(kLow int, kHigh int, layout BandLayout) *Tensor {
 }
 
 // TriangularSolve solves A x = rhs, where A is a triangle of matrix, by default the lower. A zero
-// pivot is ErrSingular.
+// pivot is ErrSingular. It takes Upper, Adjoint, UnitDiagonal.
 func TriangularSolve(matrix *Tensor, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(matrix.ref(), rhs.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_triangular_solve(context, matrix.address(), rhs.address(), combined(flags))
 	})
 }
 
-// TriangularSolveInto writes TriangularSolve to result.
+// TriangularSolveInto writes TriangularSolve to result. It takes Upper, Adjoint, UnitDiagonal.
 func TriangularSolveInto(matrix *Tensor, rhs *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(matrix.ref(), rhs.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_triangular_solve_into(context, matrix.address(), rhs.address(), combined(flags), result.address())
@@ -36,14 +36,15 @@ func TriangularSolveInto(matrix *Tensor, rhs *Tensor, result *Tensor, flags ...M
 }
 
 // BandedTriangularSolve solves as TriangularSolve does, for a triangle given as its K diagonals
-// nearest the main one.
+// nearest the main one. It takes Upper, Adjoint, UnitDiagonal.
 func BandedTriangularSolve(bands *Tensor, layout BandLayout, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(bands.ref(), rhs.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_banded_triangular_solve(context, bands.address(), int(layout), rhs.address(), combined(flags))
 	})
 }
 
-// BandedTriangularSolveInto writes BandedTriangularSolve to result.
+// BandedTriangularSolveInto writes BandedTriangularSolve to result. It takes Upper, Adjoint,
+// UnitDiagonal.
 func BandedTriangularSolveInto(bands *Tensor, layout BandLayout, rhs *Tensor, result *Tensor, flags ...MatrixFlag) error {
 	return on(bands.ref(), rhs.ref(), result.ref()).write(func(context int64) int64 {
 		return native.Tsr_banded_triangular_solve_into(context, bands.address(), int(layout), rhs.address(), combined(flags), result.address())

@@ -35,7 +35,7 @@ func (x *Tensor) Imag() *Tensor {
 
 // Slice returns a view of Python's start:stop:step along one axis. Negative bounds count from the
 // end and bounds beyond the axis are clamped, so the greatest and least int64 stand for its two
-// ends.
+// ends. In this form, step is 1.
 func (x *Tensor) Slice(axis int, start int, stop int) *Tensor {
 	return on(x.ref()).view(func(context int64) int64 {
 		return native.Tsr_slice(x.address(), axis, int64(start), int64(stop), int64(1))
@@ -44,7 +44,7 @@ func (x *Tensor) Slice(axis int, start int, stop int) *Tensor {
 
 // SliceStep returns a view of Python's start:stop:step along one axis. Negative bounds count from
 // the end and bounds beyond the axis are clamped, so the greatest and least int64 stand for its two
-// ends.
+// ends. [End] and [BeforeStart] are those.
 func (x *Tensor) SliceStep(axis int, start int, stop int, step int) *Tensor {
 	return on(x.ref()).view(func(context int64) int64 {
 		return native.Tsr_slice(x.address(), axis, int64(start), int64(stop), int64(step))
@@ -68,14 +68,16 @@ func (x *Tensor) Reshape(shape ...int) *Tensor {
 }
 
 // ReshapeView returns the same elements, in row-major order, in another shape; one length may be
-// -1. The result is a view where strides can express that, and otherwise a copy.
+// -1. The result is a view where strides can express that, and otherwise a copy. It fails where the
+// result would be a copy.
 func (x *Tensor) ReshapeView(shape ...int) *Tensor {
 	return x.viewOrCopy(func(context int64) int64 {
 		return native.Tsr_reshape(context, x.address(), len(shape), shape, native.TSR_NO_COPY)
 	})
 }
 
-// Transpose returns a view whose axis i is axis axes[i] of x. All axes, unlisted, are reversed.
+// Transpose returns a view whose axis i is axis axes[i] of x. Given all axes in place of a list, it
+// reverses them.
 func (x *Tensor) Transpose(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).view(func(context int64) int64 {
@@ -90,8 +92,8 @@ func (x *Tensor) BroadcastTo(shape ...int) *Tensor {
 	})
 }
 
-// Squeeze returns a view without the given axes, which must have length 1. Of all axes, it drops
-// those that do.
+// Squeeze returns a view without the given axes, which must have length 1. Given all axes, it drops
+// each of that length.
 func (x *Tensor) Squeeze(axes ...int) *Tensor {
 	axisCount, axisArray := axisList(axes)
 	return on(x.ref()).view(func(context int64) int64 {

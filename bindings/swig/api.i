@@ -200,7 +200,8 @@ enum {
 };
 
 enum {
-  TSR_INCLUDE_INITIAL = 1 /* Puts a 0 in front of the sums, or a 1 in front of the products. */
+  /* Starts with the total of no elements: 0 for sums, and 1 for products. */
+  TSR_INCLUDE_INITIAL = 1
 };
 
 typedef int32_t tsr_pad_mode;
@@ -242,7 +243,7 @@ enum {
 enum {
   TSR_LOWER = 0, /* Reads the lower triangle, which is the default. */
   TSR_UPPER = 1, /* Reads the upper triangle. */
-  TSR_ADJOINT = 2, /* Uses the conjugate transpose of the matrix; in a product, of the left one. */
+  TSR_ADJOINT = 2, /* Uses the conjugate transpose of the first matrix. */
   TSR_UNIT_DIAGONAL = 4, /* Takes the main diagonal as ones. */
   /* Accepts a singular matrix, for inverse iteration. LU makes a zero pivot one of rounding's
    * size. */

@@ -71,8 +71,17 @@ def test_one_entry_gives_a_function_to_every_language(edited):
         "bool leastCommon = false)",
         "func (x *Tensor) WeightedMode(weights Operand, axis int, flags ...ModeFlag) (modes, totals *Tensor) {",
         "const LeastCommon ModeFlag = native.TSR_LEAST_COMMON",
-        "// WeightedMode returns the commonest elements of x, found as by Unique. nil weights count as 1.",
+        "// WeightedMode returns the commonest elements of x, found as by Unique. nil weights count as 1. It",
         "### tsr_weighted_mode",
+    }
+
+
+def test_a_function_may_have_no_flags_yet(edited):
+    lines = added_lines(edited("families/sorting.toml", "", NEW_FUNCTION.replace("flags: LEAST_COMMON", "flags")))
+    assert lines >= {
+        '"weighted_mode f32[n,m] ?f32[m] 1 0",',
+        "public WeightedMode weightedMode(Operand weights, int axis) {",
+        "func (x *Tensor) WeightedMode(weights Operand, axis int) (modes, totals *Tensor) {",
     }
 
 

@@ -43,12 +43,8 @@ IMPLIED: dict[tuple[str, str], Values] = {
 # Calls that show what a flag or a default does, where the description's do not.
 MORE_EXAMPLES = {
     "banded_cholesky": ["f32[2,2]:row0 BANDS_BY_COLUMN"],
-    "concat": ["2 f32[n,m];i8[1,m] 0"],
     "fill_integers": ["rng 1 -2 u64[n]"],
 }
-
-# The flags of a function that a binding does not offer.
-NOT_OFFERED = {("csharp", "save_mtx_dense", "MTX_PATTERN")}
 
 
 class Run(NamedTuple):
@@ -234,10 +230,8 @@ class Comparison:
                 yield f"C refuses every call of {title(method)}: it needs another example"
         for name in sorted({method.plain.name for method in self.dialect.methods}):
             for flag in (flag.name for each in API.functions[name].taking("flags") for flag in each.flags):
-                is_excepted = (self.dialect.language.key, name, flag) in NOT_OFFERED
-                if is_excepted == ((name, flag) in self.telling):
-                    complaint = "is in NOT_OFFERED" if is_excepted else "is not offered, or needs another example"
-                    yield f"TSR_{flag} of tsr_{name} {complaint}"
+                if (name, flag) not in self.telling:
+                    yield f"TSR_{flag} of tsr_{name} is not offered, or needs another example"
 
     def run(self, command: list[str]) -> Iterator[str]:
         """Writes and runs the program, and gives a complaint for each method that differs from C."""

@@ -17,21 +17,21 @@ partial class Linalg
 
     /// <summary>Returns the product of banded matrices and <c>x</c>, which is [..., N, M] or a vector. Given
     /// <c>into</c>, it writes to that and returns it. Sums accumulate in its dtype where that is the wider. If
-    /// <c>adjoint</c> is true, it uses the conjugate transpose of the matrix; in a product, of the left one.</summary>
+    /// <c>adjoint</c> is true, it uses the conjugate transpose of the first matrix.</summary>
     public static Tensor BandedMatmul(Tensor bands, BandLayout layout, long below, Tensor x, bool adjoint = false, Tensor? into = null) =>
         into?.Written(tsr_banded_matmul_into(Scope.Current, bands, (int)layout, below, x, Argument.Flag(adjoint, TSR_ADJOINT), into))
         ?? new(tsr_banded_matmul(Scope.Current, bands, (int)layout, below, x, Argument.Flag(adjoint, TSR_ADJOINT)));
 
     /// <summary>Solves A x = rhs with partial pivoting. To solve with A again, use <c>BandedLu</c>. Given <c>into</c>,
-    /// it writes to that and returns it. If <c>adjoint</c> is true, it uses the conjugate transpose of the matrix; in a
-    /// product, of the left one.</summary>
+    /// it writes to that and returns it. If <c>adjoint</c> is true, it uses the conjugate transpose of the first
+    /// matrix.</summary>
     public static Tensor SolveBanded(Tensor bands, BandLayout layout, long below, Tensor rhs, bool adjoint = false, Tensor? into = null, IfSingular ifSingular = IfSingular.Throw) =>
         into?.Written(tsr_solve_banded_into(Scope.Current, bands, (int)layout, below, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular)), into))
         ?? new(tsr_solve_banded(Scope.Current, bands, (int)layout, below, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular))));
 
     /// <summary>Solves as <c>SolveBanded</c> does, for three diagonals: [..., N - 1], [..., N] and [..., N - 1]. Given
     /// <c>into</c>, it writes to that and returns it. If <c>adjoint</c> is true, it uses the conjugate transpose of the
-    /// matrix; in a product, of the left one.</summary>
+    /// first matrix.</summary>
     public static Tensor SolveTridiagonal(Tensor lower, Tensor diagonal, Tensor upper, Tensor rhs, bool adjoint = false, Tensor? into = null, IfSingular ifSingular = IfSingular.Throw) =>
         into?.Written(tsr_solve_tridiagonal_into(Scope.Current, lower, diagonal, upper, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular)), into))
         ?? new(tsr_solve_tridiagonal(Scope.Current, lower, diagonal, upper, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular))));

@@ -8,8 +8,8 @@ namespace LibTensor;
 partial class Linalg
 {
     /// <summary>Solves A x = rhs with partial pivoting. A matrix that is singular to working precision is
-    /// <c>SingularException</c>. If <c>adjoint</c> is true, it uses the conjugate transpose of the matrix; in a
-    /// product, of the left one.</summary>
+    /// <c>SingularException</c>. If <c>adjoint</c> is true, it uses the conjugate transpose of the first
+    /// matrix.</summary>
     public static Tensor Solve(Tensor matrix, Tensor rhs, bool adjoint = false, IfSingular ifSingular = IfSingular.Throw) =>
         new(tsr_solve(Scope.Current, matrix, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular))));
 

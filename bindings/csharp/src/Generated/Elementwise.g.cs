@@ -12,7 +12,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_NEGATIVE, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_NEGATIVE, this));
 
-    /// <summary>Returns the negative of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the negative of each element.</summary>
     public Tensor Negative() => Negative(null);
 
     /// <summary>Returns each number as it is. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -20,7 +20,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_POSITIVE, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_POSITIVE, this));
 
-    /// <summary>Returns each number as it is. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns each number as it is.</summary>
     public Tensor Positive() => Positive(null);
 
     /// <summary>Returns the absolute value of each element, which is real for a complex one. Given <c>into</c>, it
@@ -29,8 +29,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ABS, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ABS, this));
 
-    /// <summary>Returns the absolute value of each element, which is real for a complex one. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns the absolute value of each element, which is real for a complex one.</summary>
     public Tensor Abs() => Abs(null);
 
     /// <summary>Returns the sign of each element, as -1, 0 or 1; of a complex one, its direction. Given <c>into</c>, it
@@ -39,8 +38,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SIGN, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SIGN, this));
 
-    /// <summary>Returns the sign of each element, as -1, 0 or 1; of a complex one, its direction. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns the sign of each element, as -1, 0 or 1; of a complex one, its direction.</summary>
     public Tensor Sign() => Sign(null);
 
     /// <summary>Returns the square of each element. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -48,7 +46,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SQUARE, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SQUARE, this));
 
-    /// <summary>Returns the square of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the square of each element.</summary>
     public Tensor Square() => Square(null);
 
     /// <summary>Returns the square root of each element. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -56,7 +54,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SQRT, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SQRT, this));
 
-    /// <summary>Returns the square root of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the square root of each element.</summary>
     public Tensor Sqrt() => Sqrt(null);
 
     /// <summary>Returns the reciprocal of each element, in its own dtype. Given <c>into</c>, it writes to that and
@@ -65,8 +63,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_RECIPROCAL, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_RECIPROCAL, this));
 
-    /// <summary>Returns the reciprocal of each element, in its own dtype. Given <c>into</c>, it writes to that and
-    /// returns it.</summary>
+    /// <summary>Returns the reciprocal of each element, in its own dtype.</summary>
     public Tensor Reciprocal() => Reciprocal(null);
 
     /// <summary>Returns the complex conjugate of each element. Given <c>into</c>, it writes to that and returns
@@ -75,8 +72,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_CONJ, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_CONJ, this));
 
-    /// <summary>Returns the complex conjugate of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the complex conjugate of each element.</summary>
     public Tensor Conj() => Conj(null);
 
     /// <summary>Returns the angle of each element in the complex plane, in radians. Given <c>into</c>, it writes to
@@ -85,8 +81,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ANGLE, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ANGLE, this));
 
-    /// <summary>Returns the angle of each element in the complex plane, in radians. Given <c>into</c>, it writes to
-    /// that and returns it.</summary>
+    /// <summary>Returns the angle of each element in the complex plane, in radians.</summary>
     public Tensor Angle() => Angle(null);
 
     /// <summary>Returns each element rounded up. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -94,7 +89,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_CEIL, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_CEIL, this));
 
-    /// <summary>Returns each element rounded up. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns each element rounded up.</summary>
     public Tensor Ceil() => Ceil(null);
 
     /// <summary>Returns each element rounded down. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -102,7 +97,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_FLOOR, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_FLOOR, this));
 
-    /// <summary>Returns each element rounded down. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns each element rounded down.</summary>
     public Tensor Floor() => Floor(null);
 
     /// <summary>Returns each element rounded towards zero. Given <c>into</c>, it writes to that and returns
@@ -111,8 +106,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_TRUNC, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_TRUNC, this));
 
-    /// <summary>Returns each element rounded towards zero. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns each element rounded towards zero.</summary>
     public Tensor Trunc() => Trunc(null);
 
     /// <summary>Returns each element rounded to the nearest integer, halves to the even one. Given <c>into</c>, it
@@ -121,8 +115,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ROUND, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ROUND, this));
 
-    /// <summary>Returns each element rounded to the nearest integer, halves to the even one. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns each element rounded to the nearest integer, halves to the even one.</summary>
     public Tensor Round() => Round(null);
 
     /// <summary>Returns the exponential of each element. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -130,7 +123,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_EXP, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_EXP, this));
 
-    /// <summary>Returns the exponential of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the exponential of each element.</summary>
     public Tensor Exp() => Exp(null);
 
     /// <summary>Returns exp(x) - 1, accurate near 0. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -138,7 +131,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_EXPM1, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_EXPM1, this));
 
-    /// <summary>Returns exp(x) - 1, accurate near 0. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns exp(x) - 1, accurate near 0.</summary>
     public Tensor Expm1() => Expm1(null);
 
     /// <summary>Returns the natural logarithm of each element. Given <c>into</c>, it writes to that and returns
@@ -147,8 +140,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_LOG, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_LOG, this));
 
-    /// <summary>Returns the natural logarithm of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the natural logarithm of each element.</summary>
     public Tensor Log() => Log(null);
 
     /// <summary>Returns log(1 + x), accurate near 0. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -156,7 +148,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_LOG1P, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_LOG1P, this));
 
-    /// <summary>Returns log(1 + x), accurate near 0. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns log(1 + x), accurate near 0.</summary>
     public Tensor Log1p() => Log1p(null);
 
     /// <summary>Returns the logarithm of each element to base 2. Given <c>into</c>, it writes to that and returns
@@ -165,8 +157,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_LOG2, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_LOG2, this));
 
-    /// <summary>Returns the logarithm of each element to base 2. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the logarithm of each element to base 2.</summary>
     public Tensor Log2() => Log2(null);
 
     /// <summary>Returns the logarithm of each element to base 10. Given <c>into</c>, it writes to that and returns
@@ -175,8 +166,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_LOG10, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_LOG10, this));
 
-    /// <summary>Returns the logarithm of each element to base 10. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the logarithm of each element to base 10.</summary>
     public Tensor Log10() => Log10(null);
 
     /// <summary>Returns the sine of each element. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -184,7 +174,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SIN, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SIN, this));
 
-    /// <summary>Returns the sine of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the sine of each element.</summary>
     public Tensor Sin() => Sin(null);
 
     /// <summary>Returns the cosine of each element. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -192,7 +182,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_COS, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_COS, this));
 
-    /// <summary>Returns the cosine of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the cosine of each element.</summary>
     public Tensor Cos() => Cos(null);
 
     /// <summary>Returns the tangent of each element. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -200,7 +190,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_TAN, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_TAN, this));
 
-    /// <summary>Returns the tangent of each element. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the tangent of each element.</summary>
     public Tensor Tan() => Tan(null);
 
     /// <summary>Returns the inverse sine of each element. Given <c>into</c>, it writes to that and returns
@@ -209,8 +199,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ASIN, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ASIN, this));
 
-    /// <summary>Returns the inverse sine of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the inverse sine of each element.</summary>
     public Tensor Asin() => Asin(null);
 
     /// <summary>Returns the inverse cosine of each element. Given <c>into</c>, it writes to that and returns
@@ -219,8 +208,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ACOS, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ACOS, this));
 
-    /// <summary>Returns the inverse cosine of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the inverse cosine of each element.</summary>
     public Tensor Acos() => Acos(null);
 
     /// <summary>Returns the inverse tangent of each element. Given <c>into</c>, it writes to that and returns
@@ -229,8 +217,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ATAN, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ATAN, this));
 
-    /// <summary>Returns the inverse tangent of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the inverse tangent of each element.</summary>
     public Tensor Atan() => Atan(null);
 
     /// <summary>Returns the hyperbolic sine of each element. Given <c>into</c>, it writes to that and returns
@@ -239,8 +226,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SINH, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SINH, this));
 
-    /// <summary>Returns the hyperbolic sine of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the hyperbolic sine of each element.</summary>
     public Tensor Sinh() => Sinh(null);
 
     /// <summary>Returns the hyperbolic cosine of each element. Given <c>into</c>, it writes to that and returns
@@ -249,8 +235,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_COSH, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_COSH, this));
 
-    /// <summary>Returns the hyperbolic cosine of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the hyperbolic cosine of each element.</summary>
     public Tensor Cosh() => Cosh(null);
 
     /// <summary>Returns the hyperbolic tangent of each element. Given <c>into</c>, it writes to that and returns
@@ -259,8 +244,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_TANH, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_TANH, this));
 
-    /// <summary>Returns the hyperbolic tangent of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the hyperbolic tangent of each element.</summary>
     public Tensor Tanh() => Tanh(null);
 
     /// <summary>Returns the inverse hyperbolic sine of each element. Given <c>into</c>, it writes to that and returns
@@ -269,8 +253,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ASINH, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ASINH, this));
 
-    /// <summary>Returns the inverse hyperbolic sine of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the inverse hyperbolic sine of each element.</summary>
     public Tensor Asinh() => Asinh(null);
 
     /// <summary>Returns the inverse hyperbolic cosine of each element. Given <c>into</c>, it writes to that and returns
@@ -279,8 +262,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ACOSH, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ACOSH, this));
 
-    /// <summary>Returns the inverse hyperbolic cosine of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the inverse hyperbolic cosine of each element.</summary>
     public Tensor Acosh() => Acosh(null);
 
     /// <summary>Returns the inverse hyperbolic tangent of each element. Given <c>into</c>, it writes to that and
@@ -289,8 +271,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ATANH, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ATANH, this));
 
-    /// <summary>Returns the inverse hyperbolic tangent of each element. Given <c>into</c>, it writes to that and
-    /// returns it.</summary>
+    /// <summary>Returns the inverse hyperbolic tangent of each element.</summary>
     public Tensor Atanh() => Atanh(null);
 
     /// <summary>Returns the error function of each element. Given <c>into</c>, it writes to that and returns
@@ -299,8 +280,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ERF, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ERF, this));
 
-    /// <summary>Returns the error function of each element. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns the error function of each element.</summary>
     public Tensor Erf() => Erf(null);
 
     /// <summary>Returns 1 / (1 + exp(-x)). Given <c>into</c>, it writes to that and returns it.</summary>
@@ -308,7 +288,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SIGMOID, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SIGMOID, this));
 
-    /// <summary>Returns 1 / (1 + exp(-x)). Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns 1 / (1 + exp(-x)).</summary>
     public Tensor Sigmoid() => Sigmoid(null);
 
     /// <summary>Returns whether each element is neither infinite nor NaN. Given <c>into</c>, it writes to that and
@@ -317,8 +297,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ISFINITE, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ISFINITE, this));
 
-    /// <summary>Returns whether each element is neither infinite nor NaN. Given <c>into</c>, it writes to that and
-    /// returns it.</summary>
+    /// <summary>Returns whether each element is neither infinite nor NaN.</summary>
     public Tensor IsFinite() => IsFinite(null);
 
     /// <summary>Returns whether each element is infinite. Given <c>into</c>, it writes to that and returns
@@ -327,8 +306,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ISINF, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ISINF, this));
 
-    /// <summary>Returns whether each element is infinite. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns whether each element is infinite.</summary>
     public Tensor IsInf() => IsInf(null);
 
     /// <summary>Returns whether each element is NaN. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -336,7 +314,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ISNAN, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ISNAN, this));
 
-    /// <summary>Returns whether each element is NaN. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns whether each element is NaN.</summary>
     public Tensor IsNaN() => IsNaN(null);
 
     /// <summary>Returns whether each element's sign bit is set, as that of -0.0 is. Given <c>into</c>, it writes to
@@ -345,8 +323,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_SIGNBIT, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_SIGNBIT, this));
 
-    /// <summary>Returns whether each element's sign bit is set, as that of -0.0 is. Given <c>into</c>, it writes to
-    /// that and returns it.</summary>
+    /// <summary>Returns whether each element's sign bit is set, as that of -0.0 is.</summary>
     public Tensor SignBit() => SignBit(null);
 
     /// <summary>Returns whether each element is zero. Given <c>into</c>, it writes to that and returns it.</summary>
@@ -354,7 +331,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_LOGICAL_NOT, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_LOGICAL_NOT, this));
 
-    /// <summary>Returns whether each element is zero. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns whether each element is zero.</summary>
     public Tensor LogicalNot() => LogicalNot(null);
 
     /// <summary>Returns each integer or bool with its bits inverted. Given <c>into</c>, it writes to that and returns
@@ -363,48 +340,43 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_BITWISE_INVERT, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_BITWISE_INVERT, this));
 
-    /// <summary>Returns each integer or bool with its bits inverted. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns each integer or bool with its bits inverted.</summary>
     public Tensor BitwiseInvert() => BitwiseInvert(null);
 
     /// <summary>Returns a + b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes to that and
     /// returns it.</summary>
     public static Tensor Add(Operand a, Operand b, Tensor? into) => Binary(TSR_ADD, a, b, into);
 
-    /// <summary>Returns a + b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes to that and
-    /// returns it.</summary>
+    /// <summary>Returns a + b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Add(Operand a, Operand b) => Add(a, b, null);
 
     /// <summary>Returns a - b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes to that and
     /// returns it.</summary>
     public static Tensor Subtract(Operand a, Operand b, Tensor? into) => Binary(TSR_SUBTRACT, a, b, into);
 
-    /// <summary>Returns a - b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes to that and
-    /// returns it.</summary>
+    /// <summary>Returns a - b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Subtract(Operand a, Operand b) => Subtract(a, b, null);
 
     /// <summary>Returns a * b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes to that and
     /// returns it.</summary>
     public static Tensor Multiply(Operand a, Operand b, Tensor? into) => Binary(TSR_MULTIPLY, a, b, into);
 
-    /// <summary>Returns a * b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes to that and
-    /// returns it.</summary>
+    /// <summary>Returns a * b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Multiply(Operand a, Operand b) => Multiply(a, b, null);
 
     /// <summary>Returns a / b, which is never an integer division. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor Divide(Operand a, Operand b, Tensor? into) => Binary(TSR_DIVIDE, a, b, into);
 
-    /// <summary>Returns a / b, which is never an integer division. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns a / b, which is never an integer division. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor Divide(Operand a, Operand b) => Divide(a, b, null);
 
     /// <summary>Returns a / b, rounded down. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes
     /// to that and returns it.</summary>
     public static Tensor FloorDivide(Operand a, Operand b, Tensor? into) => Binary(TSR_FLOOR_DIVIDE, a, b, into);
 
-    /// <summary>Returns a / b, rounded down. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes
-    /// to that and returns it.</summary>
+    /// <summary>Returns a / b, rounded down. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor FloorDivide(Operand a, Operand b) => FloorDivide(a, b, null);
 
     /// <summary>Returns the remainder of floor division, which has the sign of b. Operands broadcast and promote as in
@@ -412,31 +384,30 @@ partial class Tensor
     public static Tensor Remainder(Operand a, Operand b, Tensor? into) => Binary(TSR_REMAINDER, a, b, into);
 
     /// <summary>Returns the remainder of floor division, which has the sign of b. Operands broadcast and promote as in
-    /// NumPy 2. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// NumPy 2.</summary>
     public static Tensor Remainder(Operand a, Operand b) => Remainder(a, b, null);
 
     /// <summary>Returns a to the power of b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes
     /// to that and returns it.</summary>
     public static Tensor Pow(Operand a, Operand b, Tensor? into) => Binary(TSR_POW, a, b, into);
 
-    /// <summary>Returns a to the power of b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes
-    /// to that and returns it.</summary>
+    /// <summary>Returns a to the power of b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Pow(Operand a, Operand b) => Pow(a, b, null);
 
     /// <summary>Returns the larger of a and b, or NaN if either is. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor Maximum(Operand a, Operand b, Tensor? into) => Binary(TSR_MAXIMUM, a, b, into);
 
-    /// <summary>Returns the larger of a and b, or NaN if either is. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the larger of a and b, or NaN if either is. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor Maximum(Operand a, Operand b) => Maximum(a, b, null);
 
     /// <summary>Returns the smaller of a and b, or NaN if either is. Operands broadcast and promote as in NumPy 2.
     /// Given <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor Minimum(Operand a, Operand b, Tensor? into) => Binary(TSR_MINIMUM, a, b, into);
 
-    /// <summary>Returns the smaller of a and b, or NaN if either is. Operands broadcast and promote as in NumPy 2.
-    /// Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the smaller of a and b, or NaN if either is. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor Minimum(Operand a, Operand b) => Minimum(a, b, null);
 
     /// <summary>Returns the angle of the point with ordinate a and abscissa b, in radians. Operands broadcast and
@@ -444,151 +415,139 @@ partial class Tensor
     public static Tensor Atan2(Operand a, Operand b, Tensor? into) => Binary(TSR_ATAN2, a, b, into);
 
     /// <summary>Returns the angle of the point with ordinate a and abscissa b, in radians. Operands broadcast and
-    /// promote as in NumPy 2. Given <c>into</c>, it writes to that and returns it.</summary>
+    /// promote as in NumPy 2.</summary>
     public static Tensor Atan2(Operand a, Operand b) => Atan2(a, b, null);
 
     /// <summary>Returns sqrt(a * a + b * b), without needless overflow. Operands broadcast and promote as in NumPy 2.
     /// Given <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor Hypot(Operand a, Operand b, Tensor? into) => Binary(TSR_HYPOT, a, b, into);
 
-    /// <summary>Returns sqrt(a * a + b * b), without needless overflow. Operands broadcast and promote as in NumPy 2.
-    /// Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns sqrt(a * a + b * b), without needless overflow. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor Hypot(Operand a, Operand b) => Hypot(a, b, null);
 
     /// <summary>Returns log(exp(a) + exp(b)), without needless overflow. Operands broadcast and promote as in NumPy 2.
     /// Given <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor LogAddExp(Operand a, Operand b, Tensor? into) => Binary(TSR_LOGADDEXP, a, b, into);
 
-    /// <summary>Returns log(exp(a) + exp(b)), without needless overflow. Operands broadcast and promote as in NumPy 2.
-    /// Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns log(exp(a) + exp(b)), without needless overflow. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor LogAddExp(Operand a, Operand b) => LogAddExp(a, b, null);
 
     /// <summary>Returns the magnitude of a with the sign of b. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor CopySign(Operand a, Operand b, Tensor? into) => Binary(TSR_COPYSIGN, a, b, into);
 
-    /// <summary>Returns the magnitude of a with the sign of b. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the magnitude of a with the sign of b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor CopySign(Operand a, Operand b) => CopySign(a, b, null);
 
     /// <summary>Returns the neighbour of a in the direction of b. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor NextAfter(Operand a, Operand b, Tensor? into) => Binary(TSR_NEXTAFTER, a, b, into);
 
-    /// <summary>Returns the neighbour of a in the direction of b. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the neighbour of a in the direction of b. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor NextAfter(Operand a, Operand b) => NextAfter(a, b, null);
 
     /// <summary>Returns the bits that are set in both a and b. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor BitwiseAnd(Operand a, Operand b, Tensor? into) => Binary(TSR_BITWISE_AND, a, b, into);
 
-    /// <summary>Returns the bits that are set in both a and b. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the bits that are set in both a and b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor BitwiseAnd(Operand a, Operand b) => BitwiseAnd(a, b, null);
 
     /// <summary>Returns the bits that are set in a or b. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor BitwiseOr(Operand a, Operand b, Tensor? into) => Binary(TSR_BITWISE_OR, a, b, into);
 
-    /// <summary>Returns the bits that are set in a or b. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the bits that are set in a or b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor BitwiseOr(Operand a, Operand b) => BitwiseOr(a, b, null);
 
     /// <summary>Returns the bits that are set in just one of a and b. Operands broadcast and promote as in NumPy 2.
     /// Given <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor BitwiseXor(Operand a, Operand b, Tensor? into) => Binary(TSR_BITWISE_XOR, a, b, into);
 
-    /// <summary>Returns the bits that are set in just one of a and b. Operands broadcast and promote as in NumPy 2.
-    /// Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the bits that are set in just one of a and b. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor BitwiseXor(Operand a, Operand b) => BitwiseXor(a, b, null);
 
     /// <summary>Returns a shifted left by b bits. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
     /// writes to that and returns it.</summary>
     public static Tensor BitwiseLeftShift(Operand a, Operand b, Tensor? into) => Binary(TSR_BITWISE_LEFT_SHIFT, a, b, into);
 
-    /// <summary>Returns a shifted left by b bits. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns a shifted left by b bits. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor BitwiseLeftShift(Operand a, Operand b) => BitwiseLeftShift(a, b, null);
 
     /// <summary>Returns a shifted right by b bits, keeping its sign. Operands broadcast and promote as in NumPy 2.
     /// Given <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor BitwiseRightShift(Operand a, Operand b, Tensor? into) => Binary(TSR_BITWISE_RIGHT_SHIFT, a, b, into);
 
-    /// <summary>Returns a shifted right by b bits, keeping its sign. Operands broadcast and promote as in NumPy 2.
-    /// Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns a shifted right by b bits, keeping its sign. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor BitwiseRightShift(Operand a, Operand b) => BitwiseRightShift(a, b, null);
 
     /// <summary>Returns whether a equals b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes
     /// to that and returns it.</summary>
     public static Tensor Equal(Operand a, Operand b, Tensor? into) => Binary(TSR_EQUAL, a, b, into);
 
-    /// <summary>Returns whether a equals b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it writes
-    /// to that and returns it.</summary>
+    /// <summary>Returns whether a equals b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Equal(Operand a, Operand b) => Equal(a, b, null);
 
     /// <summary>Returns whether a differs from b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
     /// writes to that and returns it.</summary>
     public static Tensor NotEqual(Operand a, Operand b, Tensor? into) => Binary(TSR_NOT_EQUAL, a, b, into);
 
-    /// <summary>Returns whether a differs from b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns whether a differs from b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor NotEqual(Operand a, Operand b) => NotEqual(a, b, null);
 
     /// <summary>Returns whether a is less than b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
     /// writes to that and returns it.</summary>
     public static Tensor Less(Operand a, Operand b, Tensor? into) => Binary(TSR_LESS, a, b, into);
 
-    /// <summary>Returns whether a is less than b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns whether a is less than b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Less(Operand a, Operand b) => Less(a, b, null);
 
     /// <summary>Returns whether a is at most b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
     /// writes to that and returns it.</summary>
     public static Tensor LessEqual(Operand a, Operand b, Tensor? into) => Binary(TSR_LESS_EQUAL, a, b, into);
 
-    /// <summary>Returns whether a is at most b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns whether a is at most b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor LessEqual(Operand a, Operand b) => LessEqual(a, b, null);
 
     /// <summary>Returns whether a is greater than b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>,
     /// it writes to that and returns it.</summary>
     public static Tensor Greater(Operand a, Operand b, Tensor? into) => Binary(TSR_GREATER, a, b, into);
 
-    /// <summary>Returns whether a is greater than b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>,
-    /// it writes to that and returns it.</summary>
+    /// <summary>Returns whether a is greater than b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor Greater(Operand a, Operand b) => Greater(a, b, null);
 
     /// <summary>Returns whether a is at least b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
     /// writes to that and returns it.</summary>
     public static Tensor GreaterEqual(Operand a, Operand b, Tensor? into) => Binary(TSR_GREATER_EQUAL, a, b, into);
 
-    /// <summary>Returns whether a is at least b. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns whether a is at least b. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor GreaterEqual(Operand a, Operand b) => GreaterEqual(a, b, null);
 
     /// <summary>Returns whether both a and b are non-zero. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor LogicalAnd(Operand a, Operand b, Tensor? into) => Binary(TSR_LOGICAL_AND, a, b, into);
 
-    /// <summary>Returns whether both a and b are non-zero. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns whether both a and b are non-zero. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor LogicalAnd(Operand a, Operand b) => LogicalAnd(a, b, null);
 
     /// <summary>Returns whether a or b is non-zero. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
     /// writes to that and returns it.</summary>
     public static Tensor LogicalOr(Operand a, Operand b, Tensor? into) => Binary(TSR_LOGICAL_OR, a, b, into);
 
-    /// <summary>Returns whether a or b is non-zero. Operands broadcast and promote as in NumPy 2. Given <c>into</c>, it
-    /// writes to that and returns it.</summary>
+    /// <summary>Returns whether a or b is non-zero. Operands broadcast and promote as in NumPy 2.</summary>
     public static Tensor LogicalOr(Operand a, Operand b) => LogicalOr(a, b, null);
 
     /// <summary>Returns whether just one of a and b is non-zero. Operands broadcast and promote as in NumPy 2. Given
     /// <c>into</c>, it writes to that and returns it.</summary>
     public static Tensor LogicalXor(Operand a, Operand b, Tensor? into) => Binary(TSR_LOGICAL_XOR, a, b, into);
 
-    /// <summary>Returns whether just one of a and b is non-zero. Operands broadcast and promote as in NumPy 2. Given
-    /// <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns whether just one of a and b is non-zero. Operands broadcast and promote as in NumPy
+    /// 2.</summary>
     public static Tensor LogicalXor(Operand a, Operand b) => LogicalXor(a, b, null);
 
     /// <summary>Returns the elements of <c>a</c> where <c>condition</c> is true or non-zero, and of <c>b</c> elsewhere.
@@ -597,8 +556,8 @@ partial class Tensor
         into?.Written(tsr_where_into(Scope.Current, condition, a, b, into))
         ?? new(tsr_where(Scope.Current, condition, a, b));
 
-    /// <summary>Returns the elements of <c>a</c> where <c>condition</c> is true or non-zero, and of <c>b</c> elsewhere.
-    /// Given <c>into</c>, it writes to that and returns it.</summary>
+    /// <summary>Returns the elements of <c>a</c> where <c>condition</c> is true or non-zero, and of <c>b</c>
+    /// elsewhere.</summary>
     public static Tensor Where(Operand condition, Operand a, Operand b) => Where(condition, a, b, null);
 
     /// <summary>Returns minimum(maximum(x, low), high). A null bound is no bound. Given <c>into</c>, it writes to that
@@ -607,7 +566,6 @@ partial class Tensor
         into?.Written(tsr_clip_into(Scope.Current, this, low.GetValueOrDefault(), high.GetValueOrDefault(), into))
         ?? new(tsr_clip(Scope.Current, this, low.GetValueOrDefault(), high.GetValueOrDefault()));
 
-    /// <summary>Returns minimum(maximum(x, low), high). A null bound is no bound. Given <c>into</c>, it writes to that
-    /// and returns it.</summary>
+    /// <summary>Returns minimum(maximum(x, low), high). A null bound is no bound.</summary>
     public Tensor Clip(Operand? low, Operand? high) => Clip(low, high, null);
 }

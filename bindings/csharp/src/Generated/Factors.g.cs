@@ -26,8 +26,9 @@ partial class Linalg
     public static Factor Lu(Tensor matrix, IfSingular ifSingular) =>
         new(tsr_lu(Scope.Current, matrix, ifSingular.Flags(nameof(ifSingular))), matrix, fillRows: 0);
 
-    /// <summary>Returns the Cholesky factors of dense matrices. Only one triangle is read, by default the lower. If
-    /// <c>upper</c> is true, it reads the upper triangle.</summary>
+    /// <summary>Returns the Cholesky factors of dense Hermitian positive definite matrices. Only one triangle is read,
+    /// by default the lower. Any other matrix is <c>NotPositiveDefiniteException</c>. If <c>upper</c> is true, it reads
+    /// the upper triangle.</summary>
     public static Factor Cholesky(Tensor matrix, bool upper = false, IfSingular ifSingular = IfSingular.Throw) =>
         new(tsr_cholesky(Scope.Current, matrix, Argument.Flag(upper, TSR_UPPER) | ifSingular.Flags(nameof(ifSingular))), matrix, fillRows: 0);
 }
@@ -35,8 +36,7 @@ partial class Linalg
 partial class Factor
 {
     /// <summary>Solves A x = rhs, where <c>rhs</c> is [..., N, M] or a vector. Given <c>into</c>, it writes to that and
-    /// returns it. If <c>adjoint</c> is true, it uses the conjugate transpose of the matrix; in a product, of the left
-    /// one.</summary>
+    /// returns it. If <c>adjoint</c> is true, it uses the conjugate transpose of the first matrix.</summary>
     public Tensor Solve(Tensor rhs, bool adjoint = false, Tensor? into = null) =>
         into?.Written(tsr_factor_solve_into(Scope.Current, this, rhs, Argument.Flag(adjoint, TSR_ADJOINT), into))
         ?? new(tsr_factor_solve(Scope.Current, this, rhs, Argument.Flag(adjoint, TSR_ADJOINT)));

@@ -10,7 +10,7 @@ partial class Linalg
     /// <summary>Returns the matrix product, as NumPy's <c>a @ b</c>: the last two axes hold matrices, the axes before
     /// them broadcast, and an operand of rank 1 is a vector. Given <c>into</c>, it writes to that and returns it. Sums
     /// accumulate in its dtype where that is the wider. If <c>adjoint</c> is true, it uses the conjugate transpose of
-    /// the matrix; in a product, of the left one.</summary>
+    /// the first matrix.</summary>
     public static Tensor Matmul(Tensor a, Tensor b, bool adjoint = false, Tensor? into = null) =>
         into?.Written(tsr_matmul_into(Scope.Current, a, b, Argument.Flag(adjoint, TSR_ADJOINT), into))
         ?? new(tsr_matmul(Scope.Current, a, b, Argument.Flag(adjoint, TSR_ADJOINT)));

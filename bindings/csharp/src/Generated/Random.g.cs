@@ -7,7 +7,7 @@ namespace LibTensor;
 
 partial class Rng
 {
-    /// <summary>Fills a float32 or float64 tensor with normal values. The tensor is a new one.</summary>
+    /// <summary>Returns a new float32 or float64 tensor, filled with normal values.</summary>
     public Tensor Normal(DType dtype, ReadOnlySpan<long> shape, double mean = 0, double stddev = 1) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_normal(Scope.Current, this, mean, stddev, result));
 
@@ -15,8 +15,8 @@ partial class Rng
     public void FillNormal(Tensor result, double mean = 0, double stddev = 1) =>
         tsr_fill_normal(Scope.Current, this, mean, stddev, result);
 
-    /// <summary>Fills a float32 or float64 tensor with normal values, conditioned to lie in [low, high]. The bounds are
-    /// values, not counts of standard deviations, and may be infinite. The tensor is a new one.</summary>
+    /// <summary>Returns a new float32 or float64 tensor, filled with normal values, conditioned to lie in [low, high].
+    /// The bounds are values, not counts of standard deviations, and may be infinite.</summary>
     public Tensor TruncatedNormal(DType dtype, ReadOnlySpan<long> shape, double low, double high, double mean = 0, double stddev = 1) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_truncated_normal(Scope.Current, this, mean, stddev, low, high, result));
 
@@ -25,8 +25,7 @@ partial class Rng
     public void FillTruncatedNormal(Tensor result, double low, double high, double mean = 0, double stddev = 1) =>
         tsr_fill_truncated_normal(Scope.Current, this, mean, stddev, low, high, result);
 
-    /// <summary>Fills a float32 or float64 tensor with uniform values in [low, high). The tensor is a new
-    /// one.</summary>
+    /// <summary>Returns a new float32 or float64 tensor, filled with uniform values in [low, high).</summary>
     public Tensor Uniform(DType dtype, ReadOnlySpan<long> shape, double low = 0, double high = 1) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_uniform(Scope.Current, this, low, high, result));
 
@@ -34,13 +33,14 @@ partial class Rng
     public void FillUniform(Tensor result, double low = 0, double high = 1) =>
         tsr_fill_uniform(Scope.Current, this, low, high, result);
 
-    /// <summary>Fills an integer, bool, float32 or float64 tensor with uniform integers in [low, high). The range must
-    /// fit the dtype. The tensor is a new one. If <c>endpoint</c> is true, it includes <c>high</c>.</summary>
+    /// <summary>Returns a new integer, bool, float32 or float64 tensor, filled with uniform integers in [low, high).
+    /// The range must fit the dtype. If <c>endpoint</c> is true, it includes <c>high</c>.</summary>
     public Tensor Integers(DType dtype, ReadOnlySpan<long> shape, long low, long high, bool endpoint = false) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_integers(Scope.Current, this, low, high, Argument.Flag(endpoint, TSR_INCLUSIVE), result));
 
-    /// <summary>Fills an integer, bool, float32 or float64 tensor with uniform integers in [low, high). The range must
-    /// fit the dtype. The tensor is a new one. If <c>endpoint</c> is true, it includes <c>high</c>.</summary>
+    /// <summary>Returns a new integer, bool, float32 or float64 tensor, filled with uniform integers in [low, high).
+    /// The range must fit the dtype. If <c>endpoint</c> is true, it includes <c>high</c>. It reads both bounds as
+    /// uint64.</summary>
     public Tensor Integers(DType dtype, ReadOnlySpan<long> shape, ulong low, ulong high, bool endpoint = false) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_integers(Scope.Current, this, (long)low, (long)high, Argument.Flag(endpoint, TSR_INCLUSIVE) | TSR_UNSIGNED_BOUNDS, result));
 
@@ -50,12 +50,12 @@ partial class Rng
         tsr_fill_integers(Scope.Current, this, low, high, Argument.Flag(endpoint, TSR_INCLUSIVE), result);
 
     /// <summary>Fills an integer, bool, float32 or float64 tensor with uniform integers in [low, high). The range must
-    /// fit the dtype. If <c>endpoint</c> is true, it includes <c>high</c>.</summary>
+    /// fit the dtype. If <c>endpoint</c> is true, it includes <c>high</c>. It reads both bounds as uint64.</summary>
     public void FillIntegers(Tensor result, ulong low, ulong high, bool endpoint = false) =>
         tsr_fill_integers(Scope.Current, this, (long)low, (long)high, Argument.Flag(endpoint, TSR_INCLUSIVE) | TSR_UNSIGNED_BOUNDS, result);
 
-    /// <summary>Fills a float32 or float64 tensor with exponential values whose mean is <c>scale</c>. The tensor is a
-    /// new one.</summary>
+    /// <summary>Returns a new float32 or float64 tensor, filled with exponential values whose mean is
+    /// <c>scale</c>.</summary>
     public Tensor Exponential(DType dtype, ReadOnlySpan<long> shape, double scale = 1) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_exponential(Scope.Current, this, scale, result));
 
@@ -63,8 +63,8 @@ partial class Rng
     public void FillExponential(Tensor result, double scale = 1) =>
         tsr_fill_exponential(Scope.Current, this, scale, result);
 
-    /// <summary>Fills a tensor of any dtype with ones, each with the given probability, and otherwise zeros. The tensor
-    /// is a new one.</summary>
+    /// <summary>Returns a new tensor of any dtype, filled with ones, each with the given probability, and otherwise
+    /// zeros.</summary>
     public Tensor Bernoulli(DType dtype, ReadOnlySpan<long> shape, double probability) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_bernoulli(Scope.Current, this, probability, result));
 
@@ -72,8 +72,8 @@ partial class Rng
     public void FillBernoulli(Tensor result, double probability) =>
         tsr_fill_bernoulli(Scope.Current, this, probability, result);
 
-    /// <summary>Fills an integer tensor with indices into the vector <c>weights</c>, each as likely as its share of
-    /// their sum. The tensor is a new one.</summary>
+    /// <summary>Returns a new integer tensor, filled with indices into the vector <c>weights</c>, each as likely as its
+    /// share of their sum.</summary>
     public Tensor Categorical(DType dtype, ReadOnlySpan<long> shape, Tensor weights) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_categorical(Scope.Current, this, weights, result));
 
@@ -82,17 +82,17 @@ partial class Rng
     public void FillCategorical(Tensor result, Tensor weights) =>
         tsr_fill_categorical(Scope.Current, this, weights, result);
 
-    /// <summary>Fills each lane along the last axis of an integer tensor with 0 to n - 1, in a random order. The tensor
-    /// is a new one.</summary>
+    /// <summary>Returns a new integer tensor, filled with 0 to n - 1 in a random order, in each lane along its last
+    /// axis.</summary>
     public Tensor Permutation(DType dtype, ReadOnlySpan<long> shape) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_permutation(Scope.Current, this, result));
 
-    /// <summary>Fills each lane along the last axis of an integer tensor with 0 to n - 1, in a random order.</summary>
+    /// <summary>Fills an integer tensor with 0 to n - 1 in a random order, in each lane along its last axis.</summary>
     public void FillPermutation(Tensor result) =>
         tsr_fill_permutation(Scope.Current, this, result);
 
-    /// <summary>Fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k * scale. The
-    /// tensor is a new one.</summary>
+    /// <summary>Returns a new float32 or float64 tensor, filled with gamma values of shape parameter k, whose mean is k
+    /// * scale.</summary>
     public Tensor Gamma(DType dtype, ReadOnlySpan<long> shape, double k, double scale = 1) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_gamma(Scope.Current, this, k, scale, result));
 
@@ -101,8 +101,7 @@ partial class Rng
     public void FillGamma(Tensor result, double k, double scale = 1) =>
         tsr_fill_gamma(Scope.Current, this, k, scale, result);
 
-    /// <summary>Fills a float32 or float64 tensor with beta values, whose mean is a / (a + b). The tensor is a new
-    /// one.</summary>
+    /// <summary>Returns a new float32 or float64 tensor, filled with beta values, whose mean is a / (a + b).</summary>
     public Tensor Beta(DType dtype, ReadOnlySpan<long> shape, double a, double b) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_beta(Scope.Current, this, a, b, result));
 
@@ -110,7 +109,7 @@ partial class Rng
     public void FillBeta(Tensor result, double a, double b) =>
         tsr_fill_beta(Scope.Current, this, a, b, result);
 
-    /// <summary>Fills an integer, float32 or float64 tensor with Poisson counts. The tensor is a new one.</summary>
+    /// <summary>Returns a new integer, float32 or float64 tensor, filled with Poisson counts.</summary>
     public Tensor Poisson(DType dtype, ReadOnlySpan<long> shape, double mean) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_poisson(Scope.Current, this, mean, result));
 
@@ -118,8 +117,8 @@ partial class Rng
     public void FillPoisson(Tensor result, double mean) =>
         tsr_fill_poisson(Scope.Current, this, mean, result);
 
-    /// <summary>Fills an integer, float32 or float64 tensor with counts of successes in <c>trials</c>. The tensor is a
-    /// new one.</summary>
+    /// <summary>Returns a new integer, float32 or float64 tensor, filled with counts of successes in
+    /// <c>trials</c>.</summary>
     public Tensor Binomial(DType dtype, ReadOnlySpan<long> shape, long trials, double probability) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_binomial(Scope.Current, this, trials, probability, result));
 

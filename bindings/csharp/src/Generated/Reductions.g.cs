@@ -7,192 +7,170 @@ namespace LibTensor;
 
 partial class Tensor
 {
-    /// <summary>Returns the sum, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all. Given
+    /// <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c>
+    /// where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length
+    /// 1.</summary>
     public Tensor Sum(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_SUM, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_SUM, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the sum, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all. If
+    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Sum(Axes axis, bool keepDims) => Sum(axis, keepDims, null);
 
-    /// <summary>Returns the sum, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all.</summary>
     public Tensor Sum(Axes axis) => Sum(axis, false, null);
 
-    /// <summary>Returns the sum, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all. In this form,
+    /// all axes are taken.</summary>
     public Tensor Sum() => Sum(default, false, null);
 
-    /// <summary>Returns the product, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the product, which is 64-bit for integers. It runs over the given axes, or else all. Given
+    /// <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c>
+    /// where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length
+    /// 1.</summary>
     public Tensor Prod(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_PROD, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_PROD, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the product, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the product, which is 64-bit for integers. It runs over the given axes, or else all. If
+    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Prod(Axes axis, bool keepDims) => Prod(axis, keepDims, null);
 
-    /// <summary>Returns the product, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the product, which is 64-bit for integers. It runs over the given axes, or else all.</summary>
     public Tensor Prod(Axes axis) => Prod(axis, false, null);
 
-    /// <summary>Returns the product, which is 64-bit for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the product, which is 64-bit for integers. It runs over the given axes, or else all. In this
+    /// form, all axes are taken.</summary>
     public Tensor Prod() => Prod(default, false, null);
 
-    /// <summary>Returns the mean, which is float64 for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the mean, which is float64 for integers. It runs over the given axes, or else all. Given
+    /// <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c>
+    /// where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length
+    /// 1.</summary>
     public Tensor Mean(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_MEAN, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_MEAN, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the mean, which is float64 for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the mean, which is float64 for integers. It runs over the given axes, or else all. If
+    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Mean(Axes axis, bool keepDims) => Mean(axis, keepDims, null);
 
-    /// <summary>Returns the mean, which is float64 for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the mean, which is float64 for integers. It runs over the given axes, or else all.</summary>
     public Tensor Mean(Axes axis) => Mean(axis, false, null);
 
-    /// <summary>Returns the mean, which is float64 for integers. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the mean, which is float64 for integers. It runs over the given axes, or else all. In this
+    /// form, all axes are taken.</summary>
     public Tensor Mean() => Mean(default, false, null);
 
-    /// <summary>Returns the largest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the largest element, or NaN if there is one. It runs over the given axes, or else all. Given
+    /// <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c>
+    /// where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length
+    /// 1.</summary>
     public Tensor Max(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_MAX, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_MAX, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the largest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the largest element, or NaN if there is one. It runs over the given axes, or else all. If
+    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Max(Axes axis, bool keepDims) => Max(axis, keepDims, null);
 
-    /// <summary>Returns the largest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the largest element, or NaN if there is one. It runs over the given axes, or else
+    /// all.</summary>
     public Tensor Max(Axes axis) => Max(axis, false, null);
 
-    /// <summary>Returns the largest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the largest element, or NaN if there is one. It runs over the given axes, or else all. In this
+    /// form, all axes are taken.</summary>
     public Tensor Max() => Max(default, false, null);
 
-    /// <summary>Returns the smallest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the smallest element, or NaN if there is one. It runs over the given axes, or else all. Given
+    /// <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c>
+    /// where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length
+    /// 1.</summary>
     public Tensor Min(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_MIN, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_MIN, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the smallest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the smallest element, or NaN if there is one. It runs over the given axes, or else all. If
+    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Min(Axes axis, bool keepDims) => Min(axis, keepDims, null);
 
-    /// <summary>Returns the smallest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the smallest element, or NaN if there is one. It runs over the given axes, or else
+    /// all.</summary>
     public Tensor Min(Axes axis) => Min(axis, false, null);
 
-    /// <summary>Returns the smallest element, or NaN if there is one. Given <c>into</c>, it writes to that and returns
-    /// it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c>
-    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the smallest element, or NaN if there is one. It runs over the given axes, or else all. In this
+    /// form, all axes are taken.</summary>
     public Tensor Min() => Min(default, false, null);
 
-    /// <summary>Returns whether any element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether any element is non-zero. It runs over the given axes, or else all. Given <c>into</c>,
+    /// it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c> where that is
+    /// the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Any(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_ANY, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_ANY, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns whether any element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether any element is non-zero. It runs over the given axes, or else all. If <c>keepDims</c>
+    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor Any(Axes axis, bool keepDims) => Any(axis, keepDims, null);
 
-    /// <summary>Returns whether any element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether any element is non-zero. It runs over the given axes, or else all.</summary>
     public Tensor Any(Axes axis) => Any(axis, false, null);
 
-    /// <summary>Returns whether any element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether any element is non-zero. It runs over the given axes, or else all. In this form, all
+    /// axes are taken.</summary>
     public Tensor Any() => Any(default, false, null);
 
-    /// <summary>Returns whether every element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether every element is non-zero. It runs over the given axes, or else all. Given <c>into</c>,
+    /// it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c> where that is
+    /// the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor All(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_ALL, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_ALL, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns whether every element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether every element is non-zero. It runs over the given axes, or else all. If <c>keepDims</c>
+    /// is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor All(Axes axis, bool keepDims) => All(axis, keepDims, null);
 
-    /// <summary>Returns whether every element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether every element is non-zero. It runs over the given axes, or else all.</summary>
     public Tensor All(Axes axis) => All(axis, false, null);
 
-    /// <summary>Returns whether every element is non-zero. Given <c>into</c>, it writes to that and returns it. Sums,
-    /// products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is true,
-    /// it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns whether every element is non-zero. It runs over the given axes, or else all. In this form, all
+    /// axes are taken.</summary>
     public Tensor All() => All(default, false, null);
 
-    /// <summary>Returns the number of non-zero elements, as int64. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the number of non-zero elements, as int64. It runs over the given axes, or else all. Given
+    /// <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of <c>into</c>
+    /// where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with length
+    /// 1.</summary>
     public Tensor CountNonzero(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_COUNT_NONZERO, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_COUNT_NONZERO, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the number of non-zero elements, as int64. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the number of non-zero elements, as int64. It runs over the given axes, or else all. If
+    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
     public Tensor CountNonzero(Axes axis, bool keepDims) => CountNonzero(axis, keepDims, null);
 
-    /// <summary>Returns the number of non-zero elements, as int64. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the number of non-zero elements, as int64. It runs over the given axes, or else all.</summary>
     public Tensor CountNonzero(Axes axis) => CountNonzero(axis, false, null);
 
-    /// <summary>Returns the number of non-zero elements, as int64. Given <c>into</c>, it writes to that and returns it.
-    /// Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If <c>keepDims</c> is
-    /// true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the number of non-zero elements, as int64. It runs over the given axes, or else all. In this
+    /// form, all axes are taken.</summary>
     public Tensor CountNonzero() => CountNonzero(default, false, null);
 
-    /// <summary>Returns the row-major position of the first maximum or NaN. Given <c>into</c>, it writes to that and
-    /// returns it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If
-    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the row-major position of the first maximum or NaN. It runs over the given axes, or else all.
+    /// Given <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of
+    /// <c>into</c> where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with
+    /// length 1.</summary>
     public Tensor ArgMax(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_ARGMAX, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_ARGMAX, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
-    /// <summary>Returns the row-major position of the first minimum or NaN. Given <c>into</c>, it writes to that and
-    /// returns it. Sums, products and means accumulate in the dtype of <c>into</c> where that is the wider. If
-    /// <c>keepDims</c> is true, it leaves the reduced axes in the result, with length 1.</summary>
+    /// <summary>Returns the row-major position of the first minimum or NaN. It runs over the given axes, or else all.
+    /// Given <c>into</c>, it writes to that and returns it. Sums, products and means accumulate in the dtype of
+    /// <c>into</c> where that is the wider. If <c>keepDims</c> is true, it leaves the reduced axes in the result, with
+    /// length 1.</summary>
     public Tensor ArgMin(Axes axis = default, bool keepDims = false, Tensor? into = null) =>
         into?.Written(tsr_reduce_into(Scope.Current, TSR_ARGMIN, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS), into))
         ?? new(tsr_reduce(Scope.Current, TSR_ARGMIN, this, axis, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
@@ -208,12 +186,12 @@ partial class Tensor
         new(tsr_std(Scope.Current, this, axis, correction, Argument.Flag(keepDims, TSR_KEEP_DIMS)));
 
     /// <summary>Returns the running sums along an axis, which are 64-bit for integers. If <c>includeInitial</c> is
-    /// true, it puts a 0 in front of the sums, or a 1 in front of the products.</summary>
+    /// true, it starts with the total of no elements: 0 for sums, and 1 for products.</summary>
     public Tensor CumulativeSum(int axis = -1, bool includeInitial = false) =>
         new(tsr_cumulative_sum(Scope.Current, this, axis, Argument.Flag(includeInitial, TSR_INCLUDE_INITIAL)));
 
     /// <summary>Returns the running products along an axis, which are 64-bit for integers. If <c>includeInitial</c> is
-    /// true, it puts a 0 in front of the sums, or a 1 in front of the products.</summary>
+    /// true, it starts with the total of no elements: 0 for sums, and 1 for products.</summary>
     public Tensor CumulativeProd(int axis = -1, bool includeInitial = false) =>
         new(tsr_cumulative_prod(Scope.Current, this, axis, Argument.Flag(includeInitial, TSR_INCLUDE_INITIAL)));
 
@@ -221,8 +199,8 @@ partial class Tensor
     public Tensor Diff(long n = 1, int axis = -1) =>
         new(tsr_diff(Scope.Current, this, n, axis));
 
-    /// <summary>Returns how often each value from 0 on occurs in a vector of integers, as int64, or else the float64
-    /// sum of its <c>weights</c>, if they are not null. The result has at least <c>minLength</c> elements.</summary>
+    /// <summary>Returns how often each value from 0 on occurs in a vector of integers, as int64. Given <c>weights</c>,
+    /// it is their float64 sum. The result has at least <c>minLength</c> elements.</summary>
     public Tensor BinCount(Tensor? weights = null, long minLength = 0) =>
         new(tsr_bincount(Scope.Current, this, weights, minLength));
 }

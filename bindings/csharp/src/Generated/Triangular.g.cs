@@ -19,16 +19,16 @@ partial class Linalg
 
     /// <summary>Solves A x = rhs, where A is a triangle of <c>matrix</c>, by default the lower. A zero pivot is
     /// <c>SingularException</c>. Given <c>into</c>, it writes to that and returns it. If <c>upper</c> is true, it reads
-    /// the upper triangle. If <c>adjoint</c> is true, it uses the conjugate transpose of the matrix; in a product, of
-    /// the left one. If <c>unitDiagonal</c> is true, it takes the main diagonal as ones.</summary>
+    /// the upper triangle. If <c>adjoint</c> is true, it uses the conjugate transpose of the first matrix. If
+    /// <c>unitDiagonal</c> is true, it takes the main diagonal as ones.</summary>
     public static Tensor SolveTriangular(Tensor matrix, Tensor rhs, bool upper = false, bool adjoint = false, bool unitDiagonal = false, Tensor? into = null) =>
         into?.Written(tsr_triangular_solve_into(Scope.Current, matrix, rhs, Argument.Flag(upper, TSR_UPPER) | Argument.Flag(adjoint, TSR_ADJOINT) | Argument.Flag(unitDiagonal, TSR_UNIT_DIAGONAL), into))
         ?? new(tsr_triangular_solve(Scope.Current, matrix, rhs, Argument.Flag(upper, TSR_UPPER) | Argument.Flag(adjoint, TSR_ADJOINT) | Argument.Flag(unitDiagonal, TSR_UNIT_DIAGONAL)));
 
     /// <summary>Solves as <c>SolveTriangular</c> does, for a triangle given as its K diagonals nearest the main one.
     /// Given <c>into</c>, it writes to that and returns it. If <c>upper</c> is true, it reads the upper triangle. If
-    /// <c>adjoint</c> is true, it uses the conjugate transpose of the matrix; in a product, of the left one. If
-    /// <c>unitDiagonal</c> is true, it takes the main diagonal as ones.</summary>
+    /// <c>adjoint</c> is true, it uses the conjugate transpose of the first matrix. If <c>unitDiagonal</c> is true, it
+    /// takes the main diagonal as ones.</summary>
     public static Tensor SolveBandedTriangular(Tensor bands, BandLayout layout, Tensor rhs, bool upper = false, bool adjoint = false, bool unitDiagonal = false, Tensor? into = null) =>
         into?.Written(tsr_banded_triangular_solve_into(Scope.Current, bands, (int)layout, rhs, Argument.Flag(upper, TSR_UPPER) | Argument.Flag(adjoint, TSR_ADJOINT) | Argument.Flag(unitDiagonal, TSR_UNIT_DIAGONAL), into))
         ?? new(tsr_banded_triangular_solve(Scope.Current, bands, (int)layout, rhs, Argument.Flag(upper, TSR_UPPER) | Argument.Flag(adjoint, TSR_ADJOINT) | Argument.Flag(unitDiagonal, TSR_UNIT_DIAGONAL)));

@@ -35,8 +35,8 @@ partial class Tensor
     public Tensor Reshape(ReadOnlySpan<long> shape, bool allowCopy = true) =>
         new(tsr_reshape(Scope.Current, this, shape, Argument.Flag(!allowCopy, TSR_NO_COPY)), this, mayBeCopy: true);
 
-    /// <summary>Returns a view whose axis i is axis <c>axes[i]</c> of this tensor. All axes, unlisted, are
-    /// reversed.</summary>
+    /// <summary>Returns a view whose axis i is axis <c>axes[i]</c> of this tensor. Given all axes in place of a list,
+    /// it reverses them.</summary>
     public Tensor Transpose(Axes axes = default) =>
         new(tsr_permute(this, axes), this);
 
@@ -44,8 +44,8 @@ partial class Tensor
     public Tensor BroadcastTo(ReadOnlySpan<long> shape) =>
         new(tsr_broadcast_to(this, shape), this);
 
-    /// <summary>Returns a view without the given axes, which must have length 1. Of all axes, it drops those that
-    /// do.</summary>
+    /// <summary>Returns a view without the given axes, which must have length 1. Given all axes, it drops each of that
+    /// length.</summary>
     public Tensor Squeeze(Axes axis = default) =>
         new(tsr_squeeze(this, axis), this);
 

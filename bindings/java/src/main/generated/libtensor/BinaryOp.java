@@ -102,7 +102,7 @@ public enum BinaryOp {
     return Elementwise.binary(this.code, Scalar.of(a), Scalar.of(b));
   }
 
-  /** Writes {@code apply} to {@code result}. */
+  /** Writes {@code apply} to {@code result}. It returns {@code result}. */
   public Tensor applyInto(Operand a, Operand b, Tensor result) {
     return Elementwise.binaryInto(this.code, a, b, result);
   }

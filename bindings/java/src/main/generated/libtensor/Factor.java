@@ -14,12 +14,14 @@ public final class Factor extends FactorBase {
     super(address, facts, bytes);
   }
 
-  /** Solves A x = rhs, where {@code rhs} is [..., N, M] or a vector. */
+  /** Solves A x = rhs, where {@code rhs} is [..., N, M] or a vector. It takes {@code
+   * MatrixOption.ADJOINT}. */
   public Tensor solve(Tensor rhs, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_factor_solve(c.context(), c.use(this), c.use(rhs), MatrixOption.flags(options)));
   }
 
-  /** Writes {@code solve} to {@code result}. */
+  /** Writes {@code solve} to {@code result}. It returns {@code result}. It takes {@code
+   * MatrixOption.ADJOINT}. */
   public Tensor solveInto(Tensor rhs, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_factor_solve_into(c.context(), c.use(this), c.use(rhs), MatrixOption.flags(options), c.use(result)));
   }

@@ -9,23 +9,17 @@ public final class Fft {
 
   private Fft() {}
 
-  /** Writes {@code fft} to {@code result}. */
+  /** Writes {@code fft} to {@code result}. It returns {@code result}. In this form, {@code n} is
+   * -1, {@code axis} is -1. */
   public static Tensor fftInto(Tensor x, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_FFT, c.use(x), -1, -1, 0, c.use(result)));
   }
 
   /** Returns the discrete Fourier transform. The input is cut or padded with zeros to a signal
    * length of {@code n}, which is NumPy's default if -1. By default the inverse transforms
-   * divide by n. */
+   * divide by n. In this form, {@code n} is -1, {@code axis} is -1. */
   public static Tensor fft(Tensor x) {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_FFT, c.use(x), -1, -1, FftNorm.BACKWARD.code));
-  }
-
-  /** Returns the discrete Fourier transform. The input is cut or padded with zeros to a signal
-   * length of {@code n}, which is NumPy's default if -1. By default the inverse transforms
-   * divide by n. */
-  public static Tensor fft(Tensor x, long n) {
-    return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_FFT, c.use(x), n, -1, FftNorm.BACKWARD.code));
   }
 
   /** Returns the discrete Fourier transform. The input is cut or padded with zeros to a signal
@@ -42,28 +36,22 @@ public final class Fft {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_FFT, c.use(x), n, axis, norm.code));
   }
 
-  /** Writes {@code fft} to {@code result}. */
+  /** Writes {@code fft} to {@code result}. It returns {@code result}. */
   public static Tensor fftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_FFT, c.use(x), n, axis, norm.code, c.use(result)));
   }
 
-  /** Writes {@code ifft} to {@code result}. */
+  /** Writes {@code ifft} to {@code result}. It returns {@code result}. In this form, {@code n}
+   * is -1, {@code axis} is -1. */
   public static Tensor ifftInto(Tensor x, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IFFT, c.use(x), -1, -1, 0, c.use(result)));
   }
 
   /** Returns the inverse discrete Fourier transform. The input is cut or padded with zeros to a
    * signal length of {@code n}, which is NumPy's default if -1. By default the inverse
-   * transforms divide by n. */
+   * transforms divide by n. In this form, {@code n} is -1, {@code axis} is -1. */
   public static Tensor ifft(Tensor x) {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_IFFT, c.use(x), -1, -1, FftNorm.BACKWARD.code));
-  }
-
-  /** Returns the inverse discrete Fourier transform. The input is cut or padded with zeros to a
-   * signal length of {@code n}, which is NumPy's default if -1. By default the inverse
-   * transforms divide by n. */
-  public static Tensor ifft(Tensor x, long n) {
-    return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_IFFT, c.use(x), n, -1, FftNorm.BACKWARD.code));
   }
 
   /** Returns the inverse discrete Fourier transform. The input is cut or padded with zeros to a
@@ -80,28 +68,22 @@ public final class Fft {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_IFFT, c.use(x), n, axis, norm.code));
   }
 
-  /** Writes {@code ifft} to {@code result}. */
+  /** Writes {@code ifft} to {@code result}. It returns {@code result}. */
   public static Tensor ifftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IFFT, c.use(x), n, axis, norm.code, c.use(result)));
   }
 
-  /** Writes {@code rfft} to {@code result}. */
+  /** Writes {@code rfft} to {@code result}. It returns {@code result}. In this form, {@code n}
+   * is -1, {@code axis} is -1. */
   public static Tensor rfftInto(Tensor x, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_RFFT, c.use(x), -1, -1, 0, c.use(result)));
   }
 
   /** Returns the non-negative frequencies of a real signal. The input is cut or padded with
    * zeros to a signal length of {@code n}, which is NumPy's default if -1. By default the
-   * inverse transforms divide by n. */
+   * inverse transforms divide by n. In this form, {@code n} is -1, {@code axis} is -1. */
   public static Tensor rfft(Tensor x) {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_RFFT, c.use(x), -1, -1, FftNorm.BACKWARD.code));
-  }
-
-  /** Returns the non-negative frequencies of a real signal. The input is cut or padded with
-   * zeros to a signal length of {@code n}, which is NumPy's default if -1. By default the
-   * inverse transforms divide by n. */
-  public static Tensor rfft(Tensor x, long n) {
-    return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_RFFT, c.use(x), n, -1, FftNorm.BACKWARD.code));
   }
 
   /** Returns the non-negative frequencies of a real signal. The input is cut or padded with
@@ -118,28 +100,22 @@ public final class Fft {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_RFFT, c.use(x), n, axis, norm.code));
   }
 
-  /** Writes {@code rfft} to {@code result}. */
+  /** Writes {@code rfft} to {@code result}. It returns {@code result}. */
   public static Tensor rfftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_RFFT, c.use(x), n, axis, norm.code, c.use(result)));
   }
 
-  /** Writes {@code irfft} to {@code result}. */
+  /** Writes {@code irfft} to {@code result}. It returns {@code result}. In this form, {@code n}
+   * is -1, {@code axis} is -1. */
   public static Tensor irfftInto(Tensor x, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IRFFT, c.use(x), -1, -1, 0, c.use(result)));
   }
 
   /** Returns the real signal that has these non-negative frequencies. The input is cut or padded
    * with zeros to a signal length of {@code n}, which is NumPy's default if -1. By default the
-   * inverse transforms divide by n. */
+   * inverse transforms divide by n. In this form, {@code n} is -1, {@code axis} is -1. */
   public static Tensor irfft(Tensor x) {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_IRFFT, c.use(x), -1, -1, FftNorm.BACKWARD.code));
-  }
-
-  /** Returns the real signal that has these non-negative frequencies. The input is cut or padded
-   * with zeros to a signal length of {@code n}, which is NumPy's default if -1. By default the
-   * inverse transforms divide by n. */
-  public static Tensor irfft(Tensor x, long n) {
-    return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_IRFFT, c.use(x), n, -1, FftNorm.BACKWARD.code));
   }
 
   /** Returns the real signal that has these non-negative frequencies. The input is cut or padded
@@ -156,7 +132,7 @@ public final class Fft {
     return Call.tensor(c -> Native.tsr_fft(c.context(), Native.TSR_IRFFT, c.use(x), n, axis, norm.code));
   }
 
-  /** Writes {@code irfft} to {@code result}. */
+  /** Writes {@code irfft} to {@code result}. It returns {@code result}. */
   public static Tensor irfftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
     return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IRFFT, c.use(x), n, axis, norm.code, c.use(result)));
   }

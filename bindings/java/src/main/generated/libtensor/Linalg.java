@@ -12,15 +12,10 @@ public final class Linalg {
   private Linalg() {}
 
   /** Returns the p-norm over some axes, or all, without needless overflow or underflow. {@code
-   * order} may be infinite or negative, and 0 counts the non-zero elements. */
+   * order} may be infinite or negative, and 0 counts the non-zero elements. In this form, {@code
+   * order} is 2, all axes are taken. */
   public static Tensor vectorNorm(Tensor x) {
     return Call.tensor(c -> Native.tsr_vector_norm(c.context(), c.use(x), Axes.all().indices, 2, Axes.all().flags));
-  }
-
-  /** Returns the p-norm over some axes, or all, without needless overflow or underflow. {@code
-   * order} may be infinite or negative, and 0 counts the non-zero elements. */
-  public static Tensor vectorNorm(Tensor x, double order) {
-    return Call.tensor(c -> Native.tsr_vector_norm(c.context(), c.use(x), Axes.all().indices, order, Axes.all().flags));
   }
 
   /** Returns the p-norm over some axes, or all, without needless overflow or underflow. {@code
@@ -29,7 +24,8 @@ public final class Linalg {
     return Call.tensor(c -> Native.tsr_vector_norm(c.context(), c.use(x), axes.indices, order, axes.flags));
   }
 
-  /** Returns a norm of each matrix in the last two axes. */
+  /** Returns a norm of each matrix in the last two axes. In this form, {@code norm} is {@code
+   * MatrixNorm.FROBENIUS}. */
   public static Tensor matrixNorm(Tensor x) {
     return Call.tensor(c -> Native.tsr_matrix_norm(c.context(), c.use(x), Native.TSR_NORM_FROBENIUS, 0));
   }
@@ -58,23 +54,29 @@ public final class Linalg {
   }
 
   /** Solves A x = rhs, where A is a triangle of {@code matrix}, by default the lower. A zero
-   * pivot is {@code TensorException.Singular}. */
+   * pivot is {@code TensorException.Singular}. It takes {@code MatrixOption.UPPER}, {@code
+   * MatrixOption.ADJOINT}, {@code MatrixOption.UNIT_DIAGONAL}. */
   public static Tensor triangularSolve(Tensor matrix, Tensor rhs, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_triangular_solve(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options)));
   }
 
-  /** Writes {@code triangularSolve} to {@code result}. */
+  /** Writes {@code triangularSolve} to {@code result}. It returns {@code result}. It takes
+   * {@code MatrixOption.UPPER}, {@code MatrixOption.ADJOINT}, {@code
+   * MatrixOption.UNIT_DIAGONAL}. */
   public static Tensor triangularSolveInto(Tensor matrix, Tensor rhs, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_triangular_solve_into(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options), c.use(result)));
   }
 
   /** Solves as {@code triangularSolve} does, for a triangle given as its K diagonals nearest the
-   * main one. */
+   * main one. It takes {@code MatrixOption.UPPER}, {@code MatrixOption.ADJOINT}, {@code
+   * MatrixOption.UNIT_DIAGONAL}. */
   public static Tensor bandedTriangularSolve(Tensor bands, BandLayout layout, Tensor rhs, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_banded_triangular_solve(c.context(), c.use(bands), layout.code, c.use(rhs), MatrixOption.flags(options)));
   }
 
-  /** Writes {@code bandedTriangularSolve} to {@code result}. */
+  /** Writes {@code bandedTriangularSolve} to {@code result}. It returns {@code result}. It takes
+   * {@code MatrixOption.UPPER}, {@code MatrixOption.ADJOINT}, {@code
+   * MatrixOption.UNIT_DIAGONAL}. */
   public static Tensor bandedTriangularSolveInto(Tensor bands, BandLayout layout, Tensor rhs, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_banded_triangular_solve_into(c.context(), c.use(bands), layout.code, c.use(rhs), MatrixOption.flags(options), c.use(result)));
   }
@@ -89,40 +91,49 @@ public final class Linalg {
     return Call.tensor(c -> Native.tsr_banded_to_dense(c.context(), c.use(bands), layout.code, below));
   }
 
-  /** Returns the product of banded matrices and {@code x}, which is [..., N, M] or a vector. */
+  /** Returns the product of banded matrices and {@code x}, which is [..., N, M] or a vector. It
+   * takes {@code MatrixOption.ADJOINT}. */
   public static Tensor bandedMatmul(Tensor bands, BandLayout layout, long below, Tensor x, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_banded_matmul(c.context(), c.use(bands), layout.code, below, c.use(x), MatrixOption.flags(options)));
   }
 
   /** Writes {@code bandedMatmul} to {@code result}. Sums accumulate in its dtype where that is
-   * the wider. */
+   * the wider. It returns {@code result}. It takes {@code MatrixOption.ADJOINT}. */
   public static Tensor bandedMatmulInto(Tensor bands, BandLayout layout, long below, Tensor x, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_banded_matmul_into(c.context(), c.use(bands), layout.code, below, c.use(x), MatrixOption.flags(options), c.use(result)));
   }
 
-  /** Solves A x = rhs with partial pivoting. To solve with A again, use {@code bandedLu}. */
+  /** Solves A x = rhs with partial pivoting. To solve with A again, use {@code bandedLu}. It
+   * takes {@code MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
+   * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveBanded(Tensor bands, BandLayout layout, long below, Tensor rhs, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_solve_banded(c.context(), c.use(bands), layout.code, below, c.use(rhs), MatrixOption.flags(options)));
   }
 
-  /** Writes {@code solveBanded} to {@code result}. */
+  /** Writes {@code solveBanded} to {@code result}. It returns {@code result}. It takes {@code
+   * MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
+   * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveBandedInto(Tensor bands, BandLayout layout, long below, Tensor rhs, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_solve_banded_into(c.context(), c.use(bands), layout.code, below, c.use(rhs), MatrixOption.flags(options), c.use(result)));
   }
 
   /** Solves as {@code solveBanded} does, for three diagonals: [..., N - 1], [..., N] and [..., N
-   * - 1]. */
+   * - 1]. It takes {@code MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
+   * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveTridiagonal(Tensor lower, Tensor diagonal, Tensor upper, Tensor rhs, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_solve_tridiagonal(c.context(), c.use(lower), c.use(diagonal), c.use(upper), c.use(rhs), MatrixOption.flags(options)));
   }
 
-  /** Writes {@code solveTridiagonal} to {@code result}. */
+  /** Writes {@code solveTridiagonal} to {@code result}. It returns {@code result}. It takes
+   * {@code MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
+   * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveTridiagonalInto(Tensor lower, Tensor diagonal, Tensor upper, Tensor rhs, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_solve_tridiagonal_into(c.context(), c.use(lower), c.use(diagonal), c.use(upper), c.use(rhs), MatrixOption.flags(options), c.use(result)));
   }
 
   /** Solves A x = rhs with partial pivoting. A matrix that is singular to working precision is
-   * {@code TensorException.Singular}. */
+   * {@code TensorException.Singular}. It takes {@code MatrixOption.ADJOINT}, {@code
+   * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solve(Tensor matrix, Tensor rhs, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_solve(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options)));
   }
@@ -132,7 +143,8 @@ public final class Linalg {
     return Call.tensor(c -> Native.tsr_inv(c.context(), c.use(matrix)));
   }
 
-  /** Returns the inverse of each matrix, with a choice of what a singular one does. */
+  /** Returns the inverse of each matrix, with a choice of what a singular one does. It takes
+   * {@code MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor inv(Tensor matrix, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_inv_with(c.context(), c.use(matrix), MatrixOption.flags(options)));
   }
@@ -156,14 +168,16 @@ public final class Linalg {
   }
 
   /** Returns the LU factors, with partial pivoting, of bands of which {@code below} lie under
-   * the main diagonal. */
+   * the main diagonal. It takes {@code MatrixOption.ALLOW_SINGULAR}, {@code
+   * MatrixOption.NAN_IF_SINGULAR}. */
   public static Factor bandedLu(Tensor bands, BandLayout layout, long below, MatrixOption... options) {
     return Factor.make(bands, below, c -> Native.tsr_banded_lu(c.context(), c.use(bands), layout.code, below, MatrixOption.flags(options)));
   }
 
   /** Returns the Cholesky factor of a Hermitian positive definite matrix, given the bands of a
    * triangle, by default the lower. Any other matrix is {@code
-   * TensorException.NotPositiveDefinite}. */
+   * TensorException.NotPositiveDefinite}. It takes {@code MatrixOption.UPPER}, {@code
+   * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Factor bandedCholesky(Tensor bands, BandLayout layout, MatrixOption... options) {
     return Factor.make(bands, 0, c -> Native.tsr_banded_cholesky(c.context(), c.use(bands), layout.code, MatrixOption.flags(options)));
   }
@@ -173,13 +187,16 @@ public final class Linalg {
     return Factor.make(matrix, 0, c -> Native.tsr_lu(c.context(), c.use(matrix), 0));
   }
 
-  /** Returns the LU factors of dense matrices, with partial pivoting. */
+  /** Returns the LU factors of dense matrices, with partial pivoting. It takes {@code
+   * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Factor lu(Tensor matrix, MatrixOption... options) {
     return Factor.make(matrix, 0, c -> Native.tsr_lu(c.context(), c.use(matrix), MatrixOption.flags(options)));
   }
 
-  /** Returns the Cholesky factors of dense matrices. Only one triangle is read, by default the
-   * lower. */
+  /** Returns the Cholesky factors of dense Hermitian positive definite matrices. Only one
+   * triangle is read, by default the lower. Any other matrix is {@code
+   * TensorException.NotPositiveDefinite}. It takes {@code MatrixOption.UPPER}, {@code
+   * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Factor cholesky(Tensor matrix, MatrixOption... options) {
     return Factor.make(matrix, 0, c -> Native.tsr_cholesky(c.context(), c.use(matrix), MatrixOption.flags(options)));
   }

@@ -31,22 +31,32 @@ public final class MatrixMarket {
     return Call.tensor(c -> Native.tsr_load_mtx_dense(c.context(), c.source(FileName.of(path))));
   }
 
-  /** Writes a matrix in Matrix Market's coordinate format. */
+  /** Writes a matrix in Matrix Market's coordinate format. It takes {@code
+   * MatrixMarketOption.COMPRESS}, {@code MatrixMarketOption.SYMMETRIC}, {@code
+   * MatrixMarketOption.SKEW_SYMMETRIC}, {@code MatrixMarketOption.HERMITIAN}, {@code
+   * MatrixMarketOption.PATTERN}. */
   public static void save(String path, SparseTensor sparse, MatrixMarketOption... options) {
     Call.run(c -> Native.tsr_save_mtx(c.context(), FileName.of(path).bytes, c.use(sparse), MatrixMarketOption.flags(options)));
   }
 
-  /** Writes a matrix in Matrix Market's coordinate format. */
+  /** Writes a matrix in Matrix Market's coordinate format. It takes {@code
+   * MatrixMarketOption.COMPRESS}, {@code MatrixMarketOption.SYMMETRIC}, {@code
+   * MatrixMarketOption.SKEW_SYMMETRIC}, {@code MatrixMarketOption.HERMITIAN}, {@code
+   * MatrixMarketOption.PATTERN}. */
   public static void save(Path path, SparseTensor sparse, MatrixMarketOption... options) {
     Call.run(c -> Native.tsr_save_mtx(c.context(), FileName.of(path).bytes, c.use(sparse), MatrixMarketOption.flags(options)));
   }
 
-  /** Writes a matrix in Matrix Market's array format, which has no patterns. */
+  /** Writes a matrix in Matrix Market's array format, which has no patterns. It takes {@code
+   * MatrixMarketOption.COMPRESS}, {@code MatrixMarketOption.SYMMETRIC}, {@code
+   * MatrixMarketOption.SKEW_SYMMETRIC}, {@code MatrixMarketOption.HERMITIAN}. */
   public static void save(String path, Tensor x, MatrixMarketOption... options) {
     Call.run(c -> Native.tsr_save_mtx_dense(c.context(), FileName.of(path).bytes, c.use(x), MatrixMarketOption.flags(options)));
   }
 
-  /** Writes a matrix in Matrix Market's array format, which has no patterns. */
+  /** Writes a matrix in Matrix Market's array format, which has no patterns. It takes {@code
+   * MatrixMarketOption.COMPRESS}, {@code MatrixMarketOption.SYMMETRIC}, {@code
+   * MatrixMarketOption.SKEW_SYMMETRIC}, {@code MatrixMarketOption.HERMITIAN}. */
   public static void save(Path path, Tensor x, MatrixMarketOption... options) {
     Call.run(c -> Native.tsr_save_mtx_dense(c.context(), FileName.of(path).bytes, c.use(x), MatrixMarketOption.flags(options)));
   }

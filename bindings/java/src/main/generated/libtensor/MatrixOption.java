@@ -9,7 +9,7 @@ public enum MatrixOption {
   LOWER(Native.TSR_LOWER),
   /** Reads the upper triangle. */
   UPPER(Native.TSR_UPPER),
-  /** Uses the conjugate transpose of the matrix; in a product, of the left one. */
+  /** Uses the conjugate transpose of the first matrix. */
   ADJOINT(Native.TSR_ADJOINT),
   /** Takes the main diagonal as ones. */
   UNIT_DIAGONAL(Native.TSR_UNIT_DIAGONAL),

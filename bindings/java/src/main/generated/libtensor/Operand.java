@@ -20,7 +20,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_ADD, this, Scalar.of(b));
   }
 
-  /** Writes {@code add} to {@code result}. */
+  /** Writes {@code add} to {@code result}. It returns {@code result}. */
   default Tensor addInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_ADD, this, b, result);
   }
@@ -40,7 +40,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_SUBTRACT, this, Scalar.of(b));
   }
 
-  /** Writes {@code sub} to {@code result}. */
+  /** Writes {@code sub} to {@code result}. It returns {@code result}. */
   default Tensor subInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_SUBTRACT, this, b, result);
   }
@@ -60,7 +60,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_MULTIPLY, this, Scalar.of(b));
   }
 
-  /** Writes {@code mul} to {@code result}. */
+  /** Writes {@code mul} to {@code result}. It returns {@code result}. */
   default Tensor mulInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_MULTIPLY, this, b, result);
   }
@@ -83,7 +83,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_DIVIDE, this, Scalar.of(b));
   }
 
-  /** Writes {@code div} to {@code result}. */
+  /** Writes {@code div} to {@code result}. It returns {@code result}. */
   default Tensor divInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_DIVIDE, this, b, result);
   }
@@ -103,7 +103,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_FLOOR_DIVIDE, this, Scalar.of(b));
   }
 
-  /** Writes {@code floorDivide} to {@code result}. */
+  /** Writes {@code floorDivide} to {@code result}. It returns {@code result}. */
   default Tensor floorDivideInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_FLOOR_DIVIDE, this, b, result);
   }
@@ -126,7 +126,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_REMAINDER, this, Scalar.of(b));
   }
 
-  /** Writes {@code remainder} to {@code result}. */
+  /** Writes {@code remainder} to {@code result}. It returns {@code result}. */
   default Tensor remainderInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_REMAINDER, this, b, result);
   }
@@ -146,7 +146,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_POW, this, Scalar.of(b));
   }
 
-  /** Writes {@code pow} to {@code result}. */
+  /** Writes {@code pow} to {@code result}. It returns {@code result}. */
   default Tensor powInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_POW, this, b, result);
   }
@@ -169,7 +169,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_MAXIMUM, this, Scalar.of(b));
   }
 
-  /** Writes {@code maximum} to {@code result}. */
+  /** Writes {@code maximum} to {@code result}. It returns {@code result}. */
   default Tensor maximumInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_MAXIMUM, this, b, result);
   }
@@ -192,7 +192,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_MINIMUM, this, Scalar.of(b));
   }
 
-  /** Writes {@code minimum} to {@code result}. */
+  /** Writes {@code minimum} to {@code result}. It returns {@code result}. */
   default Tensor minimumInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_MINIMUM, this, b, result);
   }
@@ -215,7 +215,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_ATAN2, this, Scalar.of(b));
   }
 
-  /** Writes {@code atan2} to {@code result}. */
+  /** Writes {@code atan2} to {@code result}. It returns {@code result}. */
   default Tensor atan2Into(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_ATAN2, this, b, result);
   }
@@ -238,7 +238,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_HYPOT, this, Scalar.of(b));
   }
 
-  /** Writes {@code hypot} to {@code result}. */
+  /** Writes {@code hypot} to {@code result}. It returns {@code result}. */
   default Tensor hypotInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_HYPOT, this, b, result);
   }
@@ -261,7 +261,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_LOGADDEXP, this, Scalar.of(b));
   }
 
-  /** Writes {@code logaddexp} to {@code result}. */
+  /** Writes {@code logaddexp} to {@code result}. It returns {@code result}. */
   default Tensor logaddexpInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_LOGADDEXP, this, b, result);
   }
@@ -284,7 +284,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_COPYSIGN, this, Scalar.of(b));
   }
 
-  /** Writes {@code copysign} to {@code result}. */
+  /** Writes {@code copysign} to {@code result}. It returns {@code result}. */
   default Tensor copysignInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_COPYSIGN, this, b, result);
   }
@@ -307,7 +307,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_NEXTAFTER, this, Scalar.of(b));
   }
 
-  /** Writes {@code nextafter} to {@code result}. */
+  /** Writes {@code nextafter} to {@code result}. It returns {@code result}. */
   default Tensor nextafterInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_NEXTAFTER, this, b, result);
   }
@@ -324,7 +324,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_BITWISE_AND, this, Scalar.of(b));
   }
 
-  /** Writes {@code bitwiseAnd} to {@code result}. */
+  /** Writes {@code bitwiseAnd} to {@code result}. It returns {@code result}. */
   default Tensor bitwiseAndInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_BITWISE_AND, this, b, result);
   }
@@ -339,7 +339,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_BITWISE_OR, this, Scalar.of(b));
   }
 
-  /** Writes {@code bitwiseOr} to {@code result}. */
+  /** Writes {@code bitwiseOr} to {@code result}. It returns {@code result}. */
   default Tensor bitwiseOrInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_BITWISE_OR, this, b, result);
   }
@@ -356,7 +356,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_BITWISE_XOR, this, Scalar.of(b));
   }
 
-  /** Writes {@code bitwiseXor} to {@code result}. */
+  /** Writes {@code bitwiseXor} to {@code result}. It returns {@code result}. */
   default Tensor bitwiseXorInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_BITWISE_XOR, this, b, result);
   }
@@ -371,7 +371,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_BITWISE_LEFT_SHIFT, this, Scalar.of(b));
   }
 
-  /** Writes {@code bitwiseLeftShift} to {@code result}. */
+  /** Writes {@code bitwiseLeftShift} to {@code result}. It returns {@code result}. */
   default Tensor bitwiseLeftShiftInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_BITWISE_LEFT_SHIFT, this, b, result);
   }
@@ -388,7 +388,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_BITWISE_RIGHT_SHIFT, this, Scalar.of(b));
   }
 
-  /** Writes {@code bitwiseRightShift} to {@code result}. */
+  /** Writes {@code bitwiseRightShift} to {@code result}. It returns {@code result}. */
   default Tensor bitwiseRightShiftInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_BITWISE_RIGHT_SHIFT, this, b, result);
   }
@@ -408,7 +408,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_EQUAL, this, Scalar.of(b));
   }
 
-  /** Writes {@code equal} to {@code result}. */
+  /** Writes {@code equal} to {@code result}. It returns {@code result}. */
   default Tensor equalInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_EQUAL, this, b, result);
   }
@@ -428,7 +428,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_NOT_EQUAL, this, Scalar.of(b));
   }
 
-  /** Writes {@code notEqual} to {@code result}. */
+  /** Writes {@code notEqual} to {@code result}. It returns {@code result}. */
   default Tensor notEqualInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_NOT_EQUAL, this, b, result);
   }
@@ -448,7 +448,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_LESS, this, Scalar.of(b));
   }
 
-  /** Writes {@code less} to {@code result}. */
+  /** Writes {@code less} to {@code result}. It returns {@code result}. */
   default Tensor lessInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_LESS, this, b, result);
   }
@@ -468,7 +468,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_LESS_EQUAL, this, Scalar.of(b));
   }
 
-  /** Writes {@code lessEqual} to {@code result}. */
+  /** Writes {@code lessEqual} to {@code result}. It returns {@code result}. */
   default Tensor lessEqualInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_LESS_EQUAL, this, b, result);
   }
@@ -488,7 +488,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_GREATER, this, Scalar.of(b));
   }
 
-  /** Writes {@code greater} to {@code result}. */
+  /** Writes {@code greater} to {@code result}. It returns {@code result}. */
   default Tensor greaterInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_GREATER, this, b, result);
   }
@@ -508,7 +508,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_GREATER_EQUAL, this, Scalar.of(b));
   }
 
-  /** Writes {@code greaterEqual} to {@code result}. */
+  /** Writes {@code greaterEqual} to {@code result}. It returns {@code result}. */
   default Tensor greaterEqualInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_GREATER_EQUAL, this, b, result);
   }
@@ -528,7 +528,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_LOGICAL_AND, this, Scalar.of(b));
   }
 
-  /** Writes {@code logicalAnd} to {@code result}. */
+  /** Writes {@code logicalAnd} to {@code result}. It returns {@code result}. */
   default Tensor logicalAndInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_LOGICAL_AND, this, b, result);
   }
@@ -548,7 +548,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_LOGICAL_OR, this, Scalar.of(b));
   }
 
-  /** Writes {@code logicalOr} to {@code result}. */
+  /** Writes {@code logicalOr} to {@code result}. It returns {@code result}. */
   default Tensor logicalOrInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_LOGICAL_OR, this, b, result);
   }
@@ -571,7 +571,7 @@ public sealed interface Operand permits Tensor, Scalar {
     return Elementwise.binary(Native.TSR_LOGICAL_XOR, this, Scalar.of(b));
   }
 
-  /** Writes {@code logicalXor} to {@code result}. */
+  /** Writes {@code logicalXor} to {@code result}. It returns {@code result}. */
   default Tensor logicalXorInto(Operand b, Tensor result) {
     return Elementwise.binaryInto(Native.TSR_LOGICAL_XOR, this, b, result);
   }

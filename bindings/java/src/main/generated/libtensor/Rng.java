@@ -15,7 +15,8 @@ public final class Rng extends RngBase {
     super(address);
   }
 
-  /** Returns a Philox4x32-10 generator at position 0. The streams of one seed are independent. */
+  /** Returns a Philox4x32-10 generator at position 0. The streams of one seed are independent.
+   * In this form, {@code stream} is 0. */
   public static Rng seeded(long seed) {
     return Rng.make(c -> Native.tsr_rng_create(c.context(), seed, 0));
   }
@@ -30,150 +31,155 @@ public final class Rng extends RngBase {
     Call.run(c -> Native.tsr_rng_seek(c.use(this), position));
   }
 
-  /** Fills a float32 or float64 tensor with normal values. The tensor is a new one. */
+  /** Returns a new float32 or float64 tensor, filled with normal values. In this form, {@code
+   * mean} is 0, {@code stddev} is 1. */
   public Tensor normal(DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_normal(c.context(), c.use(this), 0, 1, c.use(result))));
   }
 
-  /** Fills a float32 or float64 tensor with normal values. The tensor is a new one. */
+  /** Returns a new float32 or float64 tensor, filled with normal values. */
   public Tensor normal(double mean, double stddev, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_normal(c.context(), c.use(this), mean, stddev, c.use(result))));
   }
 
-  /** Fills a float32 or float64 tensor with normal values. */
+  /** Fills a float32 or float64 tensor with normal values. It returns that tensor. */
   public Tensor normalInto(double mean, double stddev, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_normal(c.context(), c.use(this), mean, stddev, c.use(result)));
   }
 
-  /** Fills a float32 or float64 tensor with normal values, conditioned to lie in [low, high].
-   * The bounds are values, not counts of standard deviations, and may be infinite. The tensor is
-   * a new one. */
+  /** Returns a new float32 or float64 tensor, filled with normal values, conditioned to lie in
+   * [low, high]. The bounds are values, not counts of standard deviations, and may be infinite. */
   public Tensor truncatedNormal(double mean, double stddev, double low, double high, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_truncated_normal(c.context(), c.use(this), mean, stddev, low, high, c.use(result))));
   }
 
   /** Fills a float32 or float64 tensor with normal values, conditioned to lie in [low, high].
-   * The bounds are values, not counts of standard deviations, and may be infinite. */
+   * The bounds are values, not counts of standard deviations, and may be infinite. It returns
+   * that tensor. */
   public Tensor truncatedNormalInto(double mean, double stddev, double low, double high, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_truncated_normal(c.context(), c.use(this), mean, stddev, low, high, c.use(result)));
   }
 
-  /** Fills a float32 or float64 tensor with uniform values in [low, high). The tensor is a new
-   * one. */
+  /** Returns a new float32 or float64 tensor, filled with uniform values in [low, high). In this
+   * form, {@code low} is 0, {@code high} is 1. */
   public Tensor uniform(DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_uniform(c.context(), c.use(this), 0, 1, c.use(result))));
   }
 
-  /** Fills a float32 or float64 tensor with uniform values in [low, high). The tensor is a new
-   * one. */
+  /** Returns a new float32 or float64 tensor, filled with uniform values in [low, high). */
   public Tensor uniform(double low, double high, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_uniform(c.context(), c.use(this), low, high, c.use(result))));
   }
 
-  /** Fills a float32 or float64 tensor with uniform values in [low, high). */
+  /** Fills a float32 or float64 tensor with uniform values in [low, high). It returns that
+   * tensor. */
   public Tensor uniformInto(double low, double high, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_uniform(c.context(), c.use(this), low, high, c.use(result)));
   }
 
-  /** Fills an integer, bool, float32 or float64 tensor with uniform integers in [low, high). The
-   * range must fit the dtype. The tensor is a new one. */
+  /** Returns a new integer, bool, float32 or float64 tensor, filled with uniform integers in
+   * [low, high). The range must fit the dtype. */
   public Tensor integers(long low, long high, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_integers(c.context(), c.use(this), low, high, 0, c.use(result))));
   }
 
   /** Fills an integer, bool, float32 or float64 tensor with uniform integers in [low, high). The
-   * range must fit the dtype. */
+   * range must fit the dtype. It returns that tensor. It takes {@code BoundsOption.INCLUSIVE},
+   * {@code BoundsOption.UNSIGNED}. */
   public Tensor integersInto(long low, long high, Tensor result, BoundsOption... options) {
     return Call.into(result, c -> Native.tsr_fill_integers(c.context(), c.use(this), low, high, BoundsOption.flags(options), c.use(result)));
   }
 
-  /** Fills a float32 or float64 tensor with exponential values whose mean is {@code scale}. The
-   * tensor is a new one. */
+  /** Returns a new float32 or float64 tensor, filled with exponential values whose mean is
+   * {@code scale}. */
   public Tensor exponential(double scale, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_exponential(c.context(), c.use(this), scale, c.use(result))));
   }
 
-  /** Fills a float32 or float64 tensor with exponential values whose mean is {@code scale}. */
+  /** Fills a float32 or float64 tensor with exponential values whose mean is {@code scale}. It
+   * returns that tensor. */
   public Tensor exponentialInto(double scale, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_exponential(c.context(), c.use(this), scale, c.use(result)));
   }
 
-  /** Fills a tensor of any dtype with ones, each with the given probability, and otherwise
-   * zeros. The tensor is a new one. */
+  /** Returns a new tensor of any dtype, filled with ones, each with the given probability, and
+   * otherwise zeros. */
   public Tensor bernoulli(double probability, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_bernoulli(c.context(), c.use(this), probability, c.use(result))));
   }
 
   /** Fills a tensor of any dtype with ones, each with the given probability, and otherwise
-   * zeros. */
+   * zeros. It returns that tensor. */
   public Tensor bernoulliInto(double probability, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_bernoulli(c.context(), c.use(this), probability, c.use(result)));
   }
 
-  /** Fills an integer tensor with indices into the vector {@code weights}, each as likely as its
-   * share of their sum. The tensor is a new one. */
+  /** Returns a new integer tensor, filled with indices into the vector {@code weights}, each as
+   * likely as its share of their sum. */
   public Tensor categorical(Tensor weights, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_categorical(c.context(), c.use(this), c.use(weights), c.use(result))));
   }
 
   /** Fills an integer tensor with indices into the vector {@code weights}, each as likely as its
-   * share of their sum. */
+   * share of their sum. It returns that tensor. */
   public Tensor categoricalInto(Tensor weights, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_categorical(c.context(), c.use(this), c.use(weights), c.use(result)));
   }
 
-  /** Fills each lane along the last axis of an integer tensor with 0 to n - 1, in a random
-   * order. The tensor is a new one. */
+  /** Returns a new integer tensor, filled with 0 to n - 1 in a random order, in each lane along
+   * its last axis. */
   public Tensor permutation(DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_permutation(c.context(), c.use(this), c.use(result))));
   }
 
-  /** Fills each lane along the last axis of an integer tensor with 0 to n - 1, in a random
-   * order. */
+  /** Fills an integer tensor with 0 to n - 1 in a random order, in each lane along its last
+   * axis. It returns that tensor. */
   public Tensor permutationInto(Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_permutation(c.context(), c.use(this), c.use(result)));
   }
 
-  /** Fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k *
-   * scale. The tensor is a new one. */
+  /** Returns a new float32 or float64 tensor, filled with gamma values of shape parameter k,
+   * whose mean is k * scale. */
   public Tensor gamma(double k, double scale, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_gamma(c.context(), c.use(this), k, scale, c.use(result))));
   }
 
   /** Fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k *
-   * scale. */
+   * scale. It returns that tensor. */
   public Tensor gammaInto(double k, double scale, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_gamma(c.context(), c.use(this), k, scale, c.use(result)));
   }
 
-  /** Fills a float32 or float64 tensor with beta values, whose mean is a / (a + b). The tensor
-   * is a new one. */
+  /** Returns a new float32 or float64 tensor, filled with beta values, whose mean is a / (a +
+   * b). */
   public Tensor beta(double a, double b, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_beta(c.context(), c.use(this), a, b, c.use(result))));
   }
 
-  /** Fills a float32 or float64 tensor with beta values, whose mean is a / (a + b). */
+  /** Fills a float32 or float64 tensor with beta values, whose mean is a / (a + b). It returns
+   * that tensor. */
   public Tensor betaInto(double a, double b, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_beta(c.context(), c.use(this), a, b, c.use(result)));
   }
 
-  /** Fills an integer, float32 or float64 tensor with Poisson counts. The tensor is a new one. */
+  /** Returns a new integer, float32 or float64 tensor, filled with Poisson counts. */
   public Tensor poisson(double mean, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_poisson(c.context(), c.use(this), mean, c.use(result))));
   }
 
-  /** Fills an integer, float32 or float64 tensor with Poisson counts. */
+  /** Fills an integer, float32 or float64 tensor with Poisson counts. It returns that tensor. */
   public Tensor poissonInto(double mean, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_poisson(c.context(), c.use(this), mean, c.use(result)));
   }
 
-  /** Fills an integer, float32 or float64 tensor with counts of successes in {@code trials}. The
-   * tensor is a new one. */
+  /** Returns a new integer, float32 or float64 tensor, filled with counts of successes in {@code
+   * trials}. */
   public Tensor binomial(long trials, double probability, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_binomial(c.context(), c.use(this), trials, probability, c.use(result))));
   }
 
-  /** Fills an integer, float32 or float64 tensor with counts of successes in {@code trials}. */
+  /** Fills an integer, float32 or float64 tensor with counts of successes in {@code trials}. It
+   * returns that tensor. */
   public Tensor binomialInto(long trials, double probability, Tensor result) {
     return Call.into(result, c -> Native.tsr_fill_binomial(c.context(), c.use(this), trials, probability, c.use(result)));
   }

@@ -29,7 +29,7 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
   }
 
   /** Copies {@code indices}, [count, rank] of int64 or int32, and {@code values}, [count] or one
-   * number for all. */
+   * value for all. */
   public static SparseTensor fromCoo(Tensor indices, Tensor values, long... shape) {
     return SparseTensor.make(c -> Native.tsr_sparse_from_coo(c.context(), c.use(indices), c.operand(values), shape));
   }
@@ -51,42 +51,42 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
 
   /** Returns op(value, dense element) for each stored cell; other cells stay unstored. The
    * result shares the entries' indices, unless repeats had to be added up first. Only the dense
-   * side broadcasts. */
+   * side broadcasts. In this form, {@code op} is {@code BinaryOp.MULTIPLY}. */
   public SparseTensor mul(Operand dense) {
     return SparseTensor.make(c -> Native.tsr_sparse_dense_binary(c.context(), Native.TSR_MULTIPLY, c.use(this), c.operand(dense)));
   }
 
   /** Returns op(value, dense element) for each stored cell; other cells stay unstored. The
    * result shares the entries' indices, unless repeats had to be added up first. Only the dense
-   * side broadcasts. */
+   * side broadcasts. In this form, {@code op} is {@code BinaryOp.MULTIPLY}. */
   public SparseTensor mul(double dense) {
     return SparseTensor.make(c -> Native.tsr_sparse_dense_binary(c.context(), Native.TSR_MULTIPLY, c.use(this), c.operand(Scalar.of(dense))));
   }
 
   /** Returns op(value, dense element) for each stored cell; other cells stay unstored. The
    * result shares the entries' indices, unless repeats had to be added up first. Only the dense
-   * side broadcasts. */
+   * side broadcasts. In this form, {@code op} is {@code BinaryOp.MULTIPLY}. */
   public SparseTensor mul(long dense) {
     return SparseTensor.make(c -> Native.tsr_sparse_dense_binary(c.context(), Native.TSR_MULTIPLY, c.use(this), c.operand(Scalar.of(dense))));
   }
 
   /** Returns op(value, dense element) for each stored cell; other cells stay unstored. The
    * result shares the entries' indices, unless repeats had to be added up first. Only the dense
-   * side broadcasts. */
+   * side broadcasts. In this form, {@code op} is {@code BinaryOp.DIVIDE}. */
   public SparseTensor div(Operand dense) {
     return SparseTensor.make(c -> Native.tsr_sparse_dense_binary(c.context(), Native.TSR_DIVIDE, c.use(this), c.operand(dense)));
   }
 
   /** Returns op(value, dense element) for each stored cell; other cells stay unstored. The
    * result shares the entries' indices, unless repeats had to be added up first. Only the dense
-   * side broadcasts. */
+   * side broadcasts. In this form, {@code op} is {@code BinaryOp.DIVIDE}. */
   public SparseTensor div(double dense) {
     return SparseTensor.make(c -> Native.tsr_sparse_dense_binary(c.context(), Native.TSR_DIVIDE, c.use(this), c.operand(Scalar.of(dense))));
   }
 
   /** Returns op(value, dense element) for each stored cell; other cells stay unstored. The
    * result shares the entries' indices, unless repeats had to be added up first. Only the dense
-   * side broadcasts. */
+   * side broadcasts. In this form, {@code op} is {@code BinaryOp.DIVIDE}. */
   public SparseTensor div(long dense) {
     return SparseTensor.make(c -> Native.tsr_sparse_dense_binary(c.context(), Native.TSR_DIVIDE, c.use(this), c.operand(Scalar.of(dense))));
   }
@@ -149,7 +149,7 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
   }
 
   /** Returns the same coordinates, which it shares, with a copy of other {@code values}: [count]
-   * or one number for all. */
+   * or one value for all. */
   public SparseTensor withValues(Tensor values) {
     return SparseTensor.make(c -> Native.tsr_sparse_with_values(c.context(), c.use(this), c.operand(values)));
   }
@@ -159,14 +159,14 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
     return SparseTensor.make(c -> Native.tsr_sparse_coalesce(c.context(), c.use(this)));
   }
 
-  /** Returns the same entries, in their order, with axis {@code axes[i]} as axis i. All axes,
-   * unlisted, are reversed. */
+  /** Returns the same entries, in their order, with axis {@code axes[i]} as axis i. Given all
+   * axes in place of a list, it reverses them. */
   public SparseTensor transpose(int... axes) {
     return SparseTensor.make(c -> Native.tsr_sparse_permute(c.context(), c.use(this), Objects.requireNonNull(axes)));
   }
 
-  /** Returns the same entries, in their order, with axis {@code axes[i]} as axis i. All axes,
-   * unlisted, are reversed. */
+  /** Returns the same entries, in their order, with axis {@code axes[i]} as axis i. Given all
+   * axes in place of a list, it reverses them. In this form, all axes are taken. */
   public SparseTensor transpose() {
     return SparseTensor.make(c -> Native.tsr_sparse_permute(c.context(), c.use(this), null));
   }
@@ -176,7 +176,7 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
     return Call.tensor(c -> Native.tsr_sparse_sum(c.context(), c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the dense sums over some axes, or all. */
+  /** Returns the dense sums over some axes, or all. In this form, all axes are taken. */
   public Tensor sum() {
     return Call.tensor(c -> Native.tsr_sparse_sum(c.context(), c.use(this), Axes.all().indices, Axes.all().flags));
   }
@@ -186,13 +186,14 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
     return Call.tensor(c -> Native.tsr_sparse_sum(c.context(), c.use(this), axes.indices, axes.flags));
   }
 
-  /** Returns the product of a sparse matrix and a dense [..., N, M] or a vector. */
+  /** Returns the product of a sparse matrix and a dense [..., N, M] or a vector. It takes {@code
+   * MatrixOption.ADJOINT}. */
   public Tensor matmul(Tensor dense, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_sparse_matmul(c.context(), c.use(this), c.use(dense), MatrixOption.flags(options)));
   }
 
   /** Writes {@code matmul} to {@code result}. Sums accumulate in its dtype where that is the
-   * wider. */
+   * wider. It returns {@code result}. It takes {@code MatrixOption.ADJOINT}. */
   public Tensor matmulInto(Tensor dense, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_sparse_matmul_into(c.context(), c.use(this), c.use(dense), MatrixOption.flags(options), c.use(result)));
   }

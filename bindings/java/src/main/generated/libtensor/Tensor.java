@@ -182,7 +182,8 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Returns the vector of start + i * step in exact integers, for as long as that lies before
-   * {@code stop}. A value that does not fit the dtype is {@code TensorException.OutOfRange}. */
+   * {@code stop}. A value that does not fit the dtype is {@code TensorException.OutOfRange}. In
+   * this form, {@code start} is 0, {@code dtype} is {@code DType.INT64}, {@code step} is 1. */
   public static Tensor arange(long stop) {
     return Call.tensor(c -> Native.tsr_arange_integers(c.context(), Native.TSR_INT64, 0, stop, 1));
   }
@@ -204,12 +205,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_linspace(c.context(), dtype.code, start, stop, count, (endpoint ? 0 : Native.TSR_LINSPACE_NO_ENDPOINT)));
   }
 
-  /** Returns a matrix of zeros with ones on diagonal k, which lies k places above the main one. */
+  /** Returns a matrix of zeros with ones on diagonal k, which lies k places above the main one.
+   * In this form, {@code columns} is n, {@code k} is 0. */
   public static Tensor eye(DType dtype, long n) {
     return Call.tensor(c -> Native.tsr_eye(c.context(), dtype.code, n, n, 0));
   }
 
-  /** Returns a matrix of zeros with ones on diagonal k, which lies k places above the main one. */
+  /** Returns a matrix of zeros with ones on diagonal k, which lies k places above the main one.
+   * In this form, {@code k} is 0. */
   public static Tensor eye(DType dtype, long rows, long columns) {
     return Call.tensor(c -> Native.tsr_eye(c.context(), dtype.code, rows, columns, 0));
   }
@@ -242,7 +245,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
 
   /** Returns a view of Python's {@code start:stop:step} along one axis. Negative bounds count
    * from the end and bounds beyond the axis are clamped, so the greatest and least int64 stand
-   * for its two ends. */
+   * for its two ends. In this form, {@code step} is 1. */
   public Tensor slice(int axis, long start, long stop) {
     return Call.view(this, c -> Native.tsr_slice(c.use(this), axis, start, stop, 1));
   }
@@ -267,19 +270,20 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Returns the same elements, in row-major order, in another shape; one length may be -1. The
-   * result is a view where strides can express that, and otherwise a copy. */
+   * result is a view where strides can express that, and otherwise a copy. It fails where the
+   * result would be a copy. */
   public Tensor reshapeView(long... shape) {
     return Call.viewOrCopy(this, c -> Native.tsr_reshape(c.context(), c.use(this), shape, Native.TSR_NO_COPY));
   }
 
-  /** Returns a view whose axis i is axis {@code axes[i]} of this tensor. All axes, unlisted, are
-   * reversed. */
+  /** Returns a view whose axis i is axis {@code axes[i]} of this tensor. Given all axes in place
+   * of a list, it reverses them. */
   public Tensor transpose(int... axes) {
     return Call.view(this, c -> Native.tsr_permute(c.use(this), Objects.requireNonNull(axes)));
   }
 
-  /** Returns a view whose axis i is axis {@code axes[i]} of this tensor. All axes, unlisted, are
-   * reversed. */
+  /** Returns a view whose axis i is axis {@code axes[i]} of this tensor. Given all axes in place
+   * of a list, it reverses them. In this form, all axes are taken. */
   public Tensor transpose() {
     return Call.view(this, c -> Native.tsr_permute(c.use(this), null));
   }
@@ -289,14 +293,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.view(this, c -> Native.tsr_broadcast_to(c.use(this), shape));
   }
 
-  /** Returns a view without the given axes, which must have length 1. Of all axes, it drops
-   * those that do. */
+  /** Returns a view without the given axes, which must have length 1. Given all axes, it drops
+   * each of that length. */
   public Tensor squeeze(int... axes) {
     return Call.view(this, c -> Native.tsr_squeeze(c.use(this), Objects.requireNonNull(axes)));
   }
 
-  /** Returns a view without the given axes, which must have length 1. Of all axes, it drops
-   * those that do. */
+  /** Returns a view without the given axes, which must have length 1. Given all axes, it drops
+   * each of that length. In this form, all axes are taken. */
   public Tensor squeeze() {
     return Call.view(this, c -> Native.tsr_squeeze(c.use(this), null));
   }
@@ -311,7 +315,8 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.view(this, c -> Native.tsr_flip(c.use(this), Objects.requireNonNull(axes)));
   }
 
-  /** Returns a view with the elements reversed along the given axes, or all. */
+  /** Returns a view with the elements reversed along the given axes, or all. In this form, all
+   * axes are taken. */
   public Tensor flip() {
     return Call.view(this, c -> Native.tsr_flip(c.use(this), null));
   }
@@ -328,25 +333,29 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Copies this tensor to {@code result}, broadcasting it and casting within a kind or to a
-   * higher one. Copying to a slice assigns to it, and copying a number fills. */
+   * higher one. Copying to a slice assigns to it, and copying a number fills. It returns {@code
+   * result}. */
   public Tensor copyInto(Tensor result) {
     return Call.into(result, c -> Native.tsr_copy_into(c.context(), c.operand(this), c.use(result)));
   }
 
   /** Copies {@code value} to this tensor, broadcasting it and casting within a kind or to a
-   * higher one. Copying to a slice assigns to it, and copying a number fills. */
+   * higher one. Copying to a slice assigns to it, and copying a number fills. It returns this
+   * tensor. */
   public Tensor fill(Operand value) {
     return Call.into(this, c -> Native.tsr_copy_into(c.context(), c.operand(value), c.use(this)));
   }
 
   /** Copies {@code value} to this tensor, broadcasting it and casting within a kind or to a
-   * higher one. Copying to a slice assigns to it, and copying a number fills. */
+   * higher one. Copying to a slice assigns to it, and copying a number fills. It returns this
+   * tensor. */
   public Tensor fill(double value) {
     return Call.into(this, c -> Native.tsr_copy_into(c.context(), c.operand(Scalar.of(value)), c.use(this)));
   }
 
   /** Copies {@code value} to this tensor, broadcasting it and casting within a kind or to a
-   * higher one. Copying to a slice assigns to it, and copying a number fills. */
+   * higher one. Copying to a slice assigns to it, and copying a number fills. It returns this
+   * tensor. */
   public Tensor fill(long value) {
     return Call.into(this, c -> Native.tsr_copy_into(c.context(), c.operand(Scalar.of(value)), c.use(this)));
   }
@@ -358,7 +367,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Copies this tensor to {@code result}, broadcasting it and casting as {@code cast} does. An
-   * integer number must fit. */
+   * integer number must fit. It returns {@code result}. */
   public Tensor castInto(Tensor result) {
     return Call.into(result, c -> Native.tsr_cast_into(c.context(), c.use(this), c.use(result)));
   }
@@ -368,7 +377,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_NEGATIVE, this);
   }
 
-  /** Writes {@code negative} to {@code result}. */
+  /** Writes {@code negative} to {@code result}. It returns {@code result}. */
   public Tensor negativeInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_NEGATIVE, this, result);
   }
@@ -378,7 +387,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_POSITIVE, this);
   }
 
-  /** Writes {@code positive} to {@code result}. */
+  /** Writes {@code positive} to {@code result}. It returns {@code result}. */
   public Tensor positiveInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_POSITIVE, this, result);
   }
@@ -388,7 +397,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ABS, this);
   }
 
-  /** Writes {@code abs} to {@code result}. */
+  /** Writes {@code abs} to {@code result}. It returns {@code result}. */
   public Tensor absInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ABS, this, result);
   }
@@ -398,7 +407,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SIGN, this);
   }
 
-  /** Writes {@code sign} to {@code result}. */
+  /** Writes {@code sign} to {@code result}. It returns {@code result}. */
   public Tensor signInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SIGN, this, result);
   }
@@ -408,7 +417,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SQUARE, this);
   }
 
-  /** Writes {@code square} to {@code result}. */
+  /** Writes {@code square} to {@code result}. It returns {@code result}. */
   public Tensor squareInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SQUARE, this, result);
   }
@@ -418,7 +427,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SQRT, this);
   }
 
-  /** Writes {@code sqrt} to {@code result}. */
+  /** Writes {@code sqrt} to {@code result}. It returns {@code result}. */
   public Tensor sqrtInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SQRT, this, result);
   }
@@ -428,7 +437,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_RECIPROCAL, this);
   }
 
-  /** Writes {@code reciprocal} to {@code result}. */
+  /** Writes {@code reciprocal} to {@code result}. It returns {@code result}. */
   public Tensor reciprocalInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_RECIPROCAL, this, result);
   }
@@ -438,7 +447,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_CONJ, this);
   }
 
-  /** Writes {@code conj} to {@code result}. */
+  /** Writes {@code conj} to {@code result}. It returns {@code result}. */
   public Tensor conjInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_CONJ, this, result);
   }
@@ -448,7 +457,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ANGLE, this);
   }
 
-  /** Writes {@code angle} to {@code result}. */
+  /** Writes {@code angle} to {@code result}. It returns {@code result}. */
   public Tensor angleInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ANGLE, this, result);
   }
@@ -458,7 +467,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_CEIL, this);
   }
 
-  /** Writes {@code ceil} to {@code result}. */
+  /** Writes {@code ceil} to {@code result}. It returns {@code result}. */
   public Tensor ceilInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_CEIL, this, result);
   }
@@ -468,7 +477,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_FLOOR, this);
   }
 
-  /** Writes {@code floor} to {@code result}. */
+  /** Writes {@code floor} to {@code result}. It returns {@code result}. */
   public Tensor floorInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_FLOOR, this, result);
   }
@@ -478,7 +487,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_TRUNC, this);
   }
 
-  /** Writes {@code trunc} to {@code result}. */
+  /** Writes {@code trunc} to {@code result}. It returns {@code result}. */
   public Tensor truncInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_TRUNC, this, result);
   }
@@ -488,7 +497,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ROUND, this);
   }
 
-  /** Writes {@code round} to {@code result}. */
+  /** Writes {@code round} to {@code result}. It returns {@code result}. */
   public Tensor roundInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ROUND, this, result);
   }
@@ -498,7 +507,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_EXP, this);
   }
 
-  /** Writes {@code exp} to {@code result}. */
+  /** Writes {@code exp} to {@code result}. It returns {@code result}. */
   public Tensor expInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_EXP, this, result);
   }
@@ -508,7 +517,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_EXPM1, this);
   }
 
-  /** Writes {@code expm1} to {@code result}. */
+  /** Writes {@code expm1} to {@code result}. It returns {@code result}. */
   public Tensor expm1Into(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_EXPM1, this, result);
   }
@@ -518,7 +527,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_LOG, this);
   }
 
-  /** Writes {@code log} to {@code result}. */
+  /** Writes {@code log} to {@code result}. It returns {@code result}. */
   public Tensor logInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_LOG, this, result);
   }
@@ -528,7 +537,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_LOG1P, this);
   }
 
-  /** Writes {@code log1p} to {@code result}. */
+  /** Writes {@code log1p} to {@code result}. It returns {@code result}. */
   public Tensor log1pInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_LOG1P, this, result);
   }
@@ -538,7 +547,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_LOG2, this);
   }
 
-  /** Writes {@code log2} to {@code result}. */
+  /** Writes {@code log2} to {@code result}. It returns {@code result}. */
   public Tensor log2Into(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_LOG2, this, result);
   }
@@ -548,7 +557,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_LOG10, this);
   }
 
-  /** Writes {@code log10} to {@code result}. */
+  /** Writes {@code log10} to {@code result}. It returns {@code result}. */
   public Tensor log10Into(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_LOG10, this, result);
   }
@@ -558,7 +567,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SIN, this);
   }
 
-  /** Writes {@code sin} to {@code result}. */
+  /** Writes {@code sin} to {@code result}. It returns {@code result}. */
   public Tensor sinInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SIN, this, result);
   }
@@ -568,7 +577,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_COS, this);
   }
 
-  /** Writes {@code cos} to {@code result}. */
+  /** Writes {@code cos} to {@code result}. It returns {@code result}. */
   public Tensor cosInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_COS, this, result);
   }
@@ -578,7 +587,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_TAN, this);
   }
 
-  /** Writes {@code tan} to {@code result}. */
+  /** Writes {@code tan} to {@code result}. It returns {@code result}. */
   public Tensor tanInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_TAN, this, result);
   }
@@ -588,7 +597,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ASIN, this);
   }
 
-  /** Writes {@code asin} to {@code result}. */
+  /** Writes {@code asin} to {@code result}. It returns {@code result}. */
   public Tensor asinInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ASIN, this, result);
   }
@@ -598,7 +607,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ACOS, this);
   }
 
-  /** Writes {@code acos} to {@code result}. */
+  /** Writes {@code acos} to {@code result}. It returns {@code result}. */
   public Tensor acosInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ACOS, this, result);
   }
@@ -608,7 +617,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ATAN, this);
   }
 
-  /** Writes {@code atan} to {@code result}. */
+  /** Writes {@code atan} to {@code result}. It returns {@code result}. */
   public Tensor atanInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ATAN, this, result);
   }
@@ -618,7 +627,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SINH, this);
   }
 
-  /** Writes {@code sinh} to {@code result}. */
+  /** Writes {@code sinh} to {@code result}. It returns {@code result}. */
   public Tensor sinhInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SINH, this, result);
   }
@@ -628,7 +637,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_COSH, this);
   }
 
-  /** Writes {@code cosh} to {@code result}. */
+  /** Writes {@code cosh} to {@code result}. It returns {@code result}. */
   public Tensor coshInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_COSH, this, result);
   }
@@ -638,7 +647,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_TANH, this);
   }
 
-  /** Writes {@code tanh} to {@code result}. */
+  /** Writes {@code tanh} to {@code result}. It returns {@code result}. */
   public Tensor tanhInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_TANH, this, result);
   }
@@ -648,7 +657,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ASINH, this);
   }
 
-  /** Writes {@code asinh} to {@code result}. */
+  /** Writes {@code asinh} to {@code result}. It returns {@code result}. */
   public Tensor asinhInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ASINH, this, result);
   }
@@ -658,7 +667,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ACOSH, this);
   }
 
-  /** Writes {@code acosh} to {@code result}. */
+  /** Writes {@code acosh} to {@code result}. It returns {@code result}. */
   public Tensor acoshInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ACOSH, this, result);
   }
@@ -668,7 +677,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ATANH, this);
   }
 
-  /** Writes {@code atanh} to {@code result}. */
+  /** Writes {@code atanh} to {@code result}. It returns {@code result}. */
   public Tensor atanhInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ATANH, this, result);
   }
@@ -678,7 +687,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ERF, this);
   }
 
-  /** Writes {@code erf} to {@code result}. */
+  /** Writes {@code erf} to {@code result}. It returns {@code result}. */
   public Tensor erfInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ERF, this, result);
   }
@@ -688,7 +697,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SIGMOID, this);
   }
 
-  /** Writes {@code sigmoid} to {@code result}. */
+  /** Writes {@code sigmoid} to {@code result}. It returns {@code result}. */
   public Tensor sigmoidInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SIGMOID, this, result);
   }
@@ -698,7 +707,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ISFINITE, this);
   }
 
-  /** Writes {@code isFinite} to {@code result}. */
+  /** Writes {@code isFinite} to {@code result}. It returns {@code result}. */
   public Tensor isFiniteInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ISFINITE, this, result);
   }
@@ -708,7 +717,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ISINF, this);
   }
 
-  /** Writes {@code isInf} to {@code result}. */
+  /** Writes {@code isInf} to {@code result}. It returns {@code result}. */
   public Tensor isInfInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ISINF, this, result);
   }
@@ -718,7 +727,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ISNAN, this);
   }
 
-  /** Writes {@code isNaN} to {@code result}. */
+  /** Writes {@code isNaN} to {@code result}. It returns {@code result}. */
   public Tensor isNaNInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ISNAN, this, result);
   }
@@ -728,7 +737,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_SIGNBIT, this);
   }
 
-  /** Writes {@code signbit} to {@code result}. */
+  /** Writes {@code signbit} to {@code result}. It returns {@code result}. */
   public Tensor signbitInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_SIGNBIT, this, result);
   }
@@ -738,7 +747,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_LOGICAL_NOT, this);
   }
 
-  /** Writes {@code logicalNot} to {@code result}. */
+  /** Writes {@code logicalNot} to {@code result}. It returns {@code result}. */
   public Tensor logicalNotInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_LOGICAL_NOT, this, result);
   }
@@ -748,7 +757,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_BITWISE_INVERT, this);
   }
 
-  /** Writes {@code bitwiseInvert} to {@code result}. */
+  /** Writes {@code bitwiseInvert} to {@code result}. It returns {@code result}. */
   public Tensor bitwiseInvertInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_BITWISE_INVERT, this, result);
   }
@@ -795,7 +804,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_where(c.context(), c.operand(condition), c.operand(Scalar.of(a)), c.operand(Scalar.of(b))));
   }
 
-  /** Writes {@code where} to {@code result}. */
+  /** Writes {@code where} to {@code result}. It returns {@code result}. */
   public static Tensor whereInto(Tensor condition, Operand a, Operand b, Tensor result) {
     return Call.into(result, c -> Native.tsr_where_into(c.context(), c.operand(condition), c.operand(a), c.operand(b), c.use(result)));
   }
@@ -835,235 +844,257 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_clip(c.context(), c.use(this), c.optional(Scalar.of(low)), c.optional(Scalar.of(high))));
   }
 
-  /** Writes {@code clip} to {@code result}. */
+  /** Writes {@code clip} to {@code result}. It returns {@code result}. */
   public Tensor clipInto(Operand low, Operand high, Tensor result) {
     return Call.into(result, c -> Native.tsr_clip_into(c.context(), c.use(this), c.optional(low), c.optional(high), c.use(result)));
   }
 
-  /** Returns the sum, which is 64-bit for integers. */
+  /** Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all. */
   public Tensor sum(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_SUM, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the sum, which is 64-bit for integers. */
+  /** Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all. In
+   * this form, all axes are taken. */
   public Tensor sum() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_SUM, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the sum, which is 64-bit for integers. */
+  /** Returns the sum, which is 64-bit for integers. It runs over the given axes, or else all. */
   public Tensor sum(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_SUM, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code sum} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor sumInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_SUM, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the product, which is 64-bit for integers. */
+  /** Returns the product, which is 64-bit for integers. It runs over the given axes, or else
+   * all. */
   public Tensor prod(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_PROD, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the product, which is 64-bit for integers. */
+  /** Returns the product, which is 64-bit for integers. It runs over the given axes, or else
+   * all. In this form, all axes are taken. */
   public Tensor prod() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_PROD, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the product, which is 64-bit for integers. */
+  /** Returns the product, which is 64-bit for integers. It runs over the given axes, or else
+   * all. */
   public Tensor prod(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_PROD, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code prod} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor prodInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_PROD, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the mean, which is float64 for integers. */
+  /** Returns the mean, which is float64 for integers. It runs over the given axes, or else all. */
   public Tensor mean(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MEAN, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the mean, which is float64 for integers. */
+  /** Returns the mean, which is float64 for integers. It runs over the given axes, or else all.
+   * In this form, all axes are taken. */
   public Tensor mean() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MEAN, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the mean, which is float64 for integers. */
+  /** Returns the mean, which is float64 for integers. It runs over the given axes, or else all. */
   public Tensor mean(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MEAN, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code mean} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor meanInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_MEAN, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the largest element, or NaN if there is one. */
+  /** Returns the largest element, or NaN if there is one. It runs over the given axes, or else
+   * all. */
   public Tensor max(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MAX, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the largest element, or NaN if there is one. */
+  /** Returns the largest element, or NaN if there is one. It runs over the given axes, or else
+   * all. In this form, all axes are taken. */
   public Tensor max() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MAX, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the largest element, or NaN if there is one. */
+  /** Returns the largest element, or NaN if there is one. It runs over the given axes, or else
+   * all. */
   public Tensor max(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MAX, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code max} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor maxInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_MAX, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the smallest element, or NaN if there is one. */
+  /** Returns the smallest element, or NaN if there is one. It runs over the given axes, or else
+   * all. */
   public Tensor min(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MIN, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the smallest element, or NaN if there is one. */
+  /** Returns the smallest element, or NaN if there is one. It runs over the given axes, or else
+   * all. In this form, all axes are taken. */
   public Tensor min() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MIN, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the smallest element, or NaN if there is one. */
+  /** Returns the smallest element, or NaN if there is one. It runs over the given axes, or else
+   * all. */
   public Tensor min(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_MIN, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code min} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor minInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_MIN, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns whether any element is non-zero. */
+  /** Returns whether any element is non-zero. It runs over the given axes, or else all. */
   public Tensor any(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ANY, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns whether any element is non-zero. */
+  /** Returns whether any element is non-zero. It runs over the given axes, or else all. In this
+   * form, all axes are taken. */
   public Tensor any() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ANY, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns whether any element is non-zero. */
+  /** Returns whether any element is non-zero. It runs over the given axes, or else all. */
   public Tensor any(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ANY, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code any} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor anyInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ANY, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns whether every element is non-zero. */
+  /** Returns whether every element is non-zero. It runs over the given axes, or else all. */
   public Tensor all(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ALL, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns whether every element is non-zero. */
+  /** Returns whether every element is non-zero. It runs over the given axes, or else all. In
+   * this form, all axes are taken. */
   public Tensor all() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ALL, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns whether every element is non-zero. */
+  /** Returns whether every element is non-zero. It runs over the given axes, or else all. */
   public Tensor all(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ALL, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code all} to {@code result}. Sums, products and means accumulate in the dtype of
-   * {@code result} where that is the wider. */
+   * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor allInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ALL, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the number of non-zero elements, as int64. */
+  /** Returns the number of non-zero elements, as int64. It runs over the given axes, or else
+   * all. */
   public Tensor countNonzero(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_COUNT_NONZERO, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the number of non-zero elements, as int64. */
+  /** Returns the number of non-zero elements, as int64. It runs over the given axes, or else
+   * all. In this form, all axes are taken. */
   public Tensor countNonzero() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_COUNT_NONZERO, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the number of non-zero elements, as int64. */
+  /** Returns the number of non-zero elements, as int64. It runs over the given axes, or else
+   * all. */
   public Tensor countNonzero(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_COUNT_NONZERO, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code countNonzero} to {@code result}. Sums, products and means accumulate in the
-   * dtype of {@code result} where that is the wider. */
+   * dtype of {@code result} where that is the wider. It returns {@code result}. */
   public Tensor countNonzeroInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_COUNT_NONZERO, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the row-major position of the first maximum or NaN. */
+  /** Returns the row-major position of the first maximum or NaN. It runs over the given axes, or
+   * else all. */
   public Tensor argmax(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ARGMAX, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the row-major position of the first maximum or NaN. */
+  /** Returns the row-major position of the first maximum or NaN. It runs over the given axes, or
+   * else all. In this form, all axes are taken. */
   public Tensor argmax() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ARGMAX, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the row-major position of the first maximum or NaN. */
+  /** Returns the row-major position of the first maximum or NaN. It runs over the given axes, or
+   * else all. */
   public Tensor argmax(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ARGMAX, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code argmax} to {@code result}. Sums, products and means accumulate in the dtype
-   * of {@code result} where that is the wider. */
+   * of {@code result} where that is the wider. It returns {@code result}. */
   public Tensor argmaxInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ARGMAX, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
-  /** Returns the row-major position of the first minimum or NaN. */
+  /** Returns the row-major position of the first minimum or NaN. It runs over the given axes, or
+   * else all. */
   public Tensor argmin(int... axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ARGMIN, c.use(this), Objects.requireNonNull(axes), 0));
   }
 
-  /** Returns the row-major position of the first minimum or NaN. */
+  /** Returns the row-major position of the first minimum or NaN. It runs over the given axes, or
+   * else all. In this form, all axes are taken. */
   public Tensor argmin() {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ARGMIN, c.use(this), Axes.all().indices, Axes.all().flags));
   }
 
-  /** Returns the row-major position of the first minimum or NaN. */
+  /** Returns the row-major position of the first minimum or NaN. It runs over the given axes, or
+   * else all. */
   public Tensor argmin(Axes axes) {
     return Call.tensor(c -> Native.tsr_reduce(c.context(), Native.TSR_ARGMIN, c.use(this), axes.indices, axes.flags));
   }
 
   /** Writes {@code argmin} to {@code result}. Sums, products and means accumulate in the dtype
-   * of {@code result} where that is the wider. */
+   * of {@code result} where that is the wider. It returns {@code result}. */
   public Tensor argminInto(Axes axes, Tensor result) {
     return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ARGMIN, c.use(this), axes.indices, axes.flags, c.use(result)));
   }
 
   /** Returns the variance over some axes, or all. The divisor is the count less {@code
-   * correction}. */
+   * correction}. In this form, {@code correction} is 0. */
   public Tensor var(int... axes) {
     return Call.tensor(c -> Native.tsr_var(c.context(), c.use(this), Objects.requireNonNull(axes), 0, 0));
   }
 
   /** Returns the variance over some axes, or all. The divisor is the count less {@code
-   * correction}. */
+   * correction}. In this form, all axes are taken, {@code correction} is 0. */
   public Tensor var() {
     return Call.tensor(c -> Native.tsr_var(c.context(), c.use(this), Axes.all().indices, 0, Axes.all().flags));
   }
 
   /** Returns the variance over some axes, or all. The divisor is the count less {@code
-   * correction}. */
+   * correction}. In this form, {@code correction} is 0. */
   public Tensor var(Axes axes) {
     return Call.tensor(c -> Native.tsr_var(c.context(), c.use(this), axes.indices, 0, axes.flags));
   }
@@ -1074,17 +1105,18 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_var(c.context(), c.use(this), axes.indices, correction, axes.flags));
   }
 
-  /** Returns the square root of {@code var}. */
+  /** Returns the square root of {@code var}. In this form, {@code correction} is 0. */
   public Tensor std(int... axes) {
     return Call.tensor(c -> Native.tsr_std(c.context(), c.use(this), Objects.requireNonNull(axes), 0, 0));
   }
 
-  /** Returns the square root of {@code var}. */
+  /** Returns the square root of {@code var}. In this form, all axes are taken, {@code
+   * correction} is 0. */
   public Tensor std() {
     return Call.tensor(c -> Native.tsr_std(c.context(), c.use(this), Axes.all().indices, 0, Axes.all().flags));
   }
 
-  /** Returns the square root of {@code var}. */
+  /** Returns the square root of {@code var}. In this form, {@code correction} is 0. */
   public Tensor std(Axes axes) {
     return Call.tensor(c -> Native.tsr_std(c.context(), c.use(this), axes.indices, 0, axes.flags));
   }
@@ -1094,7 +1126,8 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_std(c.context(), c.use(this), axes.indices, correction, axes.flags));
   }
 
-  /** Returns the running sums along an axis, which are 64-bit for integers. */
+  /** Returns the running sums along an axis, which are 64-bit for integers. In this form, {@code
+   * axis} is -1. */
   public Tensor cumulativeSum() {
     return Call.tensor(c -> Native.tsr_cumulative_sum(c.context(), c.use(this), -1, 0));
   }
@@ -1105,12 +1138,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Returns the running sums along an axis, which are 64-bit for integers. If {@code
-   * includeInitial} is true, it puts a 0 in front of the sums, or a 1 in front of the products. */
+   * includeInitial} is true, it starts with the total of no elements: 0 for sums, and 1 for
+   * products. */
   public Tensor cumulativeSum(int axis, boolean includeInitial) {
     return Call.tensor(c -> Native.tsr_cumulative_sum(c.context(), c.use(this), axis, (includeInitial ? Native.TSR_INCLUDE_INITIAL : 0)));
   }
 
-  /** Returns the running products along an axis, which are 64-bit for integers. */
+  /** Returns the running products along an axis, which are 64-bit for integers. In this form,
+   * {@code axis} is -1. */
   public Tensor cumulativeProd() {
     return Call.tensor(c -> Native.tsr_cumulative_prod(c.context(), c.use(this), -1, 0));
   }
@@ -1121,19 +1156,16 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Returns the running products along an axis, which are 64-bit for integers. If {@code
-   * includeInitial} is true, it puts a 0 in front of the sums, or a 1 in front of the products. */
+   * includeInitial} is true, it starts with the total of no elements: 0 for sums, and 1 for
+   * products. */
   public Tensor cumulativeProd(int axis, boolean includeInitial) {
     return Call.tensor(c -> Native.tsr_cumulative_prod(c.context(), c.use(this), axis, (includeInitial ? Native.TSR_INCLUDE_INITIAL : 0)));
   }
 
-  /** Returns the differences between neighbours along an axis, taken {@code n} times over. */
+  /** Returns the differences between neighbours along an axis, taken {@code n} times over. In
+   * this form, {@code n} is 1, {@code axis} is -1. */
   public Tensor diff() {
     return Call.tensor(c -> Native.tsr_diff(c.context(), c.use(this), 1, -1));
-  }
-
-  /** Returns the differences between neighbours along an axis, taken {@code n} times over. */
-  public Tensor diff(long n) {
-    return Call.tensor(c -> Native.tsr_diff(c.context(), c.use(this), n, -1));
   }
 
   /** Returns the differences between neighbours along an axis, taken {@code n} times over. */
@@ -1141,35 +1173,36 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_diff(c.context(), c.use(this), n, axis));
   }
 
-  /** Returns how often each value from 0 on occurs in a vector of integers, as int64, or else
-   * the float64 sum of its {@code weights}, if they are not null. The result has at least {@code
-   * minLength} elements. */
+  /** Returns how often each value from 0 on occurs in a vector of integers, as int64. Given
+   * {@code weights}, it is their float64 sum. The result has at least {@code minLength}
+   * elements. In this form, {@code minLength} is 0, {@code weights} is left out. */
   public Tensor bincount() {
     return Call.tensor(c -> Native.tsr_bincount(c.context(), c.use(this), c.optional(null), 0));
   }
 
-  /** Returns how often each value from 0 on occurs in a vector of integers, as int64, or else
-   * the float64 sum of its {@code weights}, if they are not null. The result has at least {@code
-   * minLength} elements. */
+  /** Returns how often each value from 0 on occurs in a vector of integers, as int64. Given
+   * {@code weights}, it is their float64 sum. The result has at least {@code minLength}
+   * elements. In this form, {@code weights} is left out. */
   public Tensor bincount(long minLength) {
     return Call.tensor(c -> Native.tsr_bincount(c.context(), c.use(this), c.optional(null), minLength));
   }
 
-  /** Returns how often each value from 0 on occurs in a vector of integers, as int64, or else
-   * the float64 sum of its {@code weights}, if they are not null. The result has at least {@code
-   * minLength} elements. */
+  /** Returns how often each value from 0 on occurs in a vector of integers, as int64. Given
+   * {@code weights}, it is their float64 sum. The result has at least {@code minLength}
+   * elements. In this form, {@code minLength} is 0. */
   public Tensor bincount(Tensor weights) {
-    return Call.tensor(c -> Native.tsr_bincount(c.context(), c.use(this), c.optional(weights), 0));
+    return Call.tensor(c -> Native.tsr_bincount(c.context(), c.use(this), c.use(weights), 0));
   }
 
-  /** Returns how often each value from 0 on occurs in a vector of integers, as int64, or else
-   * the float64 sum of its {@code weights}, if they are not null. The result has at least {@code
-   * minLength} elements. */
+  /** Returns how often each value from 0 on occurs in a vector of integers, as int64. Given
+   * {@code weights}, it is their float64 sum. The result has at least {@code minLength}
+   * elements. */
   public Tensor bincount(Tensor weights, long minLength) {
-    return Call.tensor(c -> Native.tsr_bincount(c.context(), c.use(this), c.optional(weights), minLength));
+    return Call.tensor(c -> Native.tsr_bincount(c.context(), c.use(this), c.use(weights), minLength));
   }
 
-  /** Joins tensors along an axis that they have. Their dtypes promote. */
+  /** Joins tensors along an axis that they have. Their dtypes promote. In this form, {@code
+   * axis} is 0. */
   public static Tensor concat(List<Tensor> tensors) {
     return Call.tensor(c -> Native.tsr_concat(c.context(), c.operands(tensors), 0));
   }
@@ -1180,7 +1213,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Joins tensors of one shape along a new axis, at position {@code axis}. Their dtypes
-   * promote. */
+   * promote. In this form, {@code axis} is 0. */
   public static Tensor stack(List<? extends Operand> tensors) {
     return Call.tensor(c -> Native.tsr_stack(c.context(), c.operands(tensors), 0));
   }
@@ -1217,40 +1250,46 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
 
   /** Returns a copy with a border. {@code widths} holds the counts before and after each axis in
    * turn, or one such pair or one count for all. A value, 0 unless given, is for {@code
-   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. */
+   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. In this form,
+   * {@code mode} is {@code PadMode.CONSTANT}, {@code value} is left out. */
   public Tensor pad(long... widths) {
     return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.optional(null)));
   }
 
   /** Returns a copy with a border. {@code widths} holds the counts before and after each axis in
    * turn, or one such pair or one count for all. A value, 0 unless given, is for {@code
-   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. */
+   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. In this form,
+   * {@code value} is left out. */
   public Tensor pad(PadMode mode, long... widths) {
     return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, mode.code, c.optional(null)));
   }
 
   /** Returns a copy with a border. {@code widths} holds the counts before and after each axis in
    * turn, or one such pair or one count for all. A value, 0 unless given, is for {@code
-   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. */
+   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. In this form,
+   * {@code mode} is {@code PadMode.CONSTANT}. */
   public Tensor padWith(Operand value, long... widths) {
-    return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.optional(value)));
+    return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.operand(value)));
   }
 
   /** Returns a copy with a border. {@code widths} holds the counts before and after each axis in
    * turn, or one such pair or one count for all. A value, 0 unless given, is for {@code
-   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. */
+   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. In this form,
+   * {@code mode} is {@code PadMode.CONSTANT}. */
   public Tensor padWith(double value, long... widths) {
-    return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.optional(Scalar.of(value))));
+    return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.operand(Scalar.of(value))));
   }
 
   /** Returns a copy with a border. {@code widths} holds the counts before and after each axis in
    * turn, or one such pair or one count for all. A value, 0 unless given, is for {@code
-   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. */
+   * PadMode.CONSTANT} alone. It has rank 0, and must fit as for {@code full}. In this form,
+   * {@code mode} is {@code PadMode.CONSTANT}. */
   public Tensor padWith(long value, long... widths) {
-    return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.optional(Scalar.of(value))));
+    return Call.tensor(c -> Native.tsr_pad(c.context(), c.use(this), widths, Native.TSR_PAD_CONSTANT, c.operand(Scalar.of(value))));
   }
 
-  /** Returns a copy with zeros above diagonal k of each matrix in the last two axes. */
+  /** Returns a copy with zeros above diagonal k of each matrix in the last two axes. In this
+   * form, {@code k} is 0. */
   public Tensor tril() {
     return Call.tensor(c -> Native.tsr_tril(c.context(), c.use(this), 0));
   }
@@ -1260,7 +1299,8 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_tril(c.context(), c.use(this), k));
   }
 
-  /** Returns a copy with zeros below diagonal k of each matrix in the last two axes. */
+  /** Returns a copy with zeros below diagonal k of each matrix in the last two axes. In this
+   * form, {@code k} is 0. */
   public Tensor triu() {
     return Call.tensor(c -> Native.tsr_triu(c.context(), c.use(this), 0));
   }
@@ -1277,43 +1317,43 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Writes {@code values} to the slices of this tensor that {@code take} would read. Where an
-   * index repeats, the last value stays. */
+   * index repeats, the last value stays. It returns this tensor. */
   public Tensor scatter(Tensor indices, Operand values, int axis) {
     return Call.into(this, c -> Native.tsr_scatter(c.context(), c.use(indices), c.operand(values), axis, c.use(this)));
   }
 
   /** Writes {@code values} to the slices of this tensor that {@code take} would read. Where an
-   * index repeats, the last value stays. */
+   * index repeats, the last value stays. It returns this tensor. */
   public Tensor scatter(Tensor indices, double values, int axis) {
     return Call.into(this, c -> Native.tsr_scatter(c.context(), c.use(indices), c.operand(Scalar.of(values)), axis, c.use(this)));
   }
 
   /** Writes {@code values} to the slices of this tensor that {@code take} would read. Where an
-   * index repeats, the last value stays. */
+   * index repeats, the last value stays. It returns this tensor. */
   public Tensor scatter(Tensor indices, long values, int axis) {
     return Call.into(this, c -> Native.tsr_scatter(c.context(), c.use(indices), c.operand(Scalar.of(values)), axis, c.use(this)));
   }
 
   /** Adds {@code values} to the slices of this tensor that {@code take} would read, once for
-   * each time that an index occurs. Each total is rounded once. */
+   * each time that an index occurs. Each total is rounded once. It returns this tensor. */
   public Tensor scatterAdd(Tensor indices, Operand values, int axis) {
     return Call.into(this, c -> Native.tsr_scatter_add(c.context(), c.use(indices), c.operand(values), axis, c.use(this)));
   }
 
   /** Adds {@code values} to the slices of this tensor that {@code take} would read, once for
-   * each time that an index occurs. Each total is rounded once. */
+   * each time that an index occurs. Each total is rounded once. It returns this tensor. */
   public Tensor scatterAdd(Tensor indices, double values, int axis) {
     return Call.into(this, c -> Native.tsr_scatter_add(c.context(), c.use(indices), c.operand(Scalar.of(values)), axis, c.use(this)));
   }
 
   /** Adds {@code values} to the slices of this tensor that {@code take} would read, once for
-   * each time that an index occurs. Each total is rounded once. */
+   * each time that an index occurs. Each total is rounded once. It returns this tensor. */
   public Tensor scatterAdd(Tensor indices, long values, int axis) {
     return Call.into(this, c -> Native.tsr_scatter_add(c.context(), c.use(indices), c.operand(Scalar.of(values)), axis, c.use(this)));
   }
 
   /** Looks up each lane of {@code indices} in the same lane of this tensor. They have one rank,
-   * and their other axes broadcast. */
+   * and their other axes broadcast. In this form, {@code axis} is -1. */
   public Tensor takeAlongAxis(Tensor indices) {
     return Call.tensor(c -> Native.tsr_take_along_axis(c.context(), c.use(this), c.use(indices), -1));
   }
@@ -1324,32 +1364,38 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_take_along_axis(c.context(), c.use(this), c.use(indices), axis));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read.
+   * It returns this tensor. In this form, {@code axis} is -1. */
   public Tensor putAlongAxis(Tensor indices, Operand values) {
     return Call.into(this, c -> Native.tsr_put_along_axis(c.context(), c.use(indices), c.operand(values), -1, c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read.
+   * It returns this tensor. In this form, {@code axis} is -1. */
   public Tensor putAlongAxis(Tensor indices, double values) {
     return Call.into(this, c -> Native.tsr_put_along_axis(c.context(), c.use(indices), c.operand(Scalar.of(values)), -1, c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read.
+   * It returns this tensor. In this form, {@code axis} is -1. */
   public Tensor putAlongAxis(Tensor indices, long values) {
     return Call.into(this, c -> Native.tsr_put_along_axis(c.context(), c.use(indices), c.operand(Scalar.of(values)), -1, c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read.
+   * It returns this tensor. */
   public Tensor putAlongAxis(Tensor indices, Operand values, int axis) {
     return Call.into(this, c -> Native.tsr_put_along_axis(c.context(), c.use(indices), c.operand(values), axis, c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read.
+   * It returns this tensor. */
   public Tensor putAlongAxis(Tensor indices, double values, int axis) {
     return Call.into(this, c -> Native.tsr_put_along_axis(c.context(), c.use(indices), c.operand(Scalar.of(values)), axis, c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code takeAlongAxis} would read.
+   * It returns this tensor. */
   public Tensor putAlongAxis(Tensor indices, long values, int axis) {
     return Call.into(this, c -> Native.tsr_put_along_axis(c.context(), c.use(indices), c.operand(Scalar.of(values)), axis, c.use(this)));
   }
@@ -1360,17 +1406,20 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Call.tensor(c -> Native.tsr_mask_select(c.context(), c.use(this), c.use(mask)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code maskSelect} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code maskSelect} would read. It
+   * returns this tensor. */
   public Tensor maskAssign(Tensor mask, Operand values) {
     return Call.into(this, c -> Native.tsr_mask_assign(c.context(), c.use(mask), c.operand(values), c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code maskSelect} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code maskSelect} would read. It
+   * returns this tensor. */
   public Tensor maskAssign(Tensor mask, double values) {
     return Call.into(this, c -> Native.tsr_mask_assign(c.context(), c.use(mask), c.operand(Scalar.of(values)), c.use(this)));
   }
 
-  /** Writes {@code values} to the elements of this tensor that {@code maskSelect} would read. */
+  /** Writes {@code values} to the elements of this tensor that {@code maskSelect} would read. It
+   * returns this tensor. */
   public Tensor maskAssign(Tensor mask, long values) {
     return Call.into(this, c -> Native.tsr_mask_assign(c.context(), c.use(mask), c.operand(Scalar.of(values)), c.use(this)));
   }
@@ -1381,54 +1430,58 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Returns a copy that is stably sorted along an axis, with NaN last. Complex numbers go by
-   * their real and then their imaginary part. */
+   * their real and then their imaginary part. In this form, {@code axis} is -1. The order is
+   * ascending unless one is given. */
   public Tensor sort() {
     return Call.tensor(c -> Native.tsr_sort(c.context(), c.use(this), -1, SortOrder.ASCENDING.code));
   }
 
   /** Returns a copy that is stably sorted along an axis, with NaN last. Complex numbers go by
-   * their real and then their imaginary part. */
+   * their real and then their imaginary part. The order is ascending unless one is given. */
   public Tensor sort(int axis) {
     return Call.tensor(c -> Native.tsr_sort(c.context(), c.use(this), axis, SortOrder.ASCENDING.code));
   }
 
   /** Returns a copy that is stably sorted along an axis, with NaN last. Complex numbers go by
-   * their real and then their imaginary part. */
+   * their real and then their imaginary part. The order is ascending unless one is given. */
   public Tensor sort(int axis, SortOrder order) {
     return Call.tensor(c -> Native.tsr_sort(c.context(), c.use(this), axis, order.code));
   }
 
-  /** Returns the int64 indices with which {@code takeAlongAxis} gives {@code sort}. */
+  /** Returns the int64 indices with which {@code takeAlongAxis} gives {@code sort}. In this
+   * form, {@code axis} is -1. The order is ascending unless one is given. */
   public Tensor argsort() {
     return Call.tensor(c -> Native.tsr_argsort(c.context(), c.use(this), -1, SortOrder.ASCENDING.code));
   }
 
-  /** Returns the int64 indices with which {@code takeAlongAxis} gives {@code sort}. */
+  /** Returns the int64 indices with which {@code takeAlongAxis} gives {@code sort}. The order is
+   * ascending unless one is given. */
   public Tensor argsort(int axis) {
     return Call.tensor(c -> Native.tsr_argsort(c.context(), c.use(this), axis, SortOrder.ASCENDING.code));
   }
 
-  /** Returns the int64 indices with which {@code takeAlongAxis} gives {@code sort}. */
+  /** Returns the int64 indices with which {@code takeAlongAxis} gives {@code sort}. The order is
+   * ascending unless one is given. */
   public Tensor argsort(int axis, SortOrder order) {
     return Call.tensor(c -> Native.tsr_argsort(c.context(), c.use(this), axis, order.code));
   }
 
   /** Returns the k largest elements along an axis, in descending order, and their int64 indices.
-   * NaN is chosen last. */
+   * NaN is chosen last. In this form, {@code axis} is -1. An ascending order gives the smallest. */
   public TopK topK(long k) {
     Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_top_k(c.context(), c.use(this), k, -1, SortOrder.DESCENDING.topFlags, 3, out));
     return new TopK(made[0], made[1]);
   }
 
   /** Returns the k largest elements along an axis, in descending order, and their int64 indices.
-   * NaN is chosen last. */
+   * NaN is chosen last. An ascending order gives the smallest. */
   public TopK topK(long k, int axis) {
     Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_top_k(c.context(), c.use(this), k, axis, SortOrder.DESCENDING.topFlags, 3, out));
     return new TopK(made[0], made[1]);
   }
 
   /** Returns the k largest elements along an axis, in descending order, and their int64 indices.
-   * NaN is chosen last. */
+   * NaN is chosen last. An ascending order gives the smallest. */
   public TopK topK(long k, int axis, SortOrder order) {
     Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_top_k(c.context(), c.use(this), k, axis, order.topFlags, 3, out));
     return new TopK(made[0], made[1]);
@@ -1492,13 +1545,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   }
 
   /** Returns the matrix product, as NumPy's {@code a @ b}: the last two axes hold matrices, the
-   * axes before them broadcast, and an operand of rank 1 is a vector. */
+   * axes before them broadcast, and an operand of rank 1 is a vector. It takes {@code
+   * MatrixOption.ADJOINT}. */
   public Tensor matmul(Tensor b, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_matmul(c.context(), c.use(this), c.use(b), MatrixOption.flags(options)));
   }
 
   /** Writes {@code matmul} to {@code result}. Sums accumulate in its dtype where that is the
-   * wider. */
+   * wider. It returns {@code result}. It takes {@code MatrixOption.ADJOINT}. */
   public Tensor matmulInto(Tensor b, Tensor result, MatrixOption... options) {
     return Call.into(result, c -> Native.tsr_matmul_into(c.context(), c.use(this), c.use(b), MatrixOption.flags(options), c.use(result)));
   }

@@ -3,7 +3,7 @@
 package libtensor;
 
 /** Holds the k largest elements along an axis, in descending order, and their int64 indices. NaN
- * is chosen last. */
+ * is chosen last. An ascending order gives the smallest. */
 public record TopK(Tensor values, Tensor indices) implements AutoCloseable {
   /** Closes each tensor. */
   @Override

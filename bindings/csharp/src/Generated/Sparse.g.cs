@@ -7,7 +7,7 @@ namespace LibTensor;
 
 partial class SparseTensor
 {
-    /// <summary>Copies <c>indices</c>, [count, rank] of int64 or int32, and <c>values</c>, [count] or one number for
+    /// <summary>Copies <c>indices</c>, [count, rank] of int64 or int32, and <c>values</c>, [count] or one value for
     /// all.</summary>
     public static SparseTensor FromCoo(Tensor indices, Operand values, ReadOnlySpan<long> shape) =>
         new(tsr_sparse_from_coo(Scope.Current, indices, values, shape));
@@ -47,8 +47,8 @@ partial class SparseTensor
         return (new(made[0]), new(made[1]), new(made[2]));
     }
 
-    /// <summary>Returns the same coordinates, which it shares, with a copy of other <c>values</c>: [count] or one
-    /// number for all.</summary>
+    /// <summary>Returns the same coordinates, which it shares, with a copy of other <c>values</c>: [count] or one value
+    /// for all.</summary>
     public SparseTensor WithValues(Operand values) =>
         new(tsr_sparse_with_values(Scope.Current, this, values));
 
@@ -56,8 +56,8 @@ partial class SparseTensor
     public SparseTensor Coalesce() =>
         new(tsr_sparse_coalesce(Scope.Current, this));
 
-    /// <summary>Returns the same entries, in their order, with axis <c>axes[i]</c> as axis i. All axes, unlisted, are
-    /// reversed.</summary>
+    /// <summary>Returns the same entries, in their order, with axis <c>axes[i]</c> as axis i. Given all axes in place
+    /// of a list, it reverses them.</summary>
     public SparseTensor Transpose(Axes axes = default) =>
         new(tsr_sparse_permute(Scope.Current, this, axes));
 
@@ -71,7 +71,7 @@ partial class Linalg
 {
     /// <summary>Returns the product of a sparse matrix and a dense [..., N, M] or a vector. Given <c>into</c>, it
     /// writes to that and returns it. Sums accumulate in its dtype where that is the wider. If <c>adjoint</c> is true,
-    /// it uses the conjugate transpose of the matrix; in a product, of the left one.</summary>
+    /// it uses the conjugate transpose of the first matrix.</summary>
     public static Tensor Matmul(SparseTensor a, Tensor b, bool adjoint = false, Tensor? into = null) =>
         into?.Written(tsr_sparse_matmul_into(Scope.Current, a, b, Argument.Flag(adjoint, TSR_ADJOINT), into))
         ?? new(tsr_sparse_matmul(Scope.Current, a, b, Argument.Flag(adjoint, TSR_ADJOINT)));
