@@ -87,7 +87,6 @@ class Context : public HeapObject<Context> {
   }
 
  private:
-  friend class Stage;
   friend class Unreported;
 
   // Waking a worker costs the caller a few microseconds, and it arrives some tens later.
@@ -116,18 +115,6 @@ class Context : public HeapObject<Context> {
 class Unreported : Progress::Part {
  public:
   explicit Unreported(const Context& context) : Part(context.progress_, 0, 0) {}
-};
-
-// While it lives, loops and checkpoints stand for only part of the enclosing stage's progress.
-class Stage : Progress::Part {
- public:
-  Stage(const Context& context, double from, double to) : Part(context.progress_, from, to) {
-    if (context.progress_ != nullptr) context.progress_->note(0);
-  }
-  // The part that `items` are of `count` equal ones.
-  Stage(const Context& context, Range items, int64_t count)
-      : Stage(context, static_cast<double>(items.begin) / static_cast<double>(count),
-              static_cast<double>(items.end) / static_cast<double>(count)) {}
 };
 
 }  // namespace tensor
