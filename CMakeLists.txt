@@ -3,6 +3,7 @@ project(libtensor VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A small, fast CPU tensor library behind a stable C ABI")
 
 option(TENSOR_ONEDNN "Build libtensor_onednn.so if oneDNN is found" ON)
+option(TENSOR_AVX2 "Build the AVX2 kernels, on x86-64; those for AVX-512 need them" ON)
 option(TENSOR_AVX512 "Build the AVX-512 kernels, on x86-64" ON)
 option(TENSOR_TESTS "Build the tests (needs Criterion)" OFF)
 option(TENSOR_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)

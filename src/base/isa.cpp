@@ -1,5 +1,6 @@
 #include "base/isa.h"
 
+#include <algorithm>
 #include <atomic>
 
 #include "platform/platform.h"
@@ -7,12 +8,18 @@
 namespace tensor {
 namespace {
 
+#if defined(TENSOR_WITHOUT_AVX2)
+constexpr Isa kBestCompiled = Isa::baseline;
+#elif defined(TENSOR_WITHOUT_AVX512)
+constexpr Isa kBestCompiled = Isa::avx2;
+#else
+constexpr Isa kBestCompiled = Isa::avx512;
+#endif
+
 Isa detect_isa() {
   const platform::CpuFeatures cpu = platform::cpu_features();
-#if !defined(TENSOR_WITHOUT_AVX512)
-  if (cpu.avx2 && cpu.avx512) return Isa::avx512;
-#endif
-  return cpu.avx2 ? Isa::avx2 : Isa::baseline;
+  if (!cpu.avx2) return Isa::baseline;
+  return std::min(cpu.avx512 ? Isa::avx512 : Isa::avx2, kBestCompiled);
 }
 
 }  // namespace

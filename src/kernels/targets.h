@@ -14,7 +14,11 @@
 // One portable target for every compiler. It has one lane, and GCC 12 miscompiles the other one.
 #define HWY_BROKEN_EMU128 1
 
-#if defined(__x86_64__) && defined(TENSOR_WITHOUT_AVX512)
+#if defined(__x86_64__) && defined(TENSOR_WITHOUT_AVX2)
+#define HWY_BASELINE_TARGETS HWY_SCALAR
+#define HWY_DISABLED_TARGETS (~HWY_SCALAR)
+#define TENSOR_DISPATCH(isa, ...) (static_cast<void>(isa), +N_SCALAR::__VA_ARGS__)
+#elif defined(__x86_64__) && defined(TENSOR_WITHOUT_AVX512)
 #define HWY_BASELINE_TARGETS HWY_SCALAR
 #define HWY_DISABLED_TARGETS (~(HWY_SCALAR | HWY_AVX2))
 #define TENSOR_DISPATCH(isa, ...) \
