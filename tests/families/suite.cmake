@@ -1,7 +1,7 @@
 # TENSOR_FAMILY builds only as much of the library as one family and its tests need.
 
 # The parts that can be left out, as the starts of paths within src/.
-set(part_ops "ops/(arrange|index|sort)/|ops/bincount|kernels/(index|sort|sparse)/|capi/(arrange|reduce)")
+set(part_ops "ops/(arrange/|index/|sort/|bincount|cumulative)|kernels/(index|sort|sparse)/|capi/(arrange|reduce)")
 set(part_random "(kernels/)?random/|capi/random")
 set(part_fusion "fusion/|capi/fusion")
 set(part_fft "(kernels/)?fft/|capi/fft")
