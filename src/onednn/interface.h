@@ -28,10 +28,10 @@ struct Binary {
   bool operator==(const Binary&) const = default;
 };
 
-// Contiguous rows, or if transposed columns, `pitch` elements apart.
+// Contiguous rows, or if transposed columns, `ld` (the leading dimension) elements apart.
 struct Matrix {
   float* start;
-  int64_t pitch;
+  int64_t ld;
   bool transposed;
 };
 
@@ -48,8 +48,8 @@ struct Product {
   // The terms from depth `begin` to `end`, to follow those before them.
   Product slice(int64_t begin, int64_t end) const {
     Product part = *this;
-    part.left.start += left.transposed ? begin * left.pitch : begin;
-    part.right.start += right.transposed ? begin : begin * right.pitch;
+    part.left.start += left.transposed ? begin * left.ld : begin;
+    part.right.start += right.transposed ? begin : begin * right.ld;
     part.depth = end - begin;
     part.adds = adds || begin > 0;
     return part;
@@ -71,10 +71,10 @@ struct Module {
 };
 
 // Any change to this file takes a new number, here and below.
-inline constexpr const char* kEntryPoint = "tsr_onednn_module_3";
+inline constexpr const char* kEntryPoint = "tsr_onednn_module_4";
 
 }  // namespace tensor::onednn
 
 // Null if the oneDNN in this process cannot be used.
 extern "C" [[gnu::visibility("default")]] const tensor::onednn::Module*
-tsr_onednn_module_3() noexcept;
+tsr_onednn_module_4() noexcept;

@@ -35,7 +35,7 @@ const Module* load() {
   void* entry =
       environment_is_quiet() ? platform::find_in_module("tensor_onednn", kEntryPoint) : nullptr;
   const Module* module =
-      entry != nullptr ? reinterpret_cast<decltype(&tsr_onednn_module_3)>(entry)() : nullptr;
+      entry != nullptr ? reinterpret_cast<decltype(&tsr_onednn_module_4)>(entry)() : nullptr;
   platform::clear_loader_error();  // ours, or that of oneDNN's search for a profiler
   close_gate_at_exit();            // again, to come before oneDNN's own handlers
   if (module != nullptr) {

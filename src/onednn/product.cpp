@@ -16,17 +16,17 @@ constexpr int64_t kTileMultiple = 16;
 // Keeps a visit brief, since a fork or an exit waits for it.
 constexpr int64_t kDeepestVisit = 4096;
 
-// oneDNN's compiled code multiplies pitches by small factors in 32 bits.
-constexpr int64_t kLongestPitch = 1 << 22;
+// oneDNN's compiled code multiplies leading dimensions by small factors in 32 bits.
+constexpr int64_t kLargestLd = 1 << 22;
 
 std::optional<Matrix> matrix_of(const kernels::Tile& tile, int64_t rows, int64_t columns) {
   constexpr int64_t kSize = sizeof(float);
   for (const bool transposed : {false, true}) {
     const kernels::Tile lines = transposed ? tile.transposed() : tile;
     const int64_t length = transposed ? rows : columns;
-    const int64_t pitch = (transposed ? columns : rows) > 1 ? lines.row_step / kSize : length;
-    if ((length == 1 || lines.column_step == kSize) && pitch >= length && pitch <= kLongestPitch) {
-      return Matrix{reinterpret_cast<float*>(tile.start), pitch, transposed};
+    const int64_t ld = (transposed ? columns : rows) > 1 ? lines.row_step / kSize : length;
+    if ((length == 1 || lines.column_step == kSize) && ld >= length && ld <= kLargestLd) {
+      return Matrix{reinterpret_cast<float*>(tile.start), ld, transposed};
     }
   }
   return std::nullopt;

@@ -101,8 +101,8 @@ bool run_product(const Product& product) noexcept try {
     const Matrix& a = slice.left;
     const Matrix& b = slice.right;
     if (dnnl_sgemm(a.transposed ? 'T' : 'N', b.transposed ? 'T' : 'N', slice.rows, slice.columns,
-                   slice.depth, 1, a.start, a.pitch, b.start, b.pitch, slice.adds ? 1 : 0,
-                   slice.result.start, slice.result.pitch) != dnnl_success) {
+                   slice.depth, 1, a.start, a.ld, b.start, b.ld, slice.adds ? 1 : 0,
+                   slice.result.start, slice.result.ld) != dnnl_success) {
       return false;
     }
   }
@@ -141,4 +141,4 @@ const Module* start() noexcept try {
 }  // namespace
 }  // namespace tensor::onednn
 
-const tensor::onednn::Module* tsr_onednn_module_3() noexcept { return tensor::onednn::start(); }
+const tensor::onednn::Module* tsr_onednn_module_4() noexcept { return tensor::onednn::start(); }

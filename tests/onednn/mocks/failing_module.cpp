@@ -24,7 +24,7 @@ int products = 0;
 bool run_product(const Product& product) noexcept {
   const bool succeeds = ++products % 2 == 1;
   for (int64_t row = 0; row < product.rows; ++row) {
-    std::fill_n(product.result.start + row * product.result.pitch, product.columns,
+    std::fill_n(product.result.start + row * product.result.ld, product.columns,
                 succeeds ? -1.0F : -2.0F);
   }
   return succeeds;
@@ -35,4 +35,4 @@ constexpr Module kModule{[](const Binary&) noexcept { return Support::jit; }, ru
 
 }  // namespace
 
-const Module* tsr_onednn_module_3() noexcept { return &kModule; }
+const Module* tsr_onednn_module_4() noexcept { return &kModule; }

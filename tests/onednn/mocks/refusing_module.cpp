@@ -4,7 +4,7 @@
 
 using namespace tensor::onednn;
 
-const Module* tsr_onednn_module_3() noexcept {
+const Module* tsr_onednn_module_4() noexcept {
   static constexpr Module kModule{
       [](const Binary&) noexcept { return Support::jit; },
       [](const Binary&, const void*, const void*, void*) noexcept { return false; },
