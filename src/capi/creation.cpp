@@ -2,7 +2,6 @@
 #include "capi/boundary.h"
 #include "ops/copy.h"
 #include "ops/host_buffer.h"
-#include "ops/sequences.h"
 
 using namespace tensor;
 using namespace tensor::capi;

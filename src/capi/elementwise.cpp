@@ -2,8 +2,6 @@
 
 #include "capi/boundary.h"
 #include "core/promotion.h"
-#include "ops/scalar.h"
-#include "ops/where.h"
 
 using namespace tensor;
 using namespace tensor::capi;

@@ -1,10 +1,6 @@
 #include "ops/reduce.h"
 
 #include "capi/boundary.h"
-#include "ops/bincount.h"
-#include "ops/cumulative.h"
-#include "ops/norm.h"
-#include "ops/variance.h"
 
 using namespace tensor;
 using namespace tensor::capi;

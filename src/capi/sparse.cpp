@@ -1,13 +1,7 @@
 #include "sparse/sparse.h"
 
 #include "capi/boundary.h"
-#include "sparse/csr.h"
-#include "sparse/densify.h"
-#include "sparse/from_dense.h"
-#include "sparse/matmul.h"
-#include "sparse/rearrange.h"
-#include "sparse/sum.h"
-#include "sparse/with_dense.h"
+#include "sparse/operations.h"
 
 using namespace tensor;
 using namespace tensor::capi;

@@ -13,9 +13,6 @@ class LongPlan {
  public:
   LongPlan(TableWriter& writer, const Problem& problem);
 
-  const Problem& problem() const { return problem_; }
-  DType precision() const { return precision_; }
-
  private:
   friend class LongTransform;
 

@@ -7,8 +7,7 @@
 #include "io/mtx_entries.h"
 #include "io/mtx_values.h"
 #include "ops/copy.h"
-#include "sparse/densify.h"
-#include "sparse/from_dense.h"
+#include "sparse/operations.h"
 
 namespace tensor::io {
 namespace {
@@ -79,11 +78,9 @@ void add_mirrors(Heap& heap, const InputFile& file, MtxEntries& entries) {
 }
 
 Ref<Sparse> coordinate_matrix(Context& context, const InputFile& file, MtxEntries entries) {
-  Heap& heap = context.heap();
-  if (entries.header.symmetry != Symmetry::general) add_mirrors(heap, file, entries);
+  if (entries.header.symmetry != Symmetry::general) add_mirrors(context.heap(), file, entries);
   const Dims shape{entries.header.rows, entries.header.columns};
-  const Ref<Pattern> pattern = Pattern::create(heap, context, shape, std::move(entries.indices));
-  return Sparse::create(heap, *pattern, std::move(entries.values));
+  return Sparse::adopt(context, shape, std::move(entries.indices), std::move(entries.values));
 }
 
 Ref<Tensor> array_matrix(Context& context, const MtxEntries& entries) {

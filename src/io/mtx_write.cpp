@@ -13,7 +13,7 @@
 #include "iter/transfer.h"
 #include "ops/copy.h"
 #include "runtime/scratch.h"
-#include "sparse/rearrange.h"
+#include "sparse/operations.h"
 
 namespace tensor::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/npy_dtype.h"
+#include "io/npy_header.h"
 
 #include <algorithm>
 #include <array>

@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "io/file_access.h"
 #include "io/npy.h"
-#include "io/npy_dtype.h"
+#include "io/npy_header.h"
 #include "io/output_file.h"
 #include "io/short_text.h"
 #include "iter/transfer.h"

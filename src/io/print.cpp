@@ -1,9 +1,13 @@
 #include "io/print.h"
 
+#include <algorithm>
+#include <concepts>
+#include <cstddef>
+#include <optional>
 #include <string_view>
 #include <utility>
 
-#include "io/element_format.h"
+#include "io/float_format.h"
 #include "io/short_text.h"
 #include "io/shown_elements.h"
 
@@ -27,6 +31,60 @@ struct Style {
 constexpr Style kStr{"", "", ""};
 constexpr Style kRepr{"array(", ")", ","};
 constexpr std::string_view kEllipsis = "...";
+
+constexpr std::string_view kTrue = "True";
+constexpr std::string_view kFalse = "False";
+
+// An element outside any array.
+Word scalar_word(DType dtype, const std::byte* element) {
+  Word word;
+  visit(dtype, [&]<class T>(T) {
+    if constexpr (std::same_as<T, Bool>) {
+      word.add(*element != std::byte{0} ? kTrue : kFalse);
+    } else if constexpr (std::integral<T>) {
+      word.add(*reinterpret_cast<const T*>(element));
+    } else {
+      write_float_scalar(dtype, element, word);
+    }
+  });
+  return word;
+}
+
+// Turns the shown elements of a tensor of any dtype into words of one width.
+class ElementFormat {
+ public:
+  ElementFormat(const View& x, ShownElements& elements) : dtype_(x.dtype) {
+    if (is_inexact(dtype_)) {
+      real_.emplace(dtype_, Part::real, elements);
+      if (is_complex(dtype_)) imaginary_.emplace(dtype_, Part::imaginary, elements);
+    } else if (is_integer(dtype_)) {
+      elements.for_each([&](const std::byte* element) {
+        width_ = std::max(width_, std::ssize(scalar_word(dtype_, element)));
+      });
+    } else if (x.rank() > 0) {
+      width_ = kFalse.size();
+    }
+  }
+
+  Word operator()(const std::byte* element) const {
+    Word word;
+    if (real_) {
+      real_->write(element, word);
+      if (imaginary_) imaginary_->write(element, word);
+    } else {
+      const Word bare = scalar_word(dtype_, element);
+      word.repeat(' ', width_ - std::ssize(bare));
+      word.add(bare);
+    }
+    return word;
+  }
+
+ private:
+  DType dtype_;
+  ptrdiff_t width_ = 0;  // of bools and integers
+  std::optional<FloatFormat> real_;
+  std::optional<FloatFormat> imaginary_;
+};
 
 // Lays words out in nested brackets.
 class Page {

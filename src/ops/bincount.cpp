@@ -1,4 +1,4 @@
-#include "ops/bincount.h"
+#include "ops/reduce.h"
 
 #include <algorithm>
 #include <limits>

@@ -20,4 +20,11 @@ Ref<Tensor> eye(Context& context, DType dtype, int64_t rows, int64_t columns, in
 void get_element(const View& x, Extents index, DType dtype, void* scalar);
 void set_element(Extents index, Scalar scalar, Tensor& result);
 
+// Vectors of evenly spaced values.
+Ref<Tensor> arange(Context& context, DType dtype, double start, double stop, double step);
+Ref<Tensor> arange_integers(Context& context, DType dtype, int64_t start, int64_t stop,
+                            int64_t step);
+Ref<Tensor> linspace(Context& context, DType dtype, double start, double stop, int64_t count,
+                     uint32_t flags);
+
 }  // namespace tensor

@@ -1,4 +1,4 @@
-#include "ops/cumulative.h"
+#include "ops/reduce.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +13,6 @@
 #include "ops/index/indexing.h"
 #include "ops/number.h"
 #include "ops/reduced_shape.h"
-#include "ops/where.h"
 
 namespace tensor {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/error.h"
 #include "core/promotion.h"
 #include "onednn/backend.h"
 #include "ops/copy.h"
@@ -34,37 +35,6 @@ void apply_unary_into(Context& context, const MapRecipe& recipe, const View& x, 
   map_elements(context, recipe, std::array{&*input}, result);
 }
 
-ResolvedMap resolve(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b) {
-  return resolve_binary(context.isa(), op, operand_of(a), operand_of(b));
-}
-
-}  // namespace
-
-void require_map_result(const Tensor& result, Extents shape, const MapRecipe& recipe) {
-  result.require_writable(shape);
-  require_castable(recipe.rounds_to, result.dtype);
-}
-
-Ref<Tensor> unary(Context& context, tsr_unary_op op, const View& x) {
-  return apply_unary(context, unary_recipe(context.isa(), op, x.dtype), x);
-}
-
-Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x) {
-  if (!x.is_number()) return unary(context, op, static_cast<const View&>(x));
-  const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
-  return apply_unary(context, map.recipe, map.number(0));
-}
-
-void unary_into(Context& context, tsr_unary_op op, const View& x, Tensor& result) {
-  apply_unary_into(context, unary_recipe(context.isa(), op, x.dtype), x, result);
-}
-
-void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result) {
-  if (!x.is_number()) return unary_into(context, op, static_cast<const View&>(x), result);
-  const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
-  apply_unary_into(context, map.recipe, map.number(0), result);
-}
-
 Ref<Tensor> apply_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
                          const View& b) {
   Ref<Tensor> result =
@@ -82,6 +52,53 @@ void apply_binary_into(Context& context, tsr_binary_op op, const MapRecipe& reci
   const SafeOperand left(context, a, result, SafeOperand::InPlace::safe);
   const SafeOperand right(context, b, result, SafeOperand::InPlace::safe);
   run_binary(context, op, recipe, *left, *right, result, Destination::given);
+}
+
+ResolvedMap resolve(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b) {
+  return resolve_binary(context.isa(), op, operand_of(a), operand_of(b));
+}
+
+// The two sides of op(x, scalar), with the scalar as a tensor of rank 0.
+class Sides {
+ public:
+  Sides(Isa isa, tsr_binary_op op, const View& x, Scalar scalar, uint32_t flags)
+      : x_(x),
+        scalar_first_((flags & TSR_SCALAR_FIRST) != 0),
+        map_(scalar_first_ ? resolve_binary(isa, op, {scalar.dtype, scalar.value}, {x.dtype})
+                           : resolve_binary(isa, op, {x.dtype}, {scalar.dtype, scalar.value})),
+        scalar_(map_.number(scalar_first_ ? 0 : 1)) {
+    require_known_flags(flags, TSR_SCALAR_FIRST);
+  }
+
+  const MapRecipe& recipe() const { return map_.recipe; }
+  const View& left() const { return scalar_first_ ? scalar_ : x_; }
+  const View& right() const { return scalar_first_ ? x_ : scalar_; }
+
+ private:
+  const View& x_;
+  bool scalar_first_;
+  ResolvedMap map_;
+  View scalar_;
+};
+
+}  // namespace
+
+void require_map_result(const Tensor& result, Extents shape, const MapRecipe& recipe) {
+  result.require_writable(shape);
+  require_castable(recipe.rounds_to, result.dtype);
+}
+
+Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x) {
+  if (!x.is_number()) return apply_unary(context, unary_recipe(context.isa(), op, x.dtype), x);
+  const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
+  return apply_unary(context, map.recipe, map.number(0));
+}
+
+void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result) {
+  if (!x.is_number())
+    return apply_unary_into(context, unary_recipe(context.isa(), op, x.dtype), x, result);
+  const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
+  apply_unary_into(context, map.recipe, map.number(0), result);
 }
 
 // This and binary_into are flattened, because small calls notice every frame.
@@ -108,6 +125,18 @@ void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tens
   }
   const ResolvedMap map = resolve(context, op, a, b);
   apply_binary_into(context, op, map.recipe, map.input(0, a), map.input(1, b), result);
+}
+
+Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+                          uint32_t flags) {
+  const Sides sides(context.isa(), op, x, scalar, flags);
+  return apply_binary(context, op, sides.recipe(), sides.left(), sides.right());
+}
+
+void binary_scalar_into(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+                        uint32_t flags, Tensor& result) {
+  const Sides sides(context.isa(), op, x, scalar, flags);
+  apply_binary_into(context, op, sides.recipe(), sides.left(), sides.right(), result);
 }
 
 tsr_backend binary_backend(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,

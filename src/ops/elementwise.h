@@ -7,6 +7,7 @@
 #include "base/ref.h"
 #include "core/tensor.h"
 #include "iter/map.h"
+#include "ops/number.h"
 #include "ops/recipes.h"
 #include "runtime/context.h"
 
@@ -14,9 +15,7 @@ namespace tensor {
 
 // The overloads for Tensor treat a number as a weak scalar.
 
-Ref<Tensor> unary(Context& context, tsr_unary_op op, const View& x);
 Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x);
-void unary_into(Context& context, tsr_unary_op op, const View& x, Tensor& result);
 void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result);
 
 Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View& b);
@@ -25,15 +24,24 @@ void binary_into(Context& context, tsr_binary_op op, const View& a, const View& 
 void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
                  Tensor& result);
 
-// The same with a recipe that the caller has resolved.
-Ref<Tensor> apply_binary(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
-                         const View& b);
-void apply_binary_into(Context& context, tsr_binary_op op, const MapRecipe& recipe, const View& a,
-                       const View& b, Tensor& result);
+Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+                          uint32_t flags);
+void binary_scalar_into(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+                        uint32_t flags, Tensor& result);
 
 // Which backend binary_into would use or, without a result, binary.
 tsr_backend binary_backend(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
                            const Tensor* result);
+
+// The elementwise operations of three operands, any of which may be a number.
+Ref<Tensor> where(Context& context, const Tensor& condition, const Tensor& a, const Tensor& b);
+void where_into(Context& context, const Tensor& condition, const Tensor& a, const Tensor& b,
+                Tensor& result);
+
+// A null bound is no bound.
+Ref<Tensor> clip(Context& context, const Tensor& x, const Tensor* low, const Tensor* high);
+void clip_into(Context& context, const Tensor& x, const Tensor* low, const Tensor* high,
+               Tensor& result);
 
 // Refuses a result that cannot take the recipe's answers of that shape.
 void require_map_result(const Tensor& result, Extents shape, const MapRecipe& recipe);

@@ -76,19 +76,10 @@ bool ProductReducer::try_plainly(const Leaf& leaf, ScaledProducts products) cons
 
 void ProductReducer::start(ScaledProducts products, int64_t width) const {
   std::fill_n(products.exponents, width, 0);
-  const auto fill = [&]<class T>(T one) {
-    std::fill_n(reinterpret_cast<T*>(products.significands), width, one);
-  };
-  switch (traits().takes) {
-    case DType::float32:
-      return fill(1.0F);
-    case DType::float64:
-      return fill(1.0);
-    case DType::complex64:
-      return fill(std::complex(1.0F));
-    default:
-      return fill(std::complex(1.0));
-  }
+  visit(traits().takes, [&]<class T>(T) {
+    if constexpr (std::is_floating_point_v<ComponentOf<T>>)
+      std::fill_n(reinterpret_cast<T*>(products.significands), width, T{1});
+  });
 }
 
 void ProductReducer::multiply(ScaledProducts products, ScaledProducts by, int64_t width) const {

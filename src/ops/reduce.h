@@ -30,4 +30,22 @@ Ref<Tensor> reduce(Context& context, tsr_reduce_op op, const View& x, AxisList a
 void reduce_into(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
                  Tensor& result, const ComputedInput* computed = nullptr);
 
+enum class Spread : bool { variance, standard_deviation };
+
+Ref<Tensor> spread(Context& context, Spread kind, const View& x, AxisList axes, double correction,
+                   uint32_t flags);
+
+Ref<Tensor> vector_norm(Context& context, const View& x, AxisList axes, double order,
+                        uint32_t flags);
+Ref<Tensor> matrix_norm(Context& context, const View& x, tsr_norm norm, uint32_t flags);
+
+// `op` is add or multiply.
+Ref<Tensor> cumulative(Context& context, tsr_binary_op op, const View& x, int64_t axis,
+                       uint32_t flags);
+
+Ref<Tensor> diff(Context& context, const View& x, int64_t n, int64_t axis);
+
+// `weights` may be null.
+Ref<Tensor> bincount(Context& context, const View& x, const View* weights, int64_t min_length);
+
 }  // namespace tensor

@@ -1,4 +1,4 @@
-#include "ops/sequences.h"
+#include "ops/creation.h"
 
 #include <algorithm>
 #include <array>

@@ -1,11 +1,10 @@
-#include "ops/where.h"
+#include "ops/elementwise.h"
 
 #include <array>
 #include <optional>
 #include <span>
 
 #include "ops/copy.h"
-#include "ops/elementwise.h"
 
 namespace tensor {
 namespace {

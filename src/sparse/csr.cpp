@@ -1,4 +1,4 @@
-#include "sparse/csr.h"
+#include "sparse/operations.h"
 
 #include <numeric>
 #include <utility>
@@ -7,7 +7,6 @@
 #include "iter/transfer.h"
 #include "ops/copy.h"
 #include "ops/number.h"
-#include "sparse/rearrange.h"
 
 namespace tensor {
 namespace {

@@ -1,4 +1,4 @@
-#include "sparse/densify.h"
+#include "sparse/operations.h"
 
 #include <array>
 #include <optional>

@@ -1,11 +1,10 @@
-#include "sparse/from_dense.h"
+#include "sparse/operations.h"
 
 #include <utility>
 
 #include "ops/index/masks.h"
 #include "runtime/scratch.h"
 #include "sparse/locator.h"
-#include "sparse/rearrange.h"
 
 namespace tensor {
 namespace {

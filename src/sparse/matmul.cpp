@@ -1,4 +1,4 @@
-#include "sparse/matmul.h"
+#include "sparse/operations.h"
 
 #include <algorithm>
 #include <optional>
@@ -10,6 +10,7 @@
 #include "iter/plan.h"
 #include "iter/transfer.h"
 #include "kernels/sparse/product.h"
+#include "ops/index/indexing.h"
 #include "sparse/dense_rows.h"
 
 namespace tensor {
@@ -85,10 +86,7 @@ void multiply_rows(Context& context, const SparseRows& sparse, const View& dense
 }
 
 Layout some_columns(const View& x, int64_t first, int64_t count) {
-  Layout part(x);
-  part.data += first * x.element_size();
-  part.shape.back() = count;
-  return part;
+  return part_of(x, x.rank() - 1, {first, first + count});
 }
 
 // Writes `result`, which is of the kernels' dtype, has contiguous rows and is clear of `dense`.

@@ -1,4 +1,4 @@
-#include "sparse/rearrange.h"
+#include "sparse/operations.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 // Entries reach a sum in any order, so they cannot be added pairwise. Narrow floats add up in
 // float64 instead, and float64 keeps what each addition rounds away.
 
-#include "sparse/sum.h"
+#include "sparse/operations.h"
 
 #include "base/error.h"
 #include "core/promotion.h"
@@ -9,7 +9,6 @@
 #include "ops/copy.h"
 #include "ops/reduce.h"
 #include "ops/reduced_shape.h"
-#include "sparse/densify.h"
 
 namespace tensor {
 namespace {

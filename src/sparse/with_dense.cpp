@@ -1,4 +1,4 @@
-#include "sparse/with_dense.h"
+#include "sparse/operations.h"
 
 #include <algorithm>
 #include <array>

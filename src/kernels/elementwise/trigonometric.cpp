@@ -75,10 +75,7 @@ struct Circular : Transcendental {
 };
 
 struct Sin : Circular<Sin> {
-  template <class T>
-  static T element(T x) {
-    return std::sin(x);
-  }
+  static auto element(auto x) { return std::sin(x); }
 
   template <class V>
   static HWY_INLINE V of(const Quadrant<V>& angle, V sign) {
@@ -87,10 +84,7 @@ struct Sin : Circular<Sin> {
 };
 
 struct Cos : Circular<Cos> {
-  template <class T>
-  static T element(T x) {
-    return std::cos(x);
-  }
+  static auto element(auto x) { return std::cos(x); }
 
   template <class V>
   static HWY_INLINE V of(const Quadrant<V>& angle, V /*sign*/) {
@@ -99,10 +93,7 @@ struct Cos : Circular<Cos> {
 };
 
 struct Tan : Circular<Tan> {
-  template <class T>
-  static T element(T x) {
-    return std::tan(x);
-  }
+  static auto element(auto x) { return std::tan(x); }
 
   template <class V>
   static HWY_INLINE V of(const Quadrant<V>& angle, V sign) {
