@@ -85,6 +85,27 @@ Test(safeguards, equilibration_that_runs_out_of_memory_writes_nothing) {
   }
 }
 
+Test(safeguards, rounding_a_refined_solution_takes_its_memory_before_any_is_written) {
+  const Rods rods(2, false, 100, 8);
+  const auto factor = make<tsr_factor>(tsr_lu, nullptr, rods.dense(), 0);
+  const std::array<int64_t, 3> shape{2, 8, 200};
+  const Tensor rhs = make(tsr_broadcast_to, rods.rhs, 3, shape.data());
+  const Tensor before = tensor_of({2, 200, 8}, std::vector<float>(3200));
+  const Tensor stored = make(tsr_copy, nullptr, before);
+  const std::array<int32_t, 3> axes{0, 2, 1};
+  const Tensor x = make(tsr_permute, stored, 3, axes.data());
+  CountingAllocator allocator;
+  const Context context = allocator.context();
+  const int64_t failures = allocator.fail_each_allocation(
+      [&] {
+        tsr_context_trim(context);
+        return tsr_factor_solve_into(context, factor, rhs, 0, x);
+      },
+      [&] { expect_same(stored, before); });
+  cr_expect_gt(failures, 0);
+  expect_ones(stored);
+}
+
 Test(safeguards, an_equilibrated_factor_allocates_nothing_once_warm) {
   const Rods rods(3, false, 100, 1000);
   const auto factor = make<tsr_factor>(tsr_banded_lu, nullptr, rods.bands, TSR_BANDS_BY_ROW, 1, 0);

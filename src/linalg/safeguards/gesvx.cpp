@@ -193,8 +193,8 @@ void tensor::Factor::solve_with_equilibrated(Context& context, const View& rhs,
   // After the solutions come a residual, and a shift for each column.
   const SideScratch memory(context.heap(),
                            checked_add(checked_multiply(bytes, count + 1), bytes / order()));
-  const auto kept = [&](int64_t i) {
-    return Layout::row_major(memory.of() + i * bytes, wide, shape);
+  const auto kept = [&](int64_t i, DType dtype) {
+    return Layout::row_major(memory.of() + i * bytes, dtype, shape);
   };
   std::byte* residual = memory.of() + count * bytes;
   auto* shifts = reinterpret_cast<int64_t*>(residual + bytes);
@@ -202,7 +202,7 @@ void tensor::Factor::solve_with_equilibrated(Context& context, const View& rhs,
     const Unreported unreported(context);
     context.checkpoint();
     const Equilibrated& again = equilibrated_[i];
-    const Layout x = kept(i);
+    const Layout x = kept(i, wide);
     transfer(context, part_served(*this, again.position, broadcast_layout(rhs, solution.shape), 2),
              x);
     visit_wide(wide, [&]<class Wide>(Wide) {
@@ -210,9 +210,14 @@ void tensor::Factor::solve_with_equilibrated(Context& context, const View& rhs,
       solve_and_refine<Wide>(context, again, x, adjoint, residual);
       unscale_solutions<Wide>(context, x, adjoint ? again.rows() : again.columns(), shifts);
     });
+    if (solution.dtype == wide) continue;
+    // A cast may take memory, which a plain copy does not, so it comes before anything is written.
+    transfer(context, x, kept(count, solution.dtype));
+    transfer(context, kept(count, solution.dtype), kept(i, solution.dtype));
   }
   if (count < held_count()) solve_as_factored(context, rhs, solution, adjoint);
   for (int64_t i = 0; i < count; ++i) {
-    transfer(context, kept(i), part_served(*this, equilibrated_[i].position, solution, 2));
+    transfer(context, kept(i, solution.dtype),
+             part_served(*this, equilibrated_[i].position, solution, 2));
   }
 }
