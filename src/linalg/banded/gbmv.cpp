@@ -30,10 +30,10 @@ constexpr int64_t kLargestInterleavedOrder = 32;
 // Vectors across the columns of x pay once they fill more than one part in this many of a block.
 constexpr int64_t kEmptiestBlock = 4;
 
-// Vectors lie across the columns of x, or across matrices, which it interleaves, or down the rows.
+// Vectors lie across the columns of x, or across interleaved matrices, or down the rows.
 // A norm has no columns.
 Route choose_route(const Context& context, const kernels::GbmvKernels& kernels, int64_t order,
-                   int64_t columns, Batch& batch) {
+                   int64_t columns, const Batch& batch) {
   if (kernels.across != nullptr && columns > 0 &&
       prefers(context, Route::gbmv_columns, kEmptiestBlock * columns > kernels.block)) {
     return take(context, Route::gbmv_columns);
@@ -41,7 +41,6 @@ Route choose_route(const Context& context, const kernels::GbmvKernels& kernels, 
   if (batch.longest() > 1 && kernels.block > 1 &&
       prefers(context, Route::gbmv_interleaved,
               order <= kLargestInterleavedOrder && 2 * batch.longest() >= kernels.block)) {
-    batch.interleave(kernels.block);
     return take(context, Route::gbmv_interleaved);
   }
   return take(context, Route::gbmv);
@@ -207,8 +206,9 @@ void multiply(Context& context, const BandedOperand& matrix, const View& x, cons
   const View values = sides.rhs;
   const View sums = sides.result;
   Batch batch(batch_axes(sums, 2).shape);
-  const Route route = choose_route(context, kernels::gbmv_kernels(context.isa(), dtype),
-                                   turned.order, column_count(sums), batch);
+  const kernels::GbmvKernels& kernels = kernels::gbmv_kernels(context.isa(), dtype);
+  const Route route = choose_route(context, kernels, turned.order, column_count(sums), batch);
+  if (route == Route::gbmv_interleaved) batch.interleave(kernels.block);
   Gbmv(context.isa(), turned, values, sums, dtype, route, batch.lanes()).run(context, batch);
 }
 
@@ -238,7 +238,8 @@ void langb(Context& context, const Bands& bands, Extents shape, DType dtype, dou
   const int64_t elements = batch.items() * bands.order;
   if (elements == 0) return;
   const kernels::GbmvKernels& kernels = kernels::gbmv_kernels(context.isa(), dtype);
-  choose_route(context, kernels, bands.order, 0, batch);
+  const Route route = choose_route(context, kernels, bands.order, 0, batch);
+  if (route == Route::gbmv_interleaved) batch.interleave(kernels.block);
   const DiagonalChunks chunks(context.isa(), bands, dtype, batch.lanes(), bands.order);
   const double terms = static_cast<double>(elements) * static_cast<double>(bands.count());
   const int64_t largest_bytes = kernels.block * size_of(component_of(dtype));
