@@ -53,7 +53,7 @@ MtxHeader header_for(MtxFormat format, DType dtype, Extents shape, uint32_t flag
   if (shape.size() != 2) fail(TSR_SHAPE_MISMATCH, "shape ", shape, " is not that of a matrix");
   const MtxField field = (flags & TSR_MTX_PATTERN) != 0 ? MtxField::pattern : field_for(dtype);
   if (field == MtxField::pattern && format == MtxFormat::array) {
-    fail(TSR_INVALID_ARGUMENT, "the array format has no patterns; write one with tsr_save_mtx");
+    fail(TSR_INVALID_ARGUMENT, "the array format has no patterns; that flag is for tsr_save_mtx");
   }
   const Symmetry symmetry = symmetry_for(flags, field);
   if (symmetry != Symmetry::general && shape[0] != shape[1]) {

@@ -50,8 +50,9 @@ Choices integers(const Parameter& parameter) {
 Choices enum_values(const std::vector<int64_t>& known) {
   Choices choices;
   for (const int64_t value : known) choices.push_back({to_string(value)});
+  const auto [least, greatest] = std::ranges::minmax(known);
   // The last two are a known value to whoever keeps only 8 or 16 bits.
-  for (const int64_t value : {int64_t{INT32_MIN}, int64_t{-1}, known.front() - 1, known.back() + 1,
+  for (const int64_t value : {int64_t{INT32_MIN}, int64_t{-1}, least - 1, greatest + 1,
                               int64_t{INT32_MAX}, known[0] + 256, known[0] + 65536}) {
     choices.push_back({to_string(value), to_string(value)});
   }
