@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -26,9 +27,9 @@ class EntryPlan {
         result_(result),
         locator_(isa, sparse.pattern(), dense),
         compute_(recipe.kernels[0]),
-        cast_values_(isa, sparse.dtype(), recipe.takes_at(0)),
-        cast_dense_(isa, dense.dtype, recipe.takes),
-        cast_answer_(isa, recipe.gives, result.dtype) {
+        cast_values_(mover_if_needed(isa, sparse.dtype(), recipe.takes_at(0))),
+        cast_dense_(mover_if_needed(isa, dense.dtype, recipe.takes)),
+        cast_answer_(mover_if_needed(isa, recipe.gives, result.dtype)) {
     const int64_t widest = std::max({int64_t{Locator::kScratchPerEntry}, dense.element_size(),
                                      size_of(recipe.takes), size_of(recipe.gives)});
     buffer_bytes_ =
@@ -45,14 +46,14 @@ class EntryPlan {
     locator_.gather(block, first, gathered);
 
     const std::byte* values = sparse_.values().data + block.begin * size_of(sparse_.dtype());
-    const std::array inputs{cast_values_.pack(values, count, first),
-                            cast_dense_.pack(gathered, count, second)};
+    const std::array inputs{cast_values_ ? cast_values_->pack(values, count, first) : values,
+                            cast_dense_ ? cast_dense_->pack(gathered, count, second) : gathered};
     std::byte* const answers = result_.data + block.begin * result_.element_size();
-    if (cast_answer_.only_copies()) return compute_(inputs.data(), answers, count);
+    if (!cast_answer_) return compute_(inputs.data(), answers, count);
 
-    std::byte* const unrounded = cast_dense_.only_copies() ? second : gathered;
+    std::byte* const unrounded = cast_dense_ ? gathered : second;
     compute_(inputs.data(), unrounded, count);
-    cast_answer_.pack(unrounded, count, answers);
+    cast_answer_->pack(unrounded, count, answers);
   }
 
   // Shows the recipe's check the dense elements opposite a block, and no others.
@@ -65,13 +66,18 @@ class EntryPlan {
   // Offsets and unrounded answers borrow whichever of these is idle.
   static constexpr size_t kBuffers = 3;
 
+  // A call on a few entries would notice three idle movers being made.
+  static std::optional<Mover> mover_if_needed(Isa isa, DType from, DType to) {
+    return from != to ? std::make_optional<Mover>(isa, from, to) : std::nullopt;
+  }
+
   const Sparse& sparse_;
   const View& result_;
   Locator locator_;
   kernels::MapKernel compute_;
-  Mover cast_values_;
-  Mover cast_dense_;
-  Mover cast_answer_;
+  std::optional<Mover> cast_values_;
+  std::optional<Mover> cast_dense_;
+  std::optional<Mover> cast_answer_;
   size_t buffer_bytes_;
 };
 
