@@ -452,6 +452,20 @@ func (x *Tensor) ErfInto(result *Tensor) error {
 	})
 }
 
+// Erfc returns 1 - erf(x), accurate far into the tail.
+func (x *Tensor) Erfc() *Tensor {
+	return on(x.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_unary(context, int(native.TSR_ERFC), x.address())
+	})
+}
+
+// ErfcInto writes Erfc to result.
+func (x *Tensor) ErfcInto(result *Tensor) error {
+	return on(x.ref(), result.ref()).write(func(context int64) int64 {
+		return native.Tsr_unary_into(context, int(native.TSR_ERFC), x.address(), result.address())
+	})
+}
+
 // Sigmoid returns 1 / (1 + exp(-x)).
 func (x *Tensor) Sigmoid() *Tensor {
 	return on(x.ref()).tensor(func(context int64) int64 {

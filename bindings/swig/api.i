@@ -129,6 +129,7 @@ enum {
   TSR_ACOSH = 29, /* The inverse hyperbolic cosine of each element. */
   TSR_ATANH = 30, /* The inverse hyperbolic tangent of each element. */
   TSR_ERF = 31, /* The error function of each element. */
+  TSR_ERFC = 40, /* 1 - erf(x), accurate far into the tail. */
   TSR_SIGMOID = 32, /* 1 / (1 + exp(-x)). */
   TSR_ISFINITE = 34, /* Whether each element is neither infinite nor NaN. */
   TSR_ISINF = 35, /* Whether each element is infinite. */

@@ -85,7 +85,8 @@ enum class Typing : uint8_t {
   ROW(TSR_COSH,                "cosh",                Cosh,         1, floating,   5)   \
   ROW(TSR_TANH,                "tanh",                Tanh,         1, floating,   5)   \
   ROW(TSR_SIGMOID,             "sigmoid",             Sigmoid,      1, floating,   5)   \
-  ROW(TSR_ERF,                 "erf",                 Erf,          1, floating,   8)
+  ROW(TSR_ERF,                 "erf",                 Erf,          1, floating,   8)   \
+  ROW(TSR_ERFC,                "erfc",                Erfc,         1, floating,   10)
 
 #define TENSOR_LOGARITHMIC_OPS(ROW)                                                     \
   ROW(TSR_LOG,                 "log",                 Log,          1, floating,   4)   \

@@ -12,7 +12,7 @@ from samples import COMPLEXES, DTYPES, FLOATS, INTEGERS, assert_agree, assert_sa
 EXACT_UNARY = """negative positive conj ceil floor trunc round isfinite isinf isnan signbit logical_not
     bitwise_invert""".split()
 ROUNDED_UNARY = """abs sqrt sign square reciprocal exp expm1 log log1p log2 log10 sin cos tan asin acos atan sinh
-    cosh tanh asinh acosh atanh erf sigmoid angle""".split()
+    cosh tanh asinh acosh atanh erf erfc sigmoid angle""".split()
 COMPARISONS = "equal not_equal less less_equal greater greater_equal".split()
 EXACT_BINARY = (
     COMPARISONS
@@ -30,8 +30,8 @@ def code(name):
 def theirs(name, *operands):
     """NumPy's answer, or the definition where NumPy has none."""
     x = operands[0]
-    if name == "erf":
-        return scipy.special.erf(x.astype(np.float64, casting="safe")).astype(np.exp(x).dtype)
+    if name in ("erf", "erfc"):
+        return getattr(scipy.special, name)(x.astype(np.float64, casting="safe")).astype(np.exp(x).dtype)
     if name == "sigmoid":
         return (1 / (1 + np.exp(-x.astype(np.result_type(x, np.longdouble))))).astype(np.exp(x).dtype)
     if name == "reciprocal" and x.dtype.kind in "biu":

@@ -277,6 +277,7 @@ const std::vector<Constant> kConstants = {
     {"tsr_unary_op", "ACOSH", TSR_ACOSH},
     {"tsr_unary_op", "ATANH", TSR_ATANH},
     {"tsr_unary_op", "ERF", TSR_ERF},
+    {"tsr_unary_op", "ERFC", TSR_ERFC},
     {"tsr_unary_op", "SIGMOID", TSR_SIGMOID},
     {"tsr_unary_op", "ISFINITE", TSR_ISFINITE},
     {"tsr_unary_op", "ISINF", TSR_ISINF},

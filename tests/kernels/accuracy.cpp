@@ -46,7 +46,7 @@ constexpr Function kFunctions[] = {
     OF_ONE(TSR_TAN, std::tan(x)),        OF_ONE(TSR_ASIN, std::asin(x)),
     OF_ONE(TSR_ACOS, std::acos(x)),      OF_ONE(TSR_ATAN, std::atan(x)),
     OF_TWO(TSR_ATAN2, std::atan2(x, y)), OF_TWO(TSR_HYPOT, std::hypot(x, y)),
-    OF_TWO(TSR_POW, std::pow(x, y))};
+    OF_TWO(TSR_POW, std::pow(x, y)),     OF_ONE(TSR_ERFC, std::erfc(x))};
 
 template <class T>
 std::vector<T> evaluate(tensor::Isa isa, int32_t op, const std::vector<T>& x,

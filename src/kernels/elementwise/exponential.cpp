@@ -125,6 +125,32 @@ struct Erf : RealTranscendental {
   }
 };
 
+// Near 0 nothing cancels in 1 - erf(x). Beyond, it is e^(-x^2) times a factor that varies slowly.
+struct Erfc : RealTranscendental {
+  static auto element(auto x) { return std::erfc(x); }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S s, V x) {
+    const V one = splat<V>(1);
+    const V near = hn::NegMulAdd(x, polynomial(x * x, FitsOf<V>::kErf), one - x);
+    const auto is_far = hn::Abs(x) > splat<V>(0.75);
+    if (hn::AllFalse(s.d, is_far)) return near;
+    // Where the fit ends, the answer has rounded to 0.
+    const V size = at_most(hn::Abs(x), splat<V>(10.1, 27.3));
+    const V fitted = polynomial((size - splat<V>(3)) / (size + splat<V>(3)), FitsOf<V>::kErfc);
+    const V inverse = one / (size + splat<V>(0.5));
+    const V factor = (fitted + splat<V>(0.625)) * inverse;
+    const V residual =
+        hn::NegMulAdd(factor, splat<V>(0.5), hn::NegMulAdd(factor, size, splat<V>(0.625))) + fitted;
+    // The rounding of a square of 700 would cost hundreds of ulps.
+    const auto [square, square_tail] = wide_product(size, size);
+    const auto [n, excess] = split_exp(hn::Neg(square));
+    const V lost = hn::NegMulAdd(factor, square_tail, residual * inverse);
+    const V tail = scale_widely(factor + hn::MulAdd(factor + lost, excess, lost), n.exponent());
+    return choose(is_far, choose(x < splat<V>(0), splat<V>(2) - tail, tail), near);
+  }
+};
+
 }  // namespace
 
 TENSOR_DEFINE_FAMILY(exponential_kernels, TENSOR_EXPONENTIAL_OPS)

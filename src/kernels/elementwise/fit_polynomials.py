@@ -23,10 +23,16 @@ LOG_REACH = (3 - mp.sqrt(8)) ** 2
 # The quadrant of a large argument can be misjudged a little.
 SINE_REACH = {"float": (mp.pi / 4 * 1.06) ** 2, "double": (mp.pi / 4 * 1.01) ** 2}
 ERF_REACH = {"float": 3, "double": 5}
+ERFC_REACH = {"float": (10.1 - 3) / (10.1 + 3), "double": (27.3 - 3) / (27.3 + 3)}
 
 
 def of_root(function: Function) -> Function:
     return lambda z: function(mp.sqrt(z))
+
+
+def scaled_erfc(q: Real) -> Real:
+    x = 3 * (1 + q) / (1 - q)
+    return (x + 0.5) * mp.exp(x**2) * mp.erfc(x)
 
 
 def fits(real: str) -> list[tuple[str, str, Interval, tuple[int, int], Function, Function]]:
@@ -48,6 +54,8 @@ def fits(real: str) -> list[tuple[str, str, Interval, tuple[int, int], Function,
          of_root(lambda x: mp.erf(x) / x - 1), of_root(lambda x: x / mp.erf(x))),
         ("kErfTail", "erf(1 + t) = 1 - e^P(t), 0 <= t <= 3 for float and 5 for double", (0, ERF_REACH[real]), (7, 17),
          lambda t: mp.log(mp.erfc(1 + t)), lambda t: mp.erfc(1 + t) / mp.erf(1 + t)),
+        ("kErfc", "(x + 1/2) e^(x^2) erfc(x) = 5/8 + P((x - 3) / (x + 3)), x >= 3/4", (-0.6, ERFC_REACH[real]),
+         (10, 21), lambda q: scaled_erfc(q) - 0.625, lambda q: 1 / scaled_erfc(q)),
     ]  # fmt: skip
 
 

@@ -11,6 +11,7 @@
 //   kAtan     atan(t) = t + t^3 P(t^2), |t| <= 1/2
 //   kErf      erf(x) = x + x P(x^2), |x| <= 1
 //   kErfTail  erf(1 + t) = 1 - e^P(t), 0 <= t <= 3 for float and 5 for double
+//   kErfc     (x + 1/2) e^(x^2) erfc(x) = 5/8 + P((x - 3) / (x + 3)), x >= 3/4
 
 #include <array>
 
@@ -43,6 +44,10 @@ struct Fits<float> {
   static constexpr std::array kErfTail{-0x1.d97fcp+0F,  -0x1.51c99ep+1F, -0x1.afaecap-1F,
                                        -0x1.53a698p-5F, 0x1.423478p-7F,  -0x1.d4ad5cp-10F,
                                        0x1.71f2b6p-13F};
+  // Relative error 2^-29.7
+  static constexpr std::array kErfc{
+      0x1.8a45aap-10F, -0x1.15c082p-4F, -0x1.85a128p-6F, 0x1.0982eep-4F,  -0x1.e88e08p-5F,
+      0x1.17d69cp-5F,  -0x1.851aeap-7F, 0x1.43173ep-10F, 0x1.da5d84p-11F, -0x1.4a6f22p-12F};
 };
 
 template <>
@@ -89,6 +94,14 @@ struct Fits<double> {
       -0x1.c9becdfd1e838p-16, 0x1.48832db150b85p-17, -0x1.2e799c16c6b02p-19, 0x1.3d8cc6b2c79fep-22,
       0x1.2467e754b1026p-27,  -0x1.e2464dfa75c8p-27, 0x1.bd13eeeffcd64p-29,  -0x1.93b4dc9882766p-32,
       0x1.363df9e4821aap-36};
+  // Relative error 2^-56.6
+  static constexpr std::array kErfc{
+      0x1.8a45afc930e68p-10, -0x1.15c084bb9e8ffp-4,  -0x1.85a15c58aa601p-6,  0x1.098366a5b4df4p-4,
+      -0x1.e88b803a48fe4p-5, 0x1.17ca2877c89fap-5,   -0x1.8574c40bb007cp-7,  0x1.4b884eabcb757p-10,
+      0x1.ef1bdce192c15p-11, -0x1.98db632312baep-12, -0x1.b9120887a319dp-15, 0x1.065c0fe8e9727p-14,
+      0x1.4beadf1014043p-19, -0x1.517539b37cdb6p-17, -0x1.7f838baf3ffe7p-22, 0x1.d620f117a59dcp-20,
+      0x1.4b5379c368c47p-23, -0x1.5d0bc5478e927p-22, -0x1.1ff5a6b25ac85p-25, 0x1.d0790b35b6592p-25,
+      -0x1.7a0da2c11d0f1p-28};
 };
 
 }  // namespace tensor::kernels

@@ -283,6 +283,16 @@ partial class Tensor
     /// <summary>Returns the error function of each element.</summary>
     public Tensor Erf() => Erf(null);
 
+    /// <summary>Returns 1 - erf(x), accurate far into the tail. Given <c>into</c>, it writes to that and returns
+    /// it.</summary>
+    public Tensor Erfc(Tensor? into) =>
+        into?.Written(tsr_unary_into(Scope.Current, TSR_ERFC, this, into))
+        ?? new(tsr_unary(Scope.Current, TSR_ERFC, this));
+
+    /// <summary>Returns 1 - erf(x), accurate far into the tail. Given <c>into</c>, it writes to that and returns
+    /// it.</summary>
+    public Tensor Erfc() => Erfc(null);
+
     /// <summary>Returns 1 / (1 + exp(-x)). Given <c>into</c>, it writes to that and returns it.</summary>
     public Tensor Sigmoid(Tensor? into) =>
         into?.Written(tsr_unary_into(Scope.Current, TSR_SIGMOID, this, into))

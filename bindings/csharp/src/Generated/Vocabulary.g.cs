@@ -44,6 +44,7 @@ internal static partial class Vocabulary
         ["Acosh"] = "acosh",
         ["Atanh"] = "atanh",
         ["Erf"] = "erf",
+        ["Erfc"] = "erfc",
         ["Sigmoid"] = "sigmoid",
         ["IsFinite"] = "isfinite",
         ["IsInf"] = "isinf",

@@ -64,6 +64,7 @@ const (
 	TSR_DIVIDE                = C.TSR_DIVIDE
 	TSR_EQUAL                 = C.TSR_EQUAL
 	TSR_ERF                   = C.TSR_ERF
+	TSR_ERFC                  = C.TSR_ERFC
 	TSR_EXP                   = C.TSR_EXP
 	TSR_EXPM1                 = C.TSR_EXPM1
 	TSR_FFT                   = C.TSR_FFT

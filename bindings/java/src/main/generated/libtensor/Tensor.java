@@ -692,6 +692,16 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unaryInto(Native.TSR_ERF, this, result);
   }
 
+  /** Returns 1 - erf(x), accurate far into the tail. */
+  public Tensor erfc() {
+    return Elementwise.unary(Native.TSR_ERFC, this);
+  }
+
+  /** Writes {@code erfc} to {@code result}. */
+  public Tensor erfcInto(Tensor result) {
+    return Elementwise.unaryInto(Native.TSR_ERFC, this, result);
+  }
+
   /** Returns 1 / (1 + exp(-x)). */
   public Tensor sigmoid() {
     return Elementwise.unary(Native.TSR_SIGMOID, this);
