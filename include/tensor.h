@@ -747,6 +747,11 @@ enum {
 tsr_error* tsr_searchsorted(tsr_context* context, const tsr_tensor* sorted,
                             const tsr_tensor* values, uint32_t flags, tsr_tensor** out);
 
+/** Whether each element of `x` equals one of `values`, which may have any shape. NaN equals
+ * nothing. */
+tsr_error* tsr_isin(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values,
+                    tsr_tensor** out);
+
 /** The distinct elements in ascending order, all NaNs counting as one. `first_positions` holds
  * the row-major position where each first occurs. `inverse` holds each element's place among
  * them. `counts` holds how often each occurs. */
@@ -1281,7 +1286,7 @@ tsr_error* tsr_to_dlpack_versioned(const tsr_tensor* x, struct DLManagedTensorVe
 
 /* == The function table == */
 
-enum { TSR_API_VERSION = 202 }; /* the number of entries */
+enum { TSR_API_VERSION = 203 }; /* the number of entries */
 typedef struct tsr_api {
   const char* (*version)(void);
   const char* (*instruction_set)(void);
@@ -1485,6 +1490,7 @@ typedef struct tsr_api {
   tsr_error* (*context_watch)(tsr_context* context, tsr_progress progress, void* state, tsr_context** out);
   uint64_t (*bytes_held)(void);
   tsr_error* (*inv_with)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*isin)(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values, tsr_tensor** out);
 } tsr_api;
 
 /** Every function above in one table, `tsr_api`, so that a dlopen user needs one dlsym. Pass

@@ -41,6 +41,14 @@ func (sorted *Tensor) Searchsorted(values Operand, flags ...SearchFlag) *Tensor 
 	})
 }
 
+// Isin returns whether each element of x equals one of values, which may have any shape. NaN equals
+// nothing.
+func (x *Tensor) Isin(values *Tensor) *Tensor {
+	return on(x.ref(), values.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_isin(context, x.address(), values.address())
+	})
+}
+
 // Unique returns the distinct elements in ascending order, all NaNs counting as one.
 func (x *Tensor) Unique() *Tensor {
 	var made [1]int

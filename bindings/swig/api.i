@@ -498,3 +498,4 @@ tsr_error* tsr_to_dlpack(const tsr_tensor* x, struct DLManagedTensor** out);
 tsr_error* tsr_to_dlpack_versioned(const tsr_tensor* x, struct DLManagedTensorVersioned** out);
 uint64_t tsr_bytes_held(void);
 tsr_error* tsr_inv_with(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** out);
+tsr_error* tsr_isin(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values, tsr_tensor** out);

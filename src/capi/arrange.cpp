@@ -149,6 +149,12 @@ tsr_error* tsr_searchsorted(tsr_context* context, const tsr_tensor* sorted,
   });
 }
 
+tsr_error* tsr_isin(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values,
+                    tsr_tensor** out) {
+  return produce(out,
+                 [&] { return isin(unwrap(context), unwrap(x, "x"), unwrap(values, "values")); });
+}
+
 tsr_error* tsr_unique(tsr_context* context, const tsr_tensor* x, tsr_tensor** values,
                       tsr_tensor** first_positions, tsr_tensor** inverse, tsr_tensor** counts) {
   return produce_several(std::array{values, first_positions, inverse, counts}, [&] {

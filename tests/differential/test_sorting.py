@@ -1,5 +1,6 @@
 import bisect
 import ctypes
+import warnings
 
 import numpy as np
 import pytest
@@ -82,6 +83,40 @@ def test_searchsorted_takes_a_number_at_its_full_value():
 
 
 @every_dtype
+def test_isin(samples, dtype):
+    for other in [dtype, dtype, *DTYPES]:
+        x = samples.array(dtype, samples.shape(most_elements=samples.pick([5, 900])), special=True)
+        values = samples.array(other, samples.shape(most_elements=samples.pick([5, 900])), special=True)
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            values = samples.pick([values, np.concatenate([values.ravel(), x.ravel()[::2].astype(other)])])
+            expected = (x[..., None] == values.ravel()).any(axis=-1)
+        assert_same(lib.isin(x, values), np.asarray(expected))
+
+
+@pytest.mark.parametrize("dtype", INTEGERS, ids=str)
+@pytest.mark.parametrize("step", [1, 3, 2**40])
+def test_isin_finds_integers_at_the_ends_of_their_range(samples, dtype, step):
+    limits = np.iinfo(dtype)
+    for start in (limits.min, max(limits.min, -30), limits.max - 59):
+        values = np.array(range(start, min(start + 60 * step, limits.max + 1), step), dtype)[::-1]
+        for other in INTEGERS:
+            near = [value + shift for value in [*values.tolist(), 0, 2**63] for shift in (-(2**64), -1, 0, 1, 2**64)]
+            x = np.array([value for value in near if np.iinfo(other).min <= value <= np.iinfo(other).max] * 5, other)
+            members = set(values.tolist())
+            assert lib.isin(samples.scattered(x), values).tolist() == [value in members for value in x.tolist()]
+
+
+def test_isin_compares_as_equal_does():
+    signed, unsigned = np.array([2**53, 2**53 + 1, -1]), np.array([2**53 + 1, 2**64 - 1], np.uint64)
+    assert lib.isin(signed, unsigned).tolist() == [False, True, False]
+    assert lib.isin(unsigned, signed).tolist() == [True, False]
+    assert lib.isin(np.array([-1]), unsigned[1:]).tolist() == [False]
+    assert lib.isin(np.array([-0.0, np.nan, np.inf]), np.array([np.nan, 0.0])).tolist() == [True, False, False]
+    assert lib.isin(np.array([np.nan]), np.array([np.nan])).tolist() == [False]
+    assert lib.isin(np.array([1 + 2j, 1 + 3j, 1]), np.array([1 + 3j, 1])).tolist() == [False, True, True]
+
+
+@every_dtype
 def test_unique(samples, dtype):
     for _ in range(8):
         shape = samples.shape()
@@ -99,6 +134,7 @@ def test_huge_broadcasts_cost_nothing():
     ones = np.broadcast_to(1.0, 2**50)
     assert lib.top_k(ones, 3, 0, 0)[1].tolist() == [0, 1, 2]
     assert lib.searchsorted(ones, 1.0, lib.SIDE_RIGHT) == 2**50
+    assert lib.isin(np.array([1, 2]), ones).tolist() == [True, False]
     assert lib.sort(np.empty((2**40, 0)), 0, 0).shape == (2**40, 0)
 
 

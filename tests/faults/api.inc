@@ -203,6 +203,7 @@ const std::vector<Prototype> kPrototypes = {
     {tsr_context_watch, "context_watch", "tsr_error*", {"tsr_context* context", "tsr_progress progress", "void* state", "tsr_context** out"}},
     {tsr_bytes_held, "bytes_held", "uint64_t", {}},
     {tsr_inv_with, "inv_with", "tsr_error*", {"tsr_context* context", "const tsr_tensor* matrix", "uint32_t flags", "tsr_tensor** out"}},
+    {tsr_isin, "isin", "tsr_error*", {"tsr_context* context", "const tsr_tensor* x", "const tsr_tensor* values", "tsr_tensor** out"}},
 };
 
 const std::vector<Constant> kConstants = {
@@ -480,6 +481,9 @@ const std::vector<std::string> kExamples = {
     "argsort f64[n,m] 1 DESCENDING",
     "top_k f32[n,m] 2 0 SMALLEST",
     "searchsorted f32[n]:ramp f64[L] SIDE_RIGHT",
+    "isin i32[n,m]:T i64[L]:ramp",
+    "isin c128[m] f32[L]:ramp",
+    "isin f32[n,m] i8[m]",
     "unique i32[n,m]:T",
     "rng_create 1 2",
     "rng_seek rng 5",

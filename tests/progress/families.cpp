@@ -69,6 +69,10 @@ Test(progress, of_sorts_and_indexing) {
   check("sort", calling(tsr_sort, x, 0, 0U));
   check("argsort", calling(tsr_argsort, x, 0, 0U));
   check("sort rows", calling(tsr_sort, reals({100, 500}), 1, 0U));
+  check("isin of a few", calling(tsr_isin, reals({50'000}), reals({9})));
+  check("isin of integers",
+        calling(tsr_isin, indices_below(999, {50'000}), indices_below(999, {99})));
+  check("searchsorted", calling(tsr_searchsorted, reals({100}), reals({50'000}), 0U));
   check("take", calling(tsr_take, reals({100, 300}), indices_below(100, {200}), 0));
 }
 

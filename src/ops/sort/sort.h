@@ -17,6 +17,7 @@ std::array<Ref<Tensor>, 2> top_k(Context& context, const View& x, int64_t k, int
                                  uint32_t flags);
 
 Ref<Tensor> searchsorted(Context& context, const View& sorted, const View& values, uint32_t flags);
+Ref<Tensor> isin(Context& context, const View& x, const Tensor& values);
 
 // Which results of `unique` to work out besides the values.
 struct UniqueParts {

@@ -289,8 +289,7 @@ partial class Tensor
         into?.Written(tsr_unary_into(Scope.Current, TSR_ERFC, this, into))
         ?? new(tsr_unary(Scope.Current, TSR_ERFC, this));
 
-    /// <summary>Returns 1 - erf(x), accurate far into the tail. Given <c>into</c>, it writes to that and returns
-    /// it.</summary>
+    /// <summary>Returns 1 - erf(x), accurate far into the tail.</summary>
     public Tensor Erfc() => Erfc(null);
 
     /// <summary>Returns 1 / (1 + exp(-x)). Given <c>into</c>, it writes to that and returns it.</summary>

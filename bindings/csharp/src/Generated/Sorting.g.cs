@@ -32,6 +32,11 @@ partial class Tensor
     public Tensor SearchSorted(Operand values, SearchSide side = SearchSide.Left) =>
         new(tsr_searchsorted(Scope.Current, this, values, side.Flags(nameof(side))));
 
+    /// <summary>Returns whether each element of this tensor equals one of <c>values</c>, which may have any shape. NaN
+    /// equals nothing.</summary>
+    public Tensor Isin(Tensor values) =>
+        new(tsr_isin(Scope.Current, this, values));
+
     /// <summary>Returns the distinct elements in ascending order, all NaNs counting as one.</summary>
     public unsafe Tensor UniqueValues()
     {

@@ -3581,6 +3581,26 @@ long long _wrap_tsr_inv_with_libtensor(long long _swig_go_0, long long _swig_go_
   return _swig_go_result;
 }
 
+long long _wrap_tsr_isin_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  tsr_tensor *made4 = NULL ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg4 = &made4;
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+
+  result = (tsr_error *)tsr_isin(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
+  return _swig_go_result;
+}
+
 long long _wrap_shim_context_create_libtensor(intgo _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
   int32_t arg1 ;
   tsr_backend arg2 ;

@@ -542,6 +542,9 @@ extern long long _wrap_tsr_bytes_held_libtensor(void);
 #cgo noescape _wrap_tsr_inv_with_libtensor
 #cgo nocallback _wrap_tsr_inv_with_libtensor
 extern long long _wrap_tsr_inv_with_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_isin_libtensor
+#cgo nocallback _wrap_tsr_isin_libtensor
+extern long long _wrap_tsr_isin_libtensor(long long arg1, long long arg2, long long arg3);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
@@ -2323,6 +2326,15 @@ func Tsr_inv_with(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	swig_r = (int64)(C._wrap_tsr_inv_with_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_isin(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_isin_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
 	return swig_r
 }
 

@@ -697,7 +697,7 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
     return Elementwise.unary(Native.TSR_ERFC, this);
   }
 
-  /** Writes {@code erfc} to {@code result}. */
+  /** Writes {@code erfc} to {@code result}. It returns {@code result}. */
   public Tensor erfcInto(Tensor result) {
     return Elementwise.unaryInto(Native.TSR_ERFC, this, result);
   }
@@ -1531,6 +1531,12 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
    * vector, as int64. */
   public Tensor searchsorted(long values, Side side) {
     return Call.tensor(c -> Native.tsr_searchsorted(c.context(), c.use(this), c.operand(Scalar.of(values)), side.code));
+  }
+
+  /** Returns whether each element of this tensor equals one of {@code values}, which may have
+   * any shape. NaN equals nothing. */
+  public Tensor isin(Tensor values) {
+    return Call.tensor(c -> Native.tsr_isin(c.context(), c.use(this), c.use(values)));
   }
 
   /** Returns the distinct elements in ascending order, all NaNs counting as one. */
