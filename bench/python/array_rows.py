@@ -8,6 +8,7 @@ from typing import Any
 import numexpr
 import numpy as np
 import scipy.fft
+import scipy.special
 import tensorflow as tf
 import torch
 
@@ -62,6 +63,28 @@ def function(ours: Ours, name: str, dtype: str) -> Race:
         "numexpr": Contender(partial(numexpr.evaluate, f"{name}(x)", {"x": x}, out=out)),
     }
     return Race(ours.into("unary_into", name.upper(), x, out), peers, out)
+
+
+def erfc(ours: Ours, dtype: str) -> Race:
+    x = 4 * drawn(dtype, [SIDE, SIDE])
+    out = np.empty_like(x)
+    peers = {
+        "SciPy": Contender(partial(scipy.special.erfc, x, out=out)),
+        "PyTorch": Contender(partial(torch.erfc, torch.from_numpy(x), out=torch.from_numpy(out))),
+        "TensorFlow": Contender(partial(tf.math.erfc, tf.constant(x))),
+    }
+    return Race(ours.into("unary_into", "ERFC", x, out), peers, out)
+
+
+def isin(ours: Ours, dtype: str, count: int) -> Race:
+    x, values = (
+        np.round(10 * count * drawn("float64", [n], seed)).astype(dtype) for seed, n in enumerate((10**5, count))
+    )
+    peers = {
+        "NumPy": Contender(partial(np.isin, x, values)),
+        "PyTorch": Contender(partial(torch.isin, torch.from_numpy(x), torch.from_numpy(values))),
+    }
+    return Race(ours.allocating("isin", x, values), peers)
 
 
 def fused(ours: Ours, source: str) -> Race:
@@ -129,7 +152,10 @@ def rows(ours: Ours) -> Iterator[Row]:
     for dtype in ("float32", "float64"):
         for name in ("exp", "log", "sin"):
             yield Row("exp, log, sin", f"{name} {dtype} {square}", partial(function, ours, name, dtype))
+        yield Row("erfc", f"{dtype} {square}", partial(erfc, ours, dtype))
         for side in (256, SIDE):
             yield Row("matmul", f"{dtype} {[side, side]}", partial(matmul, ours, dtype, side))
     for points in (1000, 4096, 10007):
         yield Row("FFT", f"complex64 {[64, points]}", partial(fft, ours, [64, points]))
+    for dtype, count in (("int64", 1000), ("float64", 4), ("float64", 1000)):
+        yield Row("isin", f"{dtype} [100000] in [{count}]", partial(isin, ours, dtype, count))

@@ -85,6 +85,8 @@ def seconds_each(call: Callable[[], object], repeats: int) -> float:
 def agree(ours: Array, theirs: Array) -> bool:
     if (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype) or not np.isfinite(ours).all():
         return False
+    if ours.dtype == np.bool_:
+        return bool((ours == theirs).all())
     tolerance = 1e-11 if ours.dtype == np.float64 else 1e-4
     return bool(np.abs(ours - theirs).max() <= tolerance * np.abs(ours).max())
 

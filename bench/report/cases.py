@@ -35,8 +35,10 @@ WORKS = [
     "16-element add",
     "fused expression",
     "exp, log, sin",
+    "erfc",
     "matmul",
     "FFT",
+    "isin",
 ]
 
 
