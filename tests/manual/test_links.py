@@ -46,3 +46,8 @@ def test_the_files_that_commands_and_prose_name_exist(source):
     )
     patterns = [re.sub(r"(?<=/)[A-Z]+(?=/|$)", "*", path) for path in named]  # capitals stand for any name
     assert [pattern for pattern in patterns if not any(ROOT.glob(pattern))] == []
+
+
+def test_the_architecture_maps_every_folder_of_the_source():
+    folders = {path.name for path in (ROOT / "src").iterdir() if path.is_dir()}
+    assert folders - set(re.findall(r"^\| `(\w+)` \|", page("docs/architecture.md").text, re.M)) == set()

@@ -21,7 +21,7 @@ RUN_ELSEWHERE = {
     "go": ["docs/start/go.md"],
     "java": ["README.md", "docs/start/java.md", "docs/start/spark.md", "docs/formats/stored-format.md"],
 }
-CHECKED_HERE = ["c", "cmake", "cpp", "sh", "text"]
+CHECKED_HERE = ["c", "cmake", "cpp", "sh", "text", "toml"]
 
 
 def words(text):
@@ -65,6 +65,11 @@ def test_a_c_snippet_prints_what_it_says_and_leaks_nothing(source, code, tmp_pat
 @pytest.mark.parametrize("code", blocks("cpp"))
 def test_cpp_is_quoted_from_the_library(code):
     assert any(words(code) in words(path.read_text()) for path in ROOT.glob("src/**/*.*"))
+
+
+@pytest.mark.parametrize("code", blocks("toml"))
+def test_toml_is_quoted_from_the_description(code):
+    assert any(words(code) in words(path.read_text()) for path in ROOT.glob("api/**/*.toml"))
 
 
 @pytest.mark.parametrize("code", blocks("cmake"))
