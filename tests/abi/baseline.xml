@@ -87,6 +87,7 @@
     <elf-symbol name='tsr_inv_with' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_is_contiguous' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_is_writable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_isin' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_linspace' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_load_mtx' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_load_mtx_dense' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -212,7 +213,7 @@
       <subrange length='32' type-id='f0981eeb' id='ae5bde82'/>
     </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='tsr_api' size-in-bits='12928' is-struct='yes' visibility='default' id='3653a301'>
+    <class-decl name='tsr_api' size-in-bits='12992' is-struct='yes' visibility='default' id='3653a301'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='version' type-id='e5f872ed' visibility='default'/>
       </data-member>
@@ -818,6 +819,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='12864'>
         <var-decl name='inv_with' type-id='071c13a0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='12928'>
+        <var-decl name='isin' type-id='75bf600e' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tsr_context_options' size-in-bits='512' is-struct='yes' visibility='default' id='8f88cf1b'>
