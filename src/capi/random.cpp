@@ -75,10 +75,10 @@ tsr_error* tsr_fill_permutation(tsr_context* context, tsr_rng* rng, tsr_tensor* 
       [&] { fill_permutation(unwrap(context), unwrap(rng, "rng"), unwrap(result, "result")); });
 }
 
-tsr_error* tsr_fill_gamma(tsr_context* context, tsr_rng* rng, double shape, double scale,
+tsr_error* tsr_fill_gamma(tsr_context* context, tsr_rng* rng, double k, double scale,
                           tsr_tensor* result) {
   return perform([&] {
-    fill_gamma(unwrap(context), unwrap(rng, "rng"), shape, scale, unwrap(result, "result"));
+    fill_gamma(unwrap(context), unwrap(rng, "rng"), k, scale, unwrap(result, "result"));
   });
 }
 
