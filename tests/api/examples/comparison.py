@@ -105,7 +105,7 @@ def changes(dialect: Dialect, method: Method, values: Values, filling: str) -> I
         name = each.parameter.name
         if each.role == "operand" and dialect.takes_numbers(method, each):
             yield {name: position + 2}
-        if each.role == "axes" or each.parameter.optional and isinstance(values[name], Operand):
+        if each.role == "axes" or each.is_optional and isinstance(values[name], Operand):
             yield {name: None}
         # One function is enough to try the other dtypes on. NumPy's files cannot hold bfloat16.
         if each.role == "enum" and (name != "dtype" or method.plain.name == "cast"):
