@@ -77,9 +77,8 @@ tsr_error* tsr_fill_permutation(tsr_context* context, tsr_rng* rng, tsr_tensor* 
 
 tsr_error* tsr_fill_gamma(tsr_context* context, tsr_rng* rng, double k, double scale,
                           tsr_tensor* result) {
-  return perform([&] {
-    fill_gamma(unwrap(context), unwrap(rng, "rng"), k, scale, unwrap(result, "result"));
-  });
+  return perform(
+      [&] { fill_gamma(unwrap(context), unwrap(rng, "rng"), k, scale, unwrap(result, "result")); });
 }
 
 tsr_error* tsr_fill_beta(tsr_context* context, tsr_rng* rng, double a, double b,
