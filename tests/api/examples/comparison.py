@@ -105,7 +105,7 @@ def changes(dialect: Dialect, method: Method, values: Values, filling: str) -> I
         name = each.parameter.name
         if each.role == "operand" and dialect.takes_numbers(method, each):
             yield {name: position + 2}
-        if each.role == "axes" or each.is_optional and isinstance(values[name], Operand):
+        if each.role == "axes" or each.parameter.optional and isinstance(values[name], Operand):
             yield {name: None}
         # One function is enough to try the other dtypes on. NumPy's files cannot hold bfloat16.
         if each.role == "enum" and (name != "dtype" or method.plain.name == "cast"):
@@ -198,6 +198,8 @@ class Comparison:
 
     def add(self, method: Method, values: Values) -> bool:
         """Whether the call can be made, and C accepts it."""
+        if any(each.is_required and values[each.parameter.name] is None for each in method.arguments):
+            return False
         if method.function is method.plain.into:
             if isinstance(plain := self.outcome(method.plain, values), str):
                 return False
