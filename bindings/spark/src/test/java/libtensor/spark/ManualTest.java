@@ -15,7 +15,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Runs the snippets of docs/start/spark.md as a job's jar, which the library's loader cannot see. */
+/** Runs the manual's snippets as a job's jar, which the library's loader cannot see. */
 class ManualTest extends Local {
   private static final String PROGRAM =
       """
