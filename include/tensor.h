@@ -966,6 +966,10 @@ tsr_error* tsr_solve_tridiagonal_into(tsr_context* context, const tsr_tensor* lo
 tsr_error* tsr_solve(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs,
                      uint32_t flags, tsr_tensor** out);
 
+/** Writes tsr_solve to `result`. Flags: TSR_ADJOINT, TSR_ALLOW_SINGULAR, TSR_NAN_IF_SINGULAR. */
+tsr_error* tsr_solve_into(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs,
+                          uint32_t flags, tsr_tensor* result);
+
 /** The inverse of each matrix. */
 tsr_error* tsr_inv(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
 
@@ -973,6 +977,10 @@ tsr_error* tsr_inv(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** 
  * TSR_ALLOW_SINGULAR, TSR_NAN_IF_SINGULAR. */
 tsr_error* tsr_inv_with(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
                         tsr_tensor** out);
+
+/** Writes tsr_inv_with to `result`. Flags: TSR_ALLOW_SINGULAR, TSR_NAN_IF_SINGULAR. */
+tsr_error* tsr_inv_into(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                        tsr_tensor* result);
 
 /** The determinant of each matrix, which is 0 for a singular one. */
 tsr_error* tsr_det(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
@@ -1286,7 +1294,7 @@ tsr_error* tsr_to_dlpack_versioned(const tsr_tensor* x, struct DLManagedTensorVe
 
 /* == The function table == */
 
-enum { TSR_API_VERSION = 203 }; /* the number of entries */
+enum { TSR_API_VERSION = 205 }; /* the number of entries */
 typedef struct tsr_api {
   const char* (*version)(void);
   const char* (*instruction_set)(void);
@@ -1491,6 +1499,8 @@ typedef struct tsr_api {
   uint64_t (*bytes_held)(void);
   tsr_error* (*inv_with)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** out);
   tsr_error* (*isin)(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values, tsr_tensor** out);
+  tsr_error* (*solve_into)(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs, uint32_t flags, tsr_tensor* result);
+  tsr_error* (*inv_into)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor* result);
 } tsr_api;
 
 /** Every function above in one table, `tsr_api`, so that a dlopen user needs one dlsym. Pass

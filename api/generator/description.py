@@ -149,7 +149,7 @@ def twin(function: Function, *, slot: int, example: str | list[str], doc: str = 
     """The form of a function that writes to a result."""
     return replace(
         function,
-        name=f"{function.name}_into",
+        name=f"{function.name.removesuffix('_with')}_into",
         parameters=[*function.parameters, Parameter("result", "result")],
         gives="",
         slot=slot,

@@ -12,6 +12,13 @@ func Solve(matrix *Tensor, rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	})
 }
 
+// SolveInto writes Solve to result. It takes Adjoint, AllowSingular, NaNIfSingular.
+func SolveInto(matrix *Tensor, rhs *Tensor, result *Tensor, flags ...MatrixFlag) error {
+	return on(matrix.ref(), rhs.ref(), result.ref()).write(func(context int64) int64 {
+		return native.Tsr_solve_into(context, matrix.address(), rhs.address(), combined(flags), result.address())
+	})
+}
+
 // Inv returns the inverse of each matrix.
 func (matrix *Tensor) Inv() *Tensor {
 	return on(matrix.ref()).tensor(func(context int64) int64 {
@@ -24,6 +31,13 @@ func (matrix *Tensor) Inv() *Tensor {
 func (matrix *Tensor) InvWith(flags ...MatrixFlag) *Tensor {
 	return on(matrix.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_inv_with(context, matrix.address(), combined(flags))
+	})
+}
+
+// InvInto writes InvWith to result. It takes AllowSingular, NaNIfSingular.
+func (matrix *Tensor) InvInto(result *Tensor, flags ...MatrixFlag) error {
+	return on(matrix.ref(), result.ref()).write(func(context int64) int64 {
+		return native.Tsr_inv_into(context, matrix.address(), combined(flags), result.address())
 	})
 }
 

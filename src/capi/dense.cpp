@@ -23,6 +23,14 @@ tsr_error* tsr_solve(tsr_context* context, const tsr_tensor* matrix, const tsr_t
   });
 }
 
+tsr_error* tsr_solve_into(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs,
+                          uint32_t flags, tsr_tensor* result) {
+  return perform([&] {
+    solve_dense_into(unwrap(context), unwrap(matrix, "matrix"), unwrap(rhs, "rhs"), flags,
+                     unwrap(result, "result"));
+  });
+}
+
 tsr_error* tsr_inv(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out) {
   return produce(out, [&] { return inv(unwrap(context), unwrap(matrix, "matrix"), 0); });
 }
@@ -30,6 +38,13 @@ tsr_error* tsr_inv(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** 
 tsr_error* tsr_inv_with(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
                         tsr_tensor** out) {
   return produce(out, [&] { return inv(unwrap(context), unwrap(matrix, "matrix"), flags); });
+}
+
+tsr_error* tsr_inv_into(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                        tsr_tensor* result) {
+  return perform([&] {
+    inv_into(unwrap(context), unwrap(matrix, "matrix"), flags, unwrap(result, "result"));
+  });
 }
 
 tsr_error* tsr_det(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out) {

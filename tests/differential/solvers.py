@@ -80,6 +80,7 @@ def solvers(matrix, half, flags=0):
     ways = [
         lambda b: lib.solve(matrix, b, flags),
         lambda b: lib.solve(turned, b, flags | lib.ADJOINT),
+        lambda b: in_place(lambda b, x: lib.solve_into(matrix, b, flags, x), b),
         lambda b: lib.solve_banded(bands, BY_COLUMN, half, b, flags),
         lambda b: lib.solve_banded(pack(turned, half, half), BY_COLUMN, half, b, flags | lib.ADJOINT),
         lambda b: in_place(lambda b, x: lib.solve_banded_into(bands, BY_COLUMN, half, b, flags, x), b),

@@ -139,6 +139,47 @@ def test_solve_inv_and_determinants_agree_with_numpy(samples, dtype):
             assert_same(ours, theirs, **close)
 
 
+@blas_dtypes
+@pytest.mark.parametrize("order", [0, 1, 4, 9, 40])
+@pytest.mark.parametrize("batch", [(), (9,)])
+def test_into_forms_give_the_same_bits_whatever_the_result_overlaps(samples, dtype, order, batch):
+    both = samples.array(dtype, (*batch, order, 2 * order + 1))
+    starts = [0, 1, order, order + 1]
+    for flags in (0, lib.ADJOINT):
+        for start in starts:
+            memory = both.copy()
+            a, b, result = memory[..., :order], memory[..., order:-1], memory[..., start : start + order]
+            expected = lib.solve(a, b, flags)
+            lib.solve_into(a, b, flags, result)
+            assert_same(result, expected)
+    for start in starts:
+        memory = both.copy()
+        a, result = memory[..., :order], memory[..., start : start + order].swapaxes(-1, -2)
+        expected = lib.inv(a)
+        lib.inv_into(a, 0, result)
+        assert_same(result, expected)
+
+
+def test_into_forms_cast_broadcast_and_refuse(samples):
+    a, b = np.broadcast_to(samples.array("f4", (5, 5)), (3, 5, 5)), samples.array("f4", (5,))
+    inverse, x = np.zeros((3, 5, 5), "c16"), np.zeros((3, 5), "f8")
+    lib.inv_into(a, 0, inverse)
+    lib.solve_into(a, b, 0, x)
+    assert_same(inverse, lib.inv(a).astype("c16"))
+    assert_same(x, lib.solve(a, b, 0).astype("f8"))
+    lib.inv_into(0 * a, lib.NAN_IF_SINGULAR, inverse)
+    assert np.isnan(inverse).all()
+    for call, status in [
+        (lambda: lib.inv_into(a, 0, np.zeros((5, 5), "f4")), lib.SHAPE_MISMATCH),
+        (lambda: lib.inv_into(a[0], 0, np.zeros((5, 5), "i4")), lib.UNSUPPORTED_DTYPE),
+        (lambda: lib.solve_into(a[0], b, 0, np.zeros((5, 1), "f4")), lib.SHAPE_MISMATCH),
+        (lambda: lib.solve_into(a[0], b, 0, np.broadcast_to(b[0], 5)), lib.NOT_WRITABLE),
+    ]:
+        with pytest.raises(Refused) as error:
+            call()
+        assert error.value.status == status
+
+
 def test_a_wider_right_hand_side_widens_the_factors(samples):
     a, b = samples.array("f4", (30, 30)), samples.array("c16", (30, 2))
     assert_solves(a, lib.solve(a, b, 0), b)

@@ -204,6 +204,8 @@ const std::vector<Prototype> kPrototypes = {
     {tsr_bytes_held, "bytes_held", "uint64_t", {}},
     {tsr_inv_with, "inv_with", "tsr_error*", {"tsr_context* context", "const tsr_tensor* matrix", "uint32_t flags", "tsr_tensor** out"}},
     {tsr_isin, "isin", "tsr_error*", {"tsr_context* context", "const tsr_tensor* x", "const tsr_tensor* values", "tsr_tensor** out"}},
+    {tsr_solve_into, "solve_into", "tsr_error*", {"tsr_context* context", "const tsr_tensor* matrix", "const tsr_tensor* rhs", "uint32_t flags", "tsr_tensor* result"}},
+    {tsr_inv_into, "inv_into", "tsr_error*", {"tsr_context* context", "const tsr_tensor* matrix", "uint32_t flags", "tsr_tensor* result"}},
 };
 
 const std::vector<Constant> kConstants = {
@@ -521,8 +523,12 @@ const std::vector<std::string> kExamples = {
     "solve_tridiagonal_into f32[n,4] f32[n,5]:large f32[4] f32[n,5,b] ADJOINT|ALLOW_SINGULAR|NAN_IF_SINGULAR @rhs",
     "solve f32[n,n]:diagonal f32[n,m] ADJOINT|ALLOW_SINGULAR|NAN_IF_SINGULAR",
     "solve f64[n,3,3]:diagonal f32[3] ADJOINT|ALLOW_SINGULAR|NAN_IF_SINGULAR",
+    "solve_into f32[n,n]:diagonal f64[n,m] ADJOINT|ALLOW_SINGULAR|NAN_IF_SINGULAR @rhs",
+    "solve_into f64[b,3,3]:diagonal f32[3] ADJOINT|ALLOW_SINGULAR|NAN_IF_SINGULAR f64[b,3]",
     "inv f32[m,m]:diagonal",
     "inv_with f32[m,m]:diagonal ALLOW_SINGULAR|NAN_IF_SINGULAR",
+    "inv_into f32[m,m]:diagonal ALLOW_SINGULAR|NAN_IF_SINGULAR @matrix",
+    "inv_into f32[n,n]:diagonal ALLOW_SINGULAR|NAN_IF_SINGULAR f64[n,n]",
     "det i32[b,m,m]",
     "slogdet c64[n,3,3]",
     "banded_lu f32[m,4,n]:row1 BANDS_BY_ROW 2 ALLOW_SINGULAR|NAN_IF_SINGULAR",

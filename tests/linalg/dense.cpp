@@ -256,6 +256,30 @@ Test(dense, a_failed_solve_writes_nothing_and_a_warm_one_allocates_nothing) {
   }
 }
 
+Test(dense, solving_or_inverting_into_a_result_writes_nothing_if_it_fails_and_is_real_time) {
+  Samples samples(13);
+  for (const Shape& shape : {Shape{1, 70, 70}, {20, 8, 8}}) {
+    const Tensor a = definite(samples, TSR_FLOAT64, {shape[0]}, shape[1]);
+    for (const tsr_dtype dtype : {TSR_FLOAT64, TSR_FLOAT32}) {
+      for (const bool inverts : {false, true}) {
+        CountingAllocator allocator;
+        const Context context = allocator.context();
+        const Tensor x = zeros(dtype, shape);
+        const auto call = [&](const Tensor& matrix) {
+          return inverts ? tsr_inv_into(context, matrix, 0, x)
+                         : tsr_solve_into(context, matrix, a, 0, x);
+        };
+        const auto expect_unchanged = [&] { expect_same(x, zeros(dtype, shape)); };
+        refused(call(zeros(TSR_FLOAT64, shape)), TSR_SINGULAR, "singular");
+        expect_unchanged();
+        tsr_context_trim(context);
+        cr_assert(allocator.fail_each_allocation([&] { return call(a); }, expect_unchanged) > 0);
+        cr_assert(allocator.allocations_in([&] { ok(call(a)); }) == 0);
+      }
+    }
+  }
+}
+
 Test(dense, running_out_of_memory_while_factoring_leaks_nothing) {
   Samples samples(8);
   const Tensor a = definite(samples, TSR_FLOAT64, {1}, 70);
@@ -264,7 +288,7 @@ Test(dense, running_out_of_memory_while_factoring_leaks_nothing) {
     const Context context = allocator.context();
     tsr_factor* factor = nullptr;
     cr_assert(allocator.fail_each_allocation([&] { return function(context, a, 0, &factor); },
-                                             [&] { cr_assert(factor == nullptr); }) >= 4);
+                                             [&] { cr_assert(factor == nullptr); }) >= 3);
     tsr_factor_release(factor);
   }
 }

@@ -19,31 +19,73 @@ Bands whole(const View& matrix) {
   return Bands::dense(matrix, row_count(matrix), row_count(matrix));
 }
 
-Ref<Factor> safeguarded(Context& context, const View& matrix, DType dtype, DenseKind kind,
-                        Norms norms, uint32_t flags) {
+Ref<Factor> safeguarded(Context& context, const View& matrix, DenseKind kind, uint32_t flags) {
   require_square(matrix);
-  Ref<Factor> factor = factor_dense(context, matrix, dtype, kind, norms);
+  Ref<Factor> factor = factor_dense(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
   const bool upper = kind == DenseKind::cholesky_of_upper;
   factor->safeguard(context, kind == DenseKind::lu ? whole(matrix) : whole(matrix).hermitian(upper),
                     flags);
   return factor;
 }
 
-// For one solve, of this many elements. Whichever of the two is the larger reports the progress.
-Ref<Factor> lu_for_solve(Context& context, const View& matrix, DType dtype, uint32_t flags,
-                         int64_t elements) {
-  std::optional<Unreported> unreported;
-  if (context.is_watched() && elements >= View(stored_part(matrix)).size())
-    unreported.emplace(context);
-  return safeguarded(context, matrix, dtype, DenseKind::lu, Norms::skipped, flags);
+// The factors for one call. They lie in scratch, so that nothing is allocated once warm.
+class ScratchLu {
+ public:
+  // For a solve of this many elements. Whichever of the two is the larger reports the progress.
+  ScratchLu(Context& context, const View& matrix, DType dtype, uint32_t flags, int64_t elements)
+      : ScratchLu(context.heap(), matrix, dtype) {
+    std::optional<Unreported> unreported;
+    if (context.is_watched() && elements >= View(stored_part(matrix)).size())
+      unreported.emplace(context);
+    factor_.compute(context, matrix, memory_.of());
+    factor_.safeguard(context, whole(matrix), flags);
+  }
+
+  // For determinants.
+  ScratchLu(Context& context, const View& matrix)
+      : ScratchLu(context.heap(), matrix, factored_as(matrix.dtype)) {
+    factor_.compute(context, matrix, memory_.of());
+    factor_.safeguard_determinants(context, whole(matrix));
+  }
+
+  const Factor& operator*() const { return factor_; }
+
+ private:
+  ScratchLu(Heap& heap, const View& matrix, DType dtype)
+      : factor_(heap, matrix, dtype, DenseKind::lu, Norms::skipped),
+        memory_(heap, factor_.bytes()) {}
+
+  DenseFactor factor_;
+  BasicScratch<1024> memory_;
+};
+
+Dims solution_shape(const View& matrix, const View& rhs, uint32_t flags) {
+  require_known_flags(flags, TSR_ADJOINT | kSingularFlags);
+  require_square(matrix);
+  return applied_shape({"matrix", matrix, 2}, column_count(matrix), "rhs", rhs);
 }
 
-Ref<Factor> lu_for_determinant(Context& context, const View& matrix) {
-  require_square(matrix);
-  Ref<Factor> factor =
-      factor_dense(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::skipped);
-  factor->safeguard_determinants(context, whole(matrix));
-  return factor;
+DType solution_dtype(const View& matrix, const View& rhs) {
+  return inexact(promote(matrix.dtype, rhs.dtype));
+}
+
+// `rhs` is exactly `result` or apart from it. The matrix is not read once the solve has begun.
+void gesv(Context& context, const View& matrix, const View& rhs, uint32_t flags,
+          const View& result) {
+  const DType computed = computed_as(solution_dtype(matrix, rhs));
+  // A real matrix is factored as one, in the precision of the solution.
+  const DType factored = is_complex(matrix.dtype) ? computed : component_of(computed);
+  const ScratchLu lu(context, matrix, factored, flags, result.size());
+  if (result.size() == 0) return;
+  const Sides sides(rhs, result);
+  write_as(context, sides.result, computed, [&](const View& solution) {
+    (*lu).solve(context, sides.rhs, solution, (flags & TSR_ADJOINT) != 0);
+  });
+}
+
+void invert(Context& context, const View& matrix, uint32_t flags, const View& result) {
+  const ScratchLu lu(context, matrix, factored_as(matrix.dtype), flags, matrix.size());
+  write_inverse(context, *lu, result);
 }
 
 // Rounds what was computed in float32 back to a 16-bit float.
@@ -55,46 +97,55 @@ Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
 
 Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  return safeguarded(context, matrix, factored_as(matrix.dtype), DenseKind::lu, Norms::kept, flags);
+  return safeguarded(context, matrix, DenseKind::lu, flags);
 }
 
 Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, TSR_UPPER | kSingularFlags);
   const DenseKind kind =
       (flags & TSR_UPPER) != 0 ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
-  return safeguarded(context, matrix, factored_as(matrix.dtype), kind, Norms::kept, flags);
+  return safeguarded(context, matrix, kind, flags);
 }
 
 Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags) {
-  require_known_flags(flags, TSR_ADJOINT | kSingularFlags);
-  require_square(matrix);
-  const Dims shape = applied_shape({"matrix", matrix, 2}, column_count(matrix), "rhs", rhs);
-  const DType dtype = inexact(promote(matrix.dtype, rhs.dtype));
-  const Ref<Tensor> solution = Tensor::empty(context.heap(), computed_as(dtype), shape);
-  // A real matrix is factored as one, in the precision of the solution.
-  const DType factored = is_complex(matrix.dtype) ? dtype : component_of(solution->dtype);
-  const Ref<Factor> factor = lu_for_solve(context, matrix, factored, flags, solution->size());
-  if (solution->size() > 0) {
-    const Sides sides(rhs, *solution);
-    factor->solve(context, sides.rhs, sides.result, (flags & TSR_ADJOINT) != 0);
-  }
-  return narrowed(context, solution, dtype);
+  Ref<Tensor> result = Tensor::empty(context.heap(), solution_dtype(matrix, rhs),
+                                     solution_shape(matrix, rhs, flags));
+  gesv(context, matrix, rhs, flags, *result);
+  return result;
+}
+
+void solve_dense_into(Context& context, const View& matrix, const View& rhs, uint32_t flags,
+                      Tensor& result) {
+  result.require_writable(solution_shape(matrix, rhs, flags));
+  require_castable(solution_dtype(matrix, rhs), result.dtype);
+  const SafeOperand values(context, rhs, result, SafeOperand::InPlace::safe);
+  gesv(context, matrix, *values, flags, result);
 }
 
 Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  const Ref<Factor> factor =
-      lu_for_solve(context, matrix, factored_as(matrix.dtype), flags, matrix.size());
-  return narrowed(context, factor_inv(context, *factor), matrix.dtype);
+  require_square(matrix);
+  Ref<Tensor> result = Tensor::empty(context.heap(), inexact(matrix.dtype), matrix.shape);
+  invert(context, matrix, flags, *result);
+  return result;
+}
+
+void inv_into(Context& context, const View& matrix, uint32_t flags, Tensor& result) {
+  require_known_flags(flags, kSingularFlags);
+  require_square(matrix);
+  result.require_writable(matrix.shape);
+  require_castable(inexact(matrix.dtype), result.dtype);
+  invert(context, matrix, flags, result);
 }
 
 Ref<Tensor> det(Context& context, const View& matrix) {
-  return narrowed(context, factor_det(context, *lu_for_determinant(context, matrix)), matrix.dtype);
+  require_square(matrix);
+  return narrowed(context, factor_det(context, *ScratchLu(context, matrix)), matrix.dtype);
 }
 
 std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix) {
-  std::array<Ref<Tensor>, 2> results =
-      factor_slogdet(context, *lu_for_determinant(context, matrix));
+  require_square(matrix);
+  std::array<Ref<Tensor>, 2> results = factor_slogdet(context, *ScratchLu(context, matrix));
   for (Ref<Tensor>& result : results) result = narrowed(context, result, matrix.dtype);
   return results;
 }

@@ -11,7 +11,11 @@ Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags);
 Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags);
 
 Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags);
+void solve_dense_into(Context& context, const View& matrix, const View& rhs, uint32_t flags,
+                      Tensor& result);
 Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags);
+void inv_into(Context& context, const View& matrix, uint32_t flags, Tensor& result);
+
 Ref<Tensor> det(Context& context, const View& matrix);
 std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix);
 

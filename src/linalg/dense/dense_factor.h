@@ -12,7 +12,43 @@ enum class DenseKind : uint8_t { lu, cholesky_of_lower, cholesky_of_upper };
 // What a factor that never reaches the caller can do without.
 enum class Norms : bool { skipped, kept };
 
-// A zero pivot is not an error until the factor is safeguarded, so that a determinant can be 0.
+// The factors of getrf or potrf. Making one only plans them; `compute` or `compute_to_keep`
+// follows, with the same matrices. A zero pivot is not an error until the factor is safeguarded, so
+// that a determinant can be 0.
+class DenseFactor final : public Factor {
+ public:
+  DenseFactor(Heap& heap, const View& matrices, DType dtype, DenseKind kind, Norms norms);
+
+  // In `bytes()` of memory that someone else owns, which for Cholesky holds zeros.
+  size_t bytes() const;
+  void compute(Context& context, const View& matrices, std::byte* memory);
+
+  void compute_to_keep(Context& context, const View& matrices);
+
+  void substitute(Context& context, const View& rhs, const View& solution,
+                  bool adjoint) const override;
+  TriangularFactors factors() const override;
+  std::optional<BandForm> form() const override { return {}; }
+  double* norms() const override { return norms_; }
+  Ref<Tensor> lower(Context& context) const override;
+  Ref<Tensor> upper(Context& context) const override;
+
+ private:
+  int64_t stored_count() const { return order() > 0 ? held_count() : 0; }
+  void place(std::byte* memory);
+  Layout squares() const;
+
+  DenseKind kind_;
+  Norms keeps_;
+  int64_t ld_;
+  int64_t* batch_strides_ = nullptr;
+  double* norms_ = nullptr;
+  int64_t* pivots_ = nullptr;
+  std::byte* elements_ = nullptr;  // [held..., N, ld_]
+  Ref<Tensor> memory_;
+};
+
+// A factor to keep, which has not been through its safeguards.
 Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
                          Norms norms);
 

@@ -1,5 +1,6 @@
 #include "linalg/factor/factor.h"
 
+#include <cstring>
 #include <numeric>
 
 #include "linalg/parts.h"
@@ -111,14 +112,30 @@ void factor_solve_into(Context& context, const Factor& factor, const View& rhs, 
 }
 
 Ref<Tensor> factor_inv(Context& context, const Factor& factor) {
-  Dims shape(factor.held());
-  shape.append(factor.shape().last(2));
-  Ref<Tensor> inverse = Tensor::zeros(context.heap(), factor.dtype(), shape);
-  if (inverse->size() > 0) {
-    set_unit_diagonal(context, *inverse);
-    factor.solve(context, *inverse, *inverse, false);
+  Ref<Tensor> inverse = Tensor::empty(context.heap(), factor.dtype(), factor.shape());
+  write_inverse(context, factor, *inverse);
+  return inverse;
+}
+
+void write_inverse(Context& context, const Factor& factor, const View& result) {
+  if (result.size() == 0) return;
+  // Each row of the identity is a window on one run of zeros, which has a 1 in the middle.
+  const DType dtype = factor.dtype();
+  const size_t middle = (factor.order() - 1) * size_of(dtype);
+  const SideScratch run(context.heap(), 2 * middle + size_of(dtype));
+  std::memset(run.of(), 0, 2 * middle + size_of(dtype));
+  visit_computed(dtype, [&]<class T>(T) { *reinterpret_cast<T*>(run.of() + middle) = 1; });
+  const std::array<int64_t, 2> strides{-1, 1};
+  const View identity{run.of() + middle, dtype, factor.shape().last(2), strides};
+
+  if (result.dtype == dtype && same_extents(factor.held(), factor.batch())) {
+    return factor.solve(context, identity, result, false);
   }
-  return for_whole_batch(context, factor, std::move(inverse));
+  Dims shape(factor.held());
+  shape.append(identity.shape);
+  const Temporary held(context.heap(), dtype, shape);
+  factor.solve(context, identity, held.view(), false);
+  transfer(context, held.view(), result);
 }
 
 Ref<Tensor> factor_lower(Context& context, const Factor& factor) {

@@ -140,6 +140,8 @@ Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs
 void factor_solve_into(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
                        Tensor& result);
 Ref<Tensor> factor_inv(Context& context, const Factor& factor);
+// `result` has the factor's shape, and a dtype that the factor's can be cast to.
+void write_inverse(Context& context, const Factor& factor, const View& result);
 
 Ref<Tensor> factor_lower(Context& context, const Factor& factor);
 Ref<Tensor> factor_upper(Context& context, const Factor& factor);

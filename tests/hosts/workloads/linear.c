@@ -42,7 +42,9 @@ void banded_systems(Run* run) {
 void dense_systems(Run* run) {
   const Operands* in = run->in;
   tsr_tensor* columns = VIEW(slice, in->singles, 1, 0, 3, 1);
-  MAKE(solve, in->matrix, columns, 0);
+  BOTH(solve, in->matrix, columns, 0);
+  tsr_tensor* inverse = MAKE(inv, in->matrix);
+  WRITE(inverse, inv_into, in->matrix, 0);
   BOTH(factor_solve, in->lu, columns, 0);
   MAKE(factor_det, in->lu);
   MAKE(factor_rcond, in->lu);

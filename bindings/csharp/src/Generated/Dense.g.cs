@@ -13,6 +13,13 @@ partial class Linalg
     public static Tensor Solve(Tensor matrix, Tensor rhs, bool adjoint = false, IfSingular ifSingular = IfSingular.Throw) =>
         new(tsr_solve(Scope.Current, matrix, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular))));
 
+    /// <summary>Solves A x = rhs with partial pivoting. A matrix that is singular to working precision is
+    /// <c>SingularException</c>. Given <c>into</c>, it writes to that and returns it. If <c>adjoint</c> is true, it
+    /// uses the conjugate transpose of the first matrix.</summary>
+    public static Tensor Solve(Tensor matrix, Tensor rhs, Tensor into, bool adjoint = false, IfSingular ifSingular = IfSingular.Throw) =>
+        into?.Written(tsr_solve_into(Scope.Current, matrix, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular)), into))
+        ?? new(tsr_solve(Scope.Current, matrix, rhs, Argument.Flag(adjoint, TSR_ADJOINT) | ifSingular.Flags(nameof(ifSingular))));
+
     /// <summary>Returns the inverse of each matrix.</summary>
     public static Tensor Inv(Tensor matrix) =>
         new(tsr_inv(Scope.Current, matrix));
@@ -20,6 +27,12 @@ partial class Linalg
     /// <summary>Returns the inverse of each matrix, with a choice of what a singular one does.</summary>
     public static Tensor Inv(Tensor matrix, IfSingular ifSingular) =>
         new(tsr_inv_with(Scope.Current, matrix, ifSingular.Flags(nameof(ifSingular))));
+
+    /// <summary>Returns the inverse of each matrix, with a choice of what a singular one does. Given <c>into</c>, it
+    /// writes to that and returns it.</summary>
+    public static Tensor Inv(Tensor matrix, Tensor into, IfSingular ifSingular = IfSingular.Throw) =>
+        into?.Written(tsr_inv_into(Scope.Current, matrix, ifSingular.Flags(nameof(ifSingular)), into))
+        ?? new(tsr_inv_with(Scope.Current, matrix, ifSingular.Flags(nameof(ifSingular))));
 
     /// <summary>Returns the determinant of each matrix, which is 0 for a singular one.</summary>
     public static Tensor Det(Tensor matrix) =>

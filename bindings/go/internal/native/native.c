@@ -3601,6 +3601,44 @@ long long _wrap_tsr_isin_libtensor(long long _swig_go_0, long long _swig_go_1, l
   return _swig_go_result;
 }
 
+long long _wrap_tsr_solve_into_libtensor(long long _swig_go_0, long long _swig_go_1, long long _swig_go_2, intgo _swig_go_3, long long _swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  tsr_tensor *arg3 = (tsr_tensor *) 0 ;
+  uint32_t arg4 ;
+  tsr_tensor *arg5 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (tsr_tensor *)(intptr_t)_swig_go_2;
+  arg4 = (uint32_t)_swig_go_3;
+  arg5 = (tsr_tensor *)(intptr_t)_swig_go_4;
+
+  result = (tsr_error *)tsr_solve_into(arg1,(struct tsr_tensor const *)arg2,(struct tsr_tensor const *)arg3,arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_tsr_inv_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_tensor *arg2 = (tsr_tensor *) 0 ;
+  uint32_t arg3 ;
+  tsr_tensor *arg4 = (tsr_tensor *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_tensor *)(intptr_t)_swig_go_1;
+  arg3 = (uint32_t)_swig_go_2;
+  arg4 = (tsr_tensor *)(intptr_t)_swig_go_3;
+
+  result = (tsr_error *)tsr_inv_into(arg1,(struct tsr_tensor const *)arg2,arg3,arg4);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
 long long _wrap_shim_context_create_libtensor(intgo _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
   int32_t arg1 ;
   tsr_backend arg2 ;

@@ -545,6 +545,12 @@ extern long long _wrap_tsr_inv_with_libtensor(long long arg1, long long arg2, sw
 #cgo noescape _wrap_tsr_isin_libtensor
 #cgo nocallback _wrap_tsr_isin_libtensor
 extern long long _wrap_tsr_isin_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_solve_into_libtensor
+#cgo nocallback _wrap_tsr_solve_into_libtensor
+extern long long _wrap_tsr_solve_into_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4, long long arg5);
+#cgo noescape _wrap_tsr_inv_into_libtensor
+#cgo nocallback _wrap_tsr_inv_into_libtensor
+extern long long _wrap_tsr_inv_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
@@ -2335,6 +2341,27 @@ func Tsr_isin(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
 	_swig_i_1 := arg2
 	_swig_i_2 := arg3
 	swig_r = (int64)(C._wrap_tsr_isin_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_solve_into(arg1 int64, arg2 int64, arg3 int64, arg4 int, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_solve_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_inv_into(arg1 int64, arg2 int64, arg3 int, arg4 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_inv_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3)))
 	return swig_r
 }
 

@@ -138,6 +138,13 @@ public final class Linalg {
     return Call.tensor(c -> Native.tsr_solve(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options)));
   }
 
+  /** Writes {@code solve} to {@code result}. It returns {@code result}. It takes {@code
+   * MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
+   * MatrixOption.NAN_IF_SINGULAR}. */
+  public static Tensor solveInto(Tensor matrix, Tensor rhs, Tensor result, MatrixOption... options) {
+    return Call.into(result, c -> Native.tsr_solve_into(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+  }
+
   /** Returns the inverse of each matrix. */
   public static Tensor inv(Tensor matrix) {
     return Call.tensor(c -> Native.tsr_inv(c.context(), c.use(matrix)));
@@ -147,6 +154,12 @@ public final class Linalg {
    * {@code MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor inv(Tensor matrix, MatrixOption... options) {
     return Call.tensor(c -> Native.tsr_inv_with(c.context(), c.use(matrix), MatrixOption.flags(options)));
+  }
+
+  /** Writes {@code inv} to {@code result}. It returns {@code result}. It takes {@code
+   * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
+  public static Tensor invInto(Tensor matrix, Tensor result, MatrixOption... options) {
+    return Call.into(result, c -> Native.tsr_inv_into(c.context(), c.use(matrix), MatrixOption.flags(options), c.use(result)));
   }
 
   /** Returns the determinant of each matrix, which is 0 for a singular one. */
