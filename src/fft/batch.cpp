@@ -6,6 +6,7 @@
 #include <new>
 #include <type_traits>
 
+#include "base/range_watch.h"
 #include "fft/long_plan.h"
 #include "fft/strip_transform.h"
 #include "iter/batch.h"
@@ -24,6 +25,13 @@ constexpr int64_t kLongestCachedStrip = 1024;
 constexpr int64_t kLongestStrip = 16384;
 constexpr int64_t kEnoughStrips = 4;
 
+// A complex row that one butterfly turns into whole strips is faster alone, once it has this many
+// vectors to hide the cost of its calls. A real one has more calls, and needs twice as many.
+constexpr int64_t kFewestVectorsAlone = 32;
+
+// Reading the CPU's flags waits for all its arithmetic, so short signals share a watch.
+constexpr int64_t kPointsPerWatch = 2048;
+
 // For each byte of a signal and each doubling of its length.
 constexpr double kNanosecondsPerByteAndLevel = 0.012;
 
@@ -33,7 +41,13 @@ class Cached {
 
  public:
   Cached(Context& context, const Job& job) : table_(context.heap(), key_of(context.isa(), job)) {
-    if (!table_.empty()) return;
+    if (table_.empty()) build(context, job);
+  }
+
+  const Plan& operator*() const { return *reinterpret_cast<const Plan*>(table_.data()); }
+
+ private:
+  [[gnu::noinline]] void build(Context& context, const Job& job) {
     const Unreported planning(context);
     TableWriter measure(context, job.precision, nullptr);
     measure.reserve(sizeof(Plan));
@@ -45,9 +59,6 @@ class Cached {
     });
   }
 
-  const Plan& operator*() const { return *reinterpret_cast<const Plan*>(table_.data()); }
-
- private:
   static uint64_t key_of(Isa isa, const Job& job) {
     return job.problem.length << 8 | static_cast<int>(job.problem.mapping) << 4 |
            static_cast<int>(isa) << 2 | int{job.precision == DType::float64} << 1 |
@@ -93,11 +104,19 @@ double nanoseconds_for(const Job& job, int64_t signals) {
          (std::bit_width(static_cast<uint64_t>(points)) + 2);
 }
 
+bool is_faster_alone(const Problem& problem, int64_t lanes) {
+  const int64_t points = problem.points();
+  return points >= kFewestVectorsAlone * lanes * (problem.is_paired() ? 2 : 1) &&
+         points % std::max<int64_t>(lanes, 4) == 0 && !radices_of(points).empty();
+}
+
 bool suits_strips(const Job& job, const Lines& lines, int64_t lanes) {
   const int64_t points = job.problem.points();
+  if (lines.line.length == 1) return false;
   if (points < kShortestLong) return true;
   // A column taken alone would use a sliver of each cache line that it fetched.
   if (lines.from.are_columns() || lines.to.are_columns()) return 2 * lines.line.length >= lanes;
+  if (is_faster_alone(job.problem, lanes)) return false;
   if (points <= kLongestCachedStrip)
     return 3 * lines.line.length >= 2 * round_up(lines.line.length, lanes);
   return points <= kLongestStrip && lines.line.length >= kEnoughStrips * lanes;
@@ -120,13 +139,11 @@ void transform_in_strips(Context& context, const Job& job, Lines& lines) {
 class SignalTransform {
  public:
   SignalTransform(Isa isa, const Job& job, const LongPlan& plan, const Lines& lines)
-      : transform_(isa, plan),
+      : transform_(plan),
         lines_(lines),
         sense_(job.sense),
-        input_dtype_(job.problem.mapping == Mapping::from_real ? job.precision
-                                                               : complex_of(job.precision)),
-        output_dtype_(job.problem.mapping == Mapping::to_real ? job.precision
-                                                              : complex_of(job.precision)),
+        input_dtype_(job.input_dtype()),
+        output_dtype_(job.output_dtype()),
         read_(isa, lines.from.dtype, input_dtype_),
         write_(isa, output_dtype_, lines.to.dtype) {
     const int64_t inputs = job.problem.inputs();
@@ -144,7 +161,9 @@ class SignalTransform {
     return input_bytes_ + output_bytes_ + round_up(transform_.spare_bytes(), kCacheLine);
   }
 
-  void run(const Team& team, std::byte* from, std::byte* to, std::byte* buffers) const {
+  // Unless it is `careful`, the caller must do it again so if it left the range.
+  void run(const Team& team, std::byte* from, std::byte* to, std::byte* buffers,
+           bool careful) const {
     std::byte* input = input_bytes_ != 0 ? buffers : from;
     std::byte* output = output_bytes_ != 0 ? buffers + input_bytes_ : to;
     if (input_bytes_ != 0) {
@@ -153,7 +172,12 @@ class SignalTransform {
       move_signal(team, read_, {from, 0, lines_.from.sample_step}, {input, 0, size}, samples);
       std::memset(input + samples * size, 0, input_bytes_ - samples * size);
     }
-    transform_.run(team, input, output, sense_, buffers + input_bytes_ + output_bytes_);
+    std::byte* spare = buffers + input_bytes_ + output_bytes_;
+    if (careful) {
+      transform_.run(team, input, output, sense_, spare);
+    } else {
+      transform_.run_unwatched(team, input, output, sense_, spare);
+    }
     if (output_bytes_ != 0) {
       move_signal(team, write_, {output, 0, size_of(output_dtype_)}, {to, 0, lines_.to.sample_step},
                   lines_.to.samples);
@@ -172,6 +196,12 @@ class SignalTransform {
   int64_t output_bytes_ = 0;
 };
 
+// How many workers one signal is worth.
+int workers_within(const Context& context, const Job& job, const LongPlan& plan) {
+  if (!plan.can_be_shared()) return 1;
+  return context.split(job.problem.length, nanoseconds_for(job, 1) / 2).workers;
+}
+
 void transform_one_by_one(Context& context, const Job& job, Lines& lines) {
   const Cached<LongPlan> plan(context, job);
   const SignalTransform transform(context.isa(), job, *plan, lines);
@@ -179,23 +209,46 @@ void transform_one_by_one(Context& context, const Job& job, Lines& lines) {
   const int64_t signals = lines.outer.items();
   // Workers take whole signals if that keeps them about as busy as sharing each would.
   const int across = context.split(signals, nanoseconds_for(job, signals)).workers;
-  const int within = context.split(job.problem.length, nanoseconds_for(job, 1) / 2).workers;
+  const int within = workers_within(context, job, *plan);
   const bool shares = 4 * signals < 3 * within * ceil_divide(signals, across);
   const int teams = shares ? 1 : across;
   const int workers = shares ? within : 1;
   const int64_t share = transform.scratch_bytes();
   const Scratch scratch(context.heap(), workers * share + transform.buffer_bytes(), teams);
+  const int64_t watched = lines.source.data == lines.target.data
+                              ? 1
+                              : ceil_divide(kPointsPerWatch, job.problem.points());
   context.parallel_for({signals, teams}, [&](Range items, int index) {
     const Team team{context, workers, scratch.of(index), static_cast<size_t>(share)};
-    for (BatchItem signal(lines.outer, items.begin); signal.number() < items.end;
-         signal.advance()) {
-      transform.run(team, signal.start(lines.source), signal.start(lines.target),
-                    team.scratch + workers * share);
+    const auto run = [&](int64_t first, int64_t end, bool careful) {
+      for (BatchItem signal(lines.outer, first); signal.number() < end; signal.advance()) {
+        transform.run(team, signal.start(lines.source), signal.start(lines.target),
+                      team.scratch + workers * share, careful);
+      }
+    };
+    if (watched == 1) return run(items.begin, items.end, true);
+    for (int64_t first = items.begin; first < items.end; first += watched) {
+      const int64_t end = std::min(first + watched, items.end);
+      const RangeWatch watch;
+      run(first, end, false);
+      if (watch.tripped()) run(first, end, true);
     }
   });
 }
 
 }  // namespace
+
+void transform_plain_signal(Context& context, const Job& job, std::byte* from, std::byte* to) {
+  const Cached<LongPlan> plan(context, job);
+  const LongTransform transform(*plan);
+  const int workers = workers_within(context, job, *plan);
+  const int64_t share = round_up(transform.scratch_bytes(), kCacheLine);
+  const Scratch scratch(context.heap(), workers * share + transform.spare_bytes());
+  context.parallel_for({1, 1}, [&](Range /*items*/, int /*worker*/) {
+    transform.run({context, workers, scratch.of(), static_cast<size_t>(share)}, from, to, job.sense,
+                  scratch.of() + workers * share);
+  });
+}
 
 void transform_all(Context& context, const Job& job, const View& x, const View& result) {
   const int64_t lanes = kernels::fft::row_kernels(context.isa(), job.precision).lanes;

@@ -12,12 +12,9 @@ constexpr int64_t kLeafRows = 256;
 }  // namespace
 
 CooleyTukey::CooleyTukey(TableWriter& writer, int64_t length, bool halved)
-    : rows_(&kernels::fft::row_kernels(writer.context().isa(), writer.precision())),
-      length_(length),
-      live_rows_(length),
-      leaf_rows_(length) {
+    : rows_(&writer.rows()), length_(length), live_rows_(length), leaf_rows_(length) {
   int64_t block = length;
-  for (const int64_t radix : radices_of(length)) {
+  for (const int64_t radix : radices_of(length, rows_->largest_even_radix)) {
     const int64_t span = block / radix;
     const Pass pass{radix, span,
                     writer.complex_table(radix, [&](int64_t q) { return root_of_unity(q, radix); }),
@@ -29,6 +26,11 @@ CooleyTukey::CooleyTukey(TableWriter& writer, int64_t length, bool halved)
     if (halved && block == length && span > 1) leaf_rows_ = live_rows_ = (radix / 2 + 1) * span;
     if (leaf_rows_ > kLeafRows) leaf_rows_ = span;
     block = span;
+  }
+  for (Stage& stage : stages_) {
+    const int64_t block_rows = stage.pass.radix * stage.pass.span;
+    stage.blocks = ceil_divide(leaf_rows_, block_rows);
+    stage.leaves = ceil_divide(block_rows, leaf_rows_);
   }
   frequencies_ = write_frequencies(writer);
 }
@@ -54,27 +56,28 @@ const int64_t* CooleyTukey::write_frequencies(TableWriter& writer) const {
 void CooleyTukey::run(const Strips& from, const Strips& to, int64_t strips, Sense sense,
                       const Strips& work) const {
   const Stage& first = stages_[0];
-  const Stage& last = stages_.back();
   const Blocks whole{work.start, 1, strips, work.jump};
   if (stages_.size() > 1 && from.form != Form::real) {
     first.kernels->first[static_cast<size_t>(from.form)](first.pass, from, whole);
-  } else {
-    rows_->copy(from, work, strips, length_);
-    if (stages_.size() > 1) first.kernels->middle(first.pass, whole);
+    return finish(work, to, strips, sense);
   }
-  // Depth first: a larger block is split just before its first leaf is needed.
-  for (int64_t row = 0; row < live_rows_; row += leaf_rows_) {
-    Blocks blocks{work.at(0, row), 1, strips, work.jump};
+  rows_->copy(from, work, strips, length_);
+  run_packed(work, to, strips, sense);
+}
+
+// Depth first: a larger block is split just before its first leaf is needed.
+void CooleyTukey::finish(const Strips& work, const Strips& to, int64_t strips, Sense sense) const {
+  const Stage& last = stages_.back();
+  for (int64_t leaf = 0; leaf * leaf_rows_ < live_rows_; ++leaf) {
+    std::byte* rows = work.at(0, leaf * leaf_rows_);
     for (size_t index = 1; index + 1 < stages_.size(); ++index) {
-      const int64_t block_rows = stages_[index - 1].pass.span;
-      if (row % block_rows != 0) continue;
-      blocks.count = ceil_divide(leaf_rows_, block_rows);
-      stages_[index].kernels->middle(stages_[index].pass, blocks);
+      const Stage& stage = stages_[index];
+      if (stage.leaves > 1 && leaf % stage.leaves != 0) continue;
+      stage.kernels->middle(stage.pass, {rows, stage.blocks, strips, work.jump});
     }
-    blocks.count = leaf_rows_ / last.pass.radix;
     last.kernels->last[static_cast<size_t>(to.form)](
-        last.pass, blocks, to,
-        {frequencies_ + row / last.pass.radix, length_, sense.direction, sense.scale});
+        last.pass, {rows, last.blocks, strips, work.jump}, to,
+        {frequencies_ + leaf * last.blocks, length_, sense.direction, sense.scale});
   }
 }
 

@@ -36,12 +36,27 @@ class CooleyTukey {
   void run(const Strips& from, const Strips& to, int64_t strips, Sense sense,
            const Strips& work) const;
 
+  // The same for signals that are in `work` already. `to` lies elsewhere.
+  void run_packed(const Strips& work, const Strips& to, int64_t strips, Sense sense) const {
+    const Stage& first = stages_[0];
+    const kernels::fft::Blocks whole{work.start, 1, strips, work.jump};
+    if (stages_.size() == 1) {
+      return first.kernels->last[static_cast<size_t>(to.form)](
+          first.pass, whole, to, {frequencies_, length_, sense.direction, sense.scale});
+    }
+    first.kernels->middle(first.pass, whole);
+    finish(work, to, strips, sense);
+  }
+
  private:
   struct Stage {
     kernels::fft::Pass pass;
     const kernels::fft::PassKernels* kernels;
+    int64_t blocks;  // that it takes at once: one, or those of a leaf
+    int64_t leaves;  // that those cover, which is a period of the leaves' numbers
   };
 
+  void finish(const Strips& work, const Strips& to, int64_t strips, Sense sense) const;
   const int64_t* write_frequencies(TableWriter& writer) const;
 
   const kernels::fft::RowKernels* rows_;

@@ -82,6 +82,8 @@ Dims result_shape(const Job& job, const View& x) {
 }
 
 void run(Context& context, const Job& job, const View& x, const View& result) {
+  if (is_plain_signal(job, x, result))
+    return transform_plain_signal(context, job, x.data, result.data);
   if (result.size() == 0) return;
   if (x.size() == 0) {
     alignas(double) std::array<std::byte, kLargestElement> zero{};

@@ -26,15 +26,9 @@ FourStepPlan::FourStepPlan(TableWriter& writer, int64_t height, int64_t width, b
       second_(writer, {Mapping::complex, width}) {
   const int64_t rows = first_.problem().outputs();
   const int64_t lanes = first_.lanes();
-  const int64_t row_bytes = first_.row_bytes();
-  std::byte* by_lane = writer.reserve(rows * row_bytes);
-  for (int64_t row = 0; !writer.measures() && row < rows; ++row) {
-    for (int64_t lane = 0; lane < lanes; ++lane) {
-      writer.put(root_of_unity(row * lane % length(), length()),
-                 by_lane + row * row_bytes + lane * size_of(writer.precision()), row_bytes / 2);
-    }
-  }
-  twiddles_by_lane_ = by_lane;
+  twiddles_by_lane_ = writer.packed_table(rows, [&](int64_t row, int64_t lane) {
+    return root_of_unity(row * lane % length(), length());
+  });
   twiddles_by_strip_ = writer.complex_table(ceil_divide(width, lanes) * rows, [&](int64_t index) {
     return root_of_unity(index / rows * lanes * (index % rows), length());
   });

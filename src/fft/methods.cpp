@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/arithmetic.h"
+#include "base/machine.h"
 #include "kernels/fft/passes.h"
 
 namespace tensor::fft {
@@ -14,18 +15,27 @@ namespace {
 constexpr double kImpossible = std::numeric_limits<double>::infinity();
 constexpr double kProductCost = 3;
 constexpr double kMoveCost = 4;
+constexpr double kCallsCost = 60;  // of one more step, however few its rows
 
 // A strip of this many rows, with its copy, fills the first-level cache. Each doubling beyond it
 // costs about a quarter of a pass.
 constexpr int64_t kCachedRows = 256;
 constexpr double kDoublingCost = 1;
 
+// Past this, a signal, its twiddles and its scratch would crowd one another out of the caches, and
+// threads would gain by sharing it.
+constexpr int64_t kLargestInCache = kL2Bytes / 2;
+
+// Only the general four-step method halves the work of a real signal of odd length, or convolves
+// in place of a large radix. With fewer vectors than this, its set-up costs more than that saves.
+constexpr int64_t kFewestVectorsForSetUp = 512;
+
 double pass_cost(int64_t radix) {
   return radix % 2 == 0 ? 2 + 0.22 * radix : radix <= 9 ? 2 + 0.35 * radix : 3 + 0.6 * radix;
 }
 
-double passes_cost(int64_t length) {
-  const Radices radices = radices_of(length);
+double passes_cost(int64_t length, int64_t largest_even_radix = 8) {
+  const Radices radices = radices_of(length, largest_even_radix);
   if (radices.empty()) return kImpossible;
   double cost = kDoublingCost * std::bit_width(static_cast<uint64_t>((length - 1) / kCachedRows));
   for (const int64_t radix : radices) cost += pass_cost(radix);
@@ -102,11 +112,14 @@ Cheapest<LongMethod> cheapest_matrix(int64_t points, bool halved, int64_t lanes,
 
 }  // namespace
 
-Radices radices_of(int64_t length) {
+Radices radices_of(int64_t length, int64_t largest_even_radix) {
   Radices radices;
   if (length == 1) return {1};
   int twos = std::countr_zero(static_cast<uint64_t>(length));
   length >>= twos;
+  if (largest_even_radix == 16) {
+    for (; twos >= 4 && twos % 3 != 0 && twos != 5; twos -= 4) radices.push_back(16);
+  }
   // Two passes of 4 are faster than 8 and 2.
   for (; twos >= 2; twos -= radices.back() == 8 ? 3 : 2) radices.push_back(twos % 3 == 0 ? 8 : 4);
   if (twos == 1) radices.push_back(2);
@@ -121,6 +134,31 @@ Radices radices_of(int64_t length) {
 }
 
 int64_t strip_period(const Problem& problem) { return cheapest_period(problem).method; }
+
+bool suits_cache(int64_t points, bool halved, int64_t size, int64_t lanes) {
+  const Radices radices = radices_of(points);
+  if (radices.empty() || 2 * points * size > kLargestInCache) return false;
+  return points < kFewestVectorsForSetUp * lanes ||
+         (!halved && strip_period({Mapping::complex, radices.back()}) == 0);
+}
+
+int64_t in_cache_height(int64_t length, const kernels::fft::RowKernels& rows) {
+  const auto step = [&](int64_t signals, int64_t points) {
+    return ceil_divide(signals, rows.lanes) * passes_cost(points, rows.largest_even_radix);
+  };
+  Cheapest<int64_t> best{1, step(1, length) + kMoveCost * length};
+  for (int64_t height = std::max<int64_t>(2, rows.lanes); height * rows.lanes <= length; ++height) {
+    if (length % height != 0) continue;
+    const int64_t width = length / height;
+    const bool fuses =
+        std::has_single_bit(static_cast<uint64_t>(height)) && height <= rows.largest_even_radix;
+    const double turn = fuses ? 0
+                              : kCallsCost + kMoveCost * ceil_divide(width, rows.lanes) *
+                                                 round_up(height, rows.lanes);
+    best.offer(height, step(width, height) + turn + step(height, width));
+  }
+  return best.method;
+}
 
 LongMethod long_method(const Problem& problem, int64_t lanes) {
   Cheapest<LongMethod> best = cheapest_matrix(problem.points(), problem.is_halved(), lanes, 1);

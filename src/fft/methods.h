@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/small_vector.h"
+#include "kernels/fft/rows.h"
 
 namespace tensor::fft {
 
@@ -38,10 +39,16 @@ struct Problem {
 
 // In the order of the passes. Empty if a prime factor is too large for a butterfly.
 using Radices = SmallVector<int64_t, kMostPasses>;
-Radices radices_of(int64_t length);
+Radices radices_of(int64_t length, int64_t largest_even_radix = 8);
 
 // The period of the convolution that transforms strips, or 0 if passes should do it directly.
 int64_t strip_period(const Problem& problem);
+
+// Whether an InCachePlan should transform these points, whose parts have `size` bytes.
+bool suits_cache(int64_t points, bool halved, int64_t size, int64_t lanes);
+
+// The height of the matrix for a signal that stays in the caches, or 1 if it is too short for any.
+int64_t in_cache_height(int64_t length, const kernels::fft::RowKernels& rows);
 
 // One long signal is transformed as a matrix: down its columns, and then along its rows.
 struct LongMethod {

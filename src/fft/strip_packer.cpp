@@ -11,6 +11,30 @@ namespace {
 // A strip that needs a cache this large is gone from it before the kernels are done with it.
 constexpr int64_t kFarBytes = kL3BytesPerCore / 2;
 
+int64_t rows_needed(const StripPlan& plan, StripPacker::Side side) {
+  return side == StripPacker::Side::input ? plan.problem().inputs() : plan.problem().outputs();
+}
+
+// Whether these are whole rows of the plan's complex numbers, or of real ones that it takes in
+// pairs, and long enough to be transposed in registers.
+bool suits_turns(const StripPlan& plan, const Signals& signals, StripPacker::Side side) {
+  const Problem& problem = plan.problem();
+  if (plan.turns().pack == nullptr || !signals.are_rows() ||
+      signals.samples != rows_needed(plan, side))
+    return false;
+  if (problem.mapping ==
+      (side == StripPacker::Side::input ? Mapping::from_real : Mapping::to_real)) {
+    return signals.dtype == plan.precision() && problem.is_paired() &&
+           problem.points() >= plan.lanes();
+  }
+  return signals.dtype == complex_of(plan.precision()) && signals.samples >= plan.lanes();
+}
+
+Signals as_complex(const Signals& rows) {
+  if (is_complex(rows.dtype)) return rows;
+  return {complex_of(rows.dtype), rows.samples / 2, 2 * rows.sample_step, rows.signal_step};
+}
+
 Form form_for(const StripPlan& plan, const Signals& signals, StripPacker::Side side) {
   const bool real = side == StripPacker::Side::input ? !is_complex(signals.dtype)
                                                      : plan.problem().mapping == Mapping::to_real;
@@ -30,13 +54,15 @@ Mover mover_for(Isa isa, DType precision, DType dtype, Form form, StripPacker::S
 
 StripPacker::StripPacker(Isa isa, const StripPlan& plan, const Signals& signals, Side side)
     : kernels_(plan.kernels()),
-      signals_(signals),
+      turns_(suits_turns(plan, signals, side) ? &plan.turns() : nullptr),
+      signals_(turns_ != nullptr ? as_complex(signals) : signals),
       precision_(plan.precision()),
       lanes_(plan.lanes()),
       size_(size_of(plan.precision())),
-      rows_(side == Side::input ? plan.problem().inputs() : plan.problem().outputs()),
-      form_(form_for(plan, signals, side)),
-      mover_(mover_for(isa, plan.precision(), signals.dtype, form_, side)) {
+      rows_(turns_ != nullptr ? signals_.samples : rows_needed(plan, side)),
+      form_(turns_ != nullptr ? Form::interleaved : form_for(plan, signals, side)) {
+  if (turns_ != nullptr) return;
+  mover_ = mover_for(isa, precision_, signals.dtype, form_, side);
   direct_ = signals.are_columns() && signals.samples == rows_ && mover_.only_copies();
 }
 
@@ -57,6 +83,7 @@ Strips StripPacker::strips(std::byte* start, int64_t step) const {
 }
 
 void StripPacker::pack(std::byte* buffer, std::byte* start, int64_t count) const {
+  if (turns_ != nullptr) return repack(buffered(buffer, count), start, count);
   // Unused lanes are cleared as well: stale values could be denormal, and so slow.
   const int64_t kept = count % lanes_ == 0 ? signals_.samples : 0;
   if (kept < rows_) std::memset(buffer + kept * ld(count), 0, (rows_ - kept) * ld(count));
@@ -64,10 +91,14 @@ void StripPacker::pack(std::byte* buffer, std::byte* start, int64_t count) const
 }
 
 void StripPacker::unpack(std::byte* buffer, std::byte* start, int64_t count) const {
+  if (turns_ != nullptr) {
+    return turns_->unpack(buffered(buffer, count), start, signals_.signal_step, count, rows_);
+  }
   move(inside(buffer, count), outside(start), count);
 }
 
 void StripPacker::repack(const Strips& strips, std::byte* start, int64_t count) const {
+  if (turns_ != nullptr) return turns_->pack(start, signals_.signal_step, strips, count, rows_);
   const kernels::Tile rows{strips.start, strips.step / parts(), element_size()};
   for (int64_t row = 0; row < parts() * rows_; ++row)
     std::memset(rows.at(row, 0), 0, round_up(count, lanes_) * element_size());

@@ -74,13 +74,14 @@ class StripPacker {
   void move(const kernels::Tile& from, const kernels::Tile& to, int64_t count) const;
 
   const kernels::fft::RowKernels& kernels_;
+  const kernels::fft::TurnKernels* turns_;  // null if the mover packs
   Signals signals_;
   DType precision_;
   int64_t lanes_;
   int64_t size_;
   int64_t rows_;
   Form form_;
-  bool direct_;
+  bool direct_ = false;
   Mover mover_;
 };
 

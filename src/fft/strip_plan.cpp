@@ -7,7 +7,8 @@
 namespace tensor::fft {
 
 StripPlan::StripPlan(TableWriter& writer, const Problem& problem, int64_t period)
-    : rows_(&kernels::fft::row_kernels(writer.context().isa(), writer.precision())),
+    : rows_(&writer.rows()),
+      turns_(&kernels::fft::turn_kernels(writer.context().isa(), writer.precision())),
       problem_(problem),
       precision_(writer.precision()),
       convolves_(period != 0),
@@ -27,11 +28,13 @@ void StripPlan::write_chirps(TableWriter& writer) {
 
   // The filter is transformed in the first lane of a strip.
   const Scratch scratch(writer.context().heap(), 2 * period * row_bytes());
-  const Strips filter = packed(scratch.of(), period);
+  Strips filter = packed(scratch.of(), period);
+  filter.form = Form::split;
   std::memset(filter.start, 0, filter.jump);
   write_conjugate_filter(precision_, chirp_, points, problem_.frequencies(),
                          {filter.start, filter.step, filter.imaginary, period});
-  passes_.run(filter, filter, 1, {Direction::inverse, 1.0 / period}, filter.corner(1, 0));
+  passes_.run(filter, filter, 1, {Direction::inverse, 1.0 / period},
+              packed(filter.at(1, 0), period));
   for (int64_t part = 0; part < 2 * period; ++part) {
     std::memcpy(response + part * size, filter.start + part * filter.imaginary, size);
   }

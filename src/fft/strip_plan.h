@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "fft/cooley_tukey.h"
+#include "kernels/fft/turns.h"
 
 namespace tensor::fft {
 
@@ -20,8 +21,11 @@ class StripPlan {
   const Problem& problem() const { return problem_; }
   DType precision() const { return precision_; }
   const kernels::fft::RowKernels& kernels() const { return *rows_; }
+  const kernels::fft::TurnKernels& turns() const { return *turns_; }
   int64_t lanes() const { return rows_->lanes; }
   int64_t row_bytes() const { return 2 * lanes() * size_of(precision_); }
+
+  Strips packed_outputs(std::byte* start) const { return packed(start, problem_.outputs()); }
 
   // For each strip.
   int64_t scratch_bytes() const;
@@ -35,7 +39,7 @@ class StripPlan {
   void write_chirps(TableWriter& writer);
 
   Strips packed(std::byte* start, int64_t rows) const {
-    return {start, row_bytes(), rows * row_bytes(), row_bytes() / 2, Form::split};
+    return {start, row_bytes(), rows * row_bytes(), row_bytes() / 2, rows_->packed_form};
   }
   void run_complex(const Strips& from, const Strips& to, int64_t strips, Sense sense,
                    std::byte* scratch) const;
@@ -43,6 +47,7 @@ class StripPlan {
                   std::byte* scratch) const;
 
   const kernels::fft::RowKernels* rows_;
+  const kernels::fft::TurnKernels* turns_;
   Problem problem_;
   DType precision_;
   bool convolves_;

@@ -74,8 +74,9 @@ void StripTransform::run(std::byte* from, std::byte* to, int64_t panel, Sense se
     };
     const auto input_buffer = [&] { return buffered(input_, input_by_panel_, scratch); };
     const Strips input = reads_directly ? input_.direct(source) : input_buffer();
-    const Strips output = writes_directly ? output_.direct(output_.after(to, done))
-                                          : buffered(output_, output_by_panel_, output_buffer);
+    const Strips output = twiddles != nullptr ? plan_.packed_outputs(output_buffer)
+                          : writes_directly   ? output_.direct(output_.after(to, done))
+                                              : buffered(output_, output_by_panel_, output_buffer);
 
     if (gain != 1) {
       amplify({source, count, input, output}, gain);
@@ -91,10 +92,10 @@ void StripTransform::run(std::byte* from, std::byte* to, int64_t panel, Sense se
       plan_.run(input, output, strips, sense, work);
     }
     if (twiddles != nullptr) {
-      plan_.kernels().twiddle(output, strips, plan_.problem().outputs(), *twiddles,
-                              (first + done) / lanes);
-    }
-    if (!output_by_panel_ && !writes_directly) {
+      plan_.turns().turn_out(output_buffer, output_.after(to, done),
+                             {first + done, first + done + count}, plan_.problem().outputs(),
+                             *twiddles);
+    } else if (!output_by_panel_ && !writes_directly) {
       output_.unpack(output_buffer, output_.after(to, done), count);
     }
   }

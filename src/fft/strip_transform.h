@@ -24,8 +24,8 @@ class StripTransform {
     return work_offset_ + group_ / plan_.lanes() * plan_.scratch_bytes();
   }
 
-  // Each input may be exactly where its output is. `twiddles` needs outputs that are complex rows.
-  // Inputs are multiplied by `gain`.
+  // Each input may be exactly where its output is. `twiddles` needs outputs that are complex rows
+  // without gaps. Inputs are multiplied by `gain`.
   void run(std::byte* from, std::byte* to, int64_t panel, Sense sense, std::byte* scratch,
            const kernels::fft::Twiddles* twiddles = nullptr, double gain = 1) const;
 

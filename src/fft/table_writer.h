@@ -6,6 +6,7 @@
 
 #include "base/arithmetic.h"
 #include "core/dtype.h"
+#include "kernels/fft/rows.h"
 #include "runtime/context.h"
 
 namespace tensor::fft {
@@ -25,6 +26,9 @@ class TableWriter {
 
   Context& context() const { return context_; }
   DType precision() const { return precision_; }
+  const kernels::fft::RowKernels& rows() const {
+    return kernels::fft::row_kernels(context_.isa(), precision_);
+  }
   bool measures() const { return block_ == nullptr; }
   int64_t bytes() const { return bytes_; }
 
@@ -49,10 +53,30 @@ class TableWriter {
     return table;
   }
 
+  // Packed rows, whose numbers are entry(row, lane).
+  template <class Entry>
+  std::byte* packed_table(int64_t count, const Entry& entry) {
+    const int64_t lanes = rows().lanes;
+    const int64_t size = size_of(precision_);
+    const bool splits = rows().packed_form == kernels::fft::Form::split;
+    std::byte* table = reserve(2 * count * lanes * size);
+    if (measures()) return table;
+    context_.parallel_for(
+        context_.split(count, kNanosecondsPerEntry * count * lanes), [&](Range some, int) {
+          for (int64_t row = some.begin; row < some.end; ++row) {
+            for (int64_t lane = 0; lane < lanes; ++lane) {
+              put(entry(row, lane), table + (2 * row * lanes + (splits ? 1 : 2) * lane) * size,
+                  splits ? lanes * size : size);
+            }
+          }
+        });
+    return table;
+  }
+
+ private:
   // Rounds a number to the plan's precision. Its imaginary part goes `imaginary` bytes further on.
   void put(std::complex<double> value, std::byte* to, int64_t imaginary) const;
 
- private:
   // A sine, a cosine and a few divisions.
   static constexpr double kNanosecondsPerEntry = 30;
 

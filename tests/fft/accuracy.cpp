@@ -127,6 +127,22 @@ Test(accuracy, the_error_of_long_signals_grows_no_faster_than_the_logarithm) {
   }
 }
 
+// The lengths have each even radix as their first, middle and last pass, and matrices whose sides
+// end in a whole strip, in an overlapping one, or within the first.
+Test(accuracy, every_shape_of_matrix_is_as_accurate) {
+  Samples samples(5);
+  for (const int64_t n :
+       {256, 500, 512, 729, 1024, 1300, 4096, 4725, 1 << 14, 1 << 15, 3 * 11677, 44100}) {
+    const Definition definition(n);
+    for (const tsr_fft_kind kind : kKinds) {
+      for (const tsr_dtype precision : {TSR_FLOAT32, TSR_FLOAT64}) {
+        expect_accurate(samples, definition, n, {kind, precision, 1, 1}, n <= 1300 ? 500 : 48);
+        if (n <= 1024) expect_accurate(samples, definition, n, {kind, precision, 9, 0}, 100);
+      }
+    }
+  }
+}
+
 Test(accuracy, signals_beyond_the_caches_are_as_accurate) {
   Samples samples(3);
   expect_accurate(samples, Definition(1 << 20), 1 << 20, {TSR_FFT, TSR_FLOAT32, 1, 1}, 12);

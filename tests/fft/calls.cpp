@@ -13,8 +13,8 @@ using namespace test;
 namespace {
 
 // Strips and single signals, each by passes and by convolution, and of even and odd length.
-constexpr std::array<std::pair<int64_t, int64_t>, 7> kLengthsAndCounts{
-    {{12, 1}, {45, 19}, {202, 8}, {3375, 1}, {4096, 3}, {8191, 1}, {8191, 32}}};
+constexpr std::array<std::pair<int64_t, int64_t>, 8> kLengthsAndCounts{
+    {{12, 1}, {1 << 17, 1}, {45, 19}, {202, 8}, {3375, 1}, {4096, 3}, {8191, 1}, {8191, 32}}};
 
 }  // namespace
 
@@ -66,8 +66,13 @@ Test(fft, the_thread_count_changes_no_bit) {
   Samples samples(2);
   const auto isa = tensor::best_isa();
   const std::vector<Context> contexts{context_for(isa), context_for(isa, 2), context_for(isa, 5)};
-  for (const auto& [n, signals] :
-       {std::pair{6, 9001}, {1000, 70}, {20000, 3}, {20011, 1}, {59049, 1}}) {
+  for (const auto& [n, signals] : {std::pair{6, 9001},
+                                   {1000, 70},
+                                   {512, 301},
+                                   {20000, 3},
+                                   {40000, 1},
+                                   {20011, 1},
+                                   {59049, 1}}) {
     for (const tsr_fft_kind kind : kKinds) {
       const int32_t axis = samples.one_in(2);
       const Tensor x = input_for(samples, kind, TSR_FLOAT64, n, signals, axis);
@@ -77,6 +82,26 @@ Test(fft, the_thread_count_changes_no_bit) {
         cr_assert(std::memcmp(tsr_data(shared), tsr_data(alone),
                               tsr_size(alone) * tsr_dtype_size(tsr_dtype_of(alone))) == 0,
                   "kind %d of %s", kind, describe(x).c_str());
+      }
+    }
+  }
+}
+
+// A signal that the kernels can take where it lies skips the planning of loops and copies.
+Test(fft, a_lone_signal_has_the_same_bits_wherever_it_lies) {
+  Samples samples(5);
+  for (const tensor::Isa isa : isas()) {
+    const Context context = context_for(isa);
+    for (const int64_t n : {1, 2, 8, 30, 64, 101, 225, 1000, 1024}) {
+      for (const tsr_fft_kind kind : kKinds) {
+        const Tensor spaced =
+            make(tsr_select, input_for(samples, kind, TSR_FLOAT32, n, 2, 0), 1, 1);
+        const Tensor plain = make(tsr_copy, nullptr, spaced);
+        const Tensor expected = fft(context, kind, plain, n);
+        expect_same(fft(context, kind, spaced, n), expected);
+        if (kind != TSR_FFT && kind != TSR_IFFT) continue;
+        ok(tsr_fft_into(context, kind, plain, n, 0, 0, plain));
+        expect_same(plain, expected);
       }
     }
   }

@@ -10,16 +10,21 @@ using namespace test;
 
 namespace {
 
-// Strips and single signals, each by passes and by convolution, and of even and odd length.
-constexpr std::array<std::pair<int64_t, int64_t>, 9> kLengthsAndCounts{{{1, 2},
-                                                                        {12, 3},
-                                                                        {45, 19},
-                                                                        {101, 16},
-                                                                        {202, 8},
-                                                                        {3375, 3},
-                                                                        {4096, 3},
-                                                                        {2039, 3},
-                                                                        {2 * 2039, 3}}};
+// Strips and single signals, each by passes and by convolution, and of even and odd length. Rows of
+// 512 share a watch.
+constexpr std::array<std::pair<int64_t, int64_t>, 13> kLengthsAndCounts{{{1, 2},
+                                                                         {12, 1},
+                                                                         {128, 1},
+                                                                         {512, 11},
+                                                                         {4725, 1},
+                                                                         {12, 3},
+                                                                         {45, 19},
+                                                                         {101, 16},
+                                                                         {202, 8},
+                                                                         {3375, 3},
+                                                                         {4096, 3},
+                                                                         {2039, 3},
+                                                                         {2 * 2039, 3}}};
 
 // Multiplies the parts of signal i of a matrix by 2^exponents[i], going round the exponents.
 template <class Real>

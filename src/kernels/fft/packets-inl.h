@@ -73,6 +73,13 @@ HWY_INLINE Complex<V> conjugate(Complex<V> a) {
   return {a.re, hn::Neg(a.im)};
 }
 
+template <class V>
+HWY_INLINE Complex<V> reversed(Complex<V> a) {
+  constexpr hn::DFromV<V> kTag;
+  if constexpr (hn::MaxLanes(kTag) > 1) a = {hn::Reverse(kTag, a.re), hn::Reverse(kTag, a.im)};
+  return a;
+}
+
 // Turns a table's entries into those of a direction.
 template <class D>
 class Orientation {
@@ -89,10 +96,10 @@ class Orientation {
 };
 
 // An entry of a table of complex numbers, in every lane.
-template <class T>
-HWY_INLINE Packet<T> entry(const std::byte* table, int64_t index) {
-  const T* parts = reinterpret_cast<const T*>(table) + 2 * index;
-  return {hn::Set(Tag<T>(), parts[0]), hn::Set(Tag<T>(), parts[1])};
+template <class D>
+HWY_INLINE Complex<hn::Vec<D>> entry(D d, const std::byte* table, int64_t index) {
+  const auto* parts = reinterpret_cast<const hn::TFromD<D>*>(table) + 2 * index;
+  return {hn::Set(d, parts[0]), hn::Set(d, parts[1])};
 }
 
 // Loading halves to where they belong saves the slow shuffles that cross them.
@@ -141,14 +148,12 @@ HWY_INLINE void store_row(Complex<hn::Vec<D>> values, D d, Form form, std::byte*
 
 // A real signal of even length is transformed as half as many complex numbers. This step turns
 // frequencies k and half - k of the one spectrum into those of the other, in either direction.
-template <class V>
-HWY_INLINE void untangle_pair(Complex<V>& low, Complex<V>& high, Complex<V> twiddle, V factor) {
-  const Complex<V> sum =
-      scaled(Complex<V>{hn::Add(low.re, high.re), hn::Sub(low.im, high.im)}, factor);
-  const Complex<V> turned =
-      Complex<V>{hn::Sub(low.re, high.re), hn::Add(low.im, high.im)} * twiddle;
+template <class P, class V>
+HWY_INLINE void untangle_pair(P& low, P& high, Complex<V> twiddle, V factor) {
+  const P sum = scaled(low + conjugate(high), factor);
+  const P turned = (low - conjugate(high)) * twiddle;
   low = add_scaled(sum, turned, factor);
-  high = {hn::NegMulAdd(turned.re, factor, sum.re), hn::MulSub(turned.im, factor, sum.im)};
+  high = add_scaled(conjugate(sum), conjugate(turned), hn::Neg(factor));
 }
 
 template <class T>

@@ -18,9 +18,6 @@ using fft::Ending;
 using fft::Pass;
 using fft::PassKernels;
 
-template <class T>
-constexpr int64_t kRowBytes = 2 * kVectorBytes<T>;
-
 // Interleaved rows are a tensor's columns. They lie too far apart for the processor to fetch ahead,
 // but the next strip's are alongside.
 template <class T, Form kForm>
@@ -34,10 +31,18 @@ struct Read {
   int64_t step;
   int64_t imaginary;
 
-  HWY_INLINE Packet<T> operator()(int64_t q) const {
+  HWY_INLINE Row<T> operator()(int64_t q) const {
     fetch_next_strip<T, kForm>(start + q * step);
-    return load_row(Tag<T>(), kForm, start + q * step, imaginary);
+    return read_row<T>(kForm, start + q * step, imaginary);
   }
+};
+
+template <class T>
+struct ReadPacked {
+  const std::byte* start;
+  int64_t step;
+
+  HWY_INLINE Row<T> operator()(int64_t q) const { return read_packed<T>(start + q * step); }
 };
 
 template <class T>
@@ -46,9 +51,9 @@ struct WriteTwiddled {
   int64_t step;
   const std::byte* twiddles;
 
-  HWY_INLINE void operator()(int64_t q, Packet<T> value) const {
-    if (q != 0) value = value * entry<T>(twiddles, q - 1);
-    store_row(value, Tag<T>(), Form::split, start + q * step, kVectorBytes<T>);
+  HWY_INLINE void operator()(int64_t q, Row<T> value) const {
+    if (q != 0) value = value * entry(RowTag<T>(), twiddles, q - 1);
+    write_packed<T>(value, start + q * step);
   }
 };
 
@@ -58,22 +63,23 @@ struct WriteScaled {
   std::byte* start;
   int64_t step;
   int64_t imaginary;
-  hn::Vec<Tag<T>> scale;
+  hn::Vec<RowTag<T>> scale;
 
-  HWY_INLINE void operator()(int64_t q, Packet<T> value) const {
+  HWY_INLINE void operator()(int64_t q, Row<T> value) const {
     std::byte* row = q == 0 ? first : start + q * step;
     fetch_next_strip<T, kForm>(row);
-    store_row(scaled(value, scale), Tag<T>(), kForm, row, imaginary);
+    write_row<T>(scaled(value, scale), kForm, row, imaginary);
   }
 };
 
 // The kernels copy their arguments, which their stores could otherwise alias.
-template <class T, int kRadix, Form kForm>
-HWY_INLINE void split_block(const Pass& pass, const std::byte* from, int64_t step,
-                            int64_t imaginary, std::byte* to) {
+template <class T, int kRadix, class Source>
+HWY_INLINE void split_block(const Pass& pass, Source read, std::byte* to) {
   const int64_t twiddle_bytes = ((kRadix == kAnyOdd ? pass.radix : kRadix) - 1) * 2 * sizeof(T);
-  for (int64_t j = 0; j < pass.span; ++j) {
-    butterfly<T, kRadix>(pass, Read<T, kForm>{from + j * step, pass.span * step, imaginary},
+  const int64_t step = read.step;
+  read.step *= pass.span;
+  for (int64_t j = 0; j < pass.span; ++j, read.start += step) {
+    butterfly<T, kRadix>(pass, read,
                          WriteTwiddled<T>{to + j * kRowBytes<T>, pass.span * kRowBytes<T>,
                                           pass.twiddles + j * twiddle_bytes});
   }
@@ -85,8 +91,8 @@ void first_pass(const Pass& given, const Strips& source, const Blocks& target) {
   const Strips from = source;
   const Blocks to = target;
   for (int64_t strip = 0; strip < to.strips; ++strip) {
-    split_block<T, kRadix, kForm>(pass, from.at(strip, 0), from.step, from.imaginary,
-                                  to.start + strip * to.jump);
+    split_block<T, kRadix>(pass, Read<T, kForm>{from.at(strip, 0), from.step, from.imaginary},
+                           to.start + strip * to.jump);
   }
 }
 
@@ -97,7 +103,7 @@ void middle_pass(const Pass& given, const Blocks& target) {
   for (int64_t strip = 0; strip < blocks.strips; ++strip) {
     std::byte* rows = blocks.start + strip * blocks.jump;
     for (int64_t block = 0; block < blocks.count; ++block) {
-      split_block<T, kRadix, Form::split>(pass, rows, kRowBytes<T>, kVectorBytes<T>, rows);
+      split_block<T, kRadix>(pass, ReadPacked<T>{rows, kRowBytes<T>}, rows);
       rows += pass.radix * pass.span * kRowBytes<T>;
     }
   }
@@ -116,14 +122,14 @@ void last_pass(const Pass& given, const Blocks& source, const Strips& target,
   const int64_t origin = inverse ? ending.length * to.step : 0;
   const int64_t step = inverse ? -to.step : to.step;
   const int64_t output_step = ending.length / radix * step;
-  const auto scale = hn::Set(Tag<T>(), static_cast<T>(ending.scale));
+  const auto scale = hn::Set(RowTag<T>(), static_cast<T>(ending.scale));
   for (int64_t strip = 0; strip < from.strips; ++strip) {
     const std::byte* rows = from.start + strip * from.jump;
     std::byte* spectrum = to.at(strip, 0);
     for (int64_t block = 0; block < from.count; ++block, rows += radix * kRowBytes<T>) {
       const int64_t frequency = frequencies[block];
       std::byte* start = spectrum + (origin + frequency * step);
-      butterfly<T, kRadix>(pass, Read<T, Form::split>{rows, kRowBytes<T>, kVectorBytes<T>},
+      butterfly<T, kRadix>(pass, ReadPacked<T>{rows, kRowBytes<T>},
                            WriteScaled<T, kForm>{frequency == 0 ? spectrum : start, start,
                                                  output_step, to.imaginary, scale});
     }
@@ -153,6 +159,8 @@ const PassKernels& passes_of(int64_t radix) {
       return kPasses<T, 8>;
     case 9:
       return kPasses<T, 9>;
+    case 16:  // asked for only where it is the largest
+      return kPasses<T, kLargestEvenRadix>;
     default:
       return kPasses<T, kAnyOdd>;
   }

@@ -25,7 +25,8 @@ struct Pass {
   const std::byte* twiddles;  // [span, radix - 1]; the last pass has none
 };
 
-// `count` consecutive blocks in each of some packed strips, whose rows are split and have no gaps.
+// `count` consecutive blocks in each of some packed strips, whose rows have the packed form and no
+// gaps.
 struct Blocks {
   std::byte* start;
   int64_t count;
@@ -47,7 +48,8 @@ struct PassKernels {
   std::array<void (*)(const Pass&, const Blocks& from, const Strips& to, const Ending&), 2> last;
 };
 
-// `precision` is float32 or float64, and the radix is 2, 4, 8 or odd.
+// `precision` is float32 or float64, and the radix is odd, or a power of two up to the largest even
+// radix.
 const PassKernels& pass_kernels(Isa isa, DType precision, int64_t radix);
 
 }  // namespace tensor::kernels::fft

@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/fft/rows.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/fft/packets-inl.h"
+#include "kernels/fft/registers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::fourier {
@@ -25,6 +25,12 @@ struct Strip {
   HWY_INLINE void set(int64_t row, Packet<T> values) const {
     store_row(values, Tag<T>(), rows.form, rows.at(0, row), rows.imaginary);
   }
+  HWY_INLINE Row<T> read(int64_t row) const {
+    return read_row<T>(rows.form, rows.at(0, row), rows.imaginary);
+  }
+  HWY_INLINE void write(int64_t row, Row<T> values) const {
+    write_row<T>(values, rows.form, rows.at(0, row), rows.imaginary);
+  }
   HWY_INLINE void set_real(int64_t row, hn::Vec<Tag<T>> values) const {
     hn::StoreU(values, Tag<T>(), reinterpret_cast<T*>(rows.at(0, row)));
   }
@@ -37,7 +43,7 @@ void copy_rows(const Strips& from, const Strips& to, int64_t strips, int64_t row
   for (int64_t strip = 0; strip < strips; ++strip) {
     const Strip<T> source(from, strip);
     const Strip<T> target(to, strip);
-    for (int64_t k = 0; k < rows; ++k) target.set(k, source[k]);
+    for (int64_t k = 0; k < rows; ++k) target.write(k, source.read(k));
   }
 }
 
@@ -65,32 +71,12 @@ void carry_rows(const Tile& source, const Tile& target, int64_t rows, int64_t by
 template <class T>
 void multiply_rows(const Strips& from, const Strips& to, int64_t strips, int64_t rows,
                    const std::byte* table, Direction direction) {
-  const Orientation<Tag<T>> orient(direction);
+  const Orientation<RowTag<T>> orient(direction);
   for (int64_t strip = 0; strip < strips; ++strip) {
     const Strip<T> source(from, strip);
     const Strip<T> target(to, strip);
-    for (int64_t k = 0; k < rows; ++k) target.set(k, source[k] * orient(entry<T>(table, k)));
-  }
-}
-
-template <class T>
-void twiddle_rows(const Strips& values, int64_t strips, int64_t rows, const fft::Twiddles& given,
-                  int64_t first_strip) {
-  const Tag<T> d;
-  const fft::Twiddles twiddles = given;
-  // Swapping the parts of a number before and after a product conjugates the other factor.
-  const bool swaps = twiddles.direction == Direction::inverse;
-  const int64_t imaginary = swaps ? -values.imaginary : values.imaginary;
-  const int64_t step = values.step;
-  for (int64_t strip = 0; strip < strips; ++strip) {
-    std::byte* row = values.at(strip, 0) - (swaps ? imaginary : 0);
-    for (int64_t k = 1; k < rows; ++k) {
-      row += step;
-      const Packet<T> factor =
-          load_row(d, Form::split, twiddles.by_lane + 2 * k * kVectorBytes<T>, kVectorBytes<T>) *
-          entry<T>(twiddles.by_strip, (first_strip + strip) * rows + k);
-      store_row(load_row(d, Form::split, row, imaginary) * factor, d, Form::split, row, imaginary);
-    }
+    for (int64_t k = 0; k < rows; ++k)
+      target.write(k, source.read(k) * orient(entry(RowTag<T>(), table, k)));
   }
 }
 
@@ -98,8 +84,8 @@ template <class T>
 void untangle_rows(const Strips& from, const Strips& to, int64_t strips, int64_t half,
                    const std::byte* twiddles, Direction direction) {
   const Tag<T> d;
-  const Orientation<Tag<T>> orient(direction);
-  const auto factor = hn::Set(d, untangling_factor<T>(direction));
+  const Orientation<RowTag<T>> orient(direction);
+  const auto factor = hn::Set(RowTag<T>(), untangling_factor<T>(direction));
   for (int64_t strip = 0; strip < strips; ++strip) {
     const Strip<T> source(from, strip);
     const Strip<T> target(to, strip);
@@ -112,11 +98,11 @@ void untangle_rows(const Strips& from, const Strips& to, int64_t strips, int64_t
       target.set(0, {hn::Add(first.re, last), hn::Sub(first.re, last)});
     }
     for (int64_t k = 1; k <= half / 2; ++k) {
-      Packet<T> low = source[k];
-      Packet<T> high = source[half - k];
-      untangle_pair(low, high, orient(entry<T>(twiddles, k)), factor);
-      target.set(k, low);
-      target.set(half - k, high);
+      Row<T> low = source.read(k);
+      Row<T> high = source.read(half - k);
+      untangle_pair(low, high, orient(entry(RowTag<T>(), twiddles, k)), factor);
+      target.write(k, low);
+      target.write(half - k, high);
     }
   }
 }
@@ -130,7 +116,7 @@ void mirror_rows(const Strips& from, const Strips& to, int64_t strips, int64_t l
     target.set(0, {source[0].re, hn::Zero(Tag<T>())});
     for (int64_t k = 1, remainder = 0; k <= length / 2; ++k) {
       if (++remainder == radix) remainder = 0;
-      target.set(k, remainder <= radix / 2 ? source[k] : conjugate(source[length - k]));
+      target.write(k, remainder <= radix / 2 ? source.read(k) : conjugate(source.read(length - k)));
     }
   }
 }
@@ -172,9 +158,9 @@ bool are_moderate(const Strips& given, int64_t strips, int64_t rows) {
 }
 
 template <class T>
-constexpr fft::RowKernels kRows{kLanes<T>,        copy_rows<T>,    carry_rows<T>,
-                                multiply_rows<T>, twiddle_rows<T>, untangle_rows<T>,
-                                mirror_rows<T>,   unfold_rows<T>,  are_moderate<T>};
+constexpr fft::RowKernels kRows{kLanes<T>,      kPackedForm,      kLargestEvenRadix, copy_rows<T>,
+                                carry_rows<T>,  multiply_rows<T>, untangle_rows<T>,  mirror_rows<T>,
+                                unfold_rows<T>, are_moderate<T>};
 
 }  // namespace
 

@@ -12,16 +12,10 @@
 
 namespace tensor::kernels::fft {
 
-// The twiddle factors of the four-step method. Row k of the signal in column c is multiplied
-// by root^(k c), which is the product of an entry for the lane and one for the strip.
-struct Twiddles {
-  const std::byte* by_lane;   // a packed strip
-  const std::byte* by_strip;  // [strips, rows]
-  Direction direction;
-};
-
 struct RowKernels {
   int64_t lanes;
+  Form packed_form;  // that passes keep their rows in
+  int64_t largest_even_radix;
 
   void (*copy)(const Strips& from, const Strips& to, int64_t strips, int64_t rows);
 
@@ -31,10 +25,6 @@ struct RowKernels {
   // Multiplies row k by entry k of a table. `to` may be `from`.
   void (*multiply)(const Strips& from, const Strips& to, int64_t strips, int64_t rows,
                    const std::byte* table, Direction direction);
-
-  // In place, on split strips.
-  void (*twiddle)(const Strips& values, int64_t strips, int64_t rows, const Twiddles& twiddles,
-                  int64_t first_strip);
 
   // Forward, turns the spectrum of `half` pairs of real samples into the samples' half + 1
   // frequencies; inverse, back. Entry k of the twiddles is -i exp(-pi i k / half).

@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "kernels/fft/runs.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/fft/packets-inl.h"
+#include "kernels/fft/registers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::fourier {
@@ -33,14 +33,9 @@ HWY_INLINE void store_at(Complex<hn::Vec<D>> values, D d, std::byte* run, int64_
 }
 
 template <class D>
-HWY_INLINE hn::Vec<D> reversed(D d, hn::Vec<D> values) {
+HWY_INLINE hn::Vec<D> reversed_lanes(D d, hn::Vec<D> values) {
   if constexpr (hn::MaxLanes(D()) > 1) values = hn::Reverse(d, values);
   return values;
-}
-
-template <class D>
-HWY_INLINE Complex<hn::Vec<D>> reversed(D d, Complex<hn::Vec<D>> values) {
-  return {reversed(d, values.re), reversed(d, values.im)};
 }
 
 template <class T>
@@ -49,10 +44,11 @@ void multiply_run(const std::byte* from, std::byte* to, Range indices, const std
   int64_t k = indices.begin;
 #if HWY_TARGET != HWY_SCALAR
   // The numbers stay interleaved, and each part is rounded as in the loop below.
-  const Tag<T> d;
+  const RowTag<T> d;
+  constexpr int64_t kWidth = hn::MaxLanes(d) / 2;
   const auto signs = direction == Direction::forward ? hn::OddEven(hn::Zero(d), hn::SignBit(d))
                                                      : hn::OddEven(hn::SignBit(d), hn::Zero(d));
-  for (; k + kLanes<T> / 2 <= indices.end; k += kLanes<T> / 2) {
+  for (; k + kWidth <= indices.end; k += kWidth) {
     const auto values = hn::LoadU(d, reinterpret_cast<const T*>(from) + 2 * k);
     const auto factors = hn::LoadU(d, reinterpret_cast<const T*>(table) + 2 * k);
     hn::StoreU(hn::MulAdd(hn::Reverse2(d, values), hn::Xor(hn::DupOdd(factors), signs),
@@ -67,23 +63,32 @@ void multiply_run(const std::byte* from, std::byte* to, Range indices, const std
   }
 }
 
-// Does whole vectors, and returns the first index that it left.
-template <class D>
-HWY_INLINE int64_t untangle_vectors(D d, const std::byte* from, std::byte* to, Range indices,
-                                    int64_t half, const std::byte* twiddles, Direction direction) {
-  constexpr int64_t kWidth = hn::MaxLanes(D());
-  const Orientation<D> orient(direction);
-  const auto factor = hn::Set(d, untangling_factor<hn::TFromD<D>>(direction));
+template <class T>
+HWY_INLINE void untangle_between(const std::byte* from, std::byte* to, Range indices, int64_t half,
+                                 const std::byte* twiddles, Direction direction) {
+  constexpr int64_t kSize = 2 * sizeof(T);
+  constexpr Form kForm = Form::interleaved;
+  const Orientation<RowTag<T>> orient(direction);
+  const T factor = untangling_factor<T>(direction);
   int64_t k = indices.begin;
-  for (; k + kWidth <= indices.end; k += kWidth) {
-    const int64_t opposite = half - k - (kWidth - 1);
-    auto low = load_at(d, from, k);
-    auto high = reversed(d, load_at(d, from, opposite));
-    untangle_pair(low, high, orient(load_at(d, twiddles, k)), factor);
-    store_at(low, d, to, k);
-    store_at(reversed(d, high), d, to, opposite);
+  for (; k + kLanes<T> <= indices.end; k += kLanes<T>) {
+    const int64_t opposite = half - k - (kLanes<T> - 1);
+    Row<T> low = read_row<T>(kForm, from + k * kSize, 0);
+    Row<T> high = reversed(read_row<T>(kForm, from + opposite * kSize, 0));
+    untangle_pair(low, high, orient(as_factor(read_row<T>(kForm, twiddles + k * kSize, 0))),
+                  hn::Set(RowTag<T>(), factor));
+    write_row<T>(low, kForm, to + k * kSize, 0);
+    write_row<T>(reversed(high), kForm, to + opposite * kSize, 0);
   }
-  return k;
+  const OneLane<T> one;
+  const Orientation<OneLane<T>> orient_one(direction);
+  for (; k < indices.end; ++k) {
+    auto low = load_at(one, from, k);
+    auto high = load_at(one, from, half - k);
+    untangle_pair(low, high, orient_one(load_at(one, twiddles, k)), hn::Set(one, factor));
+    store_at(low, one, to, k);
+    store_at(high, one, to, half - k);
+  }
 }
 
 template <class T>
@@ -102,8 +107,7 @@ void untangle_run(const std::byte* from, std::byte* to, Range indices, int64_t h
     }
     ++indices.begin;
   }
-  indices.begin = untangle_vectors(Tag<T>(), from, to, indices, half, twiddles, direction);
-  untangle_vectors(OneLane<T>(), from, to, indices, half, twiddles, direction);
+  untangle_between<T>(from, to, indices, half, twiddles, direction);
 }
 
 template <class D>
@@ -112,7 +116,7 @@ HWY_INLINE void mirror_vectors(D d, const std::byte* from, std::byte* to, int64_
   // The last vector overlaps the one before it.
   for (int64_t next = 0; next < count; next += kWidth) {
     const int64_t k = std::min(next, count - kWidth);
-    store_at(conjugate(reversed(d, load_at(d, from, count - kWidth - k))), d, to, k);
+    store_at(conjugate(reversed(load_at(d, from, count - kWidth - k))), d, to, k);
   }
 }
 
@@ -130,7 +134,7 @@ HWY_INLINE int64_t unfold_vectors(D d, const std::byte* from, T* to, Range indic
   for (; k + kWidth <= indices.end; k += kWidth) {
     const auto values = load_at(d, from, k);
     hn::StoreU(hn::Sub(values.re, values.im), d, to + k);
-    hn::StoreU(reversed(d, hn::Add(values.re, values.im)), d, to + length - k - (kWidth - 1));
+    hn::StoreU(reversed_lanes(d, hn::Add(values.re, values.im)), d, to + length - k - (kWidth - 1));
   }
   return k;
 }

@@ -28,8 +28,10 @@ struct Strips {
     return {at(strip, row), step, jump, imaginary, form};
   }
 
-  // Real rows 2k and 2k + 1 as the parts of a complex row k.
-  Strips paired() const { return {start, 2 * step, jump, step, Form::split}; }
+  // Real rows 2k and 2k + 1 as the parts of a complex row k, unless they were packed so.
+  Strips paired() const {
+    return form == Form::real ? Strips{start, 2 * step, jump, step, Form::split} : *this;
+  }
 };
 
 // Which root of unity a transform uses. The inverse conjugates every table.
