@@ -40,6 +40,8 @@ target_link_libraries(sweep PRIVATE measuring)
 
 add_executable(compare compare.cpp array_rows.cpp call_rows.cpp solver_rows.cpp
                        eigen.cpp generators.cpp lapack.cpp libtorch.cpp onednn.cpp)
+target_sources(compare PRIVATE fft_rows.cpp fftw.cpp)
+target_link_libraries(compare PRIVATE fftw3_omp fftw3f_omp fftw3 fftw3f)
 # The prefix's C++ runtime is newer than the system's, and its libraries need it.
 target_link_directories(compare PRIVATE "${PEERS}/lib")
 target_link_libraries(compare PRIVATE measuring OneDnn::library Boost::boost Eigen3::Eigen

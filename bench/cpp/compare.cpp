@@ -23,16 +23,17 @@ Values answer_of(const Peer& peer, const Array& result) {
   constexpr int kBitsOfNan = 0xff;
   std::memset(elements<void>(result), kBitsOfNan, bytes_of(result));
   (peer.deliver ? peer.deliver : peer.call)();
-  if (dtype_of(result) == TSR_FLOAT64) {
-    return {elements<double>(result), elements<double>(result) + size_of(result)};
+  const tsr_dtype dtype = dtype_of(result);
+  const int64_t parts = dtype == TSR_COMPLEX64 || dtype == TSR_COMPLEX128 ? 2 : 1;
+  if (dtype == TSR_FLOAT64 || dtype == TSR_COMPLEX128) {
+    return {elements<double>(result), elements<double>(result) + parts * size_of(result)};
   }
-  const int64_t parts = dtype_of(result) == TSR_COMPLEX64 ? 2 : 1;
   return {elements<float>(result), elements<float>(result) + parts * size_of(result)};
 }
 
 bool agree(const Values& ours, const Values& theirs, tsr_dtype dtype) {
   // Relative to the largest value. Plain running sums of 10^5 terms need this much.
-  const double tolerance = dtype == TSR_FLOAT64 ? 1e-11 : 1e-4;
+  const double tolerance = dtype == TSR_FLOAT64 || dtype == TSR_COMPLEX128 ? 1e-11 : 1e-4;
   double largest = 0;
   for (const double value : ours) largest = std::max(largest, std::abs(value));
   return std::isfinite(largest) && std::ranges::equal(ours, theirs, [&](double a, double b) {
@@ -110,6 +111,7 @@ void print_versions() {
                                       {"Eigen", eigen::version()},
                                       {"OpenBLAS", lapack::version()},
                                       {"oneDNN", onednn::version()},
+                                      {"FFTW", fftw::version()},
                                       {"Boost", generators::boost_version()}}) {
     std::printf("version\t%s\t%s\n", name, version.c_str());
   }
@@ -118,6 +120,7 @@ void print_versions() {
 void compare(bool with_peers, const Options& options) {
   libtorch::start(options.threads);
   lapack::start(options.threads);
+  fftw::start(options.threads);
   const auto context = context_with(options.threads), alone = context_with(1);
   std::printf("version\tlibtensor\t%s (%s)\n", tsr_version(), tsr_instruction_set());
   if (with_peers) print_versions();
@@ -125,6 +128,7 @@ void compare(bool with_peers, const Options& options) {
   Rows rows;
   add_array_rows(rows);
   add_call_rows(rows);
+  add_fft_rows(rows);
   add_solver_rows(rows);
   for (const Row& row : rows) {
     const std::string title = row.work + ": " + row.name;

@@ -77,6 +77,13 @@ Peer add(const Array& a, const Array& b, const Array& result);
 Peer matmul(const Array& a, const Array& b, const Array& result);
 }  // namespace onednn
 
+namespace fftw {
+std::string version();
+void start(int threads);
+// Of each row, in either precision and without scaling. The plan is measured beforehand.
+Peer fft(tsr_fft_kind kind, const Array& x, const Array& result);
+}  // namespace fftw
+
 namespace generators {
 std::string boost_version();
 Peer boost_normal(const Array& result);

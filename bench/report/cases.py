@@ -38,6 +38,8 @@ WORKS = [
     "erfc",
     "matmul",
     "FFT",
+    "FFT, with FFTW",
+    "one short FFT, with FFTW",
     "isin",
 ]
 
