@@ -11,6 +11,9 @@ namespace {
 // A strip that needs a cache this large is gone from it before the kernels are done with it.
 constexpr int64_t kFarBytes = kL3BytesPerCore / 2;
 
+// A copy of a panel with more rows would not stay in the second-level cache either.
+constexpr int64_t kMostCachedRows = 1024;
+
 int64_t rows_needed(const StripPlan& plan, StripPacker::Side side) {
   return side == StripPacker::Side::input ? plan.problem().inputs() : plan.problem().outputs();
 }
@@ -67,10 +70,13 @@ StripPacker::StripPacker(Isa isa, const StripPlan& plan, const Signals& signals,
 }
 
 bool StripPacker::is_far() const {
+  if (!signals_.are_columns()) return false;
   const int64_t step = std::abs(signals_.sample_step);
-  // Kernels fetch complex columns ahead, which fails only if their rows compete for the same sets.
-  const int64_t room = form_ == Form::interleaved ? step & -step : step;
-  return signals_.are_columns() && signals_.samples * room >= kFarBytes;
+  // Rows that lie a large power of two apart compete for a few of each cache's sets. Otherwise
+  // kernels fetch complex columns ahead in time.
+  const int64_t crowding = signals_.samples * (step & -step);
+  if (crowding >= kL2Bytes && signals_.samples <= kMostCachedRows) return true;
+  return (form_ == Form::interleaved ? crowding : signals_.samples * step) >= kFarBytes;
 }
 
 int64_t StripPacker::ld(int64_t count) const {

@@ -17,7 +17,9 @@ constexpr int64_t kGroupBytes = int64_t{8} << 10;
 constexpr int64_t kLargestGroup = kGroupBytes / sizeof(std::complex<float>);
 
 // Far columns are copied this many strips at a time, so that memory delivers runs of cache lines.
+// Those up to kShortColumn points leave room in the cache for twice as many.
 constexpr int64_t kPanelStrips = 4;
+constexpr int64_t kShortColumn = 256;
 
 }  // namespace
 
@@ -30,7 +32,8 @@ StripTransform::StripTransform(Isa isa, const StripPlan& plan, const Signals& fr
       count_(count) {
   const int64_t strips = ceil_divide(count, plan.lanes());
   const int64_t group_strips = std::clamp<int64_t>(kGroupBytes / plan.scratch_bytes(), 1, strips);
-  const int64_t panel_strips = std::min(kPanelStrips, strips);
+  const int64_t panel_strips =
+      std::min(kPanelStrips * (plan.problem().points() <= kShortColumn ? 2 : 1), strips);
   input_by_panel_ = group_strips < panel_strips && input_.is_far();
   output_by_panel_ = group_strips < panel_strips && output_.is_far();
   group_ = group_strips * plan.lanes();
