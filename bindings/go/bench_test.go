@@ -27,3 +27,29 @@ func BenchmarkCalls(b *testing.B) {
 	})
 	succeeds(b, s.Err())
 }
+
+// Short calls that have no counterpart in bench/calls.cpp.
+func BenchmarkShort(b *testing.B) {
+	s, values := scope(b), make([]float64, 16)
+	x, y, result := tensor.Ones(s, tensor.Float64, 4, 4), tensor.Ones(s, tensor.Float64, 4, 4), tensor.Ones(s, tensor.Float64, 4, 4)
+	unscoped := x.In(nil)
+	defer unscoped.Close()
+	for name, call := range map[string]func(){
+		"AddInto":         func() { x.AddInto(y, result) },
+		"MulInto, number": func() { x.MulInto(0.5, result) },
+		"CopyInto":        func() { x.CopyInto(result) },
+		"At":              func() { tensor.At[float64](x, 1, 2) },
+		"SetAt":           func() { tensor.SetAt(result, 0.5, 1, 2) },
+		"CopyToSlice":     func() { tensor.CopyToSlice(x, values) },
+		"WriteElements":   func() { tensor.WriteElements(result, 0, values) },
+		"Add":             func() { x.Add(y).Close() },
+		"Add, no scope":   func() { unscoped.Add(unscoped).Close() },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				call()
+			}
+		})
+	}
+	succeeds(b, s.Err())
+}

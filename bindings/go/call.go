@@ -60,18 +60,29 @@ func (s *Scope) run(o operands, f body) (address int64, err error) {
 
 // call runs f in the context of s, whether or not s has failed.
 func (s *Scope) call(o operands, f body) (address int64, err error) {
-	if err = o.acquire(); err != nil {
-		return 0, err
+	context := s.Context()
+	announced := o.announce(context)
+	if announced == nil {
+		if err = o.acquire(); err != nil {
+			return 0, err
+		}
 	}
-	if s != nil && s.watch != nil {
-		address, err = s.watch.run(s.context, f)
-	} else {
-		address, err = s.Context().run(f)
+	switch {
+	case s != nil && s.watch != nil:
+		address, err = s.watch.run(context, f)
+	case announced != nil:
+		address, err = decode(f(context.address()))
+	default:
+		address, err = context.run(f)
 	}
-	if err != nil && s.Context().isLimited() {
+	if err != nil && context.isLimited() {
 		address, err = s.retry(f, err)
 	}
-	o.done()
+	if announced != nil {
+		announced.withdraw()
+	} else {
+		o.done()
+	}
 	return address, err
 }
 

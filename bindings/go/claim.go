@@ -11,7 +11,7 @@ import (
 // A claim keeps one native object alive until it is closed and no call uses it. It never points to
 // the public value that holds it, so that value can be collected while a scope lists the claim.
 type claim struct {
-	state   atomic.Int64 // oneUse for each use, plus closedBit
+	state   atomic.Int64
 	address int64
 	release func(address int64) // nil for a tensor, as those can be released in batches
 	lender  *claim              // if set, this claim holds a use of it instead of a native reference
@@ -24,9 +24,15 @@ type claim struct {
 	isWard  bool // whether it relies on its scope's cleanup
 }
 
+// The fields of a claim's state, from the lowest bit up.
 const (
-	closedBit = 1
-	oneUse    = 2
+	closedBit   = 1
+	oneUse      = 2       // for each use in progress
+	oneTally    = 1 << 32 // for each use begun, modulo usesUntilHot
+	numberShift = 48      // the number of a claim that is hot and open, or else 0
+
+	usesAndClosed = oneTally - 1
+	tallies       = (usesUntilHot - 1) * oneTally
 )
 
 // acquire starts a use, unless the claim is closed.
@@ -36,15 +42,26 @@ func (c *claim) acquire() bool {
 		if state&closedBit != 0 {
 			return false
 		}
-		if c.state.CompareAndSwap(state, state+oneUse) {
+		next := (state+oneUse)&^tallies | (state+oneTally)&tallies
+		if c.state.CompareAndSwap(state, next) {
+			if next&^usesAndClosed == 0 {
+				c.heat()
+			}
 			return true
 		}
 	}
 }
 
+// takeNumber gives c a number and the use that goes with it, unless it has one or is closed.
+func (c *claim) takeNumber(number uint64) bool {
+	state := c.state.Load()
+	return state&closedBit == 0 && state>>numberShift == 0 &&
+		c.state.CompareAndSwap(state, state+oneUse+int64(number)<<numberShift)
+}
+
 // done ends a use.
 func (c *claim) done() {
-	if c.state.Add(-oneUse) == closedBit {
+	if c.state.Add(-oneUse)&usesAndClosed == closedBit {
 		c.free()
 	}
 }
@@ -52,7 +69,16 @@ func (c *claim) done() {
 func (c *claim) isClosed() bool { return c.state.Load()&closedBit != 0 }
 
 // markClosed refuses further uses, and reports whether freeing falls to the caller.
-func (c *claim) markClosed() bool { return c.state.Or(closedBit) == 0 }
+func (c *claim) markClosed() bool {
+	state := c.state.Load()
+	for !c.state.CompareAndSwap(state, state&usesAndClosed|closedBit) {
+		state = c.state.Load()
+	}
+	if number := state >> numberShift; number != 0 {
+		c.retire(uint64(number))
+	}
+	return state&usesAndClosed == 0
+}
 
 func (c *claim) close() {
 	if c.isClosed() {

@@ -64,6 +64,13 @@ func (c *Context) Close() error {
 	return c.handle.close()
 }
 
+func (c *Context) address() int64 {
+	if c == nil {
+		return 0
+	}
+	return c.handle.address
+}
+
 func (c *Context) isLimited() bool { return c != nil && c.limited }
 
 func (c *Context) isClosed() bool { return c != nil && c.handle.err() != nil }

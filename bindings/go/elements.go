@@ -14,6 +14,11 @@ import (
 func At[T Element](x *Tensor, index ...int) (T, error) {
 	var words [2]int
 	dtype, source := DTypeOf[T](), x.DType()
+	if offset, found := x.locate(dtype, index); found && dtype != Bool && on(&x.handle).acquire() == nil {
+		value := *pointerTo[T](x, offset)
+		x.handle.claim.done()
+		return value, nil
+	}
 	crossing := dtype
 	if source != dtype && !dtype.holdsAll(source) {
 		crossing = source.widest()
@@ -32,14 +37,45 @@ func At[T Element](x *Tensor, index ...int) (T, error) {
 // SetAt writes the element that [At] would read, as [Tensor.Fill] writes a number. A value that the
 // dtype cannot hold is an error, and so is one that would overflow to infinity.
 func SetAt[T Element](x *Tensor, value T, index ...int) error {
-	number, _ := scalarOf(value)
 	target := on(x.ref())
+	if offset, found := x.locate(DTypeOf[T](), index); found && x.writable {
+		return target.write(func(int64) int64 {
+			*pointerTo[T](x, offset) = value
+			return 0
+		})
+	}
+	number, _ := scalarOf(value)
 	if number.mayOverflow() && number.overflows(x.DType()) {
 		return target.scope().refuseWrite(target, errorf(ErrOutOfRange, "%v does not fit %v", number.value(), x.DType()))
 	}
 	return target.write(func(int64) int64 {
 		return native.Shim_set_element(len(index), index, int(number.dtype), number.low, number.high, x.address())
 	})
+}
+
+// locate finds an element that needs no cast, and so no crossing. It leaves it to the library to say
+// what is wrong with an index.
+func (x *Tensor) locate(dtype DType, index []int) (offset int, found bool) {
+	if x == nil || x.dtype != dtype || len(x.axes) != 2*len(index) {
+		return 0, false
+	}
+	for axis, i := range index {
+		if i < 0 {
+			i += x.axes[axis]
+		}
+		if uint(i) >= uint(x.axes[axis]) {
+			return 0, false
+		}
+		offset += i * x.axes[len(index)+axis]
+	}
+	return offset, true
+}
+
+// pointerTo is valid only while x is held open, which also keeps a wrapped slice pinned.
+func pointerTo[T Element](x *Tensor, offset int) *T {
+	var zero T
+	first := *(*unsafe.Pointer)(unsafe.Pointer(&x.data))
+	return (*T)(unsafe.Add(first, offset*int(unsafe.Sizeof(zero))))
 }
 
 // element casts one element to a dtype. That needs no context, so it is shorter than other reads.

@@ -84,3 +84,30 @@ func TestSetAtRefusesAnyValueThatDoesNotFit(t *testing.T) {
 	succeeds(t, tensor.SetAt(set(tensor.Float16), math.Inf(1)))
 	succeeds(t, tensor.SetAt(set(tensor.Float32), 0.1))
 }
+
+func TestElementsOfAViewAreReachedByItsStrides(t *testing.T) {
+	x := matrix(scope(t)).In(nil)
+	defer x.Close()
+	view, row := x.Flip(1).Transpose(), x.Select(0, 1)
+	value, err := tensor.At[float64](view, -1, 1)
+	succeeds(t, err)
+	equal(t, value, 4)
+	succeeds(t, tensor.SetAt(view, 7.0, 0, -2))
+	succeeds(t, tensor.WriteElements(row, 1, []float64{8, 9}))
+	holds[float64](t, x, 1, 2, 7, 4, 8, 9)
+	holds[float64](t, view, 7, 9, 2, 8, 1, 4)
+
+	for _, index := range [][]int{{3, 0}, {0, -3}, {math.MinInt, 0}} {
+		fails(t, errorOf(tensor.At[float64](view, index...)), tensor.ErrOutOfRange)
+		fails(t, tensor.SetAt(view, 0.0, index...), tensor.ErrOutOfRange)
+	}
+	fails(t, tensor.WriteElements(row, 2, []float64{0, 0}), tensor.ErrOutOfRange)
+	readOnly := tensor.WrapWith(nil, []float64{1}, tensor.WrapOptions{ReadOnly: true})
+	defer readOnly.Close()
+	fails(t, tensor.SetAt(readOnly, 0.0, 0), tensor.ErrNotWritable)
+	fails(t, tensor.WriteElements(readOnly, 0, []float64{0}), tensor.ErrNotWritable)
+	view.Close()
+	row.Close()
+	fails(t, errorOf(tensor.At[float64](row, 0)), tensor.ErrClosed)
+	fails(t, tensor.SetAt(row, 0.0, 0), tensor.ErrClosed)
+}

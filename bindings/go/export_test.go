@@ -19,3 +19,17 @@ func AwaitCollection() {
 }
 
 var UnclosedBytes = unclosedBytes
+
+const UsesUntilHot, MostHot = usesUntilHot, mostHot
+
+// During runs f in place of a native call, and reports whether that took a hazard.
+func During(x, result *Tensor, f func()) (announced bool) {
+	numbers := &hazards[result.handle.number()].numbers
+	wasFree := numbers.Load() == 0
+	on(x.ref(), result.ref()).write(func(int64) int64 {
+		announced = wasFree && numbers.Load() != 0
+		f()
+		return 0
+	})
+	return announced
+}

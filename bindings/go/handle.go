@@ -115,6 +115,14 @@ func (h *handle) acquire() error {
 	return nil
 }
 
+// number is 0 unless h is hot and open.
+func (h *handle) number() uint64 {
+	if h == nil || h.claim == nil {
+		return 0
+	}
+	return uint64(h.claim.state.Load()) >> numberShift
+}
+
 func (h *handle) closedError() error {
 	if h.scope != nil && h.scope.closed.Load() {
 		return errClosedByScope

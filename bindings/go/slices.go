@@ -54,6 +54,10 @@ var firstIndex [native.TSR_MAX_RANK]int
 // CopyToSlice copies all elements, in row-major order, to a slice of exactly that length.
 func CopyToSlice[T Element](x *Tensor, data []T) error {
 	return read(x, data, func(context int64) int64 {
+		if run := shortRun[T](x, 0, len(data)); len(run) == x.size && run != nil {
+			copy(data, run)
+			return 0
+		}
 		return native.Tsr_to_buffer(context, x.address(), start(data), bytesIn(data))
 	})
 }
@@ -61,6 +65,10 @@ func CopyToSlice[T Element](x *Tensor, data []T) error {
 // ReadElements fills data with the elements of x from row-major position first on.
 func ReadElements[T Element](x *Tensor, first int, data []T) error {
 	return read(x, data, func(context int64) int64 {
+		if run := shortRun[T](x, first, len(data)); run != nil {
+			copy(data, run)
+			return 0
+		}
 		return native.Tsr_read_elements(context, x.address(), int64(first), start(data), bytesIn(data))
 	})
 }
@@ -72,8 +80,24 @@ func WriteElements[T Element](x *Tensor, first int, data []T) error {
 		return err
 	}
 	return on(x.ref()).write(func(context int64) int64 {
+		if run := shortRun[T](x, first, len(data)); run != nil && x.writable {
+			copy(run, data)
+			return 0
+		}
 		return native.Tsr_write_elements(context, start(data), bytesIn(data), int64(first), x.address())
 	})
+}
+
+// Copying more elements than this takes longer than a crossing.
+const mostInShortRun = 1024
+
+// shortRun returns the memory of a few elements of x, which must be held open, or nil unless they all
+// exist and lie side by side.
+func shortRun[T Element](x *Tensor, first, count int) []T {
+	if !x.contiguous || count == 0 || count > mostInShortRun || first < 0 || first > x.size-count {
+		return nil
+	}
+	return unsafe.Slice(pointerTo[T](x, first), count)
 }
 
 func read[T Element](x *Tensor, data []T, f body) error {
