@@ -38,6 +38,14 @@ FLAGS = """\
     return flags;
   }}"""
 
+INTO_BODY = """\
+try ({held}) {{
+      Call.check({direct});
+    }} catch (TensorException.OutOfMemory e) {{
+      Call.run({call});
+    }}
+    return {result};"""
+
 
 class Java(Language):
     title, key = "Java", "java"
@@ -177,7 +185,7 @@ class Java(Language):
         if method.allocates:
             return "Tensor", f"return Tensor.filled(dtype, shape, result -> Call.run({call}));"
         if function.taking("result"):
-            return "Tensor", f"return Call.into({self.given(method, method.first('result'))}, {call});"
+            return "Tensor", self.into_body(method, passed, call)
         if not function.gives:
             return "void", f"Call.run({call});"
         kind = self.class_of(function.gives)
@@ -191,6 +199,28 @@ class Java(Language):
         if function.gives == "factor":
             return kind, f"return Factor.make({method.first('tensor').name}, {method.fill_rows}, {call});"
         return kind, f"return {kind}.make({call});"
+
+    def into_body(self, method: Method, passed: list[str], call: str) -> str:
+        """Where no handle may be a number or null, the first attempt holds them itself and allocates nothing."""
+        result = self.given(method, method.first("result"))
+        resources, direct = [], []
+        for parameter, each in zip(method.function.parameters, passed, strict=True):
+            if each == "c.context()":
+                begun = "Context.current().beginCall()"
+            elif used := re.fullmatch(r"c\.use\((\w+)\)|c\.operand\((this)\)", each):
+                begun = f"{used[1] or used[2]}.use()"
+            elif each.startswith("c."):
+                return f"return Call.into({result}, {call});"
+            else:
+                direct.append(each)
+                continue
+            name = f"held{self.pascal(parameter.name)}"
+            resources.append(f"Handle {name} = {begun}")
+            direct.append(f"{name}.address")
+        held = ";\n        ".join(resources)
+        return INTO_BODY.format(
+            held=held, direct=f"Native.{method.native}({', '.join(direct)})", call=call, result=result
+        )
 
     def method(self, method: Method, owner: str) -> str:
         kind, body = self.body(method)

@@ -9,7 +9,10 @@
 %}
 
 %{
+#include <linux/membarrier.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 %}
 
 %define JAVA_TYPE(Pattern, Jni, Java)
@@ -33,42 +36,48 @@ JAVA_TYPE(Pattern, Jni, Java)
 %}
 %enddef
 
-/* An array and the count before it cross as the array alone. */
-%define JAVA_COUNTED_ARRAY(Pattern, Jni, Java, Element, count_of_null)
-JAVA_TYPE(Pattern, Jni, Java)
-%typemap(in) Pattern %{
-  $1 = count_of_null;
-  if ($input != NULL) {
-    $1 = (*jenv)->GetArrayLength(jenv, $input);
-    $2 = ($2_ltype)(*jenv)->Get##Element##ArrayElements(jenv, $input, NULL);
+/* An array and the count before it are one argument. Each call back into the JVM costs more than the
+ * crossing, so Java passes the length along, and a short array is copied to the stack. */
+%define JAVA_COUNTED_ARRAY(Pattern, element, Element, count_of_null)
+%typemap(jni) Pattern %{j##element##Array $1_name_array, jint%}
+%typemap(jtype) Pattern %{element[] $1_name_array, int%}
+%typemap(jstype) Pattern %{element[]%}
+%typemap(javain) Pattern %{$javainput, $javainput == null ? count_of_null : $javainput.length%}
+%typemap(in) Pattern (j##element few[TSR_MAX_RANK]) %{
+  $1 = $input;
+  if ($input > TSR_MAX_RANK) {
+    $2 = ($2_ltype)(*jenv)->Get##Element##ArrayElements(jenv, $1_name_array, NULL);
     if ($2 == NULL) return $null;
+  } else if ($1_name_array != NULL) {
+    if ($input > 0) (*jenv)->Get##Element##ArrayRegion(jenv, $1_name_array, 0, $input, few);
+    $2 = ($2_ltype)few;
   }
 %}
 %typemap(freearg) Pattern %{
-  if ($2 != NULL) (*jenv)->Release##Element##ArrayElements(jenv, $input, (void*)$2, JNI_ABORT);
+  if ($1 > TSR_MAX_RANK) {
+    (*jenv)->Release##Element##ArrayElements(jenv, $1_name_array, (void*)$2, JNI_ABORT);
+  }
 %}
 %enddef
 
 JAVA_ARRAY(const int64_t*, "jlongArray", "long[]", Long)
-JAVA_COUNTED_ARRAY((int32_t axis_count, const int32_t* axes), "jintArray", "int[]", Int, TSR_ALL_AXES)
-JAVA_COUNTED_ARRAY((size_t count, tsr_tensor* const* tensors), "jlongArray", "long[]", Long, 0)
+JAVA_COUNTED_ARRAY((int32_t axis_count, const int32_t* axes), int, Int, TSR_ALL_AXES)
+JAVA_COUNTED_ARRAY((size_t count, tsr_tensor* const* tensors), long, Long, 0)
 
 /* A list that must be there, though it may be empty. Handles are as wide as a long. */
 %define TENSOR_INT64S(Pattern, noun)
-JAVA_COUNTED_ARRAY(Pattern, "jlongArray", "long[]", Long, 0)
-%typemap(javain) Pattern %{java.util.Objects.requireNonNull($javainput, noun)%}
+JAVA_COUNTED_ARRAY(Pattern, long, Long, 0)
+%typemap(javain) Pattern %{$javainput, java.util.Objects.requireNonNull($javainput, noun).length%}
 %enddef
 
 %define TENSOR_TENSORS(Pattern, noun) TENSOR_INT64S(Pattern, noun) %enddef
 
 /* The caller receives as many facts as its array holds. */
-JAVA_TYPE(int64_t* facts, "jlongArray", "long[]")
-%typemap(in) int64_t* facts (int64_t all[SHIM_MOST_FACTS] = {0}) "$1 = all;"
-%typemap(argout) int64_t* facts %{
-  const jsize wanted = (*jenv)->GetArrayLength(jenv, $input);
-  (*jenv)->SetLongArrayRegion(jenv, $input, 0, wanted < SHIM_MOST_FACTS ? wanted : SHIM_MOST_FACTS,
-                              (const jlong*)$1);
-%}
+JAVA_TYPE(int64_t* facts, "jlongArray fact_array, jint", "long[] fact_array, int")
+%typemap(jstype) int64_t* facts "long[]"
+%typemap(javain) int64_t* facts "$javainput, java.lang.Math.min($javainput.length, SHIM_MOST_FACTS)"
+%typemap(in) int64_t* facts (int64_t all[SHIM_MOST_FACTS]) "$1 = memset(all, 0, $input * sizeof(*all));"
+%typemap(argout) int64_t* facts "(*jenv)->SetLongArrayRegion(jenv, fact_array, 0, $input, (const jlong*)$1);"
 
 /* Memory to copy crosses as two arguments: a primitive array and an offset in bytes. No JNI call
  * may follow the pinning, so it comes in `check`, after all other arguments are converted. */
@@ -112,6 +121,60 @@ JAVA_ARRAY(const char* path, "jbyteArray", "byte[]", Byte)
 %inline %{
 static jobject java_buffer_onto(JNIEnv* environment, const tsr_tensor* x, int32_t bytes) {
   return (*environment)->NewDirectByteBuffer(environment, tsr_data(x), bytes);
+}
+%}
+
+/* An element of 4 or 8 bytes, as a signed integer. */
+%inline %{
+static int64_t java_load(int64_t address, int32_t bytes) {
+  return bytes == 8 ? *(const int64_t*)address : *(const int32_t*)address;
+}
+
+static void java_store(int64_t address, int32_t bytes, int64_t bits) {
+  if (bytes == 8) {
+    *(int64_t*)address = bits;
+  } else {
+    *(int32_t*)address = (int32_t)bits;
+  }
+}
+%}
+
+/* Copies between a range of an array and memory, without the cost of pinning. A type is named by its
+ * letter in the JVM's descriptors. */
+%{
+#define JAVA_REGION(letter, Element)                                                              \
+  case letter:                                                                                    \
+    if (to_array) {                                                                               \
+      jni->Set##Element##ArrayRegion(environment, array, offset, length, (const void*)address);   \
+    } else {                                                                                      \
+      jni->Get##Element##ArrayRegion(environment, array, offset, length, (void*)address);         \
+    }                                                                                             \
+    break;
+%}
+%inline %{
+static void java_copy(JNIEnv* environment, int32_t type, jobject array, int32_t offset,
+                      int32_t length, int64_t address, int32_t to_array) {
+  const JNIEnv jni = *environment;
+  switch (type) {
+    JAVA_REGION('B', Byte)
+    JAVA_REGION('S', Short)
+    JAVA_REGION('I', Int)
+    JAVA_REGION('J', Long)
+    JAVA_REGION('F', Float)
+    JAVA_REGION('D', Double)
+  }
+}
+%}
+
+/* A memory fence on every thread of the process, which Java lacks and a biased Handle needs. Both
+ * tell whether they succeeded, and the first must precede the second. */
+%inline %{
+static int32_t java_can_fence_threads(void) {
+  return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+}
+
+static int32_t java_fence_threads(void) {
+  return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 %}
 

@@ -23,7 +23,15 @@ public final class Factor extends FactorBase {
   /** Writes {@code solve} to {@code result}. It returns {@code result}. It takes {@code
    * MatrixOption.ADJOINT}. */
   public Tensor solveInto(Tensor rhs, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_factor_solve_into(c.context(), c.use(this), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldFactor = this.use();
+        Handle heldRhs = rhs.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_factor_solve_into(heldContext.address, heldFactor.address, heldRhs.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_factor_solve_into(c.context(), c.use(this), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the inverse of each factored matrix. It is dense, even for bands. */

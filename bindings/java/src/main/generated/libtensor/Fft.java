@@ -12,7 +12,14 @@ public final class Fft {
   /** Writes {@code fft} to {@code result}. It returns {@code result}. In this form, {@code n} is
    * -1, {@code axis} is -1. */
   public static Tensor fftInto(Tensor x, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_FFT, c.use(x), -1, -1, 0, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_FFT, heldX.address, -1, -1, 0, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_FFT, c.use(x), -1, -1, 0, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the discrete Fourier transform. The input is cut or padded with zeros to a signal
@@ -38,13 +45,27 @@ public final class Fft {
 
   /** Writes {@code fft} to {@code result}. It returns {@code result}. */
   public static Tensor fftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_FFT, c.use(x), n, axis, norm.code, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_FFT, heldX.address, n, axis, norm.code, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_FFT, c.use(x), n, axis, norm.code, c.use(result)));
+    }
+    return result;
   }
 
   /** Writes {@code ifft} to {@code result}. It returns {@code result}. In this form, {@code n}
    * is -1, {@code axis} is -1. */
   public static Tensor ifftInto(Tensor x, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IFFT, c.use(x), -1, -1, 0, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_IFFT, heldX.address, -1, -1, 0, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_IFFT, c.use(x), -1, -1, 0, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the inverse discrete Fourier transform. The input is cut or padded with zeros to a
@@ -70,13 +91,27 @@ public final class Fft {
 
   /** Writes {@code ifft} to {@code result}. It returns {@code result}. */
   public static Tensor ifftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IFFT, c.use(x), n, axis, norm.code, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_IFFT, heldX.address, n, axis, norm.code, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_IFFT, c.use(x), n, axis, norm.code, c.use(result)));
+    }
+    return result;
   }
 
   /** Writes {@code rfft} to {@code result}. It returns {@code result}. In this form, {@code n}
    * is -1, {@code axis} is -1. */
   public static Tensor rfftInto(Tensor x, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_RFFT, c.use(x), -1, -1, 0, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_RFFT, heldX.address, -1, -1, 0, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_RFFT, c.use(x), -1, -1, 0, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the non-negative frequencies of a real signal. The input is cut or padded with
@@ -102,13 +137,27 @@ public final class Fft {
 
   /** Writes {@code rfft} to {@code result}. It returns {@code result}. */
   public static Tensor rfftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_RFFT, c.use(x), n, axis, norm.code, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_RFFT, heldX.address, n, axis, norm.code, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_RFFT, c.use(x), n, axis, norm.code, c.use(result)));
+    }
+    return result;
   }
 
   /** Writes {@code irfft} to {@code result}. It returns {@code result}. In this form, {@code n}
    * is -1, {@code axis} is -1. */
   public static Tensor irfftInto(Tensor x, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IRFFT, c.use(x), -1, -1, 0, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_IRFFT, heldX.address, -1, -1, 0, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_IRFFT, c.use(x), -1, -1, 0, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the real signal that has these non-negative frequencies. The input is cut or padded
@@ -134,6 +183,13 @@ public final class Fft {
 
   /** Writes {@code irfft} to {@code result}. It returns {@code result}. */
   public static Tensor irfftInto(Tensor x, long n, int axis, FftNorm norm, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fft_into(c.context(), Native.TSR_IRFFT, c.use(x), n, axis, norm.code, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fft_into(heldContext.address, Native.TSR_IRFFT, heldX.address, n, axis, norm.code, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fft_into(c.context(), Native.TSR_IRFFT, c.use(x), n, axis, norm.code, c.use(result)));
+    }
+    return result;
   }
 }

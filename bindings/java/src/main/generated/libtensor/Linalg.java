@@ -64,7 +64,15 @@ public final class Linalg {
    * {@code MatrixOption.UPPER}, {@code MatrixOption.ADJOINT}, {@code
    * MatrixOption.UNIT_DIAGONAL}. */
   public static Tensor triangularSolveInto(Tensor matrix, Tensor rhs, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_triangular_solve_into(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldMatrix = matrix.use();
+        Handle heldRhs = rhs.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_triangular_solve_into(heldContext.address, heldMatrix.address, heldRhs.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_triangular_solve_into(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Solves as {@code triangularSolve} does, for a triangle given as its K diagonals nearest the
@@ -78,7 +86,15 @@ public final class Linalg {
    * {@code MatrixOption.UPPER}, {@code MatrixOption.ADJOINT}, {@code
    * MatrixOption.UNIT_DIAGONAL}. */
   public static Tensor bandedTriangularSolveInto(Tensor bands, BandLayout layout, Tensor rhs, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_banded_triangular_solve_into(c.context(), c.use(bands), layout.code, c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldBands = bands.use();
+        Handle heldRhs = rhs.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_banded_triangular_solve_into(heldContext.address, heldBands.address, layout.code, heldRhs.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_banded_triangular_solve_into(c.context(), c.use(bands), layout.code, c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the bands of square matrices, padded with zeros. Elements outside them are ignored. */
@@ -100,7 +116,15 @@ public final class Linalg {
   /** Writes {@code bandedMatmul} to {@code result}. Sums accumulate in its dtype where that is
    * the wider. It returns {@code result}. It takes {@code MatrixOption.ADJOINT}. */
   public static Tensor bandedMatmulInto(Tensor bands, BandLayout layout, long below, Tensor x, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_banded_matmul_into(c.context(), c.use(bands), layout.code, below, c.use(x), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldBands = bands.use();
+        Handle heldX = x.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_banded_matmul_into(heldContext.address, heldBands.address, layout.code, below, heldX.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_banded_matmul_into(c.context(), c.use(bands), layout.code, below, c.use(x), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Solves A x = rhs with partial pivoting. To solve with A again, use {@code bandedLu}. It
@@ -114,7 +138,15 @@ public final class Linalg {
    * MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
    * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveBandedInto(Tensor bands, BandLayout layout, long below, Tensor rhs, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_solve_banded_into(c.context(), c.use(bands), layout.code, below, c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldBands = bands.use();
+        Handle heldRhs = rhs.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_solve_banded_into(heldContext.address, heldBands.address, layout.code, below, heldRhs.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_solve_banded_into(c.context(), c.use(bands), layout.code, below, c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Solves as {@code solveBanded} does, for three diagonals: [..., N - 1], [..., N] and [..., N
@@ -128,7 +160,17 @@ public final class Linalg {
    * {@code MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
    * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveTridiagonalInto(Tensor lower, Tensor diagonal, Tensor upper, Tensor rhs, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_solve_tridiagonal_into(c.context(), c.use(lower), c.use(diagonal), c.use(upper), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldLower = lower.use();
+        Handle heldDiagonal = diagonal.use();
+        Handle heldUpper = upper.use();
+        Handle heldRhs = rhs.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_solve_tridiagonal_into(heldContext.address, heldLower.address, heldDiagonal.address, heldUpper.address, heldRhs.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_solve_tridiagonal_into(c.context(), c.use(lower), c.use(diagonal), c.use(upper), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Solves A x = rhs with partial pivoting. A matrix that is singular to working precision is
@@ -142,7 +184,15 @@ public final class Linalg {
    * MatrixOption.ADJOINT}, {@code MatrixOption.ALLOW_SINGULAR}, {@code
    * MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor solveInto(Tensor matrix, Tensor rhs, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_solve_into(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldMatrix = matrix.use();
+        Handle heldRhs = rhs.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_solve_into(heldContext.address, heldMatrix.address, heldRhs.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_solve_into(c.context(), c.use(matrix), c.use(rhs), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the inverse of each matrix. */
@@ -159,7 +209,14 @@ public final class Linalg {
   /** Writes {@code inv} to {@code result}. It returns {@code result}. It takes {@code
    * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Tensor invInto(Tensor matrix, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_inv_into(c.context(), c.use(matrix), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldMatrix = matrix.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_inv_into(heldContext.address, heldMatrix.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_inv_into(c.context(), c.use(matrix), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the determinant of each matrix, which is 0 for a singular one. */

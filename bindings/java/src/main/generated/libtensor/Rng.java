@@ -44,7 +44,14 @@ public final class Rng extends RngBase {
 
   /** Fills a float32 or float64 tensor with normal values. It returns that tensor. */
   public Tensor normalInto(double mean, double stddev, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_normal(c.context(), c.use(this), mean, stddev, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_normal(heldContext.address, heldRng.address, mean, stddev, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_normal(c.context(), c.use(this), mean, stddev, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new float32 or float64 tensor, filled with normal values, conditioned to lie in
@@ -57,7 +64,14 @@ public final class Rng extends RngBase {
    * The bounds are values, not counts of standard deviations, and may be infinite. It returns
    * that tensor. */
   public Tensor truncatedNormalInto(double mean, double stddev, double low, double high, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_truncated_normal(c.context(), c.use(this), mean, stddev, low, high, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_truncated_normal(heldContext.address, heldRng.address, mean, stddev, low, high, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_truncated_normal(c.context(), c.use(this), mean, stddev, low, high, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new float32 or float64 tensor, filled with uniform values in [low, high). In this
@@ -74,7 +88,14 @@ public final class Rng extends RngBase {
   /** Fills a float32 or float64 tensor with uniform values in [low, high). It returns that
    * tensor. */
   public Tensor uniformInto(double low, double high, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_uniform(c.context(), c.use(this), low, high, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_uniform(heldContext.address, heldRng.address, low, high, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_uniform(c.context(), c.use(this), low, high, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new integer, bool, float32 or float64 tensor, filled with uniform integers in
@@ -87,7 +108,14 @@ public final class Rng extends RngBase {
    * range must fit the dtype. It returns that tensor. It takes {@code BoundsOption.INCLUSIVE},
    * {@code BoundsOption.UNSIGNED}. */
   public Tensor integersInto(long low, long high, Tensor result, BoundsOption... options) {
-    return Call.into(result, c -> Native.tsr_fill_integers(c.context(), c.use(this), low, high, BoundsOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_integers(heldContext.address, heldRng.address, low, high, BoundsOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_integers(c.context(), c.use(this), low, high, BoundsOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new float32 or float64 tensor, filled with exponential values whose mean is
@@ -99,7 +127,14 @@ public final class Rng extends RngBase {
   /** Fills a float32 or float64 tensor with exponential values whose mean is {@code scale}. It
    * returns that tensor. */
   public Tensor exponentialInto(double scale, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_exponential(c.context(), c.use(this), scale, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_exponential(heldContext.address, heldRng.address, scale, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_exponential(c.context(), c.use(this), scale, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new tensor of any dtype, filled with ones, each with the given probability, and
@@ -111,7 +146,14 @@ public final class Rng extends RngBase {
   /** Fills a tensor of any dtype with ones, each with the given probability, and otherwise
    * zeros. It returns that tensor. */
   public Tensor bernoulliInto(double probability, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_bernoulli(c.context(), c.use(this), probability, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_bernoulli(heldContext.address, heldRng.address, probability, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_bernoulli(c.context(), c.use(this), probability, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new integer tensor, filled with indices into the vector {@code weights}, each as
@@ -123,7 +165,15 @@ public final class Rng extends RngBase {
   /** Fills an integer tensor with indices into the vector {@code weights}, each as likely as its
    * share of their sum. It returns that tensor. */
   public Tensor categoricalInto(Tensor weights, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_categorical(c.context(), c.use(this), c.use(weights), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldWeights = weights.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_categorical(heldContext.address, heldRng.address, heldWeights.address, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_categorical(c.context(), c.use(this), c.use(weights), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new integer tensor, filled with 0 to n - 1 in a random order, in each lane along
@@ -135,7 +185,14 @@ public final class Rng extends RngBase {
   /** Fills an integer tensor with 0 to n - 1 in a random order, in each lane along its last
    * axis. It returns that tensor. */
   public Tensor permutationInto(Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_permutation(c.context(), c.use(this), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_permutation(heldContext.address, heldRng.address, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_permutation(c.context(), c.use(this), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new float32 or float64 tensor, filled with gamma values of shape parameter k,
@@ -147,7 +204,14 @@ public final class Rng extends RngBase {
   /** Fills a float32 or float64 tensor with gamma values of shape parameter k, whose mean is k *
    * scale. It returns that tensor. */
   public Tensor gammaInto(double k, double scale, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_gamma(c.context(), c.use(this), k, scale, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_gamma(heldContext.address, heldRng.address, k, scale, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_gamma(c.context(), c.use(this), k, scale, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new float32 or float64 tensor, filled with beta values, whose mean is a / (a +
@@ -159,7 +223,14 @@ public final class Rng extends RngBase {
   /** Fills a float32 or float64 tensor with beta values, whose mean is a / (a + b). It returns
    * that tensor. */
   public Tensor betaInto(double a, double b, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_beta(c.context(), c.use(this), a, b, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_beta(heldContext.address, heldRng.address, a, b, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_beta(c.context(), c.use(this), a, b, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new integer, float32 or float64 tensor, filled with Poisson counts. */
@@ -169,7 +240,14 @@ public final class Rng extends RngBase {
 
   /** Fills an integer, float32 or float64 tensor with Poisson counts. It returns that tensor. */
   public Tensor poissonInto(double mean, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_poisson(c.context(), c.use(this), mean, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_poisson(heldContext.address, heldRng.address, mean, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_poisson(c.context(), c.use(this), mean, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns a new integer, float32 or float64 tensor, filled with counts of successes in {@code
@@ -181,6 +259,13 @@ public final class Rng extends RngBase {
   /** Fills an integer, float32 or float64 tensor with counts of successes in {@code trials}. It
    * returns that tensor. */
   public Tensor binomialInto(long trials, double probability, Tensor result) {
-    return Call.into(result, c -> Native.tsr_fill_binomial(c.context(), c.use(this), trials, probability, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_binomial(heldContext.address, heldRng.address, trials, probability, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_binomial(c.context(), c.use(this), trials, probability, c.use(result)));
+    }
+    return result;
   }
 }

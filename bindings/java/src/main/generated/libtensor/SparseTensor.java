@@ -195,6 +195,14 @@ public final class SparseTensor extends SparseTensorBase implements java.io.Seri
   /** Writes {@code matmul} to {@code result}. Sums accumulate in its dtype where that is the
    * wider. It returns {@code result}. It takes {@code MatrixOption.ADJOINT}. */
   public Tensor matmulInto(Tensor dense, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_sparse_matmul_into(c.context(), c.use(this), c.use(dense), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldSparse = this.use();
+        Handle heldDense = dense.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_sparse_matmul_into(heldContext.address, heldSparse.address, heldDense.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_sparse_matmul_into(c.context(), c.use(this), c.use(dense), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 }

@@ -336,7 +336,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
    * higher one. Copying to a slice assigns to it, and copying a number fills. It returns {@code
    * result}. */
   public Tensor copyInto(Tensor result) {
-    return Call.into(result, c -> Native.tsr_copy_into(c.context(), c.operand(this), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_copy_into(heldContext.address, heldX.address, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_copy_into(c.context(), c.operand(this), c.use(result)));
+    }
+    return result;
   }
 
   /** Copies {@code value} to this tensor, broadcasting it and casting within a kind or to a
@@ -369,7 +376,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Copies this tensor to {@code result}, broadcasting it and casting as {@code cast} does. An
    * integer number must fit. It returns {@code result}. */
   public Tensor castInto(Tensor result) {
-    return Call.into(result, c -> Native.tsr_cast_into(c.context(), c.use(this), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_cast_into(heldContext.address, heldX.address, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_cast_into(c.context(), c.use(this), c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the negative of each element. */
@@ -878,7 +892,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code sum} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor sumInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_SUM, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_SUM, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_SUM, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the product, which is 64-bit for integers. It runs over the given axes, or else
@@ -902,7 +923,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code prod} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor prodInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_PROD, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_PROD, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_PROD, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the mean, which is float64 for integers. It runs over the given axes, or else all. */
@@ -924,7 +952,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code mean} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor meanInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_MEAN, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_MEAN, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_MEAN, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the largest element, or NaN if there is one. It runs over the given axes, or else
@@ -948,7 +983,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code max} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor maxInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_MAX, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_MAX, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_MAX, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the smallest element, or NaN if there is one. It runs over the given axes, or else
@@ -972,7 +1014,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code min} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor minInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_MIN, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_MIN, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_MIN, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns whether any element is non-zero. It runs over the given axes, or else all. */
@@ -994,7 +1043,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code any} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor anyInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ANY, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_ANY, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_ANY, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns whether every element is non-zero. It runs over the given axes, or else all. */
@@ -1016,7 +1072,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code all} to {@code result}. Sums, products and means accumulate in the dtype of
    * {@code result} where that is the wider. It returns {@code result}. */
   public Tensor allInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ALL, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_ALL, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_ALL, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the number of non-zero elements, as int64. It runs over the given axes, or else
@@ -1040,7 +1103,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code countNonzero} to {@code result}. Sums, products and means accumulate in the
    * dtype of {@code result} where that is the wider. It returns {@code result}. */
   public Tensor countNonzeroInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_COUNT_NONZERO, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_COUNT_NONZERO, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_COUNT_NONZERO, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the row-major position of the first maximum or NaN. It runs over the given axes, or
@@ -1064,7 +1134,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code argmax} to {@code result}. Sums, products and means accumulate in the dtype
    * of {@code result} where that is the wider. It returns {@code result}. */
   public Tensor argmaxInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ARGMAX, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_ARGMAX, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_ARGMAX, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the row-major position of the first minimum or NaN. It runs over the given axes, or
@@ -1088,7 +1165,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code argmin} to {@code result}. Sums, products and means accumulate in the dtype
    * of {@code result} where that is the wider. It returns {@code result}. */
   public Tensor argminInto(Axes axes, Tensor result) {
-    return Call.into(result, c -> Native.tsr_reduce_into(c.context(), Native.TSR_ARGMIN, c.use(this), axes.indices, axes.flags, c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldX = this.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_reduce_into(heldContext.address, Native.TSR_ARGMIN, heldX.address, axes.indices, axes.flags, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_reduce_into(c.context(), Native.TSR_ARGMIN, c.use(this), axes.indices, axes.flags, c.use(result)));
+    }
+    return result;
   }
 
   /** Returns the variance over some axes, or all. The divisor is the count less {@code
@@ -1570,6 +1654,14 @@ public final class Tensor extends TensorBase implements Operand, java.io.Seriali
   /** Writes {@code matmul} to {@code result}. Sums accumulate in its dtype where that is the
    * wider. It returns {@code result}. It takes {@code MatrixOption.ADJOINT}. */
   public Tensor matmulInto(Tensor b, Tensor result, MatrixOption... options) {
-    return Call.into(result, c -> Native.tsr_matmul_into(c.context(), c.use(this), c.use(b), MatrixOption.flags(options), c.use(result)));
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldA = this.use();
+        Handle heldB = b.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_matmul_into(heldContext.address, heldA.address, heldB.address, MatrixOption.flags(options), heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_matmul_into(c.context(), c.use(this), c.use(b), MatrixOption.flags(options), c.use(result)));
+    }
+    return result;
   }
 }

@@ -1,6 +1,5 @@
 package libtensor;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongBiFunction;
@@ -11,10 +10,11 @@ import java.util.function.ToLongFunction;
  * returns, and turns an error into an exception. The hottest calls use {@link Handle} directly.
  */
 final class Call {
-  private final List<Handle> used = new ArrayList<>(4);
+  private Handle[] used = new Handle[4];
+  private int usedCount;
 
-  /** The addresses of the numbers made for this call. */
-  private final List<Long> numbers = new ArrayList<>();
+  /** The addresses of the numbers made for this call, or null. */
+  private long[] numbers;
 
   /** The file that this call reads, or null. */
   private FileName source;
@@ -54,8 +54,12 @@ final class Call {
     try {
       return check(body.applyAsLong(this));
     } finally {
-      used.forEach(Handle::close);
-      numbers.forEach(Native::tsr_release);
+      for (int i = 0; i < usedCount; i++) {
+        used[i].close();
+      }
+      for (int i = 0; numbers != null && i < numbers.length; i++) {
+        Native.tsr_release(numbers[i]);
+      }
     }
   }
 
@@ -113,9 +117,10 @@ final class Call {
   /** The address of a tensor, or of a number that lasts as long as this call. */
   long operand(Operand operand) {
     if (operand instanceof Scalar scalar) {
+      numbers = numbers == null ? new long[1] : Arrays.copyOf(numbers, numbers.length + 1);
       long address =
           check(Native.shim_number(context(), scalar.dtype.code, scalar.lowWord, scalar.highWord));
-      numbers.add(address);
+      numbers[numbers.length - 1] = address;
       return address;
     }
     return use((Tensor) operand);
@@ -143,7 +148,10 @@ final class Call {
   }
 
   private long hold(Handle handle) {
-    used.add(handle);
+    if (usedCount == used.length) {
+      used = Arrays.copyOf(used, 2 * usedCount);
+    }
+    used[usedCount++] = handle;
     return handle.address;
   }
 }

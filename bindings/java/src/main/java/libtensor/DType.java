@@ -38,11 +38,16 @@ public enum DType {
 
   final int code;
   final Class<?> carrier;
+
+  /** The carrier's descriptor in the JVM. */
+  final char carrierLetter;
+
   private final int byteSize;
 
   DType(int code, Class<?> carrier) {
     this.code = code;
     this.carrier = carrier;
+    carrierLetter = carrier.descriptorString().charAt(0);
     byteSize = (int) Native.tsr_dtype_size(code);
   }
 

@@ -66,6 +66,25 @@ final class Facts {
     return size;
   }
 
+  /** The address of a tensor's element, or 0 if the index names none. */
+  long locate(long[] index) {
+    int rank = rank();
+    if (index.length != rank) {
+      return 0;
+    }
+    long offset = 0;
+    for (int axis = 0; axis < rank; axis++) {
+      long length = words[Native.SHIM_SHAPE + axis];
+      long place = index[axis];
+      place += place < 0 ? length : 0;
+      if (place < 0 || place >= length) {
+        return 0;
+      }
+      offset += place * words[Native.SHIM_SHAPE + rank + axis];
+    }
+    return words[Native.SHIM_DATA] + offset * dtype().byteSize();
+  }
+
   long[] shape() {
     return Arrays.copyOfRange(words, Native.SHIM_SHAPE, Native.SHIM_SHAPE + rank());
   }

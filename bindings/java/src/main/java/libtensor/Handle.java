@@ -13,6 +13,10 @@ import java.util.function.LongConsumer;
  * A native object and a count of the calls that use it. It is freed once it has been disposed of
  * and the last of those calls has returned. {@link #use} begins a use and {@link #close} ends it.
  * It refers to its owner, and is run once that has been collected.
+ *
+ * <p>Atomic counts cost more than the crossing, so a handle that is used often is biased to one
+ * thread, which from then on counts its own uses without a fence. Any other thread that disposes of
+ * it makes up for that by fencing all threads.
  */
 final class Handle extends PhantomReference<Object> implements AutoCloseable, Runnable {
   /** A type of native object, and how to free one: from here, and by its code from C. */
@@ -45,9 +49,17 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
   /** The default context, which is never freed. All threads share it, so uses are not counted. */
   static final Handle DEFAULT_CONTEXT = new Handle(null, Kind.CONTEXT, 0, Footprint.NONE, null);
 
+  /** By now atomic counts have cost more than fencing all threads does. */
+  static final int USES_UNTIL_BIASED = 1024;
+
   private static final int DISPOSED = 1;
-  private static final int ONE_USE = 2;
-  private static final VarHandle STATE = stateField();
+
+  /** Stands for all uses by the favoured thread. */
+  private static final int BIASED = 2;
+
+  private static final int ONE_USE = 4;
+  private static final VarHandle STATE = field("state");
+  private static final VarHandle FAVOURED_USES = field("favouredUses");
 
   /** What calls are given. */
   final long address;
@@ -64,6 +76,14 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
   private final LongConsumer release;
   private final boolean isInArena;
   private volatile int state;
+
+  /** How many uses have begun, roughly, since threads race to count them. */
+  private int tally;
+
+  /** The id of the thread that this is biased to, or 0. Only that thread writes these two. */
+  private long favoured;
+
+  private int favouredUses;
 
   /** Written before the state, which publishes it. */
   private boolean closedByScope;
@@ -106,28 +126,61 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
     return this;
   }
 
-  private static VarHandle stateField() {
+  private static VarHandle field(String name) {
     try {
-      return MethodHandles.lookup().findVarHandle(Handle.class, "state", int.class);
+      return MethodHandles.lookup().findVarHandle(Handle.class, name, int.class);
     } catch (ReflectiveOperationException e) {
       throw new AssertionError(e);
     }
   }
 
   Handle use() {
-    while (address != 0) {
-      int seen = state;
-      if ((seen & DISPOSED) != 0) {
+    if (isFavoured()) {
+      FAVOURED_USES.setOpaque(this, favouredUses + 1);
+      if (isDisposed()) {
+        endUse();
         throw closedError();
       }
-      if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
-        break;
-      }
+    } else if (address != 0) {
+      beginCountedUse();
     }
     if (isInArena) {
       enterArena();
     }
     return this;
+  }
+
+  private boolean isFavoured() {
+    return favoured == Thread.currentThread().getId();
+  }
+
+  private void beginCountedUse() {
+    int seen;
+    do {
+      seen = state;
+      if ((seen & DISPOSED) != 0) {
+        throw closedError();
+      }
+    } while (!STATE.compareAndSet(this, seen, seen + ONE_USE));
+    if (++tally == USES_UNTIL_BIASED) {
+      bias();
+    }
+  }
+
+  private void bias() {
+    int seen = state;
+    if ((seen & (DISPOSED | BIASED)) == 0
+        && Native.java_can_fence_threads() != 0
+        && STATE.compareAndSet(this, seen, seen | BIASED)) {
+      favoured = Thread.currentThread().getId();
+    }
+  }
+
+  /** Ends the bias of a disposed handle that its thread does not use. Both sides may get here. */
+  private void unbias() {
+    if ((int) STATE.getAndBitwiseAnd(this, ~BIASED) == (DISPOSED | BIASED)) {
+      free();
+    }
   }
 
   private void enterArena() {
@@ -159,7 +212,18 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
   }
 
   private void endUse() {
-    if (address != 0 && (int) STATE.getAndAdd(this, -ONE_USE) == DISPOSED + ONE_USE) {
+    if (isFavoured() && favouredUses > 0) {
+      FAVOURED_USES.setRelease(this, favouredUses - 1);
+      if (isDisposed() && favouredUses == 0) {
+        unbias();
+      }
+    } else if (address != 0) {
+      endCountedUse();
+    }
+  }
+
+  private void endCountedUse() {
+    if ((int) STATE.getAndAdd(this, -ONE_USE) == DISPOSED + ONE_USE) {
       free();
     }
   }
@@ -201,7 +265,14 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
 
   /** Refuses further uses, and tells whether it falls to the caller to free the object. */
   private boolean claim() {
-    return (int) STATE.getAndBitwiseOr(this, DISPOSED) == 0;
+    int seen = (int) STATE.getAndBitwiseOr(this, DISPOSED);
+    // After the fence, either that thread's use shows here, or it will see that this is disposed.
+    if ((seen & (DISPOSED | BIASED)) == BIASED
+        && (isFavoured() || Native.java_fence_threads() != 0)
+        && (int) FAVOURED_USES.getAcquire(this) == 0) {
+      unbias();
+    }
+    return seen == 0;
   }
 
   private void free() {

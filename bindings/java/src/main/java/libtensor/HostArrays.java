@@ -9,6 +9,9 @@ final class HostArrays {
   /** A pinned array holds up the collector, so no call pins one for longer than this takes. */
   static final int CHUNK_BYTES = 64 << 10;
 
+  /** The JVM may copy a value at a time, so past this many the library is faster. */
+  private static final int SHORT_RUN = 128;
+
   /** The longest array that JVMs reliably allow. */
   private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
 
@@ -86,7 +89,7 @@ final class HostArrays {
     int length = arrayLength(x.facts.bytes() / x.dtype().partSize());
     Object array = Array.newInstance(wanted.carrier, length);
     long bytes = x.facts.bytes();
-    if (bytes <= CHUNK_BYTES && wanted != DType.BOOL) {
+    if (bytes <= CHUNK_BYTES && wanted != DType.BOOL && !isShortRun(x, length)) {
       Call.run(c -> Native.tsr_to_buffer(CALLING_THREAD, c.use(x), array, 0, bytes));
     } else {
       read(x, 0, array, 0, length);
@@ -126,6 +129,8 @@ final class HostArrays {
     try (Handle source = x.use()) {
       if (array instanceof boolean[] truths) {
         readTruths(source, first, truths, offset, length);
+      } else if (isShortRun(x, length)) {
+        copyRun(x, first, array, offset, length, true);
       } else {
         inChunks(
             x.dtype(),
@@ -160,6 +165,10 @@ final class HostArrays {
   static void write(TensorBase result, long first, Object array, int offset, int length) {
     requireRange(result, first, array, offset, length);
     try (Handle target = result.use()) {
+      if (result.isWritable() && isShortRun(result, length)) {
+        copyRun(result, first, array, offset, length, false);
+        return;
+      }
       inChunks(
           result.dtype(),
           first,
@@ -168,6 +177,18 @@ final class HostArrays {
           (at, start, bytes) ->
               Native.tsr_write_elements(CALLING_THREAD, array, start, bytes, at, target.address));
     }
+  }
+
+  /** The JVM itself can copy such values, which spares pinning the array. */
+  private static boolean isShortRun(TensorBase x, int length) {
+    return x.isContiguous() && x.dtype() != DType.BOOL && length <= SHORT_RUN;
+  }
+
+  /** The tensor must be in use, and the range checked. */
+  private static void copyRun(
+      TensorBase x, long first, Object array, int offset, int length, boolean toArray) {
+    long address = x.facts.get(Native.SHIM_DATA) + first * x.dtype().byteSize();
+    Native.java_copy(x.dtype().carrierLetter, array, offset, length, address, toArray ? 1 : 0);
   }
 
   private interface ChunkCopy {

@@ -107,7 +107,7 @@ abstract class TensorBase extends Resource {
    */
   public double getDouble(long... index) {
     if (dtype().parts() == 1) {
-      return Double.longBitsToDouble(element(index, DType.FLOAT64)[0]);
+      return Elements.getDouble(this, index);
     }
     Complex value = getComplex(index);
     if (value.imag() != 0) {
@@ -124,7 +124,7 @@ abstract class TensorBase extends Resource {
    */
   public long getLong(long... index) {
     if (!dtype().isInexact()) {
-      return element(index, DType.INT64)[0];
+      return Elements.getLong(this, index);
     }
     double value = getDouble(index);
     if (value != Math.rint(value) || value < -0x1p63 || value >= 0x1p63) {
@@ -136,12 +136,12 @@ abstract class TensorBase extends Resource {
 
   /** Like {@link #getDouble}, but tells whether the element is not zero. */
   public boolean getBoolean(long... index) {
-    return element(index, DType.BOOL)[0] != 0;
+    return Elements.get(this, index, DType.BOOL)[0] != 0;
   }
 
   /** Like {@link #getDouble}, with the imaginary part too. */
   public Complex getComplex(long... index) {
-    long[] words = element(index, DType.COMPLEX128);
+    long[] words = Elements.get(this, index, DType.COMPLEX128);
     return new Complex(Double.longBitsToDouble(words[0]), Double.longBitsToDouble(words[1]));
   }
 
@@ -150,10 +150,7 @@ abstract class TensorBase extends Resource {
    * a negative one counts from the end.
    */
   public void set(Scalar value, long... index) {
-    Call.run(
-        c ->
-            Native.shim_set_element(
-                index, value.dtype.code, value.lowWord, value.highWord, c.use(this)));
+    Elements.set(this, index, value);
   }
 
   /** Like {@link #set}, with a real number. */
@@ -338,14 +335,6 @@ abstract class TensorBase extends Resource {
     } finally {
       Native.tsr_string_release(text);
     }
-  }
-
-  private long[] element(long[] index, DType dtype) {
-    long[] words = new long[2];
-    try (Handle x = use()) {
-      Call.check(Native.shim_get_element(x.address, index, dtype.code, words));
-    }
-    return words;
   }
 
   private ByteBuffer bufferOnto(Handle x, String method) {
