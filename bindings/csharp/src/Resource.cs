@@ -12,11 +12,19 @@ public abstract class Resource : IDisposable
     // The count reads other threads' cache lines, so smaller tensors look at it only once for each batch of handles.
     private const long LeastChecked = 128 << 10;
 
-    // `state` is a disposed bit under a count of the calls in progress. Whoever leaves it disposed
+    // `state` is two bits under a count of the calls in progress. Whoever leaves it disposed, unbiased
     // and unused frees the handle.
     private const int Disposed = 1;
-    private const int OneUse = 2;
+    private const int Biased = 2;
+    private const int OneUse = 4;
     private int state;
+
+    // Atomic counts cost more than the crossing, so a resource that is used this often is biased to one thread, which
+    // from then on counts its own uses without a fence. Any other that disposes it makes up for that by fencing all.
+    private const int UsesUntilBiased = 1024;
+    private int tally;
+    private int favouredThread;
+    private int favouredUses;
 
     // The scope that owns this, and the place in its roster. That scope's lock guards both.
     internal Scope? Owner;
@@ -60,16 +68,26 @@ public abstract class Resource : IDisposable
         }
     }
 
+    /// <summary>Begins a use, and tells whether it is a favoured one, which <see cref="EndUse"/> needs on the same thread.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void BeginUse()
+    internal bool BeginUse()
     {
         Footprint?.RequireValid();
-        if (!TryBeginUse())
+        if (favouredThread != Environment.CurrentManagedThreadId)
         {
+            BeginCountedUse();
+            return false;
+        }
+        Volatile.Write(ref favouredUses, favouredUses + 1);
+        if (IsDisposed)
+        {
+            EndUse(isFavoured: true);
             ThrowDisposed();
         }
+        return true;
     }
 
+    /// <summary>Begins a use that is never favoured, unless this is disposed.</summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     internal bool TryBeginUse()
     {
@@ -87,9 +105,17 @@ public abstract class Resource : IDisposable
     }
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    internal void EndUse()
+    internal void EndUse(bool isFavoured = false)
     {
-        if (Interlocked.Add(ref state, -OneUse) == Disposed)
+        if (isFavoured)
+        {
+            Volatile.Write(ref favouredUses, favouredUses - 1);
+            if (IsDisposed)
+            {
+                UnbiasIfUnused();
+            }
+        }
+        else if (Interlocked.Add(ref state, -OneUse) == Disposed)
         {
             Free();
         }
@@ -109,6 +135,15 @@ public abstract class Resource : IDisposable
             seen = state;
         }
         while (Interlocked.CompareExchange(ref state, seen | Disposed, seen) != seen);
+        if ((seen & (Disposed | Biased)) == Biased)
+        {
+            // After the fence, either that thread's use shows here, or it will see that this is disposed.
+            if (favouredThread != Environment.CurrentManagedThreadId)
+            {
+                Interlocked.MemoryBarrierProcessWide();
+            }
+            UnbiasIfUnused();
+        }
         return seen == 0;
     }
 
@@ -145,6 +180,41 @@ public abstract class Resource : IDisposable
     }
 
     private protected abstract void ReleaseHandle();
+
+    private void BeginCountedUse()
+    {
+        if (!TryBeginUse())
+        {
+            ThrowDisposed();
+        }
+        if (++tally == UsesUntilBiased)
+        {
+            int seen = state;
+            if ((seen & (Disposed | Biased)) == 0 && Interlocked.CompareExchange(ref state, seen | Biased, seen) == seen)
+            {
+                favouredThread = Environment.CurrentManagedThreadId;
+            }
+        }
+    }
+
+    // Both the favoured thread and the one that disposed this may get here.
+    private void UnbiasIfUnused()
+    {
+        if (Volatile.Read(ref favouredUses) != 0)
+        {
+            return;
+        }
+        int seen;
+        do
+        {
+            seen = state;
+        }
+        while (Interlocked.CompareExchange(ref state, seen & ~Biased, seen) != seen);
+        if (seen == (Disposed | Biased))
+        {
+            Free();
+        }
+    }
 
     [DoesNotReturn]
     private void ThrowDisposed() => throw new ObjectDisposedException(GetType().Name, ScopeDisposedIt

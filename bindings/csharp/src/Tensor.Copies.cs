@@ -9,6 +9,9 @@ public sealed partial class Tensor
     // Array.MaxLength, which netstandard2.1 lacks.
     private const int LongestArray = 0x7FFFFFC7;
 
+    // So many adjacent elements are copied here, as a crossing would be much of the time.
+    private const int MostInShortRun = 1024;
+
     /// <summary>
     /// One element as a T, which a floating type rounds and bool takes as whether it is non-zero. A negative index
     /// counts from the end.
@@ -18,6 +21,11 @@ public sealed partial class Tensor
         where T : unmanaged
     {
         DType wanted = Element<T>.DType;
+        if (wanted == DType && wanted != DType.Bool && TryLocate(index, out long offset))
+        {
+            using var use = Use.Of(this, "x");
+            return ((T*)address)[offset];
+        }
         if (wanted != DType && !Narrowing.AlwaysFits(DType, wanted))
         {
             RequireElementFits(index, wanted);
@@ -33,9 +41,15 @@ public sealed partial class Tensor
     {
         // First, since a T that has no dtype may not fit the words.
         DType dtype = Element<T>.DType;
-        long* words = stackalloc long[2] { 0, 0 };
-        *(T*)words = value;
-        shim_set_element(index, dtype, words[0], words[1], this);
+        if (dtype == DType && dtype != DType.Bool && IsWritable && TryLocate(index, out long offset))
+        {
+            using var use = Use.Of(this, "target");
+            ((T*)address)[offset] = value;
+            return;
+        }
+        (long Low, long High) words = default;
+        *(T*)&words = value;
+        shim_set_element(index, dtype, words.Low, words.High, this);
     }
 
     /// <summary>The only element. T must match the dtype.</summary>
@@ -83,6 +97,11 @@ public sealed partial class Tensor
     public unsafe void CopyBitsTo<T>(Span<T> destination)
         where T : unmanaged
     {
+        if (destination.Length == Size && sizeof(T) == DType.ItemSize() && IsShortRun(0, destination.Length))
+        {
+            ReadShortRun(0, destination);
+            return;
+        }
         fixed (T* data = &MemoryMarshal.GetReference(destination))
         {
             tsr_to_buffer(Scope.Current, this, data, Element<T>.Bytes(destination.Length));
@@ -94,6 +113,11 @@ public sealed partial class Tensor
         where T : unmanaged
     {
         Element<T>.Require(DType);
+        if (IsShortRun(first, destination.Length))
+        {
+            ReadShortRun(first, destination);
+            return;
+        }
         fixed (T* data = &MemoryMarshal.GetReference(destination))
         {
             tsr_read_elements(Scope.Current, this, first, data, Element<T>.Bytes(destination.Length));
@@ -105,6 +129,13 @@ public sealed partial class Tensor
         where T : unmanaged
     {
         Element<T>.Require(DType);
+        if (IsWritable && IsShortRun(first, values.Length))
+        {
+            using var context = Use.OfContext(Scope.Current, "context");
+            using var use = Use.Of(this, "result");
+            values.CopyTo(new Span<T>((T*)address + first, values.Length));
+            return;
+        }
         fixed (T* data = &MemoryMarshal.GetReference(values))
         {
             tsr_write_elements(Scope.Current, data, Element<T>.Bytes(values.Length), first, this);
@@ -118,6 +149,39 @@ public sealed partial class Tensor
         long* words = stackalloc long[2];
         shim_get_element(this, index, widest, words);
         return new(widest, words[0], words[1]);
+    }
+
+    private bool IsShortRun(long first, int count) =>
+        IsContiguous && DType != DType.Bool && count <= MostInShortRun && first >= 0 && first <= Size - count;
+
+    private unsafe void ReadShortRun<T>(long first, Span<T> destination)
+        where T : unmanaged
+    {
+        // Like any other copy, this is refused in a scope that is canceled.
+        using var context = Use.OfContext(Scope.Current, "context");
+        using var use = Use.Of(this, "x");
+        new ReadOnlySpan<T>((T*)address + first, destination.Length).CopyTo(destination);
+    }
+
+    // An element that needs no cast needs no crossing. The library says what is wrong with an index.
+    private bool TryLocate(ReadOnlySpan<long> index, out long offset)
+    {
+        offset = 0;
+        if (index.Length != Rank)
+        {
+            return false;
+        }
+        for (int axis = 0; axis < index.Length; axis++)
+        {
+            long length = shapeAndStrides[axis], place = index[axis];
+            place += place < 0 ? length : 0;
+            if ((ulong)place >= (ulong)length)
+            {
+                return false;
+            }
+            offset += place * shapeAndStrides[index.Length + axis];
+        }
+        return true;
     }
 
     [MethodImpl(MethodImplOptions.NoInlining)]

@@ -4,8 +4,10 @@ namespace LibTensor.Interop;
 internal readonly struct OperandUse : IDisposable
 {
     private readonly Tensor? tensor;
+    private readonly bool isFavoured;
 
-    private OperandUse(Tensor? tensor, long handle) => (this.tensor, Handle) = (tensor, handle);
+    private OperandUse(Tensor? tensor, long handle, bool isFavoured = false) =>
+        (this.tensor, Handle, this.isFavoured) = (tensor, handle, isFavoured);
 
     public long Handle { get; }
 
@@ -16,8 +18,7 @@ internal readonly struct OperandUse : IDisposable
             return new(null, shim_number(Scope.Current, operand.DType, operand.Low, operand.High));
         }
         Tensor tensor = Argument.NotNull(operand.Tensor, name);
-        tensor.BeginUse();
-        return new(tensor, tensor.Handle);
+        return new(tensor, tensor.Handle, tensor.BeginUse());
     }
 
     public static OperandUse OfOptional(in Operand operand, string name) => operand.IsNull ? default : Of(operand, name);
@@ -26,7 +27,7 @@ internal readonly struct OperandUse : IDisposable
     {
         if (tensor is not null)
         {
-            tensor.EndUse();
+            tensor.EndUse(isFavoured);
         }
         else if (Handle != 0)
         {

@@ -6,9 +6,14 @@ namespace LibTensor.Interop;
 internal readonly ref struct Use
 {
     private readonly Resource? resource;
+    private readonly bool isFavoured;
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    private Use(Resource begun) => resource = begun;
+    private Use(Resource begun, bool favoured = false)
+    {
+        resource = begun;
+        isFavoured = favoured;
+    }
 
     public long Handle => resource?.Handle ?? 0;
 
@@ -20,8 +25,7 @@ internal readonly ref struct Use
         {
             return default;
         }
-        resource!.BeginUse();
-        return new(resource);
+        return new(resource!, resource!.BeginUse());
     }
 
     /// <summary>The context for a call in a scope or, with null, in none.</summary>
@@ -31,8 +35,9 @@ internal readonly ref struct Use
         : scope.Watch is Watch watch && watch.TryBeginCall(scope.Context) ? new(watch)
         : Of(scope.Context, name);
 
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
     public static Use OfOptional(Resource? resource, string name) => resource is null ? default : Of(resource, name);
 
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
-    public void Dispose() => resource?.EndUse();
+    public void Dispose() => resource?.EndUse(isFavoured);
 }
