@@ -150,6 +150,10 @@ func main() {
 		{"matmul", "[256, 256]", matmul, 256},
 		{"FFT", "[4096]", fft, 4096},
 		{"banded triangular solve", "K=16 N=65536 M=1", bandedSolve, 65536},
+		{"Kalman filter, 20 steps", "4 states, 2 measured", kalman(1), 2},
+		{"Kalman filter, 20 steps", "4 states, 4 measured", kalman(1), 4},
+		{"Kalman filter, 20 steps", "1000 tracks, 2 measured", kalman(1000), 2},
+		{"Kalman filter, 20 steps", "1000 tracks, 4 measured", kalman(1000), 4},
 	} {
 		title := row.work + ": " + row.name
 		if !pattern.MatchString(title) {

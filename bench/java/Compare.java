@@ -67,6 +67,10 @@ final class Compare {
     row("matmul", "[256, 256]", () -> matmul(256));
     row("dense solve", "[256, 256]", () -> solve(256));
     row("FFT", "[4096]", () -> fft(4096));
+    row("Kalman filter, 20 steps", "4 states, 2 measured", () -> Kalman.race(1, 2));
+    row("Kalman filter, 20 steps", "4 states, 4 measured", () -> Kalman.race(1, 4));
+    row("Kalman filter, 20 steps", "1000 tracks, 2 measured", () -> Kalman.race(1000, 2));
+    row("Kalman filter, 20 steps", "1000 tracks, 4 measured", () -> Kalman.race(1000, 4));
   }
 
   @SuppressWarnings("try") // The scope owns every tensor that is made while it is open.
