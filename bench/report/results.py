@@ -2,6 +2,7 @@
 
 time     WORK  CASE  CONTENDER  SECONDS
 cliff    SERIES  POINT  DESCRIPTION
+unmeasured  FUNCTION
 version  LIBRARY  VERSION
 fact     NAME  VALUE
 
@@ -46,6 +47,7 @@ class Row:
 class Part:
     rows: dict[tuple[str, str], Row] = field(default_factory=dict)
     cliffs: list[tuple[str, str, str]] = field(default_factory=list)
+    unmeasured: list[str] = field(default_factory=list)
     versions: dict[str, str] = field(default_factory=dict)
     facts: dict[str, str] = field(default_factory=dict)
 
@@ -64,6 +66,8 @@ def read(path: Path) -> Part:
                 part.rows.setdefault((work, case), Row(work, case)).seconds[contender] = float(seconds)
             case ["cliff", series, point, description]:
                 part.cliffs.append((series, point, description))
+            case ["unmeasured", function]:
+                part.unmeasured.append(function)
             case ["version", library, version]:
                 part.versions[library] = version
             case ["fact", name, value]:

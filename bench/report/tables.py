@@ -1,12 +1,15 @@
 """The report's sections, as Markdown whose columns also line up on a terminal."""
 
 from collections.abc import Sequence
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from cases import GRID, RACES, WORKS, Case, merge
 from results import Parts, Row
 
 BINDINGS = {"java": "Java", "go": "Go"}
+
+# Among thousands of short races, a smaller loss than this is mostly noise.
+BEHIND = 0.9
 
 
 def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -121,6 +124,34 @@ def cliffs(parts: Parts) -> str:
     return f"{tally}\n\n{table(['series', 'at', 'takes'], without_repeats(rows))}".strip()
 
 
+def functions(parts: Parts) -> str:
+    """Cases are named "CALL; DTYPE; ELEMENTS". A line for each size, and one for each call that is behind at any."""
+    if "functions" not in parts or not parts["functions"].rows:
+        return ""
+    calls: dict[tuple[str, str, str], dict[str, Row]] = {}
+    for row in parts["functions"].rows.values():
+        call, dtype, size = row.case.split("; ")
+        calls.setdefault((row.work, call, dtype), {})[size] = row
+    sizes = sorted({size for rows in calls.values() for size in rows}, key=int)
+    tallies = []
+    for size in sizes:
+        ratios = [rows[size].ratio() for rows in calls.values() if size in rows]
+        behind = sum(ratio < BEHIND for ratio in ratios)
+        tallies.append([f"{int(size):,}", str(len(ratios)), multiple(median(ratios)), str(behind)])
+    losses = [
+        [function, f"`{call}`", dtype, *(against_fastest(rows.get(size)) for size in sizes)]
+        for (function, call, dtype), rows in sorted(calls.items())
+        if min(map(Row.ratio, rows.values())) < BEHIND
+    ]
+    missing = ", ".join(f"`{name}`" for name in parts["functions"].unmeasured)
+    sections = [
+        table(["elements", "cases", "median ratio", f"below {BEHIND}"], tallies),
+        table(["function", "in NumPy", "dtype", *(f"{int(size):,}" for size in sizes)], without_repeats(losses)),
+        missing and f"**These functions have no row in `bench/python/function_rows.py`:** {missing}.",
+    ]
+    return "\n\n".join(filter(None, sections))
+
+
 def bindings(parts: Parts) -> str:
     present = [name for name in BINDINGS if name in parts]
     rows = []
@@ -153,5 +184,5 @@ def setting(parts: Parts) -> str:
 
 
 # A run prints every case, and the manual's page has a summary between markers of these names.
-PRINTED = [peers, grid, scaling, cliffs, bindings, setting]
-ON_THE_PAGE = {"summary": summary, "cliffs": cliffs, "bindings": bindings, "setting": setting}
+PRINTED = [peers, grid, functions, scaling, cliffs, bindings, setting]
+ON_THE_PAGE = {"summary": summary, "functions": functions, "cliffs": cliffs, "bindings": bindings, "setting": setting}

@@ -15,6 +15,7 @@ import numpy as np
 from description import ROOT, Api
 
 API = Api()
+LIBRARY = os.environ.get("TENSOR_LIBRARY", str(ROOT / "build/release/lib/libtensor.so"))
 CONSTANTS = {name: constant.value for name, constant in API.constants.items()}
 WIDE_TYPES = {
     "double": ctypes.c_double,
@@ -67,8 +68,9 @@ class Library:
         function.argtypes = [c_type(kind) for kind, _ in parameters]
         return function
 
-    def call(self, name, *arguments):
-        result, parameters = self.prototypes[name]
+    def marshal(self, name, arguments):
+        """C's arguments, the kind and place of each result, and the handles that must outlive the call."""
+        _, parameters = self.prototypes[name]
         given, passed, borrowed, outs = iter(arguments), [], [], []
         remaining = iter(enumerate(parameters))
         for position, (kind, parameter) in remaining:
@@ -83,8 +85,12 @@ class Library:
                 next(remaining)
             else:
                 passed.append(self.convert(kind, next(given), borrowed))
+        return passed, outs, borrowed
+
+    def call(self, name, *arguments):
+        passed, outs, borrowed = self.marshal(name, arguments)
         returned = self.raw(name)(*passed)
-        if result != "tsr_error*":
+        if self.prototypes[name][0] != "tsr_error*":
             return returned
         self.check(returned)
         made = [self.adopt(kind, out.value, borrowed) for kind, out in outs]
@@ -162,4 +168,4 @@ def dtype_code(dtype):
     return CONSTANTS[np.dtype(dtype).name.upper()]
 
 
-lib = Library(os.environ.get("TENSOR_LIBRARY", str(ROOT / "build/release/lib/libtensor.so")), threads=2)
+lib = Library(LIBRARY, threads=2)
