@@ -222,7 +222,45 @@ void check_exact_answers() {
   }
 }
 
+// Bases whose powers span the whole range and more, so that both ways to them are taken.
+template <class T>
+void check_small_powers(double exponent) {
+  using Limits = std::numeric_limits<T>;
+  Samples samples(7);
+  std::vector<T> x{0, -T{0}, 1, -1, Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
+  const double reach = 1.2 * Limits::max_exponent / std::max(std::abs(exponent), 1.0);
+  while (count(x) < kBatch / 4) {
+    const double binade = samples.real(-reach, reach) / (count(x) < kBatch / 8 ? 1 : 3);
+    x.push_back(static_cast<T>(std::exp2(binade) * (samples.one_in(4) ? -1 : 1)));
+  }
+  const std::vector<T> y(x.size(), static_cast<T>(exponent));
+  const std::array inputs{reinterpret_cast<const std::byte*>(x.data()),
+                          reinterpret_cast<const std::byte*>(y.data())};
+  for (const tensor::Isa isa : isas()) {
+    const std::vector<T> each = evaluate(isa, TSR_POW, x, y);
+    std::vector<T> single(x.size());
+    tensor::kernels::binary_kernels(isa, TSR_POW, tensor::dtype_of<T>())[0b10](
+        inputs.data(), reinterpret_cast<std::byte*>(single.data()), count(x));
+    for (size_t i = 0; i < x.size(); ++i) {
+      const Exact exact = std::pow(Exact{x[i]}, Exact{exponent});
+      const bool is_close = isa != tensor::Isa::baseline && std::abs(exponent) <= 15 &&
+                            std::abs(std::log2(std::abs(exact))) < Limits::max_exponent * 0.5;
+      if (ulp_error(each[i], exact) > (is_close ? 0.502 : 1) || ulp_error(single[i], each[i]) > 0) {
+        cr_assert_fail("%a to the %g on %s is %a, or alone %a, not %La", x[i], exponent,
+                       isa_name(isa), each[i], single[i], exact);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+Test(accuracy, small_whole_and_half_powers_are_all_but_correctly_rounded) {
+  for (int halves = -32; halves <= 32; ++halves) {
+    check_small_powers<float>(halves / 2.0);
+    check_small_powers<double>(halves / 2.0);
+  }
+}
 
 Test(accuracy, float32_is_within_four_ulp_over_its_whole_range) { sweep<float>(); }
 

@@ -13,6 +13,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/elementwise/exp_log-inl.h"
+#include "kernels/elementwise/small_powers-inl.h"
 #include "kernels/elementwise/table-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -81,6 +82,45 @@ HWY_INLINE V apply_sign(V power, V x, V y) {
   return choose(undefined, splat<V>(kNan), hn::Or(power, hn::IfThenElseZero(odd, sign_bit_of(x))));
 }
 
+template <class V>
+HWY_INLINE V any_power(V x, V y) {
+  const V power = pow_of_size(hn::Abs(x), y);
+  return hn::AllFalse(hn::DFromV<V>(), has_sign_bit(x)) ? power : apply_sign(power, x, y);
+}
+
+template <class V>
+[[gnu::cold]] HWY_NOINLINE V any_power_apart(V x, V y) {
+  return any_power(x, y);
+}
+
+// x^y, given its value in the lanes that are `known`.
+template <class M, class V>
+HWY_INLINE V complete(M known, V power, V x, V y) {
+  if (HWY_LIKELY(hn::AllTrue(hn::DFromV<V>(), known))) return power;
+  return choose(known, power, any_power_apart(x, y));
+}
+
+// For one small exponent in all lanes.
+struct SmallPower : Functor {
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x, V y) {
+    const V power = small_power(x, static_cast<int>(2 * hn::GetLane(y)));
+    return complete(stayed_in_range(power, x), power, x, y);
+  }
+};
+
+// The commonest of those are compiled.
+template <int kHalves>
+struct FixedPower : Functor {
+  template <class S, class V>
+  static HWY_INLINE V apply(S /*s*/, V x) {
+    static_assert(-8 <= kHalves && kHalves <= 8);
+    const V power = small_power(x, kHalves);
+    if (HWY_LIKELY(is_moderate(x))) return power;
+    return complete(stayed_in_range(power, x), power, x, splat<V>(kHalves / 2.0));
+  }
+};
+
 // x^(1/2), which unlike sqrt is positive for -0 and for minus infinity.
 struct HalfPower : Functor {
   template <class S, class V>
@@ -97,6 +137,13 @@ HWY_INLINE V apply_shortcuts(V power, V x, V y) {
   power = choose(hn::Eq(y, splat<V>(0.5)), HalfPower::apply(0, x), power);
   power = choose(hn::Eq(y, splat<V>(-1)), one / x, power);
   return choose(hn::Eq(y, splat<V>(0)), one, choose(hn::Eq(y, one), x, power));
+}
+
+template <class V>
+HWY_NOINLINE V with_small_powers(V x, V y) {
+  const V power = small_powers(x, y);
+  const auto known = hn::And(is_small_power(y), stayed_in_range(power, x));
+  return apply_shortcuts(complete(known, power, x, y), x, y);
 }
 
 struct Pow : Functor {
@@ -131,11 +178,8 @@ struct Pow : Functor {
     } else if constexpr (!kHasFma) {
       return apply_shortcuts(hn::Set(s.d, element(hn::GetLane(x), hn::GetLane(y))), x, y);
     } else {
-      V power = pow_of_size(hn::Abs(x), y);
-      if (!hn::AllFalse(s.d, has_sign_bit(x))) power = apply_sign(power, x, y);
-      // The exponents with a shortcut are among those that have no fraction bits.
-      const auto is_plain = hn::Eq(hn::And(y, splat<V>(-kInfinity)), y);
-      return hn::AllFalse(s.d, is_plain) ? power : apply_shortcuts(power, x, y);
+      return HWY_LIKELY(hn::AllFalse(s.d, is_small_power(y))) ? any_power(x, y)
+                                                              : with_small_powers(x, y);
     }
   }
 
@@ -151,6 +195,14 @@ struct Pow : Functor {
       } else {
         if (y == T{0.5}) return computed<HalfPower, T, 0, 0>;
       }
+    }
+    if constexpr (std::is_floating_point_v<T> && kHasFma) {
+      if (y == 3) return streamed<FixedPower<6>, T, 0, 0>;
+      if (y == 4) return computed<FixedPower<8>, T, 0, 0>;
+      if (y == -2) return computed<FixedPower<-4>, T, 0, 0>;
+      if (y == -0.5) return computed<FixedPower<-1>, T, 0, 0>;
+      if (y != 0 && hn::AllTrue(Simd<T>::d, is_small_power(Simd<T>::broadcast(y))))
+        return computed<SmallPower, T, 0b10, 0, 1>;
     }
     return kernel_for<Pow, T, T, 0b10, 0, 1>();
   }
