@@ -9,6 +9,7 @@
 //   kSin      sin(r) = r + r^3 P(r^2), |r| <= pi / 4 and a little
 //   kCos      cos(r) = 1 + r^2 P(r^2), likewise
 //   kAtan     atan(t) = t + t^3 P(t^2), |t| <= 1/2
+//   kAsin     asin(s) = s + s^3 P(s^2), |s| <= 1/2
 //   kErf      erf(x) = x + x P(x^2), |x| <= 1
 //   kErfTail  erf(1 + t) = 1 - e^P(t), 0 <= t <= 3 for float and 5 for double
 //   kErfc     (x + 1/2) e^(x^2) erfc(x) = 5/8 + P((x - 3) / (x + 3)), x >= 3/4
@@ -36,6 +37,9 @@ struct Fits<float> {
   // Relative error 2^-27.5
   static constexpr std::array kAtan{-0x1.555512p-2F, 0x1.997b1cp-3F, -0x1.224b7ep-3F,
                                     0x1.a0127ep-4F, -0x1.a4356cp-5F};
+  // Relative error 2^-27.6
+  static constexpr std::array kAsin{0x1.5555c8p-3F, 0x1.330206p-4F, 0x1.747b72p-5F, 0x1.8c415ap-6F,
+                                    0x1.5959aap-5F};
   // Relative error 2^-29.3
   static constexpr std::array kErf{0x1.06eba8p-3F,  -0x1.81273ep-2F, 0x1.ce2cf2p-4F,
                                    -0x1.b7f88cp-6F, 0x1.54017p-8F,   -0x1.a3d7ecp-11F,
@@ -82,6 +86,11 @@ struct Fits<double> {
       -0x1.5555555555516p-2, 0x1.999999999113ep-3, -0x1.249249215dc52p-3, 0x1.c71c7090dd58ep-4,
       -0x1.745cf4ca0c4abp-4, 0x1.3b113daec5ffbp-4, -0x1.10f31e624d29ap-4, 0x1.dfe96e0fc121p-5,
       -0x1.a3983ac162faep-5, 0x1.56f54d14b4d71p-5, -0x1.c17e4f9151339p-6, 0x1.4b81f45ccdb7ep-7};
+  // Relative error 2^-55.9
+  static constexpr std::array kAsin{
+      0x1.555555555539p-3,  0x1.333333336e7fp-4,  0x1.6db6db427c348p-5,  0x1.f1c72c3840962p-6,
+      0x1.6e89f45346ac7p-6, 0x1.1c6be075ee572p-6, 0x1.c6fdd9de8e28cp-7,  0x1.8ec25b411fa72p-7,
+      0x1.abd4da40e2fb9p-8, 0x1.3ff0e73f2e738p-6, -0x1.09cd46f98e6bap-6, 0x1.056b6bbc0fbafp-5};
   // Relative error 2^-56.0
   static constexpr std::array kErf{
       0x1.06eba8214db68p-3,  -0x1.812746b0379b2p-2,  0x1.ce2f21a0408cfp-4,  -0x1.b82ce311edfd3p-6,

@@ -101,6 +101,18 @@ struct Tan : Circular<Tan> {
   }
 };
 
+template <class V>
+HWY_INLINE V plus_right_angles(V angle, V count) {
+  const std::array<V, 3> parts = right_angle<V>();
+  return hn::MulAdd(count, parts[0], hn::MulAdd(count, parts[1], angle));
+}
+
+template <class V>
+HWY_INLINE V small_atan(V t) {
+  const V square = t * t;
+  return hn::MulAdd(square * t, polynomial(square, FitsOf<V>::kAtan), t);
+}
+
 // The angle is a multiple of pi / 4, plus or minus the arctangent of at most 1/2.
 template <class V>
 HWY_INLINE V real_atan2(V y, V x) {
@@ -114,32 +126,49 @@ HWY_INLINE V real_atan2(V y, V x) {
   const V scale = choose(high > one, splat<V>(0.5), one);
   const V rise = choose(diagonal, (low - high) * scale, low);
   const V run = choose(diagonal, hn::MulAdd(low, scale, high * scale), high);
-  const V t = hn::IfThenZeroElse(hn::Eq(low, high), rise / run);
-  const V square = t * t;
-  const V rest = hn::MulAdd(square * t, polynomial(square, FitsOf<V>::kAtan), t);
+  const V rest = small_atan(hn::IfThenZeroElse(hn::Eq(low, high), rise / run));
 
   V right_angles = hn::IfThenElseZero(diagonal, splat<V>(0.5));
   right_angles = choose(steep, one - right_angles, right_angles);
   right_angles = choose(has_sign_bit(x), splat<V>(2) - right_angles, right_angles);
   const V signed_rest = hn::Xor(choose(steep, hn::Neg(rest), rest), sign_bit_of(x));
-  const std::array<V, 3> parts = right_angle<V>();
-  const V angle =
-      hn::MulAdd(right_angles, parts[0], hn::MulAdd(right_angles, parts[1], signed_rest));
-  return hn::CopySign(angle, y);
+  return hn::CopySign(plus_right_angles(signed_rest, right_angles), y);
 }
 
-// sqrt(1 - x^2)
+// Arcsines and arccosines are right angles plus or minus the arcsine of at most 1/2: that of x, or
+// twice that of sqrt((1 - |x|) / 2) if x is far from 0.
 template <class V>
-HWY_INLINE V other_leg(V x) {
-  return hn::Sqrt(hn::NegMulAdd(x, x, splat<V>(1)));
-}
+class Chord {
+ public:
+  HWY_INLINE explicit Chord(V x)
+      : size_(hn::Abs(x)), square_(hn::NegMulAdd(size_, splat<V>(2), splat<V>(2))) {}
+
+  HWY_INLINE auto is_far() const { return size_ > splat<V>(0.5); }
+  HWY_INLINE V length() const { return hn::Sqrt(square_); }
+
+  // `first` is the first term of the series: x or the length, with either sign.
+  HWY_INLINE V angle(V right_angles, V first) const {
+    const V square = choose(is_far(), square_ * splat<V>(0.25), size_ * size_);
+    const std::array<V, 3> parts = right_angle<V>();
+    return hn::MulAdd(right_angles, parts[0], first) +
+           hn::MulAdd(first * square, polynomial(square, FitsOf<V>::kAsin),
+                      right_angles * parts[1]);
+  }
+
+ private:
+  V size_;
+  V square_;
+};
 
 struct Asin : Transcendental {
   static auto element(auto x) { return std::asin(x); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
-    return real_atan2(x, other_leg(x));
+    const Chord<V> chord(x);
+    return hn::CopySign(chord.angle(hn::IfThenElseZero(chord.is_far(), splat<V>(1)),
+                                    choose(chord.is_far(), hn::Neg(chord.length()), hn::Abs(x))),
+                        x);
   }
 };
 
@@ -148,16 +177,27 @@ struct Acos : Transcendental {
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
-    return real_atan2(other_leg(x), x);
+    const Chord<V> chord(x);
+    const V one = splat<V>(1);
+    return chord.angle(one - hn::IfThenElseZero(chord.is_far(), hn::CopySign(one, x)),
+                       choose(chord.is_far(), hn::CopySign(chord.length(), x), hn::Neg(x)));
   }
 };
 
 struct Atan : Transcendental {
   static auto element(auto x) { return std::atan(x); }
 
+  // This is real_atan2(x, 1), without the steps that the 1 makes needless.
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
-    return real_atan2(x, splat<V>(1));
+    const V one = splat<V>(1);
+    const V size = hn::Abs(x);
+    const auto diagonal = size > splat<V>(0.5);
+    const auto steep = hn::Ge(size, splat<V>(2));
+    const V rise = hn::IfThenZeroElse(steep, size) - hn::IfThenElseZero(diagonal, one);
+    const V run = hn::IfThenElseZero(diagonal, size) + hn::IfThenZeroElse(steep, one);
+    const V right_angles = choose(steep, one, hn::IfThenElseZero(diagonal, splat<V>(0.5)));
+    return hn::CopySign(plus_right_angles(small_atan(rise / run), right_angles), x);
   }
 };
 
