@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cmath>
 #include <complex>
+#include <concepts>
 #include <type_traits>
 
 #include "kernels/elementwise/complex_functions.h"
@@ -10,6 +12,7 @@
 #define HWY_TARGET_INCLUDE "kernels/elementwise/rounding.cpp"
 #include <hwy/foreach_target.h>
 
+#include "kernels/elementwise/divisor-inl.h"
 #include "kernels/elementwise/quotient-inl.h"
 #include "kernels/elementwise/reals-inl.h"
 #include "kernels/elementwise/table-inl.h"
@@ -169,9 +172,9 @@ struct DivideDown : Functor {
   template <class T>
   static constexpr bool kAccepts = std::is_arithmetic_v<T>;
   template <class T>
-  static constexpr Looping kLooping = kIsInexact<T>              ? Looping::computed
-                                      : sizeof(T) < 8 && kHasFma ? Looping::compiled
-                                                                 : Looping::shared;
+  static constexpr Looping kLooping = kIsInexact<T> ? Looping::computed
+                                      : kHasFma     ? Looping::compiled
+                                                    : Looping::shared;
 
   template <class T>
   static HWY_INLINE T element(T a, T b) {
@@ -183,6 +186,22 @@ struct DivideDown : Functor {
   static HWY_INLINE V apply(S /*s*/, V a, V b) {
     const Division<V> division = divide_reals(a, b);
     return kRemainder ? division.remainder : division.quotient;
+  }
+
+  template <class T, class D, class V>
+  static HWY_INLINE V apply(Simd<T, D> /*s*/, V a, const Divisor<T>& b) {
+    return kRemainder ? b.remainder(a) : b.quotient(a);
+  }
+
+  template <std::integral T>
+  static void with_single(const std::byte* const* inputs, std::byte* result, int64_t count) {
+    // Finding the multiplier costs as much as a few divisions.
+    constexpr int64_t kFewest = std::max<int64_t>(Simd<T>::kLanes, 8);
+    const T b = *reinterpret_cast<const T*>(inputs[1]);
+    if (count < kFewest || b == 0 || b == 1 || (std::is_signed_v<T> && b == static_cast<T>(-1)))
+      return kernel_for<DivideDown, T, T, 0b10, 0, 1>()(inputs, result, count);
+    stream_vectors<DivideDown, T>(reinterpret_cast<T*>(result), count, Source<T, false>(inputs[0]),
+                                  Divisor<T>(b));
   }
 };
 
