@@ -43,6 +43,14 @@ Test(casts, every_16_bit_float_widens_exactly) {
   }
 }
 
+Test(casts, float16_meets_every_integer_type) {
+  const Tensor integers = counting<int32_t>({70'000});
+  for (tsr_dtype dtype = TSR_INT8; dtype <= TSR_UINT64; ++dtype) {
+    expect_cast_as_reference(sliced(every_value_of(TSR_FLOAT16), 0, 1 << 16, 16), dtype);
+    expect_cast_as_reference(reference::cast(sliced(integers, 0, 70'000, 39), dtype), TSR_FLOAT16);
+  }
+}
+
 Test(casts, narrowing_to_16_bits_rounds_once_to_nearest_even) {
   for (const tsr_dtype half : {TSR_FLOAT16, TSR_BFLOAT16}) {
     expect_cast_as_reference(ties_of<float>(half), half);
@@ -66,7 +74,7 @@ Test(casts, large_integers_round_once) {
 }
 
 Test(casts, floats_saturate_at_the_edges_of_each_integer) {
-  std::vector<double> edges;
+  std::vector<double> edges(40, -2.5);
   for (const int bits : {0, 7, 8, 15, 16, 31, 32, 63, 64}) {
     const double edge = std::ldexp(1.0, bits);
     for (const double value :
@@ -74,6 +82,7 @@ Test(casts, floats_saturate_at_the_edges_of_each_integer) {
       edges.insert(edges.end(), {value, -value});
     }
   }
+  edges.insert(edges.begin() + 100, {NAN, INFINITY, -INFINITY});
   for (tsr_dtype to = TSR_INT8; to <= TSR_UINT64; ++to) {
     expect_cast_as_reference(vector_of(edges), to);
     expect_cast_as_reference(reference::cast(vector_of(edges), TSR_FLOAT32), to);
