@@ -15,6 +15,7 @@ ReducerTraits traits_of(const ReduceRecipe& recipe, const TileStep* step) {
     traits.extra_nanoseconds = step->traits().nanoseconds_per_element;
   }
   traits.folds = traits.takes == recipe.accumulates;
+  traits.is_exact = step == nullptr && !is_inexact(recipe.accumulates);
   return traits;
 }
 

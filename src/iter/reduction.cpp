@@ -24,6 +24,9 @@ constexpr int64_t kPartialBytes = int64_t{32} << 10;
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
 constexpr int64_t kPlainTaskBytes = int64_t{128} << 10;
 
+// Where accuracy sets no limit, leaves are long enough to hide what each costs.
+constexpr int64_t kExactLeafBytes = int64_t{64} << 10;
+
 // Of the reducers that mend, a complex128 variance has the largest partial.
 constexpr int64_t kLargestMendedPartial = 64;
 
@@ -344,6 +347,10 @@ void reduce_elements(Context& context, const Reducer& reducer, const View& x, Ax
   const View numbered = layout;
   const View* positions = traits.needs_positions ? &numbered : nullptr;
   ReductionOrder order(x, axes, result, positions, traits.takes, traits.folds);
+  if (traits.is_exact && order.sweep == Sweep::along && order.has_contiguous_rows &&
+      x.dtype == traits.takes) {
+    order.leaves.cut({1, kExactLeafBytes / x.element_size()});
+  }
   reduce_in_order(context, reducer, {&x, positions, nullptr}, order, result);
 }
 

@@ -180,7 +180,8 @@ struct Divide : Functor {
   }
 };
 
-// Floats compare and select, because the instructions of x86 and Arm differ on NaN and zeros.
+// Of two zeros, or with NaN in `b`, the answer is `b`. So it is for x86's instructions, but not for
+// Arm's.
 template <bool kLarger>
 struct Extreme : Functor {
   template <class T, class D, class V>
@@ -188,6 +189,8 @@ struct Extreme : Functor {
     if constexpr (kIsComplex<T>) {
       const auto beaten = kLarger ? precedes(a, b) : precedes(b, a);
       return choose(hn::AndNot(has_nan(a), hn::Or(beaten, has_nan(b))), b, a);
+    } else if constexpr (kIsInexact<T> && HWY_ARCH_X86 != 0 && HWY_TARGET != HWY_SCALAR) {
+      return choose(hn::Eq(a, a), kLarger ? hn::Max(a, b) : hn::Min(a, b), a);
     } else if constexpr (kIsInexact<T>) {
       return choose(hn::Or(kLarger ? hn::Gt(a, b) : hn::Lt(a, b), hn::IsNaN(a)), a, b);
     } else {

@@ -46,6 +46,8 @@ HWY_INLINE int64_t first_match(const T* run, int64_t length, const T& value) {
   for (; i + kLanes <= length; i += kLanes) {
     if (const intptr_t lane = hn::FindFirstTrue(s.d, at(i)); lane >= 0) return i + lane;
   }
+  // The last vector overlaps elements that are known not to match.
+  if (length >= kLanes) return length - kLanes + hn::FindFirstTrue(s.d, at(length - kLanes));
   const Single<T> one;
   while (i + 1 < length &&
          hn::AllFalse(one.d, matches(one, one.load(run + i), one.broadcast(value)))) {
@@ -62,23 +64,39 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length, 
   }
 }
 
+template <bool kLargest, class V>
+HWY_INLINE V better(V a, V b) {
+  return kLargest ? hn::Max(a, b) : hn::Min(a, b);
+}
+
+// For lanes that hold no NaN.
+template <bool kLargest, class D>
+HWY_INLINE hn::TFromD<D> best_lane(D /*d*/, hn::Vec<D> values) {
+  if constexpr (hn::MaxLanes(D()) == 1) {
+    return hn::GetLane(values);
+  } else {
+    const hn::Half<D> half;
+    return best_lane<kLargest>(half,
+                               better<kLargest>(LowerHalf(half, values), UpperHalf(half, values)));
+  }
+}
+
 // Each lane notes the first block in which it met its extreme, so only one block is read again.
 template <class T, bool kLargest>
 bool in_one_pass(const std::byte* first, int64_t step, int64_t count, int64_t length,
                  Located extremes) {
   using S = Simd<T>;
   constexpr int64_t kLanes = S::kLanes;
-  constexpr int64_t kBlock = 8 * kLanes;
+  // Even bytes can number the blocks of a leaf.
+  constexpr int64_t kBlock = std::max<int64_t>(8 * kLanes, sizeof(T) == 1 ? 256 : 0);
   if constexpr (kLanes == 1 || !std::is_arithmetic_v<T>) {
     return false;
   } else {
     const hn::RebindToUnsigned<typename S::D> numbers;
     using Number = hn::TFromD<decltype(numbers)>;
-    if (length < 2 * kBlock ||
-        static_cast<uint64_t>(length / kBlock) > std::numeric_limits<Number>::max())
+    constexpr Number kLastNumber = std::numeric_limits<Number>::max();
+    if (length < 2 * kBlock || static_cast<uint64_t>((length - 1) / kBlock) > kLastNumber)
       return false;
-    const auto better = [](auto a, auto b)
-                            HWY_ATTR { return kLargest ? hn::Max(a, b) : hn::Min(a, b); };
 
     for (int64_t index = 0; index < count; ++index) {
       const auto* run = reinterpret_cast<const T*>(first + index * step);
@@ -92,11 +110,14 @@ bool in_one_pass(const std::byte* first, int64_t step, int64_t count, int64_t le
         // A sum shows NaN more cheaply than comparisons do.
         if constexpr (kIsInexact<T>)
           poison = hn::Add(poison, hn::Add(hn::Add(v[0], v[1]), hn::Add(v[2], v[3])));
-        return better(better(v[0], v[1]), better(v[2], v[3]));
+        return better<kLargest>(better<kLargest>(v[0], v[1]), better<kLargest>(v[2], v[3]));
       };
       for (int64_t next = 0; next < length; next += kBlock) {
         const T* block = run + std::min(next, length - kBlock);
-        const auto merged = better(best, better(four(block), four(block + 4 * kLanes)));
+        auto local = four(block);
+        for (int64_t i = 4 * kLanes; i < kBlock; i += 4 * kLanes)
+          local = better<kLargest>(local, four(block + i));
+        const auto merged = better<kLargest>(best, local);
         found = hn::IfThenElse(hn::RebindMask(numbers, hn::Eq(merged, best)), found, number);
         best = merged;
         number = hn::Add(number, hn::Set(numbers, 1));
@@ -105,17 +126,10 @@ bool in_one_pass(const std::byte* first, int64_t step, int64_t count, int64_t le
         if (!hn::AllFalse(S::d, hn::IsNaN(poison))) return false;
       }
 
-      std::array<T, kLanes> values;
-      std::array<Number, kLanes> blocks;
-      S::store(best, values.data());
-      T extreme = values[0];
-      for (const T value : values)
-        extreme = kLargest ? std::max(extreme, value) : std::min(extreme, value);
+      const T extreme = best_lane<kLargest>(S::d, best);
       const auto holds = hn::RebindMask(numbers, hn::Eq(best, S::broadcast(extreme)));
-      hn::StoreU(hn::IfThenElse(holds, found, hn::Set(numbers, std::numeric_limits<Number>::max())),
-                 numbers, blocks.data());
-      Number earliest = blocks[0];
-      for (const Number block : blocks) earliest = std::min(earliest, block);
+      const Number earliest =
+          best_lane<false>(numbers, hn::IfThenElse(holds, found, hn::Set(numbers, kLastNumber)));
       const int64_t start = std::min<int64_t>(earliest * kBlock, length - kBlock);
       reinterpret_cast<T*>(extremes.values)[index] = extreme;
       extremes.positions[index] = start + first_match(run + start, kBlock, extreme);

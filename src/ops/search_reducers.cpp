@@ -30,7 +30,10 @@ bool TruthReducer::is_decided(const std::byte* partial, int64_t width) const {
 }
 
 CountReducer::CountReducer(Isa isa, DType rounds_to)
-    : Reducer({.takes = DType::boolean, .gives = DType::int64, .rounds_to = rounds_to}),
+    : Reducer({.takes = DType::boolean,
+               .gives = DType::int64,
+               .rounds_to = rounds_to,
+               .is_exact = true}),
       kernels_(kernels::count_kernels(isa)) {}
 
 void CountReducer::total(const Leaf& leaf, std::byte* partial, std::byte* /*workspace*/) const {
@@ -46,7 +49,8 @@ PositionReducer::PositionReducer(Isa isa, bool largest, DType dtype)
                .gives = DType::int64,
                .rounds_to = DType::int64,
                .partial_size = size_of(DType::int64) + 2 * size_of(computed_as(dtype)),
-               .needs_positions = true}),
+               .needs_positions = true,
+               .is_exact = !is_complex(dtype)}),
       extreme_(kernels::reduce_kernels(isa, largest ? TSR_MAXIMUM : TSR_MINIMUM, traits().takes)),
       locate_(kernels::locate_kernels(isa, largest, traits().takes)),
       largest_(largest) {}

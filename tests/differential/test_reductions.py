@@ -58,6 +58,16 @@ def test_argmax_and_argmin_find_the_first_extreme_or_nan(samples, dtype):
             assert_agree(lambda: lib.reduce(op, x, axes, keep), lambda: function(as_rows(x, axes, keep), -1))
 
 
+@pytest.mark.parametrize("dtype", DTYPES[1:], ids=str)
+def test_the_first_extreme_is_found_anywhere_in_long_rows(samples, dtype):
+    for length in (70, 1100, 2**16, 2**17 + 77):
+        x = np.ones((6, length), dtype)
+        for row, first in zip(x, (0, length - 1, *samples.random.integers(0, length, 4)), strict=True):
+            row[[first, samples.integer(first, length - 1)]] = samples.pick([0, 2, np.nan if dtype.kind == "f" else 2])
+        for name in ("max", "min", "argmax", "argmin"):
+            assert_same(lib.reduce(getattr(lib, name.upper()), x, [1], 0), getattr(np, name)(x, 1))
+
+
 def test_argmax_of_a_mask_is_the_first_in_any_layout(samples):
     for _ in range(ROUNDS):
         mask = samples.scattered(samples.random.random(samples.pick(LARGE_SHAPES)) < 0.0002)

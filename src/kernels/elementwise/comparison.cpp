@@ -20,7 +20,7 @@ namespace {
 // The operators & and | stand for && and ||, which would branch.
 struct Predicate : Functor {
   template <class T>
-  static constexpr Looping kLooping = kIsComplex<T> ? Looping::shared : Looping::compiled;
+  static constexpr Looping kLooping = Looping::compiled;
 };
 
 // Integers have a constant answer, and all but the result's bytes can be ignored.

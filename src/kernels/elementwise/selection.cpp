@@ -58,6 +58,9 @@ constexpr MapKernels ternary_kernels_for() {
     kernels[0b010] = kernel_for<Op, First, T, 0b010, 0, 1, 2>();
     kernels[0b100] = kernel_for<Op, First, T, 0b100, 0, 1, 2>();
     kernels[0b110] = kernel_for<Op, First, T, 0b110, 0, 1, 2>();
+    // Clipping to two numbers is common enough for the longer loop.
+    if constexpr (std::is_same_v<Op, Clip> && std::is_arithmetic_v<T>)
+      kernels[0b110] = streamed<Op, T, 0b110, 0, 1, 2>;
   }
   return kernels;
 }
