@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <complex>
 
 #include "base/range_watch.h"
@@ -38,12 +39,49 @@ concept HasVectors = HWY_TARGET != HWY_SCALAR&& requires {
   sizeof(Totals<Total, hn::ScalableTag<double>>);
 };
 
+// One line of compensated sums, with the bits of CompensatedSum::add. Only two of its additions
+// wait for the element before, so vectors do the rest, a block at a time. Returns the column that
+// it got to, and stops before a block in which the sum leaves the range.
+inline int64_t sum_by_blocks(const double* from, double* to, int64_t begin, int64_t end,
+                             CompensatedSum& total) {
+  constexpr int64_t kBlock = 64;
+  if (end - begin < 2 * kBlock) return begin;
+  std::array<std::array<double, kBlock + 1>, 2> sums;
+  std::array<double, kBlock> errors;
+  double sum = sums[0][0] = total.sum;
+  double excess = total.excess;
+  for (int64_t i = 0; i < kBlock; ++i) sums[0][i + 1] = sum += from[begin + i];
+
+  int64_t at = begin;
+  for (size_t turn = 0; at + 2 * kBlock <= end; at += kBlock, turn ^= 1U) {
+    const double* HWY_RESTRICT now = sums[turn].data();
+    double* HWY_RESTRICT next = sums[turn ^ 1U].data();
+#pragma omp simd
+    for (int64_t i = 0; i < kBlock; ++i) {
+      const double taken = now[i + 1] - now[i];
+      errors[i] = ((now[i + 1] - taken) - now[i]) + (taken - from[at + i]);
+    }
+    // The sums run a block ahead, so that the two chains overlap.
+    next[0] = sum;
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < kBlock; ++i) {
+      next[i + 1] = sum += from[at + kBlock + i];
+      to[at + i] = now[i + 1] - (excess += errors[i]);
+    }
+    if (std::isnan(excess)) return at;
+    total = {next[0], excess};
+  }
+  return at;
+}
+
 // Takes a row through a range of its columns.
 template <class T, class Total>
 HWY_NOINLINE void scan_row(const ScanTile& tile, int64_t row, int64_t begin, int64_t end) {
   const T* from = input_row<T>(tile, row);
   T* to = output_row<T>(tile, row);
   Total total = carries_of<Total>(tile)[row];
+  if constexpr (std::is_same_v<Total, CompensatedSum>)
+    begin = sum_by_blocks(from, to, begin, end, total);
 #pragma GCC unroll 4
   for (int64_t i = begin; i < end; ++i) {
     total.add(from[i]);

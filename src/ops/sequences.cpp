@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #include "base/error.h"
@@ -57,18 +58,25 @@ Ref<Tensor> generate(Context& context, DType dtype, int64_t length, const Value&
   });
 }
 
-// The arithmetic wraps, because a distance may not fit in an int64 even though every value does.
+// The arithmetic wraps, because a distance may not fit in T even though every value does.
+template <class T>
+Ref<Tensor> count_in(Context& context, DType dtype, int64_t length, uint64_t start, uint64_t step) {
+  using Bits = std::make_unsigned_t<T>;
+  return in_chunks<T>(context, dtype, length, [=](int64_t first, int32_t count, T* values) {
+    auto next = static_cast<Bits>(start + static_cast<uint64_t>(first) * step);
+    const auto stride = static_cast<Bits>(step);
+#pragma omp simd linear(next : stride)  // NOLINT(readability-redundant-parentheses)
+    for (int32_t i = 0; i < count; ++i) {
+      values[i] = static_cast<T>(next);
+      next += stride;
+    }
+  });
+}
+
 Ref<Tensor> count_from(Context& context, DType dtype, int64_t length, uint64_t start,
                        uint64_t step) {
-  return in_chunks<int64_t>(context, dtype, length,
-                            [=](int64_t first, int32_t count, int64_t* values) {
-                              uint64_t next = start + static_cast<uint64_t>(first) * step;
-#pragma omp simd linear(next : step)  // NOLINT(readability-redundant-parentheses)
-                              for (int32_t i = 0; i < count; ++i) {
-                                values[i] = static_cast<int64_t>(next);
-                                next += step;
-                              }
-                            });
+  const bool is_narrow = is_integer(dtype) && size_of(dtype) <= size_of(DType::int32);
+  return (is_narrow ? count_in<int32_t> : count_in<int64_t>)(context, dtype, length, start, step);
 }
 
 bool is_whole(double value) { return std::trunc(value) == value; }

@@ -33,6 +33,12 @@ def test_a_running_sum_keeps_growing_past_two_to_the_24():
     assert lib.cumulative_sum(x, 0, 0)[-1] == 2**24 + 1000
 
 
+def test_one_line_has_the_running_sums_of_many(samples):
+    x = samples.random.standard_normal(5000) * 10.0 ** samples.random.integers(-9, 9, 5000)
+    x[3000:3004] = [1e308, 1e308, -1e308, -1e308]
+    assert_same(lib.cumulative_sum(x, 0, 0), lib.cumulative_sum(np.tile(x[:, None], 16), 0, 0)[:, 0])
+
+
 def test_a_running_product_does_not_drift():
     factor = np.float32(1 + 2**-23)
     expected = (float(factor) ** np.arange(1, 300_001)).astype(np.float32)

@@ -131,6 +131,45 @@ void store(const IndexedRows& shared, Range places) {
   }
 }
 
+// One addition needs no total, and one loop waits for both rows at once.
+template <class T, class Value>
+HWY_INLINE void add_row_once(const IndexedRows& rows, int64_t place) {
+  const auto sum = [](T element, Value value) HWY_ATTR {
+    if constexpr (std::is_same_v<T, Value> && !kIsHalf<T>) {
+      return element + value;
+    } else {
+      return convert<T>(convert<double>(element) + convert<double>(value));
+    }
+  };
+  const int64_t index = rows.indices[place];
+  const Tile terms = rows.values.corner(place, 0);
+  if (rows.width > 1 && terms.column_step == sizeof(Value)) {
+    for_each_in_row<T>(rows.result, index, rows.width, [&](int64_t i, T& element) HWY_ATTR {
+      element = sum(element, reinterpret_cast<const Value*>(terms.start)[i]);
+    });
+    return;
+  }
+  for (int64_t i = 0; i < rows.width; ++i) {
+    T& element = *reinterpret_cast<T*>(rows.result.at(index, i));
+    element = sum(element, *reinterpret_cast<const Value*>(terms.at(0, i)));
+  }
+}
+
+template <class T, class Value>
+void add_once(const IndexedRows& shared, Range places) {
+  IndexedRows rows = shared;
+  if (rows.width > 1) {
+    for (int64_t place = places.begin; place < places.end; ++place)
+      add_row_once<T, Value>(rows, place);
+    return;
+  }
+  // This tells the compiler.
+  rows.width = 1;
+#pragma GCC unroll 4
+  for (int64_t place = places.begin; place < places.end; ++place)
+    add_row_once<T, Value>(rows, place);
+}
+
 template <class T, class Value>
 void add_groups(const IndexedRows& shared, const int64_t* order, int64_t count, Range part) {
   const IndexedRows rows = shared;
@@ -161,12 +200,8 @@ void add_groups(const IndexedRows& shared, const int64_t* order, int64_t count, 
     const int64_t index = rows.indices[place];
     const bool opens = index != std::exchange(open, index);
     const bool closes = turn + 1 == count || index != rows.indices[place_at(turn + 1)];
-    if (opens && closes && rows.values.column_step == sizeof(Value)) {
-      // One addition needs no total, and one loop waits for both rows at once.
-      const Value* values = &first_in_row<Value>(rows.values, place);
-      for_each_in_row<T>(rows.result, index, rows.width, [values](int64_t i, T& element) HWY_ATTR {
-        element = convert<T>(convert<double>(element) + convert<double>(values[i]));
-      });
+    if (opens && closes) {
+      add_row_once<T, Value>(rows, place);
       continue;
     }
     if (opens) load_row<T>(rows.result, index, rows.width, totals);
@@ -176,8 +211,9 @@ void add_groups(const IndexedRows& shared, const int64_t* order, int64_t count, 
 }
 
 template <class T, class Value>
-constexpr IndexedSumKernels kKernels{load<T>, add<Value, SumFor<T>>, store<T>, add_groups<T, Value>,
-                                     sizeof(SumFor<T>)};
+constexpr IndexedSumKernels kKernels{
+    load<T>,          add<Value, SumFor<T>>, store<T>, add_once<T, Value>, add_groups<T, Value>,
+    sizeof(SumFor<T>)};
 
 template <class T>
 IndexedSumKernels kernels_for(DType values) {

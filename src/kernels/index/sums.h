@@ -31,6 +31,9 @@ struct IndexedSumKernels {
   Kernel add;
   Kernel store;
 
+  // For indices of which none repeats, with no totals.
+  Kernel add_once;
+
   // With one row of totals. `order` lists all `count` places so that equal indices are neighbours,
   // or is null if they are already. Ranges of it must follow one another.
   void (*add_groups)(const IndexedRows& rows, const int64_t* order, int64_t count, Range part);

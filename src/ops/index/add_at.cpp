@@ -1,6 +1,6 @@
 // Floats take one of two routes, which give the same bits. A short axis gets a table with a total
 // for every element. For a long one, equal indices are brought together and share one row of
-// totals.
+// totals. If the table would show no repeats, it is not needed.
 
 #include "ops/index/add_at.h"
 
@@ -97,8 +97,9 @@ void add_floats(Context& context, IndexList indices, int64_t length, const View&
       panels.count(),
       static_cast<double>(panels.count()) * static_cast<double>(count) *
           (kNanosecondsPerIndex + kNanosecondsPerByte * static_cast<double>(row_bytes)));
-  const Scratch totals(
-      context.heap(), checked_multiply(distinct != nullptr ? length : 1, row_bytes), split.workers);
+  const bool has_repeats = distinct == nullptr || std::ssize(**distinct) < count;
+  const int64_t total_rows = distinct != nullptr && has_repeats ? length : 1;
+  const Scratch totals(context.heap(), checked_multiply(total_rows, row_bytes), split.workers);
 
   // Calls step(Range) on all places. Only adding counts as progress.
   const auto in_stretches = [&, stretch = kStretchElements / width](int64_t places, bool adds,
@@ -118,6 +119,10 @@ void add_floats(Context& context, IndexList indices, int64_t length, const View&
       if (order != nullptr) {
         in_stretches(count, true,
                      [&](Range part) { kernels.add_groups(rows, order->places(), count, part); });
+        continue;
+      }
+      if (!has_repeats) {
+        in_stretches(count, true, [&](Range part) { kernels.add_once(rows, part); });
         continue;
       }
       kernels::IndexedRows named = rows;
