@@ -1,6 +1,7 @@
 #include "iter/transfer.h"
 
 #include <array>
+#include <utility>
 
 #include "base/machine.h"
 #include "core/overlap.h"
@@ -13,6 +14,9 @@
 namespace tensor {
 namespace {
 
+constexpr int64_t kFewRows = 8;
+constexpr int64_t kShortRowBytes = 4096;
+
 // A copy within one dtype, which goes from tile to tile with no buffer between.
 class CopyPlan {
  public:
@@ -20,7 +24,13 @@ class CopyPlan {
       : operands_{&result, &source},
         tiling_(operands_, result.element_size()),
         copy_(isa, result.element_size()) {
-    tiling_.cut_for(false);
+    // A few short rows would make a tile too small to repay its cost.
+    const bool is_low = !tiling_.is_flat() && tiling_.rows.length <= kFewRows &&
+                        tiling_.rows.length < tiling_.outer[0].length &&
+                        tiling_.columns.step(source) == source.element_size() &&
+                        tiling_.columns.length * result.element_size() <= kShortRowBytes;
+    if (is_low) layers_ = std::exchange(tiling_.rows, tiling_.outer.take(0));
+    tiling_.cut_for(is_low);
   }
 
   Range tiles() const { return tiling_.all(); }
@@ -28,12 +38,17 @@ class CopyPlan {
   void run(Range tiles) const {
     const int64_t planes = tiling_.planes().iterations();
     Cursor<2> plane(tiling_.planes(), 0, operands_);
+    const std::array layer_steps{layers_.step(*operands_[0]), layers_.step(*operands_[1])};
     for (TileCursor<2> at(tiling_, tiles, operands_); at.left() > 0; at.advance()) {
-      const auto tile = [&](size_t i) {
-        return Tile{at[i].start + plane.offset(i), at[i].row_step, at[i].column_step};
+      const auto [rows, columns] = at.size();
+      const auto tile = [&](size_t i, int64_t layer) {
+        return Tile{at[i].start + plane.offset(i) + layer * layer_steps[i], at[i].row_step,
+                    at[i].column_step};
       };
-      for (int64_t left = planes; left > 0; --left, plane.advance())
-        copy_(tile(1), tile(0), at.size().rows, at.size().columns);
+      for (int64_t left = planes; left > 0; --left, plane.advance()) {
+        for (int64_t layer = 0; layer < layers_.length; ++layer)
+          copy_(tile(1, layer), tile(0, layer), rows, columns);
+      }
     }
   }
 
@@ -41,6 +56,7 @@ class CopyPlan {
   std::array<const View*, 2> operands_;
   MapTiling tiling_;
   Copier copy_;
+  Loop layers_ = Loop::once();  // those few rows, if a tile covers them whole
 };
 
 void copy_bytes(Isa isa, const void* from, void* to, int64_t count) {

@@ -24,6 +24,9 @@ constexpr int64_t kShortRow = 8;
 // Rows of up to two such pieces are copied without a loop or a call to memcpy.
 constexpr int64_t kWidestPiece = 128;
 
+// Up to this length, a call to memcpy for each row costs more than its tricks save.
+constexpr int64_t kMiddlingRowBytes = 4096;
+
 // With a constant step the compiler vectorises this.
 template <int64_t kSize>
 HWY_INLINE void copy_run(const std::byte* HWY_RESTRICT from, int64_t from_step,
@@ -54,10 +57,21 @@ void copy_bytes(const std::byte* from, std::byte* to, int64_t count) {
   std::memcpy(to + done, from + done, count - done);
 }
 
+// Unrolled, this can store more than one element in a cycle.
+template <int64_t kSize>
+HWY_INLINE void copy_strided(const std::byte* from, int64_t from_step, std::byte* to,
+                             int64_t to_step, int64_t count) {
+  constexpr int64_t kTurn = 4;
+  for (; count >= kTurn; count -= kTurn, from += kTurn * from_step, to += kTurn * to_step) {
+    for (int64_t i = 0; i < kTurn; ++i) std::memcpy(to + i * to_step, from + i * from_step, kSize);
+  }
+  for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, kSize);
+}
+
 template <int64_t kSize>
 void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step,
               int64_t count) {
-  if (to_step != kSize) return copy_run<kSize>(from, from_step, to, to_step, count);
+  if (to_step != kSize) return copy_strided<kSize>(from, from_step, to, to_step, count);
   switch (from_step) {
     case kSize:
       return copy_bytes(from, to, count * kSize);
@@ -68,7 +82,7 @@ void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t t
     case 2 * kSize:  // one part of complex numbers
       return copy_run<kSize>(from, 2 * kSize, to, kSize, count);
     default:
-      return copy_run<kSize>(from, from_step, to, kSize, count);
+      return copy_strided<kSize>(from, from_step, to, kSize, count);
   }
 }
 
@@ -97,12 +111,37 @@ void copy_short_rows(Tile from, Tile to, int64_t rows, int64_t bytes) {
   }
 }
 
+// For rows of one vector or more. The first and the last overlap the others, which are aligned.
+void copy_rows_by_vectors(Tile from, Tile to, int64_t rows, int64_t bytes) {
+  using Bytes = Simd<uint8_t>;
+  constexpr int64_t kLanes = Bytes::kLanes;
+  const int64_t last = bytes - kLanes;
+  for (int64_t row = 0; row < rows; ++row) {
+    const auto* source = reinterpret_cast<const uint8_t*>(from.at(row, 0));
+    auto* target = reinterpret_cast<uint8_t*>(to.at(row, 0));
+    Bytes::store(Bytes::load(source), target);
+    int64_t at = kLanes - static_cast<int64_t>(reinterpret_cast<uintptr_t>(target) % kLanes);
+    for (; at + kLanes < last; at += 2 * kLanes) {
+      const auto low = Bytes::load(source + at);
+      const auto high = Bytes::load(source + at + kLanes);
+      Bytes::store(low, target + at);
+      Bytes::store(high, target + at + kLanes);
+    }
+    if (at < last) Bytes::store(Bytes::load(source + at), target + at);
+    Bytes::store(Bytes::load(source + last), target + last);
+  }
+}
+
 template <int64_t kSize>
 void copy_plainly(Tile from, Tile to, int64_t rows, int64_t columns) {
   const bool whole_rows =
       to.column_step == kSize && (from.column_step == kSize || from.column_step == 0);
   if (whole_rows && columns * kSize <= 2 * kWidestPiece) {
     return copy_short_rows<kSize, kWidestPiece>(from, to, rows, columns * kSize);
+  }
+  if (HWY_TARGET != HWY_SCALAR && whole_rows && from.column_step != 0 && rows > 1 &&
+      columns * kSize <= kMiddlingRowBytes) {
+    return copy_rows_by_vectors(from, to, rows, columns * kSize);
   }
   if (columns < kShortRow && columns < rows) {
     from = from.transposed();

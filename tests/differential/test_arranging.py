@@ -56,6 +56,24 @@ def test_joining_and_rolling(samples, dtype):
 
 
 @every_dtype
+def test_joining_short_pieces_of_many_rows(samples, dtype):
+    for count, rows in ((2, 40_001), (3, 5000), (4, 2100), (7, 1300), (67, 300)):
+        dtypes = samples.pick([[dtype], [dtype, samples.pick(DTYPES)]])
+        parts = [samples.array(samples.pick(dtypes), (rows,)) for _ in range(count)]
+        assert_same(lib.stack(parts, -1), np.stack(parts, -1))
+        for widths in ([2], [4], [0, 1, 3, 9]):
+            parts = [samples.array(samples.pick(dtypes), (rows // 4, samples.pick(widths))) for _ in range(count)]
+            assert_same(lib.concat(parts, 1), np.concat(parts, 1))
+
+
+@every_dtype
+def test_repeating_many_rows_a_few_times(samples, dtype):
+    x = samples.array(dtype, (3, 70, 200)).copy()[:, ::-1]
+    assert_same(lib.repeat(x, 3, 1), np.repeat(x, 3, 1))
+    assert_same(lib.tile(x, [2]), np.tile(x, 2))
+
+
+@every_dtype
 def test_tiling_and_repeating(samples, dtype):
     for x, axis in cases(samples, dtype, most_elements=600):
         repetitions = [samples.pick([0, 1, 1, 2, 2, 2, 3, 3]) for _ in range(samples.integer(0, 5))]
@@ -130,6 +148,13 @@ def test_take_and_scatter_on_threads(samples, shape):
     for axis in range(len(shape)):
         x = samples.array("float32", shape)
         check_slices(samples, x, axis, indices_into(samples, shape[axis], 150_000 * shape[axis] // x.size))
+
+
+@every_dtype
+def test_take_and_scatter_by_a_permutation(samples, dtype):
+    x = samples.array(dtype, (70, 5, 90))
+    for axis, length in enumerate(x.shape):
+        check_slices(samples, x, axis, samples.random.permutation(length))
 
 
 @every_dtype

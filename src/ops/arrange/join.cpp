@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "iter/transfer.h"
 #include "ops/arrange/arrange.h"
+#include "ops/arrange/interleave.h"
 #include "ops/index/indexing.h"
 #include "ops/number.h"
 
@@ -41,6 +42,7 @@ Ref<Tensor> concat(Context& context, Tensors tensors, int64_t axis) {
   shape[along] = length;
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
+  if (try_interleave(context, tensors, along, *result)) return result;
   int64_t begin = 0;
   assemble(context, std::ssize(tensors), [&](int64_t index) {
     const Tensor& x = *tensors[index];
@@ -64,7 +66,7 @@ Ref<Tensor> stack(Context& context, Tensors tensors, int64_t axis) {
   shape.insert(along, std::ssize(tensors));
 
   Ref<Tensor> result = Tensor::empty(context.heap(), result_type(tensors), shape);
-  if (result->size() == 0) return result;
+  if (result->size() == 0 || try_interleave(context, tensors, along, *result)) return result;
   Layout slot(*result);
   slot.shape.take(along);
   const int64_t step = slot.strides.take(along) * result->element_size();
