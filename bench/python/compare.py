@@ -14,6 +14,7 @@ import tensorflow as tf
 import torch
 
 import array_rows
+import everyday_rows
 import structured_rows
 from ours import Ours
 
@@ -29,7 +30,7 @@ def main(threads: int, rounds: int, pattern: str) -> None:
 
     for name, module in {"NumPy": np, "SciPy": scipy, "PyTorch": torch, "TensorFlow": tf, "numexpr": numexpr}.items():
         print("version", name, module.__version__, sep="\t")
-    for row in (*array_rows.rows(ours), *structured_rows.rows(ours)):
+    for row in (*array_rows.rows(ours), *everyday_rows.rows(ours), *structured_rows.rows(ours)):
         title = f"{row.work}: {row.name}"
         if not re.search(pattern, title):
             continue

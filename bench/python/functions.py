@@ -143,6 +143,9 @@ def field_for(lib: Library, row: Row, operands: Operands) -> dict[str, Own | Pee
             if not re.search("not implemented|could not infer output dtype", str(error)):
                 raise
             continue
+        # PyTorch divides integers in float32, which is another job.
+        if name == "PyTorch" and answer.dtype.kind == "f" and answer.dtype != expected.dtype:
+            continue
         if row.compares and not agree(expected, answer):
             raise ValueError(f"{name} and libtensor give different answers")
         field[name] = peer
