@@ -81,6 +81,7 @@ using Words = Vector<int16_t>;
 using Halves = Vector<uint16_t, 32>;
 using Ints = Vector<uint32_t>;
 using Longs = Vector<uint64_t>;
+using Count = Vector<uint64_t, 16>;
 using Floats = Vector<float>;
 using Doubles = Vector<double>;
 using Floats4 = Vector<float, 16>;
@@ -129,6 +130,12 @@ INSTRUCTION("max.pd.512", Doubles, (Doubles a, Doubles b, int), a[i] > b[i] ? a[
 INSTRUCTION("max.ps.512", Floats, (Floats a, Floats b, int), a[i] > b[i] ? a[i] : b[i])
 
 INSTRUCTION("packuswb.512", Bytes, (Words a, Words b), std::clamp(packed_word(a, b, i), 0, 255))
+INSTRUCTION("pmulhu.w.512", Words, (Words a, Words b),
+            uint32_t{static_cast<uint16_t>(a[i])} * static_cast<uint16_t>(b[i]) >> 16)
+INSTRUCTION("psrl.w.512", Words, (Words a, Count count),
+            count[0] < 16 ? static_cast<uint16_t>(a[i]) >> count[0] : 0)
+INSTRUCTION("psrl.d.512", Ints, (Ints a, Count count), count[0] < 32 ? a[i] >> count[0] : 0)
+INSTRUCTION("psrl.q.512", Longs, (Longs a, Count count), count[0] < 64 ? a[i] >> count[0] : 0)
 INSTRUCTION("psad.bw.512", Longs, (Bytes a, Bytes b), sum_of_differences(a, b, 8 * i))
 INSTRUCTION("pternlog.d.512", Ints, (Ints a, Ints b, Ints c, int table),
             ternary_logic(a[i], b[i], c[i], table))
