@@ -55,5 +55,5 @@ def rows(ours: Ours) -> Iterator[Row]:
 
     for dtype in ("int32", "int64"):
         whole = (1e6 * x).astype(dtype)
-        call = "binary", "FLOOR_DIVIDE", whole, np.array(7, dtype)
-        yield row("integers // 7", dtype, call, lambda _, a: a // 7, whole)
+        division = "binary", "FLOOR_DIVIDE", whole, np.array(7, dtype)
+        yield row("integers // 7", dtype, division, lambda _, a: a // 7, whole)

@@ -4,15 +4,17 @@ An expression's operands are taken before the timing: `{...}` marks one that is 
 arguments are those of tests/differential/library.py.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from description import Api
 
 # A function of these families that has no row is reported, unless it is among those that do no work on arrays.
-FAMILIES = "creation copies elementwise reductions arranging indexing sorting random sparse".split()
-WITHOUT_WORK = """empty number wrap get_element set_element binary_backend rng_create rng_seek rng_position rng_release
-    sparse_release sparse_dtype sparse_rank sparse_shape sparse_count sparse_indices sparse_values""".split()
+FAMILIES = ["creation", "copies", "elementwise", "reductions", "arranging", "indexing", "sorting", "random", "sparse"]
+WITHOUT_WORK = re.compile(
+    r"empty|number|wrap|[gs]et_element|binary_backend|rng_\w+|sparse_(release|dtype|rank|shape|count|indices|values)"
+)
 
 FLOATS = ["float32", "float64"]
 INTEGERS = ["uint8", "int32", "int64"]
@@ -247,9 +249,9 @@ def rows(api: Api) -> Iterator[Row]:
 
 def unmeasured(api: Api) -> list[str]:
     """A function's row stands for its `_into` form too."""
-    known = {row.function for row in rows(api)} | set(WITHOUT_WORK)
+    known = {row.function for row in rows(api)}
     return [
         name
         for name, function in api.functions.items()
-        if function.family in FAMILIES and name.removesuffix("_into") not in known
+        if function.family in FAMILIES and name.removesuffix("_into") not in known and not WITHOUT_WORK.fullmatch(name)
     ]
