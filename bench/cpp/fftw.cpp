@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "peers.h"
 
@@ -10,24 +11,19 @@ namespace {
 
 // FFTW has a set of functions for each precision.
 template <class Real>
-struct Functions;
+constexpr auto in_precision(auto single, auto wide) {
+  return std::get < std::is_same_v<Real, float> ? 0 : 1 > (std::pair{single, wide});
+}
 
-template <>
-struct Functions<float> {
-  static constexpr auto kComplex = fftwf_plan_many_dft;
-  static constexpr auto kFromReal = fftwf_plan_many_dft_r2c;
-  static constexpr auto kToReal = fftwf_plan_many_dft_c2r;
-  static constexpr auto kExecute = fftwf_execute;
-  static constexpr auto kDestroy = fftwf_destroy_plan;
-};
-
-template <>
-struct Functions<double> {
-  static constexpr auto kComplex = fftw_plan_many_dft;
-  static constexpr auto kFromReal = fftw_plan_many_dft_r2c;
-  static constexpr auto kToReal = fftw_plan_many_dft_c2r;
-  static constexpr auto kExecute = fftw_execute;
-  static constexpr auto kDestroy = fftw_destroy_plan;
+template <class Real>
+struct Functions {
+  static constexpr auto kComplex = in_precision<Real>(fftwf_plan_many_dft, fftw_plan_many_dft);
+  static constexpr auto kFromReal =
+      in_precision<Real>(fftwf_plan_many_dft_r2c, fftw_plan_many_dft_r2c);
+  static constexpr auto kToReal =
+      in_precision<Real>(fftwf_plan_many_dft_c2r, fftw_plan_many_dft_c2r);
+  static constexpr auto kExecute = in_precision<Real>(fftwf_execute, fftw_execute);
+  static constexpr auto kDestroy = in_precision<Real>(fftwf_destroy_plan, fftw_destroy_plan);
 };
 
 template <class Real>

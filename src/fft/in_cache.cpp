@@ -51,7 +51,7 @@ void InCachePlan::run(std::byte* from, std::byte* to, Sense sense, std::byte* sc
     turning_pass_(turn_, from, scratch, sense.direction);
   } else if (first_) {
     std::byte* transformed = scratch + scratch_bytes_ - outputs_bytes();
-    transform_columns(from, transformed, sense.direction, scratch);
+    transform_columns(*first_, from, transformed, sense.direction, scratch);
     kernels_.turn(turn_, transformed, scratch, sense.direction);
   } else {
     kernels_.spread(from, scratch, turn_.width);
@@ -67,17 +67,17 @@ void InCachePlan::run(std::byte* from, std::byte* to, Sense sense, std::byte* sc
                      columns(to + (turn_.height - lanes_) * size_, turn_.height), 1, sense);
 }
 
-void InCachePlan::transform_columns(std::byte* from, std::byte* to, Direction direction,
-                                    std::byte* scratch) const {
+void InCachePlan::transform_columns(const CooleyTukey& passes, std::byte* from, std::byte* to,
+                                    Direction direction, std::byte* scratch) const {
   const Strips work = packed(scratch, turn_.height * row_bytes_);
   const Strips target = packed(to, work.jump);
   for (int64_t strip = 0; strip < columns_.whole; strip += columns_.group) {
-    first_->run(columns(from + strip * row_bytes_, turn_.width), target.corner(strip, 0),
-                std::min(columns_.group, columns_.whole - strip), {direction, 1}, work);
+    passes.run(columns(from + strip * row_bytes_, turn_.width), target.corner(strip, 0),
+               std::min(columns_.group, columns_.whole - strip), {direction, 1}, work);
   }
   if (columns_.all == columns_.whole) return;
-  first_->run(columns(from + (turn_.width - lanes_) * size_, turn_.width),
-              target.corner(columns_.whole, 0), 1, {direction, 1}, work);
+  passes.run(columns(from + (turn_.width - lanes_) * size_, turn_.width),
+             target.corner(columns_.whole, 0), 1, {direction, 1}, work);
 }
 
 }  // namespace tensor::fft

@@ -35,8 +35,8 @@ class InCachePlan {
   Strips columns(std::byte* start, int64_t count) const {
     return {start, count * size_, row_bytes_, 0, Form::interleaved};
   }
-  void transform_columns(std::byte* from, std::byte* to, Direction direction,
-                         std::byte* scratch) const;
+  void transform_columns(const CooleyTukey& passes, std::byte* from, std::byte* to,
+                         Direction direction, std::byte* scratch) const;
 
   // How the columns or the rows of the matrix make strips.
   struct Side {

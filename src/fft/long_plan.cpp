@@ -115,8 +115,11 @@ void LongTransform::run_halved(const Team& team, std::byte* from, std::byte* to,
 
 void LongTransform::run_period(const Team& team, std::byte* from, std::byte* to, Sense sense,
                                double gain) const {
-  if (four_step_) return four_step_->run(team, from, to, sense, gain);
-  plan_.in_cache_->run(amplified(team, from, to, plan_.period_, gain), to, sense, team.scratch);
+  if (four_step_) {
+    four_step_->run(team, from, to, sense, gain);
+  } else if (const auto& in_cache = plan_.in_cache_) {
+    in_cache->run(amplified(team, from, to, plan_.period_, gain), to, sense, team.scratch);
+  }
 }
 
 void LongTransform::run_complex(const Team& team, std::byte* from, std::byte* to, Sense sense,

@@ -47,7 +47,8 @@ class LongTransform {
 
   // For each worker, and for each signal.
   int64_t scratch_bytes() const {
-    return four_step_ ? four_step_->scratch_bytes() : plan_.in_cache_->scratch_bytes();
+    if (plan_.in_cache_) return plan_.in_cache_->scratch_bytes();
+    return four_step_ ? four_step_->scratch_bytes() : 0;
   }
   int64_t spare_bytes() const {
     return problem_.mapping == Mapping::complex && !plan_.convolves_ ? 0 : copies_bytes();
@@ -63,7 +64,7 @@ class LongTransform {
   // For a caller that watches the range itself.
   void run_unwatched(const Team& team, std::byte* from, std::byte* to, Sense sense,
                      std::byte* spare) const {
-    if (problem_.mapping == Mapping::complex && !plan_.convolves_ && !four_step_) {
+    if (problem_.mapping == Mapping::complex && !plan_.convolves_ && plan_.in_cache_) {
       return plan_.in_cache_->run(from, to, sense, team.scratch);
     }
     run_with_gain(team, from, to, sense, spare, 1);

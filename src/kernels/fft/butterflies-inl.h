@@ -36,6 +36,22 @@ HWY_INLINE void butterfly_of_four(P x0, P x1, P x2, P x3, const Write& write) {
   finish_four<kFirst, kStep>(x0 + x2, x0 - x2, x1, x3, write);
 }
 
+// Outputs kUnit times 1, 3, 5 and 7 of eight inputs, from the differences of opposite ones. The
+// eighth roots of unity are (1 - i) and -(1 + i), over the root of 2.
+template <class T, int kUnit, class P, class Write>
+HWY_INLINE void odd_eighths(P x0, P x1, P x2, P x3, const Write& write) {
+  const auto up = hn::Set(RowTag<T>(), std::numbers::sqrt2_v<T> / 2);
+  const auto down = hn::Set(RowTag<T>(), -std::numbers::sqrt2_v<T> / 2);
+  const P first = minus_i(x1, x3);
+  const P first_base = minus_i(x0, x2);
+  write(kUnit, add_scaled(first_base, minus_i(first, first), up));
+  write(5 * kUnit, add_scaled(first_base, minus_i(first, first), down));
+  const P third = plus_i(x1, x3);
+  const P third_base = plus_i(x0, x2);
+  write(3 * kUnit, add_scaled(third_base, plus_i(third, third), down));
+  write(7 * kUnit, add_scaled(third_base, plus_i(third, third), up));
+}
+
 template <class T, class Read, class Write>
 HWY_INLINE void butterfly_of_eight(const Read& read, const Write& write) {
   using P = Row<T>;
@@ -49,18 +65,7 @@ HWY_INLINE void butterfly_of_eight(const Read& read, const Write& write) {
     differences[q] = low - high;
   }
   butterfly_of_four<0, 2>(sums[0], sums[1], sums[2], sums[3], write);
-
-  // The eighth roots of unity are (1 - i) and -(1 + i), over the root of 2.
-  const auto up = hn::Set(RowTag<T>(), std::numbers::sqrt2_v<T> / 2);
-  const auto down = hn::Set(RowTag<T>(), -std::numbers::sqrt2_v<T> / 2);
-  const P first = minus_i(differences[1], differences[3]);
-  const P first_base = minus_i(differences[0], differences[2]);
-  write(1, add_scaled(first_base, minus_i(first, first), up));
-  write(5, add_scaled(first_base, minus_i(first, first), down));
-  const P third = plus_i(differences[1], differences[3]);
-  const P third_base = plus_i(differences[0], differences[2]);
-  write(3, add_scaled(third_base, plus_i(third, third), down));
-  write(7, add_scaled(third_base, plus_i(third, third), up));
+  odd_eighths<T, 1>(differences[0], differences[1], differences[2], differences[3], write);
 }
 
 template <class P>
@@ -79,19 +84,11 @@ HWY_INLINE void butterfly_of_sixteen(const Read& read, const Write& write) {
   for (int q = 0; q < 4; ++q)
     butterfly_of_four<0, 1>(read(q), read(q + 4), read(q + 8), read(q + 12), Keep<P>{x + 4 * q});
   butterfly_of_four<0, 4>(x[0], x[4], x[8], x[12], write);
+  odd_eighths<T, 2>(x[2], x[6], x[10], x[14], write);
 
   const RowTag<T> d;
   const auto up = hn::Set(d, std::numbers::sqrt2_v<T> / 2);
   const auto down = hn::Set(d, -std::numbers::sqrt2_v<T> / 2);
-  const P second = minus_i(x[6], x[14]);
-  const P second_base = minus_i(x[2], x[10]);
-  write(2, add_scaled(second_base, minus_i(second, second), up));
-  write(10, add_scaled(second_base, minus_i(second, second), down));
-  const P sixth = plus_i(x[6], x[14]);
-  const P sixth_base = plus_i(x[2], x[10]);
-  write(6, add_scaled(sixth_base, plus_i(sixth, sixth), down));
-  write(14, add_scaled(sixth_base, plus_i(sixth, sixth), up));
-
   using Factor = Complex<hn::Vec<RowTag<T>>>;
   constexpr auto kCosine = static_cast<T>(0.92387953251128675613);  // of a sixteenth of a turn
   constexpr auto kSine = static_cast<T>(0.38268343236508977173);
