@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 
+#include "base/arithmetic.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -16,6 +17,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
 namespace {
+
+constexpr size_t kLeadBytes = 1024;
 
 template <class T>
 using Single = Simd<T, hn::CappedTag<LaneOf<T>, 1>>;
@@ -114,6 +117,9 @@ bool in_one_pass(const std::byte* first, int64_t step, int64_t count, int64_t le
       };
       for (int64_t next = 0; next < length; next += kBlock) {
         const T* block = run + std::min(next, length - kBlock);
+        // The loads below come out of order, which x86 prefetchers follow badly.
+        for (size_t at = 0; HWY_ARCH_X86 != 0 && at < kBlock * sizeof(T); at += kCacheLine)
+          __builtin_prefetch(reinterpret_cast<const std::byte*>(block) + kLeadBytes + at);
         auto local = four(block);
         for (int64_t i = 4 * kLanes; i < kBlock; i += 4 * kLanes)
           local = better<kLargest>(local, four(block + i));
