@@ -1173,16 +1173,18 @@ tsr_error* tsr_fft_into(tsr_context* context, tsr_fft_kind kind, const tsr_tenso
 
 /* == Fused expressions ==
  *
- * A program computes a whole formula in one pass over memory. It is immutable, so any number of
- * threads may run it. */
+ * A program computes whole formulas in as few passes over memory as their reductions allow. It
+ * is immutable, so any number of threads may run it. */
 
-/** Compiles a NumPy-style expression, such as "mean(maximum(s * exp(z) - k, 0))". `names` lists
- * the inputs in the order in which they are passed. A mistake is TSR_BAD_FORMAT, with its
- * column, and text too long or too deeply nested is TSR_LIMIT_EXCEEDED. */
+/** Compiles a NumPy-style expression, such as "mean(maximum(s * exp(z) - k, 0))", or assignments
+ * and several results, such as "v = v + a * dt; x + v * dt, v". `names` lists the inputs in the
+ * order in which they are passed. A mistake is TSR_BAD_FORMAT, with its column, and text too
+ * long or too deeply nested is TSR_LIMIT_EXCEEDED. */
 tsr_error* tsr_program_compile(tsr_context* context, const char* source, int32_t name_count,
                                const char* const* names, tsr_program** out);
 
-/** Runs a program on tensors and numbers of any dtypes, strides and shapes that broadcast. */
+/** Runs a program that has one result on tensors and numbers of any dtypes, strides and shapes
+ * that broadcast. */
 tsr_error* tsr_program_run(tsr_context* context, const tsr_program* program, int32_t input_count,
                            const tsr_tensor* const* inputs, tsr_tensor** out);
 
@@ -1190,6 +1192,21 @@ tsr_error* tsr_program_run(tsr_context* context, const tsr_program* program, int
 tsr_error* tsr_program_run_into(tsr_context* context, const tsr_program* program,
                                 int32_t input_count, const tsr_tensor* const* inputs,
                                 tsr_tensor* result);
+
+/** How many results a program has. */
+int32_t tsr_program_result_count(const tsr_program* program);
+
+/** Runs a program, and puts a new tensor for each of its results in `outs`. `out_count` must be
+ * tsr_program_result_count. If the call fails, they are all NULL. */
+tsr_error* tsr_program_run_all(tsr_context* context, const tsr_program* program,
+                               int32_t input_count, const tsr_tensor* const* inputs,
+                               int32_t out_count, tsr_tensor** outs);
+
+/** Writes each of a program's results to its tensor in `results`, as if all inputs were read
+ * first. So a result may be any input, but results may not overlap each other. */
+tsr_error* tsr_program_run_all_into(tsr_context* context, const tsr_program* program,
+                                    int32_t input_count, const tsr_tensor* const* inputs,
+                                    int32_t result_count, tsr_tensor* const* results);
 
 /** Frees a program. */
 void tsr_program_release(tsr_program* program);
@@ -1294,7 +1311,7 @@ tsr_error* tsr_to_dlpack_versioned(const tsr_tensor* x, struct DLManagedTensorVe
 
 /* == The function table == */
 
-enum { TSR_API_VERSION = 205 }; /* the number of entries */
+enum { TSR_API_VERSION = 208 }; /* the number of entries */
 typedef struct tsr_api {
   const char* (*version)(void);
   const char* (*instruction_set)(void);
@@ -1501,6 +1518,9 @@ typedef struct tsr_api {
   tsr_error* (*isin)(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values, tsr_tensor** out);
   tsr_error* (*solve_into)(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs, uint32_t flags, tsr_tensor* result);
   tsr_error* (*inv_into)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor* result);
+  int32_t (*program_result_count)(const tsr_program* program);
+  tsr_error* (*program_run_all)(tsr_context* context, const tsr_program* program, int32_t input_count, const tsr_tensor* const* inputs, int32_t out_count, tsr_tensor** outs);
+  tsr_error* (*program_run_all_into)(tsr_context* context, const tsr_program* program, int32_t input_count, const tsr_tensor* const* inputs, int32_t result_count, tsr_tensor* const* results);
 } tsr_api;
 
 /** Every function above in one table, `tsr_api`, so that a dlopen user needs one dlsym. Pass

@@ -21,6 +21,8 @@ include_directories("${checkout}/include")
 # Peers that are compiled here get every advantage short of changing their answers.
 set_source_files_properties(eigen.cpp generators.cpp ceilings.cpp PROPERTIES COMPILE_OPTIONS
   "-O3;-march=native;-ffp-contract=fast;-fno-math-errno;$<$<CXX_COMPILER_ID:GNU>:-fopenmp>")
+set_source_files_properties(formulas.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
+  "-O3;-march=native;-ffp-contract=fast;-fno-math-errno;-fopenmp-simd")
 # GCC 12 warns, hundreds of times, about its own AVX-512 intrinsics.
 set_property(SOURCE eigen.cpp APPEND PROPERTY COMPILE_OPTIONS
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>" -Wno-uninitialized)
@@ -42,6 +44,7 @@ add_executable(compare compare.cpp array_rows.cpp call_rows.cpp solver_rows.cpp
                        eigen.cpp generators.cpp lapack.cpp libtorch.cpp onednn.cpp)
 target_sources(compare PRIVATE fft_rows.cpp fftw.cpp)
 target_link_libraries(compare PRIVATE fftw3_omp fftw3f_omp fftw3 fftw3f)
+target_sources(compare PRIVATE program_rows.cpp formulas.cpp)
 # The prefix's C++ runtime is newer than the system's, and its libraries need it.
 target_link_directories(compare PRIVATE "${PEERS}/lib")
 target_link_libraries(compare PRIVATE measuring OneDnn::library Boost::boost Eigen3::Eigen

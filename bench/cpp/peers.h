@@ -84,6 +84,12 @@ void start(int threads);
 Peer fft(tsr_fft_kind kind, const Array& x, const Array& result);
 }  // namespace fftw
 
+// These borrow their operands, which the race's own call keeps alive.
+namespace formulas {
+Peer arithmetic(const Array& x, const Array& y, const Array& z, const Array& result);
+Peer layer_norm(const Array& x, const Array& gain, const Array& bias, const Array& result);
+}  // namespace formulas
+
 namespace generators {
 std::string boost_version();
 Peer boost_normal(const Array& result);

@@ -7,8 +7,8 @@ import (
 	"libtensor/tensor/internal/native"
 )
 
-// A Program computes a whole formula in one call and one pass over memory, or holds the error of
-// compiling one. It is immutable, and belongs to no scope, so it can be compiled at first use and kept.
+// A Program computes whole formulas in one call, with temporaries in cache, or holds the error of
+// compiling them. It is immutable, and belongs to no scope, so it can be compiled at first use and kept.
 type Program struct {
 	handle handle
 	home   *Scope // where it was compiled
@@ -18,13 +18,14 @@ type Program struct {
 type formula struct {
 	source string
 	names  []string
+	results int
 }
 
 // Inputs gives a tensor or a number for each of a program's names.
 type Inputs map[string]Operand
 
-// About what a program holds: a fixed part, and one operation for every two bytes of its text.
-const programBytes, programBytesPerCharacter = 4096, 64
+// About what a program holds: its plans, with a fixed part and one operation for every few bytes of its text.
+const programBytes, programBytesPerCharacter = 48 << 10, 512
 
 // Compile compiles a NumPy-style expression, such as "mean(maximum(s * exp(z) - k, 0))", whose inputs
 // have the given names. A mistake is [ErrBadFormat], with its column.
@@ -32,7 +33,7 @@ const programBytes, programBytesPerCharacter = 4096, 64
 // Scope s takes that error, and while it is open, the results of runs whose inputs have no scope.
 // Closing it does not close the program.
 func Compile(s *Scope, source string, names ...string) *Program {
-	p := &Program{home: s, formula: formula{source, slices.Clone(names)}}
+	p := &Program{home: s, formula: formula{source: source, names: slices.Clone(names)}}
 	packed, err := packNames(p.names)
 	if err == nil {
 		err = requireCString("source", source)
@@ -48,6 +49,7 @@ func Compile(s *Scope, source string, names ...string) *Program {
 		p.handle.fail(nil, err)
 		return p
 	}
+	p.results = native.Tsr_program_result_count(address)
 	bytes := programBytes + programBytesPerCharacter*len(source)
 	p.handle.own(nil, objectClaim(address, native.Tsr_program_release, newCharge(bytes, 0)))
 	return p
@@ -85,6 +87,50 @@ func (p *Program) RunInto(inputs Inputs, result *Tensor) error {
 	}
 	return s.write(held, func(context int64) int64 { return p.call(context, ordered, result) })
 }
+
+// RunAll computes each result of a program that may have several, such as "v = v + a * dt; x + v * dt, v".
+// An error also goes to the scope, as that of [Program.Run] does.
+func (p *Program) RunAll(inputs Inputs) ([]*Tensor, error) {
+	ordered, mismatch := p.order(inputs, make(arguments, 0, usualInputs))
+	held := ordered.appendHandles(append(make(operands, 0, usualInputs+1), p.ref()))
+	s := p.scopeFor(held)
+	if mismatch != nil {
+		return nil, s.refuse(held, mismatch)
+	}
+	made := make([]int, p.ResultCount())
+	_, err := s.run(held, func(context int64) int64 { return p.callAll(context, ordered, nil, made) })
+	if err != nil {
+		return nil, err
+	}
+	results := make([]*Tensor, len(made))
+	for i, address := range made {
+		results[i] = s.ownTensor(int64(address), chargeFor)
+	}
+	return results, nil
+}
+
+// RunAllInto writes [Program.RunAll] to results, as if all inputs were read first. So a result may
+// be any input, but results may not overlap each other.
+func (p *Program) RunAllInto(inputs Inputs, results ...*Tensor) error {
+	ordered, err := p.order(inputs, make(arguments, 0, usualInputs))
+	held := ordered.appendHandles(append(make(operands, 0, 2*usualInputs), p.ref()))
+	for _, result := range results {
+		held = append(held, result.ref())
+	}
+	s := p.scopeFor(held)
+	if err != nil {
+		err = s.refuse(held, err)
+	} else {
+		_, err = s.run(held, func(context int64) int64 { return p.callAll(context, ordered, results, nil) })
+	}
+	for i := 0; err != nil && i < len(results); i++ {
+		s.missWrite(results[i].ref())
+	}
+	return err
+}
+
+// ResultCount returns how many results p has, or 0 if it did not compile.
+func (p *Program) ResultCount() int { return p.facts().results }
 
 // Names returns the names of the inputs, in a new slice.
 func (p *Program) Names() []string { return slices.Clone(p.facts().names) }
@@ -149,6 +195,23 @@ func (p *Program) call(context int64, inputs arguments, result *Tensor) int64 {
 		return native.Tsr_program_run(context, p.handle.address, len(at), at)
 	}
 	return native.Tsr_program_run_into(context, p.handle.address, len(at), at, result.address())
+}
+
+// callAll runs p into results or, if made is not nil, writes the addresses of new ones there.
+func (p *Program) callAll(context int64, inputs arguments, results []*Tensor, made []int) int64 {
+	at := append(make([]int64, 0, 2*usualInputs), make([]int64, len(inputs))...)
+	count := len(at)
+	defer inputs.releaseNumbers(at)
+	if failure := inputs.resolve(context, at); failure != 0 {
+		return failure
+	}
+	if made != nil {
+		return native.Shim_program_run_all(context, p.handle.address, count, at, made)
+	}
+	for _, result := range results {
+		at = append(at, result.address())
+	}
+	return native.Shim_program_run_all_into(context, p.handle.address, count, at, len(results), at[count:])
 }
 
 func (p *Program) ref() *handle {

@@ -66,3 +66,25 @@ func TestAProgramOutlivesTheScopeThatCompiledIt(t *testing.T) {
 	p.Close()
 	fails(t, p.Run(tensor.Inputs{"x": 4}).Err(), tensor.ErrClosed)
 }
+
+func TestAProgramMayHaveSeveralResults(t *testing.T) {
+	s := scope(t)
+	p := tensor.Compile(nil, "v = v - k * x; x + v, v, sum(x)", "x", "v", "k")
+	x, v := vector[float64](s, 2, 4), vector[float64](s, 0, 1)
+	inputs := tensor.Inputs{"x": x, "v": v, "k": 0.5}
+	equal(t, p.ResultCount(), 3)
+	results, err := p.RunAll(inputs)
+	succeeds(t, err)
+	holds[float64](t, results[0], 1, 3)
+	holds[float64](t, results[2], 6)
+	succeeds(t, p.RunAllInto(inputs, x, v, results[2]))
+	holds[float64](t, x, 1, 3)
+	holds[float64](t, v, -1, -1)
+
+	_, err = p.RunAll(nil)
+	fails(t, err, tensor.ErrInvalidArgument)
+	_, err = tensor.Compile(nil, "1,").RunAll(nil)
+	fails(t, err, tensor.ErrBadFormat)
+	fails(t, p.RunAllInto(inputs, x, v), tensor.ErrInvalidArgument)
+	fails(t, s.Err(), tensor.ErrInvalidArgument)
+}

@@ -44,6 +44,7 @@ func TestATensorThatMissedAWriteCannotBeRead(t *testing.T) {
 		"elements":       func(_ *tensor.Scope, x *tensor.Tensor, _ []float64) { tensor.WriteElements(x, 0, []float64{0}) },
 		"wrong elements": func(_ *tensor.Scope, x *tensor.Tensor, _ []float64) { tensor.WriteElements(x, 0, []int{0}) },
 		"program":        func(_ *tensor.Scope, x *tensor.Tensor, _ []float64) { program.RunInto(tensor.Inputs{"a": 1}, x) },
+		"all results":    func(_ *tensor.Scope, x *tensor.Tensor, _ []float64) { program.RunAllInto(tensor.Inputs{"a": 1}, x) },
 		"wrong inputs":   func(_ *tensor.Scope, x *tensor.Tensor, _ []float64) { program.RunInto(nil, x) },
 		"draw":           func(s *tensor.Scope, x *tensor.Tensor, _ []float64) { tensor.NewRng(s, 1).NormalInto(0, 1, x) },
 		"skipped views":  func(s *tensor.Scope, x *tensor.Tensor, _ []float64) { x.In(s).Reshape(2, 1).Flip().Fill(0) },

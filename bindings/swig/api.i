@@ -501,3 +501,4 @@ tsr_error* tsr_inv_with(tsr_context* context, const tsr_tensor* matrix, uint32_t
 tsr_error* tsr_isin(tsr_context* context, const tsr_tensor* x, const tsr_tensor* values, tsr_tensor** out);
 tsr_error* tsr_solve_into(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs, uint32_t flags, tsr_tensor* result);
 tsr_error* tsr_inv_into(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor* result);
+int32_t tsr_program_result_count(const tsr_program* program);

@@ -202,6 +202,26 @@ static inline tsr_error* shim_program_compile(tsr_context* context, const char* 
   return error;
 }
 
+/* Writes the handles to `facts`, which holds as many as a program can have results. */
+static inline tsr_error* shim_program_run_all(tsr_context* context, const tsr_program* program,
+                                              int32_t input_count, const tsr_tensor* const* inputs,
+                                              int64_t* facts) {
+  tsr_tensor* made[SHIM_MOST_FACTS];
+  const int32_t count = tsr_program_result_count(program);
+  tsr_error* error = tsr_program_run_all(context, program, input_count, inputs, count, made);
+  for (int32_t i = 0; i < count; ++i) facts[i] = (intptr_t)made[i];
+  return error;
+}
+
+static inline tsr_error* shim_program_run_all_into(tsr_context* context, const tsr_program* program,
+                                                   int32_t input_count,
+                                                   const tsr_tensor* const* inputs,
+                                                   int32_t tensor_count,
+                                                   const tsr_tensor* const* tensors) {
+  return tsr_program_run_all_into(context, program, input_count, inputs, tensor_count,
+                                  (tsr_tensor* const*)tensors);
+}
+
 static inline tsr_error* shim_save_npz(tsr_context* context, const char* path,
                                        const tsr_tensor* packed_names, int32_t tensor_count,
                                        const tsr_tensor* const* tensors, uint32_t flags) {

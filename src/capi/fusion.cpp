@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <array>
+#include <span>
+
 #include "capi/boundary.h"
 #include "fusion/program.h"
 
@@ -13,11 +17,18 @@ tsr_error* tsr_program_compile(tsr_context* context, const char* source, int32_t
   });
 }
 
+int32_t tsr_program_result_count(const tsr_program* program) {
+  return program != nullptr ? static_cast<int32_t>(object_of(program)->result_count()) : 0;
+}
+
 tsr_error* tsr_program_run(tsr_context* context, const tsr_program* program, int32_t input_count,
                            const tsr_tensor* const* inputs, tsr_tensor** out) {
   return produce(out, [&] {
-    return unwrap(program, "program")
-        .run(unwrap(context), tensors_of(input_count, inputs, "input_count", "inputs"));
+    Ref<Tensor> result;
+    unwrap(program, "program")
+        .run(unwrap(context), tensors_of(input_count, inputs, "input_count", "inputs"),
+             {&result, 1});
+    return result;
   });
 }
 
@@ -27,7 +38,33 @@ tsr_error* tsr_program_run_into(tsr_context* context, const tsr_program* program
   return perform([&] {
     unwrap(program, "program")
         .run_into(unwrap(context), tensors_of(input_count, inputs, "input_count", "inputs"),
-                  unwrap(result, "result"));
+                  std::array<const Tensor*, 1>{&unwrap(result, "result")});
+  });
+}
+
+tsr_error* tsr_program_run_all(tsr_context* context, const tsr_program* program,
+                               int32_t input_count, const tsr_tensor* const* inputs,
+                               int32_t out_count, tsr_tensor** outs) {
+  return perform([&] {
+    const std::span<tsr_tensor*> handles = list_of(out_count, outs, "out_count", "outs");
+    std::ranges::fill(handles.first(std::min(handles.size(), fusion::kMostResults)), nullptr);
+    const Program& compiled = unwrap(program, "program");
+    compiled.require_results(handles.size());
+    std::array<Ref<Tensor>, fusion::kMostResults> results;
+    compiled.run(unwrap(context), tensors_of(input_count, inputs, "input_count", "inputs"),
+                 std::span(results).first(handles.size()));
+    for (size_t i = 0; i < handles.size(); ++i)
+      handles[i] = reinterpret_cast<tsr_tensor*>(results[i].detach());
+  });
+}
+
+tsr_error* tsr_program_run_all_into(tsr_context* context, const tsr_program* program,
+                                    int32_t input_count, const tsr_tensor* const* inputs,
+                                    int32_t result_count, tsr_tensor* const* results) {
+  return perform([&] {
+    unwrap(program, "program")
+        .run_into(unwrap(context), tensors_of(input_count, inputs, "input_count", "inputs"),
+                  tensors_of(result_count, results, "result_count", "results"));
   });
 }
 

@@ -1,6 +1,7 @@
 #include "fusion/blocks.h"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "base/arithmetic.h"
@@ -12,176 +13,287 @@ namespace tensor::fusion {
 namespace {
 
 using Kind = Step::Kind;
+using Home = Step::Home;
 
-// Large enough to hide the calls, and small enough for the next block to be prefetched whole.
-constexpr int64_t kBufferBytes = 2048;
+// Large enough to hide the calls, and the second small enough to be prefetched whole.
+constexpr int64_t kBufferBytes = 8192;
+constexpr int64_t kUncachedBufferBytes = 2048;
 
-// Rows longer than a block go through a chain, whose shorter strips read the inputs more evenly.
-constexpr int64_t kStripBytes = 1024;
-
-// Enough work to hide the making of a chain, and little enough to share and to cancel.
-constexpr double kNanosecondsPerChain = 5000;
+// Enough work to hide the start of a panel, and little enough to share and to cancel.
+constexpr double kNanosecondsPerPanel = 8000;
 
 // Transposing uses whole cache lines on both sides.
-constexpr int64_t kTransposedRows = 32;
-constexpr int64_t kTransposedBufferBytes = 8192;
+constexpr int64_t kTransposedRows = 16;
+constexpr int64_t kTransposedBufferBytes = 16384;
 
 // A program with very many live values gets smaller blocks, down to a few vectors.
 constexpr int64_t kAllBuffersBytes = kL2Bytes / 2;
 constexpr int64_t kFewestElements = 16;
 
-// A block of fewer elements spends its time on calling kernels.
-constexpr int64_t kFewestWorthACall = 64;
+// From here on, calling the kernels for each row costs less than gathering several. Rows that only
+// repeat are gathered once for many blocks, which pays for longer.
+constexpr int64_t kLongRow = 64;
+constexpr int64_t kLongRepeatedRow = 192;
 
-// From here on, calling the kernels for each row costs less than gathering several.
-constexpr int64_t kLongRow = 192;
+// Smaller operands are likely to be in cache, where prefetching only costs.
+constexpr int64_t kUncachedBytes = kL3BytesPerCore;
 
-// Smaller operands are likely to be in the second-level cache, where prefetching only costs.
-constexpr int64_t kUncachedBytes = kL2Bytes / 2;
+using Operands = SmallVector<const View*, kMostInputs + kMostKept + kMostResults>;
 
-}  // namespace
+// The first target comes first.
+Operands operands_of(const PassRequest& request) {
+  Operands operands;
+  for (const Target& target : request.targets)
+    operands.push_back(&request.operands[target.operand]);
+  for (size_t id = 0; id < request.types.size(); ++id) {
+    if (request.nodes[id] && request.loads(id))
+      operands.push_back(&request.operands[request.graph.operand_of(id)]);
+  }
+  return operands;
+}
 
-// Loops in which the leader stands still keep their places, which shows in the bits of a sum.
-LoopPlan plan_loops(Extents shape, std::span<const View> inputs, const View& result,
-                    const View& leader) {
-  LoopPlan loops(shape);
-  if (loops.size() < 2) return loops;
-  loops.sort(leader, true);
-  LoopSet seams = loops.seams(result);
-  for (const View& input : inputs) seams |= loops.seams(input);
+// The loops that all operands share, in the order in which the first lies in memory.
+LoopPlan plan_loops(const Operands& operands) {
+  LoopPlan loops(operands[0]->shape);
+  loops.sort(*operands[0]);
+  LoopSet seams = 0;
+  for (const View* operand : operands) seams |= loops.seams(*operand);
   loops.merge_but_for(seams);
   return loops;
 }
 
-LoopSet BlockLoops::spanned() const {
-  const auto if_long = [](const Loop& loop) { return loop.length > 1 ? loop.bit() : 0; };
-  return if_long(columns) | (!transposes && columns.length >= kLongRow ? 0 : if_long(rows));
-}
-
-BlockLoops choose_block_loops(const LoopPlan& loops, std::span<const View> inputs) {
+BlockLoops choose_block_loops(const LoopPlan& loops, const Operands& operands) {
   BlockLoops block{.rows = loops[1], .columns = loops[0]};
-  if (block.columns.length < kFewestWorthACall) {
-    for (size_t level = 2;
-         level < loops.size() && block.columns.length * block.rows.length < kFewestWorthACall;
-         ++level) {
+  const int64_t length = block.columns.length;
+  if (length < kLongRow) {
+    for (size_t level = 2; level < loops.size() && length * block.rows.length < kLongRow; ++level) {
       if (loops[level].length > block.rows.length) block.rows = loops[level];
     }
+    block.by_rows = false;
     return block;
   }
-  for (const View& input : inputs) {
-    if (const auto level = loops.denser_than(block.columns, input))
+  for (const View* operand : operands) {
+    if (const auto level = loops.denser_than(block.columns, *operand))
       return {.rows = loops[*level], .columns = block.columns, .transposes = true};
   }
+  const auto is_packed_or_repeats = [&](const View* x) {
+    const int64_t step = block.rows.step(*x);
+    return step == 0 || step == length * x->element_size();
+  };
+  block.by_rows = length >= kLongRepeatedRow || loops.iterations() < length * kLongRow ||
+                  !std::ranges::all_of(operands, is_packed_or_repeats);
   return block;
 }
 
-BlockPlan::BlockPlan(Isa isa, const LoopPlan& loops, BlockLoops block, const StepList& steps,
-                     LoopSet reduced)
-    : isa_(isa),
-      all_(loops.all()),
-      reduced_(reduced),
-      steps_(steps),
-      store_(isa, size_of(steps.dtype())) {
-  const LoopSet both = block.rows.bit() | block.columns.bit();
-  blocks_.outer = loops.among(~both);
-  blocks_.rows = block.rows;
-  blocks_.columns = block.columns;
-  const int64_t bytes = std::min(block.transposes ? kTransposedBufferBytes : kBufferBytes,
-                                 kAllBuffersBytes / static_cast<int64_t>(steps.buffers() + 1));
-  const auto elements = static_cast<int64_t>(
-      std::bit_floor<uint64_t>(std::max(bytes / steps.widest_element(), kFewestElements)));
-  const int64_t rows = (block.spanned() & block.rows.bit()) != 0 ? block.rows.length : 1;
-  const int64_t width =
-      block.transposes ? ceil_divide(elements, std::min(rows, kTransposedRows)) : elements;
-  TileSize size;
-  size.columns = std::min(block.columns.length, width);
-  size.rows = std::min(rows, std::max<int64_t>(elements / size.columns, 1));
-  buffer_bytes_ = round_up<size_t>(size.rows * size.columns * steps.widest_element(), kCacheLine);
+}  // namespace
+
+size_t outermost_axis(const View& x) {
+  size_t axis = 0;
+  while (x.shape[axis] == 1 || x.shape[axis] * x.strides[axis] != x.size()) ++axis;
+  return axis;
+}
+
+void BlockPlan::plan(Arena& arena, const PassRequest& request) {
+  const Operands operands = operands_of(request);
+  const LoopPlan loops = plan_loops(operands);
+  const BlockLoops block = choose_block_loops(loops, operands);
+  const auto [steps, nanoseconds] = list_steps(arena, request, loops, block);
+  isa_ = request.isa;
+  elements_ = loops.iterations();
+  for (const Step& step : steps) {
+    if (step.spans != 0) widest_ = std::max(widest_, size_of(step.dtype));
+  }
+  is_uncached_ = elements_ >= kUncachedBytes / widest_;
+  TaskList list(arena, request.isa, steps, loops.all(), block);
+
+  all_ = loops.all();
+  by_rows_ = block.by_rows;
+  outermost_ = loops[loops.size() - 1];
+  nanoseconds_ = std::max(nanoseconds, kNanosecondsPerByte);
+  is_sequential_ = !block.transposes && block.rows.bit() == loops[1].bit();
+  panels_.outer = loops.among(~(block.rows.bit() | block.columns.bit()));
+  panels_.rows = block.rows;
+  panels_.columns = block.columns;
+  std::span<StepId> accesses;
+  for (size_t id = 0; id < steps.size(); ++id) {
+    if (steps[id].operand != Graph::kNowhere) arena.append(accesses, static_cast<StepId>(id));
+  }
+  choose_sizes(list, steps, block);
+  place_buffers(list, steps);
+
+  // A block that no buffer limits is too large to prefetch, so the machine does that as it goes.
+  const bool prefetches = is_uncached_ && !block.transposes && !panels_.goes_down_first();
+  const bool is_buffered = list.buffers(Home::block) > 0;
+  for (size_t i = 0; i < list.tasks().size(); ++i) {
+    const Step& step = steps[list.tasks()[i].step];
+    if (step.kind == Kind::check) checked_tasks_ = i + 1;
+    if (prefetches && is_buffered && step.varies == all_) ++prefetching_tasks_;
+  }
+  code_.refer_to(list.assemble(arena, prefetches && !is_buffered));
+  const auto& [root, target] = request.targets[0];
+  const Node& node = request.graph.nodes()[root];
+  // Two loads, a kernel and the store.
+  if (block.transposes && steps.size() == 4 && request.targets.size() == 1 &&
+      operands.size() == 3 && node.kind == Term::Kind::binary && steps[2].arity == 2 &&
+      request.loads(node.operands[0]) && request.loads(node.operands[1])) {
+    lone_operation_ = root;
+    lone_operands_ = {request.graph.operand_of(node.operands[0]),
+                      request.graph.operand_of(node.operands[1]), target};
+  }
+  steps_.refer_to(steps);
+  tasks_.refer_to(list.tasks());
+  accesses_.refer_to(accesses);
+}
+
+void BlockPlan::choose_sizes(const TaskList& list, std::span<const Step> steps,
+                             const BlockLoops& block) {
+  const auto has = [&](Home home) { return list.buffers(home) > 0; };
+  const int64_t buffers =
+      list.buffers(Home::block) + list.buffers(Home::row) + list.buffers(Home::column);
+  const int64_t wanted = block.transposes ? kTransposedBufferBytes
+                         : is_uncached_   ? kUncachedBufferBytes
+                                          : kBufferBytes;
+  const auto in_buffer = static_cast<int64_t>(std::bit_floor<uint64_t>(
+      std::max(std::min(wanted, kAllBuffersBytes / (buffers + 1)) / widest_, kFewestElements)));
+  const int64_t in_panel =
+      round_up(static_cast<int64_t>(kNanosecondsPerPanel / nanoseconds_) + 1, in_buffer);
+  const int64_t in_block = has(Home::block) ? in_buffer : in_panel;
+  const int64_t width = block.transposes
+                            ? ceil_divide(in_buffer, std::min(block.rows.length, kTransposedRows))
+                        : has(Home::row) ? in_buffer
+                                         : in_block;
+  block_.columns = std::min(block.columns.length, width);
+  block_.rows = std::min({block.rows.length, std::max<int64_t>(in_block / block_.columns, 1),
+                          has(Home::column) ? in_buffer : in_block});
 
   // Going down the rows first saves computing again for each what varies only along them.
-  bool down_first = false;
-  for (size_t id = 0; id < steps.all().size(); ++id) {
-    const Step& step = steps.all()[id];
-    if (step.kind == Kind::load) loads_.push_back(static_cast<StepId>(id));
-    has_checks_ |= step.kind == Kind::check;
-    if (step.kind != Kind::map) continue;
-    if (step.varies == all_) ++prefetching_kernels_;
-    down_first |= block.rows.length > size.rows && (step.varies & both) == block.columns.bit();
-  }
-  is_uncached_ = loops.iterations() >= kUncachedBytes / steps.widest_element();
-  if (rows == 1 && block.columns.length > elements && !down_first && forms_chain()) {
-    strip_ = std::min(size.columns, kStripBytes / steps.widest_element());
-    buffer_bytes_ = round_up<size_t>(strip_ * steps.widest_element(), kCacheLine);
-    const auto worth = static_cast<int64_t>(kNanosecondsPerChain / nanoseconds_per_element());
-    size.columns = std::min(block.columns.length, round_up(worth + 1, strip_));
-  }
-  const bool is_sequential = !down_first || size.columns == block.columns.length;
-  if (!is_sequential || !is_uncached_) prefetching_kernels_ = 0;
-  blocks_.cut(size, down_first);
+  const bool down_first = block.rows.length > block_.rows &&
+                          block.columns.length > block_.columns &&
+                          std::ranges::any_of(steps, [&](const Step& step) {
+                            return step.kind == Kind::map && step.spans == block.columns.bit();
+                          });
+  const int64_t blocks = std::max<int64_t>(in_panel / (block_.rows * block_.columns), 1);
+  const int64_t across =
+      down_first ? 1 : std::min(blocks, ceil_divide(block.columns.length, block_.columns));
+  panels_.cut({blocks / across * block_.rows, across * block_.columns}, down_first);
 }
 
-// Whether all that changes along a row is read where it lies or made by a kernel, the answer last.
-bool BlockPlan::forms_chain() const {
-  const std::span<const Step> steps = steps_.all();
-  const auto is_link = [&](const Step& step) {
-    return !moves(step) || step.kind == Kind::map ||
-           (step.kind == Kind::load && blocks_.columns.step(*step.source) == size_of(step.dtype));
+void BlockPlan::place_buffers(const TaskList& list, std::span<Step> steps) {
+  const auto bytes_for = [&](int64_t count) {
+    return round_up<size_t>(count * widest_, kCacheLine);
   };
-  return !has_checks_ && steps_.answer() + 1U == steps.size() && steps.back().kind == Kind::map &&
-         moves(steps.back()) && std::all_of(steps.begin(), steps.end(), is_link);
-}
+  const auto place = [&](Home home, size_t bytes, int64_t row_length) {
+    for (Step& step : steps) {
+      if (step.home != home) continue;
+      step.offset = static_cast<uint32_t>(buffer_bytes_ + step.offset * bytes);
+      step.row_step = row_length * size_of(step.dtype);
+    }
+    buffer_bytes_ += list.buffers(home) * bytes;
+  };
+  place(Home::spill, kernels::kSpillBytes, 0);
+  place(Home::block, bytes_for(block_.rows * block_.columns), block_.columns);
+  place(Home::row, bytes_for(block_.columns), 0);
+  place(Home::column, bytes_for(block_.rows), 1);
+  place(Home::element, kCacheLine, 0);
 
-kernels::StreamKernel BlockPlan::stream_for(const View& result) const {
-  if (strip_ == 0 || !is_uncached_ || blocks_.columns.step(result) != result.element_size())
-    return nullptr;
-  SmallVector<const View*, kMostInputs> inputs;
-  for (const StepId id : loads_) inputs.push_back(steps_.all()[id].source);
-  return choose_stream(isa_, inputs, result,
-                       static_cast<double>(result.size()) * nanoseconds_per_element());
+  const auto is_packed = [&](const Step& value) {
+    return value.home == Home::none || value.home == Home::spill ||
+           value.row_step == block_.columns * size_of(value.dtype);
+  };
+  for (const Task& task : list.tasks()) {
+    bool is_flat = true;
+    for (const StepId id : list.steps_of(task)) {
+      const Step& step = steps[id];
+      is_flat &= is_packed(step);
+      for (size_t i = 0; i < step.arity; ++i) {
+        const Step& input = steps[step.input_ids[i]];
+        is_flat &= step.is_single(i) ? input.spans == 0 : is_packed(input);
+      }
+    }
+    steps[task.step].is_flat = is_flat;
+  }
 }
 
 size_t BlockPlan::workspace_bytes() const {
-  return steps_.buffers() * buffer_bytes_ + steps_.all().size() * sizeof(BlockRunner::Slot) +
-         (strip_ == 0 ? 0 : (steps_.all().size() + 1) * sizeof(Link));
+  return buffer_bytes_ + BlockRunner::bytes_for(steps_.size());
 }
 
-void BlockPlan::check(Context& context) const {
-  if (!has_checks_) return;
+kernels::StreamKernel BlockPlan::stream_for(const Bindings& bindings) const {
+  if (!is_uncached_ || !is_sequential_) return nullptr;
+  kernels::StreamKernel stream = nullptr;
+  for (const StepId target : accesses_) {
+    if (steps_[target].kind == Kind::load) continue;
+    Operands others;
+    for (const StepId id : accesses_) {
+      if (id != target) others.push_back(&bindings.operands[steps_[id].operand]);
+    }
+    stream = choose_stream(isa_, others, bindings.operands[steps_[target].operand],
+                           static_cast<double>(elements_) * nanoseconds_ / 2);
+    if (stream == nullptr) break;
+  }
+  return stream;
+}
+
+void BlockPlan::run_checks(Context& context, const Bindings& bindings) const {
   const Unreported unreported(context);
   const Scratch scratch(context.heap(), workspace_bytes());
-  BlockRunner runner(*this, scratch.of());
-  context.parallel_for({blocks_.count(), 1}, [&](Range blocks, int /*worker*/) {
-    for (TileCursor<> at(blocks_, blocks); at.left() > 0; at.advance()) runner.check(at);
-  });
+  BlockRunner runner(*this, bindings, scratch.of());
+  runner.only_check();
+  context.parallel_for({panels_.count(), 1},
+                       [&](Range some, int /*worker*/) { runner.write(panels_, some, 0); });
 }
 
-void BlockPlan::write(Context& context, const View& result) const {
-  const Split split = context.split(blocks_.count(),
-                                    static_cast<double>(result.size()) * nanoseconds_per_element());
+void BlockPlan::write(Context& context, const Bindings& bindings) const {
+  if (lone_operation_ != 0) return write_lone_operation(context, bindings, {0, elements_});
+  write_panels(context, bindings, panels_, 0, stream_for(bindings));
+}
+
+void BlockPlan::write_slab(Context& context, const Bindings& bindings, Range elements) const {
+  if (lone_operation_ != 0) return write_lone_operation(context, bindings, elements);
+  const int64_t in_turn = elements_ / outermost_.length;
+  Tiling slab = panels_;
+  Loop shorter = outermost_;
+  shorter.length = elements.size() / in_turn;
+  if (shorter.bit() == slab.rows.bit()) {
+    slab.rows = shorter;
+  } else if (slab.outer.empty()) {
+    slab.columns = shorter;
+  } else {
+    slab.outer.take(slab.outer.size() - 1);
+    slab.outer.insert(slab.outer.size(), shorter);
+  }
+  slab.cut(panels_.size(), panels_.goes_down_first());
+  write_panels(context, bindings, slab, elements.begin / in_turn, nullptr);
+}
+
+// There is nothing to fuse, and the operation's own loop can transpose in registers.
+void BlockPlan::write_lone_operation(Context& context, const Bindings& bindings,
+                                     Range elements) const {
+  const View& target = bindings.operands[lone_operands_[2]];
+  Layout a = broadcast_layout(bindings.operands[lone_operands_[0]], target.shape);
+  Layout b = broadcast_layout(bindings.operands[lone_operands_[1]], target.shape);
+  Layout result(target);
+  if (elements.size() != target.size()) {
+    const size_t axis = outermost_axis(target);
+    a.shape[axis] = b.shape[axis] = result.shape[axis] = elements.size() / target.strides[axis];
+    for (Layout* x : {&a, &b})
+      x->data += elements.begin / target.strides[axis] * x->strides[axis] * size_of(x->dtype);
+  }
+  const std::array<View, 2> inputs{a, b};
+  map_elements(context, bindings.types[lone_operation_].recipe,
+               std::array{inputs.data(), &inputs[1]}, result);
+}
+
+void BlockPlan::write_panels(Context& context, const Bindings& bindings, const Tiling& panels,
+                             int64_t first_turn, kernels::StreamKernel stream) const {
+  const int64_t elements = panels.outer.iterations() * panels.rows.length * panels.columns.length;
+  const Split split = context.split(panels.count(), static_cast<double>(elements) * nanoseconds_);
   const Scratch scratch(context.heap(), workspace_bytes(), split.workers);
-  const kernels::StreamKernel stream = stream_for(result);
-  const Tile first = blocks_.first_tile(result);
-  context.parallel_for(split, [&](Range blocks, int worker) {
-    BlockRunner runner(*this, scratch.of(worker));
-    NonTemporalWriter writer(stream);
-    for (TileCursor<> at(blocks_, blocks); at.left() > 0; at.advance())
-      runner.write(at, at.tile(result, first), stream != nullptr ? &writer : nullptr);
+  context.parallel_for(split, [&](Range some, int worker) {
+    BlockRunner runner(*this, bindings, scratch.of(worker));
+    if (stream == nullptr) return runner.write(panels, some, first_turn);
+    runner.stream(panels, some, stream);
   });
-}
-
-void BlockPlan::compute(const LeafPlace& place, TileSize size, const Tile& target,
-                        std::byte* workspace) const {
-  const bool rows_are_results = (reduced_ & blocks_.columns.bit()) != 0;
-  Tiling leaf;
-  leaf.rows = blocks_.rows;
-  leaf.columns = blocks_.columns;
-  leaf.rows.length = rows_are_results ? size.rows : size.columns;
-  leaf.columns.length = rows_are_results ? size.columns : size.rows;
-  leaf.cut(blocks_.size(), blocks_.goes_down_first());
-  const Tile whole = rows_are_results ? target : target.transposed();
-  BlockRunner runner(*this, workspace, &place);
-  for (TileCursor<> at(leaf, leaf.all()); at.left() > 0; at.advance())
-    runner.write(at, whole.corner(at.row(), at.column()));
 }
 
 }  // namespace tensor::fusion

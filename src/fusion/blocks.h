@@ -1,76 +1,95 @@
 #pragma once
 
-// Runs a program's steps on one block after another, with every temporary in cache.
+// Runs a pass's tasks on one block after another, with every temporary in cache.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
-#include "fusion/steps.h"
+#include "fusion/tasks.h"
 #include "iter/non_temporal.h"
-#include "iter/reduction.h"
 #include "iter/tiling.h"
+#include "runtime/context.h"
 
 namespace tensor::fusion {
 
-// The loops that all operands share, in the order in which `leader` lies in memory.
-LoopPlan plan_loops(Extents shape, std::span<const View> inputs, const View& result,
-                    const View& leader);
-
-// The two loops that a block spans.
-struct BlockLoops {
-  // Those along which blocks have more than one element. Long rows are taken one at a time, so that
-  // inputs can be read where they lie.
-  LoopSet spanned() const;
-
-  Loop rows;
-  Loop columns;
-  bool transposes = false;  // whether an input is denser down the rows
+// What a run gives a plan to work on. The operands have the layouts that it was made for.
+struct Bindings {
+  std::span<View> operands;
+  const Typed* types;
+  bool is_slice = false;  // if so, they are shorter along the outermost loop, and in cache
 };
 
-// For an elementwise result, whose densest loop is the first.
-BlockLoops choose_block_loops(const LoopPlan& loops, std::span<const View> inputs);
+// Of a dense view with several elements.
+size_t outermost_axis(const View& x);
 
-// How large the blocks are, and what a worker needs for them.
-class BlockPlan final : public LeafSource {
+// Lives in an arena. Threads share panels, which are cut into blocks.
+class BlockPlan {
  public:
-  // The loops have some iterations, and the steps are finished. `reduced` is for `compute`.
-  BlockPlan(Isa isa, const LoopPlan& loops, BlockLoops block, const StepList& steps,
-            LoopSet reduced = 0);
+  // The targets have one shape, which is not empty.
+  void plan(Arena& arena, const PassRequest& request);
+
+  bool has_checks() const { return checked_tasks_ != 0; }
 
   // Throws if any element has no answer, so that nothing need be written first.
-  void check(Context& context) const;
+  void check(Context& context, const Bindings& bindings) const {
+    if (has_checks()) run_checks(context, bindings);
+  }
 
-  // Writes every block to a result that has the answer's dtype.
-  void write(Context& context, const View& result) const;
+  void write(Context& context, const Bindings& bindings) const;
 
-  double nanoseconds_per_element() const override { return steps_.nanoseconds_per_element(); }
-  size_t workspace_bytes() const override;
-  void compute(const LeafPlace& place, TileSize size, const Tile& target,
-               std::byte* workspace) const override;
+  // Writes a range of a dense target's elements to its start. They are whole turns of the outermost
+  // loop.
+  void write_slab(Context& context, const Bindings& bindings, Range elements) const;
+
+  // Whether blocks follow the order of the target in memory, as BlockRunner::write_runs needs.
+  bool is_sequential() const { return is_sequential_; }
+
+  std::span<const Step> steps() const { return {steps_.data(), steps_.size()}; }
+  std::span<const Task> tasks() const { return {tasks_.data(), tasks_.size()}; }
+
+  // The steps that read or write an operand.
+  std::span<const StepId> accesses() const { return {accesses_.data(), accesses_.size()}; }
+
+  double nanoseconds_per_element() const { return nanoseconds_; }
+  size_t workspace_bytes() const;
 
  private:
   friend class BlockRunner;
 
-  // Whether a step's value changes along a row.
-  bool moves(const Step& step) const { return (step.varies & blocks_.columns.bit()) != 0; }
-  bool forms_chain() const;
+  void choose_sizes(const TaskList& list, std::span<const Step> steps, const BlockLoops& block);
+  void place_buffers(const TaskList& list, std::span<Step> steps);
+  void run_checks(Context& context, const Bindings& bindings) const;
+  void write_panels(Context& context, const Bindings& bindings, const Tiling& panels,
+                    int64_t first_turn, kernels::StreamKernel stream) const;
 
-  // The kernel that a result should be streamed with, or null.
-  kernels::StreamKernel stream_for(const View& result) const;
+  void write_lone_operation(Context& context, const Bindings& bindings, Range elements) const;
 
-  Isa isa_;
-  LoopSet all_;
-  LoopSet reduced_;
-  const StepList& steps_;
-  Tiling blocks_;
-  size_t buffer_bytes_;
-  Copier store_;
-  SmallVector<StepId, kMostInputs> loads_;
-  int64_t prefetching_kernels_ = 0;
-  int64_t strip_ = 0;  // if blocks are long rows that go through a chain, its strip
-  bool is_uncached_;
-  bool has_checks_ = false;
+  // The kernel that the targets should be streamed with, or null.
+  kernels::StreamKernel stream_for(const Bindings& bindings) const;
+
+  Isa isa_ = Isa::baseline;
+  bool is_sequential_ = false;
+  bool by_rows_ = false;
+  bool is_uncached_ = false;
+  // If all it does is one operation on operands that lie in different orders: its node, and them.
+  NodeId lone_operation_ = 0;
+  std::array<OperandId, 3> lone_operands_{};
+  LoopSet all_ = 0;
+  TileSize block_{};
+  int64_t widest_ = 1;
+  int64_t elements_ = 0;
+  double nanoseconds_ = 0;
+  size_t buffer_bytes_ = 0;
+  size_t checked_tasks_ = 0;  // up to the last check
+  int64_t prefetching_tasks_ = 0;
+  Array<Step> steps_;
+  Array<Task> tasks_;
+  Array<StepId> accesses_;
+  Array<kernels::Instruction> code_;
+  Loop outermost_{};
+  Tiling panels_;
 };
 
 }  // namespace tensor::fusion

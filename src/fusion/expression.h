@@ -2,11 +2,13 @@
 
 #include <tensor.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "base/small_vector.h"
@@ -20,6 +22,8 @@ inline constexpr size_t kMostBytes = 65536;
 inline constexpr size_t kMostNesting = 200;
 inline constexpr size_t kMostNodes = 1000;
 inline constexpr size_t kMostInputs = 64;
+inline constexpr size_t kMostResults = 64;
+inline constexpr size_t kMostKept = 64;
 
 // Both count from 1, and columns count characters.
 struct Place {
@@ -36,7 +40,7 @@ using NodeId = uint16_t;
 
 // What a node computes. Two nodes never have equal terms.
 struct Term {
-  enum class Kind : uint8_t { input, number, unary, binary, where, clip, real, imag };
+  enum class Kind : uint8_t { input, number, unary, binary, where, clip, real, imag, cast, reduce };
   // The bounds of a clip that are None, and so no operands.
   static constexpr int32_t kNoLow = 1;
   static constexpr int32_t kNoHigh = 2;
@@ -44,7 +48,9 @@ struct Term {
   Kind kind;
   // An operator keeps numbers numbers, as in Python; a function makes them tensors, as in NumPy.
   bool is_operator = false;
-  int32_t code = 0;  // the input's index, the number's dtype, the operation, or clip's Nones
+  // The index of an input or a reduction, the dtype of a number or a cast, the operation, or clip's
+  // Nones.
+  int32_t code = 0;
   std::array<NodeId, 3> operands{};
   std::array<uint64_t, 2> number{};
 
@@ -57,6 +63,8 @@ struct Term {
     return kind == Kind::binary ? 2 : 1;
   }
 
+  std::span<const NodeId> inputs() const { return {operands.data(), arity()}; }
+
   bool operator==(const Term&) const = default;
 };
 
@@ -64,18 +72,29 @@ struct Node : Term {
   Place place;
 };
 
-struct OuterReduction {
+struct ReductionCall {
   tsr_reduce_op op;
   std::optional<SmallVector<int32_t, kMaxRank>> axes;
   uint32_t flags = 0;
 
   AxisList axis_list() const { return axes ? AxisList(*axes) : std::nullopt; }
+
+  bool operator==(const ReductionCall& other) const {
+    return op == other.op && flags == other.flags && axes.has_value() == other.axes.has_value() &&
+           (!axes || std::ranges::equal(*axes, *other.axes));
+  }
 };
 
-// Operands come before their users, and the last node is the whole formula or what it reduces.
+// Operands come before their users. A local name is only another way to reach a node.
 struct Expression {
+  explicit Expression(Heap& heap)
+      : nodes(HeapAllocator<Node>(heap)),
+        reductions(HeapAllocator<ReductionCall>(heap)),
+        results(HeapAllocator<NodeId>(heap)) {}
+
   HeapVector<Node> nodes;
-  std::optional<OuterReduction> reduction;
+  HeapVector<ReductionCall> reductions;
+  HeapVector<NodeId> results;
 };
 
 }  // namespace tensor::fusion

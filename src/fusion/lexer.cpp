@@ -13,6 +13,8 @@ namespace {
 constexpr std::array<std::string_view, 10> kPairedSymbols{
     "**", "//", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
 
+constexpr std::string_view kSpaces = " \t\r\n";
+
 bool is_digit(char byte) { return '0' <= byte && byte <= '9'; }
 char lower(char byte) { return static_cast<char>(byte | 0x20); }
 
@@ -54,7 +56,11 @@ void append(std::string& text, const Token& token) {
 }
 
 Token Lexer::scan() {
-  cut(Token::Kind::end, std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+  const auto skip = [&](size_t length) { cut(Token::Kind::end, std::min(length, rest_.size())); };
+  for (skip(rest_.find_first_not_of(kSpaces)); rest_.starts_with('#');
+       skip(rest_.find_first_not_of(kSpaces))) {
+    skip(rest_.find('\n'));
+  }
   if (rest_.empty()) return cut(Token::Kind::end, 0);
   if (is_digit(rest_[0]) || (rest_[0] == '.' && rest_.size() > 1 && is_digit(rest_[1]))) {
     return cut(Token::Kind::number, length_of_number(rest_));

@@ -31,7 +31,13 @@ class Lexer {
   explicit Lexer(std::string_view source) : rest_(source), next_(scan()) {}
 
   const Token& peek() const { return next_; }
-  Token take() { return std::exchange(next_, scan()); }
+  Token take() {
+    line_ = next_.place.line;
+    return std::exchange(next_, scan());
+  }
+
+  // Whether a line ends between the last token and the next.
+  bool breaks_line() const { return next_.place.line != line_; }
 
   bool take_if(std::string_view symbol) {
     const bool found = next_.is(symbol);
@@ -46,6 +52,7 @@ class Lexer {
   std::string_view rest_;
   Place place_;
   Token next_;
+  uint32_t line_ = 1;
 };
 
 bool is_name(std::string_view text);

@@ -45,19 +45,79 @@ class Parser {
       : heap_(heap),
         lexer_(source),
         names_(names),
-        expression_{HeapVector<Node>(HeapAllocator<Node>(heap))},
+        expression_(heap),
+        locals_(HeapAllocator<Local>(heap)),
         operands_(HeapAllocator<NodeId>(heap)),
         pending_(HeapAllocator<Pending>(heap)) {}
 
   Expression parse() && {
+    while (starts_assignment()) read_assignment();
     do {
-      while (!read_operand_or_opening()) continue;
-    } while (read_closings_and_separator());
+      if (expression_.results.size() == kMostResults) {
+        fail(TSR_LIMIT_EXCEEDED, lexer_.peek().place, ": more than ", kMostResults, " results");
+      }
+      expression_.results.push_back(read_formula());
+    } while (lexer_.take_if(","));
+    const Token last = lexer_.take();
+    if (last.kind != Token::Kind::end) {
+      fail_at(last.place, "unexpected ", last, "; only assignments may come before the results");
+    }
     return std::move(expression_);
   }
 
  private:
   using Role = Pending::Role;
+
+  struct Local {
+    std::string_view name;
+    NodeId value;
+  };
+
+  bool starts_assignment() const {
+    Lexer ahead = lexer_;
+    return ahead.take().kind == Token::Kind::name && ahead.peek().is("=");
+  }
+
+  void read_assignment() {
+    const Token name = lexer_.take();
+    lexer_.take();
+    is_assigning_ = true;
+    const NodeId value = read_formula();
+    is_assigning_ = false;
+    if (lexer_.peek().is(","))
+      fail_at(lexer_.peek().place, "unexpected \",\"; assign one name at a time");
+    lexer_.take_if(";");
+    if (lexer_.peek().kind == Token::Kind::end) {
+      fail_at(lexer_.peek().place, "the text must end with its results, such as ", name);
+    }
+    const auto known = std::ranges::find(locals_, name.text, &Local::name);
+    if (known != locals_.end()) {
+      known->value = value;
+    } else if (locals_.size() < kMostNodes) {
+      locals_.push_back({name.text, value});
+    } else {
+      fail(TSR_LIMIT_EXCEEDED, name.place, ": more than ", kMostNodes, " local names");
+    }
+  }
+
+  // Stops before a comma or a semicolon outside brackets, or at the end of an assignment's line.
+  NodeId read_formula() {
+    do {
+      while (!read_operand_or_opening()) continue;
+    } while (read_closings_and_separator());
+    const NodeId value = operands_.back();
+    operands_.pop_back();
+    return value;
+  }
+
+  bool is_in_brackets() const {
+    return std::ranges::any_of(pending_,
+                               [](const Pending& open) { return open.role != Role::operation; });
+  }
+
+  bool ends_assignment() const {
+    return is_assigning_ && lexer_.breaks_line() && !is_in_brackets();
+  }
 
   // Returns whether it was an operand.
   bool read_operand_or_opening() {
@@ -82,9 +142,14 @@ class Parser {
   bool read_value_or_call(Token name) {
     const bool is_numpys = (name.text == "np" || name.text == "numpy") && lexer_.take_if(".");
     if (is_numpys) name = lexer_.take();
-    if (lexer_.take_if("(")) {
+    if (!ends_assignment() && lexer_.take_if("(")) {
       open_call(name);
       return false;
+    }
+    const auto local = std::ranges::find(locals_, name.text, &Local::name);
+    if (!is_numpys && local != locals_.end()) {
+      operands_.push_back(local->value);
+      return true;
     }
     const auto input =
         is_numpys ? names_.end() : std::find(names_.begin(), names_.end(), name.text);
@@ -112,17 +177,22 @@ class Parser {
   // Returns whether an operand must follow.
   bool read_closings_and_separator() {
     for (;;) {
+      const Token next = lexer_.peek();
+      const bool may_end = next.kind == Token::Kind::end || next.is(",") || next.is(";");
+      if (ends_assignment() || (may_end && !is_in_brackets())) {
+        apply_above(Precedence::bracket);
+        return false;
+      }
       const Token token = lexer_.take();
       if (const auto infix = infix_operator(token.text)) {
         push_infix(token, *infix);
         return true;
       }
-      const bool ends = token.kind == Token::Kind::end;
+      const bool ends = token.kind == Token::Kind::end || token.is(";");
       if (!ends && !token.is(")") && !token.is(",")) {
         fail_at(token.place, "expected an operator, but found ", token, advice_on(token.text));
       }
       apply_above(Precedence::bracket);
-      if (ends && pending_.empty()) return false;
       if (ends) fail_at(pending_.back().token.place, "this bracket is never closed");
 
       const bool separates = token.is(",");
@@ -130,7 +200,7 @@ class Parser {
         fail_at(token.place, "unexpected ", token);
       }
       if (separates && pending_.back().role == Role::call) return true;
-      if (separates) read_reduction_options(pending_.back().token);
+      if (pending_.back().role == Role::reduction) describe_reduction(separates);
       close_bracket();
     }
   }
@@ -141,21 +211,10 @@ class Parser {
     }
     const auto op = reduction_named(name.text);
     if (!op) fail_at(name.place, "unknown function ", name);
-    if (!std::all_of(pending_.begin(), pending_.end(),
-                     [](const Pending& open) { return open.role == Role::group; })) {
-      refuse_inner_reduction(name);
-    }
-    push({Role::reduction, name});
-    reduction_.op = *op;
-  }
-
-  [[noreturn]] static void refuse_inner_reduction(const Token& name) {
-    fail_at(name.place, name, " reduces, so it must be the outermost operation",
-            is_extreme(name) ? "; maximum and minimum compare two values" : "");
+    push({Role::reduction, name, {{.kind = Term::Kind::reduce, .code = *op}, Precedence::bracket}});
   }
 
   void push_infix(const Token& token, const Operator& infix) {
-    if (expression_.reduction) refuse_inner_reduction(reduction_name_);
     apply_above(infix.precedence);
     const bool follows_equal =
         !pending_.empty() && pending_.back().meaning.precedence == infix.precedence;
@@ -178,11 +237,19 @@ class Parser {
       }
       return apply_last();
     }
-    if (open.role == Role::reduction) {
-      expression_.reduction = reduction_;
-      reduction_name_ = open.token;
-    }
+    if (open.role == Role::reduction) return apply_last();
     pending_.pop_back();
+  }
+
+  // Turns the open reduction's operation into the index of its whole description.
+  void describe_reduction(bool has_options) {
+    Pending& open = pending_.back();
+    reduction_ = {static_cast<tsr_reduce_op>(open.meaning.term.code)};
+    if (has_options) read_reduction_options(open.token);
+    HeapVector<ReductionCall>& known = expression_.reductions;
+    const auto found = std::find(known.begin(), known.end(), reduction_);
+    open.meaning.term.code = static_cast<int32_t>(found - known.begin());
+    if (found == known.end()) known.push_back(reduction_);
   }
 
   // What follows a reduction's first comma, up to and with its closing bracket.
@@ -285,10 +352,11 @@ class Parser {
   Lexer lexer_;
   Names names_;
   Expression expression_;
+  HeapVector<Local> locals_;
   HeapVector<NodeId> operands_;
   HeapVector<Pending> pending_;
-  OuterReduction reduction_{};
-  Token reduction_name_{};
+  ReductionCall reduction_{};
+  bool is_assigning_ = false;
 };
 
 }  // namespace

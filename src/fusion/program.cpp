@@ -2,121 +2,282 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
+#include <optional>
 
-#include "base/quote.h"
+#include "base/machine.h"
 #include "core/overlap.h"
-#include "core/promotion.h"
-#include "fusion/blocks.h"
-#include "fusion/parser.h"
 #include "fusion/reduction.h"
+#include "iter/transfer.h"
 #include "ops/copy.h"
 #include "ops/reduce.h"
+#include "runtime/scratch.h"
 
 namespace tensor {
-namespace {
 
 using namespace fusion;
 
-// An expression without a reduction, planned for a result with the strides of `layout`.
-class Elementwise {
- public:
-  Elementwise(Context& context, const Expression& expression, std::span<const View> inputs,
-              Tensors originals, const View& layout)
-      : loops_(plan_loops(layout.shape, inputs, layout, layout)),
-        block_(choose_block_loops(loops_, inputs)),
-        steps_(context, expression, inputs, originals, loops_, block_.spanned()) {}
+namespace {
 
-  DType dtype() const { return steps_.dtype(); }
+using InputSet = std::bitset<kMostInputs>;
 
-  void write(Context& context, const View& result) {
-    if (result.size() == 0) return;
-    steps_.finish(result.dtype);
-    const BlockPlan plan(context.isa(), loops_, block_, steps_);
-    plan.check(context);
-    plan.write(context, result);
+// A few operands of this size stay in the second-level cache. Threads need more, to be worth waking
+// for each stage, and share the last level.
+constexpr int64_t kSliceBytes = kL2Bytes / 4;
+constexpr int64_t kSharedSliceBytes = kL3BytesPerCore / 8;
+
+size_t bytes_for_operands(const Graph& graph) {
+  return round_up(most_operands(graph) * sizeof(View), kCacheLine);
+}
+
+void require_separate(Tensors results) {
+  for (size_t i = 0; i < results.size(); ++i) {
+    results[i]->require_writable();
+    for (size_t j = 0; j < i; ++j) {
+      if (may_overlap(*results[i], *results[j]))
+        fail(TSR_INVALID_ARGUMENT, "results[", j, "] and results[", i, "] overlap");
+    }
   }
-
- private:
-  LoopPlan loops_;
-  BlockLoops block_;
-  StepList steps_;
-};
+}
 
 }  // namespace
 
+// One call, with its plan.
+class Program::Run {
+ public:
+  // It takes the memory for planning even if it finds a plan, so that a warmed-up context has it
+  // when that plan has been replaced.
+  Run(Context& context, const Program& program, Tensors inputs, Tensors results)
+      : context_(context),
+        graph_(program.graph_),
+        arguments_{context.isa(), counted(inputs), results},
+        memory_(context.heap(), bytes_for_operands(graph_) + program.planning_bytes_),
+        bindings_{{memory_.of<View>(), most_operands(graph_)}, nullptr},
+        hold_(program.plans_, arguments_),
+        plan_(hold_.plan()) {
+    for (const OperandId input : graph_.live_inputs()) bindings_.operands[input] = *inputs[input];
+    const std::span spare(memory_.of() + bytes_for_operands(graph_), program.planning_bytes_);
+    if (plan_ != nullptr && bind_numbers(spare)) return;
+    Arena arena(spare);
+    Plan& plan = make_plan(arena, graph_, arguments_, bindings_.operands);
+    hold_.replace(arena, plan);
+    plan_ = &plan;
+    bindings_.types = plan.types.data();
+  }
+
+  Ref<Tensor> make_result(size_t index) const {
+    const View layout = plan_->tensors[index].at(nullptr);
+    return Tensor::empty(context_.heap(), layout.dtype, layout.shape);
+  }
+
+  // Those that would be read after a result has been written over them.
+  InputSet endangered_inputs() const {
+    InputSet endangered;
+    for (const Tensor* result : arguments_.results) {
+      const Footprint written = footprint(*result);
+      for (const OperandId input : graph_.live_inputs()) {
+        const Tensor& x = *arguments_.inputs[input];
+        const Footprint read = footprint(x);
+        if (read.begin < written.end && written.begin < read.end && is_endangered(input, *result))
+          endangered[input] = true;
+      }
+    }
+    return endangered;
+  }
+
+  void write(Tensors results) {
+    View* planned = &bindings_.operands[arguments_.inputs.size()];
+    for (size_t i = 0; i < results.size(); ++i) planned[i] = *results[i];
+    if (plan_->stages.size() == 1 && plan_->stages[0].kind == Stage::Kind::write)
+      return run_stage(plan_->stages[0], results);
+    run_stages(results);
+  }
+
+ private:
+  Tensors counted(Tensors inputs) const {
+    if (inputs.size() != graph_.names().size()) {
+      fail(TSR_INVALID_ARGUMENT, "the program has ", graph_.names().size(), " names, but ",
+           inputs.size(), " inputs were given");
+    }
+    return inputs;
+  }
+
+  // Returns whether the plan serves this run's numbers.
+  bool bind_numbers(std::span<std::byte> spare) {
+    const std::span planned(plan_->types.data(), plan_->types.size());
+    bindings_.types = planned.data();
+    if (!plan_->has_numbers || has_same_numbers(graph_, arguments_.inputs, planned)) return true;
+    const std::span<Typed> types = Arena(spare).copy(planned);
+    bindings_.types = types.data();
+    return update_numbers(arguments_.isa, graph_, arguments_.inputs, types);
+  }
+
+  bool is_result(OperandId operand) const {
+    return operand < graph_.result_operand(graph_.results().size());
+  }
+
+  [[gnu::noinline]] bool is_endangered(OperandId input, const View& result) const {
+    const View& x = *arguments_.inputs[input];
+    if (!may_overlap(x, result)) return false;
+    if (slice_thickness() != 0) {
+      return !aliases_exactly(x, result) || x.rank() != result.rank() ||
+             !plan_->slicing.operands[input];
+    }
+    // Only one pass writes to results, and those of other shapes are written after it.
+    return !aliases_exactly(x, result) &&
+           std::ranges::any_of(plan_->stages, [&](const Stage& stage) {
+             const BlockPlan* pass = stage.pass();
+             return stage.kind == Stage::Kind::write && is_result(stage.target) &&
+                    pass != nullptr &&
+                    same_extents(arguments_.results[stage.target - graph_.result_operand(0)]->shape,
+                                 result.shape) &&
+                    std::ranges::count(pass->accesses(), input,
+                                       [&](StepId id) { return pass->steps()[id].operand; }) > 0;
+           });
+  }
+
+  // 0 if the run is too small to slice.
+  int64_t slice_thickness() const {
+    const Slicing& slicing = plan_->slicing;
+    if (slicing.length == 0) return 0;
+    const int64_t bytes =
+        context_.threads() == 1 ? kSliceBytes : kSharedSliceBytes * context_.threads();
+    const int64_t thickness = std::max(slicing.thinnest, bytes / slicing.layer_bytes);
+    return slicing.length >= 2 * thickness ? thickness : 0;
+  }
+
+  // The first slice is the thickest, so no later one needs more memory.
+  [[gnu::noinline]] void run_stages(Tensors results) {
+    const int64_t thickness = slice_thickness();
+    const int64_t length = plan_->slicing.length;
+    const int64_t first = thickness != 0 ? thickness + length % thickness : 0;
+    const std::span<View> planned = bindings_.operands.subspan(arguments_.inputs.size());
+    const auto bytes_of = [&](size_t i) -> int64_t {
+      if (!plan_->tensors[i].is_temporary) return 0;
+      const int64_t bytes = planned[i].size() * planned[i].element_size();
+      return checked_add(first != 0 ? bytes / length * first : bytes, kCacheLine) / kCacheLine *
+             kCacheLine;
+    };
+    int64_t bytes = 0;
+    for (size_t i = results.size(); i < plan_->tensors.size(); ++i) {
+      planned[i] = plan_->tensors[i].at(nullptr);
+      bytes = checked_add(bytes, bytes_of(i));
+    }
+    const SideScratch temporaries(context_.heap(), bytes);
+    for (size_t i = plan_->tensors.size(); i-- > results.size();) {
+      if (plan_->tensors[i].is_temporary)
+        planned[i].data = temporaries.of() + (bytes -= bytes_of(i));
+    }
+    if (thickness != 0) return run_slices(first, thickness);
+    for (size_t i = 0; i < plan_->stages.size(); ++i) {
+      std::optional<Unreported> light_pass;
+      if (i != plan_->dominant) light_pass.emplace(context_);
+      run_stage(plan_->stages[i], results);
+    }
+  }
+
+  void run_slices(int64_t first, int64_t thickness) {
+    const Slicing& slicing = plan_->slicing;
+    const std::span<View> operands = bindings_.operands;
+    const SideScratch shapes(context_.heap(), operands.size() * kMaxRank * sizeof(int64_t));
+    const auto shape_of = [&](size_t i) { return shapes.of<int64_t>() + i * kMaxRank; };
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (!slicing.operands[i]) continue;
+      std::ranges::copy(operands[i].shape, shape_of(i));
+      operands[i].shape = {shape_of(i), operands[i].rank()};
+    }
+    bindings_.is_slice = true;
+    int64_t moved = 0;
+    for (Range some{0, first}; some.begin < slicing.length;
+         some = {some.end, some.end + thickness}) {
+      for (size_t i = 0; i < operands.size(); ++i) {
+        if (!slicing.operands[i]) continue;
+        View& x = operands[i];
+        shape_of(i)[0] = some.size();
+        if (i < graph_.result_operand(graph_.results().size()))
+          x.data += moved * x.strides[0] * x.element_size();
+      }
+      moved = some.size();
+      context_.checkpoint(some.begin, slicing.length);
+      const Unreported one_of_many(context_);
+      for (const Stage& stage : plan_->stages) run_stage(stage, {});
+    }
+  }
+
+  void run_stage(const Stage& stage, Tensors results) const {
+    const BlockPlan* pass = stage.pass();
+    if (stage.kind == Stage::Kind::reduce) return run_reduction(stage, results);
+    if (stage.kind == Stage::Kind::copy)
+      return transfer(context_, bindings_.operands[stage.source], bindings_.operands[stage.target]);
+    if (pass == nullptr) return;
+    if (bindings_.is_slice)
+      return pass->write_slab(context_, bindings_, {0, bindings_.operands[stage.target].size()});
+    pass->check(context_, bindings_);
+    pass->write(context_, bindings_);
+  }
+
+  [[gnu::noinline]] void run_reduction(const Stage& stage, Tensors results) const {
+    std::optional<ReducedPass> pass;
+    if (stage.pass() != nullptr) pass.emplace(*stage.pass(), bindings_, stage.source);
+    const ComputedInput* computed = pass ? &*pass : nullptr;
+    const View values = bindings_.operands[stage.source];
+    const ReductionCall& call = graph_.reduction_of(stage.node);
+    if (is_result(stage.target)) {
+      return reduce_into(context_, call.op, values, call.axis_list(), call.flags,
+                         const_cast<Tensor&>(*results[0]), computed);
+    }
+    reduce_to(context_, call.op, values, call.axis_list(), call.flags,
+              bindings_.operands[stage.target], computed);
+  }
+
+  Context& context_;
+  const Graph& graph_;
+  Arguments arguments_;
+  SideScratch memory_;
+  Bindings bindings_;
+  PlanCache::Hold hold_;
+  const Plan* plan_;
+};
+
 Program::Program(Heap& heap, const char* source, std::span<const char* const> names)
-    : expression_(parse(heap, source, names)), names_(HeapAllocator<HeapString>(heap)) {
-  names_.reserve(names.size());
-  for (const char* name : names) names_.emplace_back(name, HeapAllocator<char>(heap));
-  for (const Node& node : expression_.nodes) {
-    if (node.kind == Term::Kind::input) used_[node.code] = true;
-  }
+    : graph_(heap, source, names), planning_bytes_(most_plan_bytes(graph_)), plans_(heap, graph_) {}
+
+void Program::require_results(size_t count) const {
+  if (count == result_count()) return;
+  fail(TSR_INVALID_ARGUMENT, "the program has ", result_count(),
+       result_count() == 1 ? " result, but " : " results, but ", count,
+       count == 1 ? " was asked for" : " were asked for");
 }
 
-Ref<Tensor> Program::run(Context& context, Tensors inputs) const {
-  const Views views = views_of(inputs);
-  const Dims shape = common_shape(views);
-  if (const auto& outer = expression_.reduction) {
-    const ReducedExpression input(context, expression_, views, inputs, shape);
-    return reduce(context, outer->op, input.values(), outer->axis_list(), outer->flags, &input);
+void Program::run(Context& context, Tensors inputs, std::span<Ref<Tensor>> results) const {
+  require_results(results.size());
+  Run run(context, *this, inputs, {});
+  SmallVector<const Tensor*, kMostResults> made;
+  for (Ref<Tensor>& result : results) {
+    result = run.make_result(made.size());
+    made.push_back(result.get());
   }
-  Elementwise elementwise(context, expression_, views, inputs,
-                          Layout::row_major(nullptr, DType::uint8, shape));
-  Ref<Tensor> result = Tensor::empty(context.heap(), elementwise.dtype(), shape);
-  elementwise.write(context, *result);
-  return result;
+  run.write(made);
 }
 
-void Program::run_into(Context& context, Tensors inputs, Tensor& result) const {
-  Views views = views_of(inputs);
-  const Dims shape = common_shape(views);
-  if (const auto& outer = expression_.reduction) {
-    const ReducedExpression input(context, expression_, views, inputs, shape);
-    return reduce_into(context, outer->op, input.values(), outer->axis_list(), outer->flags, result,
-                       &input);
+void Program::run_into(Context& context, Tensors inputs, Tensors results) const {
+  require_results(results.size());
+  require_separate(results);
+  InputSet endangered;
+  {
+    Run run(context, *this, inputs, results);
+    endangered = run.endangered_inputs();
+    if (endangered.none()) return run.write(results);
   }
-  result.require_writable(shape);
   std::array<Ref<Tensor>, kMostInputs> snapshots;
-  for (size_t i = 0; i < views.size(); ++i) {
-    if (!may_overlap(views[i], result) || aliases_exactly(views[i], result)) continue;
+  SmallVector<const Tensor*, kMostInputs> safe(inputs);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (!endangered[i]) continue;
     const Unreported light_pass(context);
-    snapshots[i] = snapshot(context, views[i], views[i].dtype);
-    views[i] = *snapshots[i];
+    snapshots[i] = snapshot(context, *inputs[i], inputs[i]->dtype);
+    safe[i] = snapshots[i].get();
   }
-  Elementwise elementwise(context, expression_, views, inputs, result);
-  require_castable(elementwise.dtype(), result.dtype);
-  elementwise.write(context, result);
-}
-
-Program::Views Program::views_of(Tensors inputs) const {
-  if (inputs.size() != names_.size()) {
-    fail(TSR_INVALID_ARGUMENT, "the program has ", names_.size(), " names, but ", inputs.size(),
-         " inputs were given");
-  }
-  Views views;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    views.push_back(used_[i] ? View(*inputs[i]) : View{nullptr, DType::boolean, {}, {}});
-  }
-  return views;
-}
-
-Dims Program::common_shape(const Views& inputs) const {
-  Dims shape;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    try {
-      shape = broadcast_shapes(shape, inputs[i].shape);
-    } catch (const Error& error) {
-      fail(error.status(), "input ", quote(names_[i]), ": ", error.what());
-    }
-  }
-  int64_t elements = 1;
-  for (const int64_t length : shape) {
-    if (__builtin_mul_overflow(elements, std::max<int64_t>(length, 1), &elements)) {
-      fail(TSR_LIMIT_EXCEEDED, "the inputs broadcast to ", shape,
-           ", which is more than 2^63 elements");
-    }
-  }
-  return shape;
+  Run(context, *this, safe, results).write(results);
 }
 
 }  // namespace tensor

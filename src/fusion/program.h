@@ -1,34 +1,40 @@
 #pragma once
 
-#include <bitset>
+#include <cstddef>
 #include <span>
 
 #include "base/ref.h"
 #include "core/tensor.h"
-#include "fusion/expression.h"
+#include "fusion/graph.h"
+#include "fusion/plan_cache.h"
 #include "runtime/context.h"
 #include "runtime/owned.h"
 
 namespace tensor {
 
-// A parsed expression. Dtypes and shapes come with each run, so it never changes.
+// A parsed text. Dtypes and shapes come with each run, and no run affects another's results.
 class Program : public HeapObject<Program> {
  public:
   Program(Heap& heap, const char* source, std::span<const char* const> names);
 
-  Ref<Tensor> run(Context& context, Tensors inputs) const;
-  void run_into(Context& context, Tensors inputs, Tensor& result) const;
+  size_t result_count() const { return graph_.results().size(); }
+
+  // Refuses any other count.
+  void require_results(size_t count) const;
+
+  void run(Context& context, Tensors inputs, std::span<Ref<Tensor>> results) const;
+
+  // As if all inputs were read before any result is written.
+  void run_into(Context& context, Tensors inputs, Tensors results) const;
+
+  const fusion::PlanCache& plans() const { return plans_; }
 
  private:
-  using Views = SmallVector<View, fusion::kMostInputs>;
+  class Run;
 
-  // An input that the text never names becomes a scalar, and so has no say in the shape.
-  Views views_of(Tensors inputs) const;
-  Dims common_shape(const Views& inputs) const;
-
-  fusion::Expression expression_;
-  HeapVector<HeapString> names_;
-  std::bitset<fusion::kMostInputs> used_;
+  fusion::Graph graph_;
+  size_t planning_bytes_;
+  mutable fusion::PlanCache plans_;
 };
 
 }  // namespace tensor

@@ -1,33 +1,30 @@
 #pragma once
 
-#include <span>
-
-#include "core/tensor.h"
-#include "fusion/expression.h"
+#include "fusion/blocks.h"
+#include "iter/reduction.h"
 #include "ops/reduce.h"
 
 namespace tensor::fusion {
 
-// An expression as the input of a reduction, whose planner asks for it one leaf at a time.
-class ReducedExpression final : public ComputedInput {
+// A pass as the input of a reduction, which meets its values in the order that it would if they
+// were in memory, and so gives the same bits.
+class ReducedPass final : public ComputedInput {
  public:
-  ReducedExpression(Context& context, const Expression& expression, std::span<const View> inputs,
-                    Tensors originals, Extents shape);
-
-  // The dtype and shape of the values. They are nowhere in memory.
-  View values() const { return {nullptr, dtype_, shape_, no_strides_}; }
+  // The pass's target is `values`, a dense operand that has no memory.
+  ReducedPass(const BlockPlan& pass, const Bindings& bindings, OperandId values)
+      : pass_(pass), bindings_(bindings), values_(bindings.operands[values]) {}
 
   bool overlaps(const View& result) const override;
   void reduce(Context& context, const Reducer& reducer, AxisSet axes,
               const View& result) const override;
 
  private:
-  const Expression& expression_;
-  std::span<const View> inputs_;
-  Tensors originals_;
-  Extents shape_;
-  Dims no_strides_;
-  DType dtype_ = DType::boolean;
+  void reduce_slabs(Context& context, const Reducer& reducer, AxisSet axes, const View& result,
+                    size_t axis, int64_t thickness) const;
+
+  const BlockPlan& pass_;
+  const Bindings& bindings_;
+  View& values_;
 };
 
 }  // namespace tensor::fusion

@@ -1,6 +1,7 @@
 #include "fusion/runner.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "fusion/prefetcher.h"
@@ -8,154 +9,185 @@
 namespace tensor::fusion {
 
 using Kind = Step::Kind;
+using Home = Step::Home;
 
-BlockRunner::BlockRunner(const BlockPlan& plan, std::byte* workspace, const LeafPlace* leaf)
+BlockRunner::BlockRunner(const BlockPlan& plan, const Bindings& bindings, std::byte* workspace)
     : plan_(plan),
-      steps_(plan.steps_.all()),
-      slots_(reinterpret_cast<Slot*>(workspace + plan.steps_.buffers() * plan.buffer_bytes_)),
-      links_(reinterpret_cast<Link*>(slots_ + steps_.size())) {
-  for (size_t id = 0; id < steps_.size(); ++id) {
-    Slot& slot = slots_[id];
-    slot.single = steps_[id].constant.bytes;
-    slot.value = slot.buffer = steps_[id].spans == 0
-                                   ? slot.single.data()
-                                   : workspace + steps_[id].buffer * plan.buffer_bytes_;
-  }
-  for (const StepId id : plan.loads_) {
-    slots_[id].first = plan.blocks_.first_tile(*steps_[id].source);
-    if (leaf != nullptr) slots_[id].first.start += leaf->offset(*steps_[id].source);
-  }
-}
-
-void BlockRunner::write(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer) {
-  const StepId answer = plan_.steps_.answer();
-  const Step& last = steps_[answer];
-  if (plan_.strip_ != 0) return write_row(at, target, writer);
-  const TileSize size = at.size();
-  // Only the very last kernel may write there, since an input can be the result itself.
-  const bool is_direct = last.kind == Kind::map && answer + 1U == steps_.size() &&
-                         last.spans != 0 && last.varies == plan_.all_ &&
-                         is_packed(target, size, size_of(last.dtype));
-  run<Pass::all>(at, size, is_direct ? target.start : nullptr);
-  if (slots_[answer].value != target.start) {
-    plan_.store_(tile_of(answer), target, size.rows, size.columns);
-  }
-}
-
-void BlockRunner::check(const TileCursor<>& at) { run<Pass::checking>(at, at.size(), nullptr); }
-
-void BlockRunner::write_row(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer) {
-  const int64_t length = at.size().columns;
-  run<Pass::before_chain>(at, {1, std::min(length, plan_.strip_)}, nullptr);
-  const int64_t answer_size = size_of(steps_.back().dtype);
-  if (target.column_step == answer_size) {
-    const int64_t strip = writer == nullptr
-                              ? plan_.strip_
-                              : std::min(plan_.strip_, NonTemporalWriter::kLongestStrip /
-                                                           plan_.steps_.widest_element());
-    return run_chain(link_steps(at, 0, target.start, writer == nullptr), length, strip, writer);
-  }
-  std::byte* buffer = slots_[steps_.size() - 1].buffer;
-  for (int64_t done = 0; done < length; done += plan_.strip_) {
-    const int64_t count = std::min(plan_.strip_, length - done);
-    run_chain(link_steps(at, done, buffer, false), count, count, nullptr);
-    plan_.store_({buffer, 0, answer_size}, target.corner(0, done), 1, count);
-  }
-}
-
-std::span<const Link> BlockRunner::link_steps(const TileCursor<>& at, int64_t column,
-                                              std::byte* answers, bool prefetches_answers) {
-  size_t count = 0;
-  const auto prefetch = [&](const std::byte* run, const Step& step) {
-    if (plan_.is_uncached_ && step.varies == plan_.all_)
-      links_[count++] = Link::prefetching(run, size_of(step.dtype));
-  };
-  for (size_t id = 0; id < steps_.size(); ++id) {
+      operands_(bindings.operands),
+      steps_(plan.steps_.data()),
+      tasks_(plan.tasks()),
+      values_(reinterpret_cast<Tile*>(workspace + plan.buffer_bytes_)),
+      origins_(values_ + plan.steps_.size()),
+      prefetches_(!bindings.is_slice) {
+  auto* types = reinterpret_cast<std::byte*>(const_cast<Typed*>(bindings.types));
+  for (size_t id = 0; id < plan.steps_.size(); ++id) {
     const Step& step = steps_[id];
-    if (!plan_.moves(step)) continue;
-    if (step.kind == Kind::load) {
-      slots_[id].value = source(id, at).at(0, column);
-      prefetch(slots_[id].value, step);
-      continue;
+    values_[id] = {(step.home == Home::types ? types : workspace) + step.offset, step.row_step,
+                   step.home == Home::spill ? 0 : size_of(step.dtype)};
+  }
+  for (const StepId id : plan.accesses_) {
+    const Step& step = steps_[id];
+    origins_[id] = {operands_[step.operand].data, step.operand_row_step, step.operand_column_step};
+  }
+}
+
+void BlockRunner::write(const Tiling& panels, Range some, int64_t first_turn) {
+  if (first_turn == 0 && panels.count() == 1) return sweep(panels.size(), ~LoopSet{0});
+  for (TileCursor<> at(panels, some); at.left() > 0; at.advance()) {
+    for (const StepId id : plan_.accesses_) {
+      const View& x = operands_[steps_[id].operand];
+      // A check's target may be nowhere.
+      if (checks_ && steps_[id].kind != Kind::load) continue;
+      const int64_t skipped = steps_[id].kind == Kind::load ? first_turn : 0;
+      origins_[id].start = x.data + at.offset(x) + skipped * plan_.outermost_.step(x);
     }
-    const bool is_last = id + 1 == steps_.size();
-    if (is_last && prefetches_answers) prefetch(answers, step);
-    Link& link = links_[count++] = {.kernel = step.map,
-                                    .result = is_last ? answers : slots_[id].buffer,
-                                    .result_size = is_last ? size_of(step.dtype) : 0};
-    for (size_t i = 0; i < step.inputs.size(); ++i) {
-      const Step& input = steps_[step.inputs[i]];
-      link.inputs[i] = slots_[step.inputs[i]].value;
-      if (input.kind == Kind::load && plan_.moves(input))
-        link.input_sizes[i] = size_of(input.dtype);
-    }
+    sweep(at.size(), at.turned());
   }
-  return {links_, count};
 }
 
-template <BlockRunner::Pass kPass>
-void BlockRunner::run(const TileCursor<>& at, TileSize size, std::byte* answer) {
-  const bool resized = size != std::exchange(size_, size);
-  const auto is_due = [&](const Step& step) {
-    return (resized || (step.varies & at.turned()) != 0) &&
-           (kPass != Pass::before_chain || !plan_.moves(step));
-  };
+void BlockRunner::stream(const Tiling& panels, Range some, kernels::StreamKernel kernel) {
+  NonTemporalWriter writer(kernel);
+  writer_ = &writer;
+  write(panels, some, 0);
+  writer_ = nullptr;
+  kernels::finish_streaming();
+}
 
-  Prefetcher prefetcher(plan_.prefetching_kernels_);
-  const auto follow = [&](const Step& step, const std::byte* block) {
-    if (plan_.prefetching_kernels_ == 0 || step.varies != plan_.all_) return;
-    prefetcher.follow(block, size.rows * size.columns * size_of(step.dtype));
-  };
-  for (const StepId id : plan_.loads_) {
-    const Step& step = steps_[id];
-    if (!is_due(step)) continue;
-    const Tile from = source(id, at);
-    const bool in_place = is_packed(from, extent(step), size_of(step.dtype));
-    slots_[id].value = in_place ? from.start : slots_[id].buffer;
-    if (in_place) follow(step, from.start);
+void BlockRunner::write_runs(int64_t position, int64_t distance, TileSize size, std::byte* packed) {
+  const int64_t width = plan_.panels_.columns.length;
+  const int64_t height = plan_.panels_.rows.length;
+  const int64_t element_size = size_of(steps_[plan_.accesses().back()].dtype);
+  if (distance == size.columns) size = {1, size.rows * size.columns};
+  for (int64_t run = 0, done = 0; run < size.rows;) {
+    const int64_t at = position + run * distance + done;
+    const int64_t column = at % width;
+    const int64_t rows_left = height - at / width % height;
+    TileSize part{1, std::min(size.columns - done, width - column)};
+    if (plan_.by_rows_ && distance == width && part.columns == size.columns) {
+      part.rows = std::min(size.rows - run, rows_left);
+    } else if (part.columns == width) {
+      part.rows = std::min((size.columns - done) / width, rows_left);
+    }
+    write_rectangle(at, part, packed);
+    packed += part.rows * part.columns * element_size;
+    done += part.rows * part.columns;
+    run += done / size.columns;
+    done %= size.columns;
   }
-  if (answer != nullptr) follow(steps_.back(), answer);
+}
 
-  for (size_t id = 0; id < steps_.size(); ++id) {
+void BlockRunner::write_rectangle(int64_t position, TileSize size, std::byte* packed) {
+  const Tiling& panels = plan_.panels_;
+  const int64_t line = position / panels.columns.length;
+  const Cursor<> outer(panels.outer, line / panels.rows.length);
+  for (const StepId id : plan_.accesses_) {
+    Tile& origin = origins_[id];
+    if (steps_[id].kind == Kind::load) {
+      const View& x = operands_[steps_[id].operand];
+      origin.start = x.data + outer.offset(x);
+      origin.start = origin.at(line % panels.rows.length, position % panels.columns.length);
+    } else {
+      origin = packed_tile(packed, size.columns, size_of(steps_[id].dtype));
+      values_[id].row_step = origin.row_step;
+    }
+  }
+  sweep(size, ~LoopSet{0});
+}
+
+void BlockRunner::sweep(TileSize panel, LoopSet turned) {
+  const auto [height, width] = plan_.block_;
+  const LoopSet down = plan_.panels_.rows.bit();
+  const LoopSet across = plan_.panels_.columns.bit();
+  turned |= left_;
+  left_ = (panel.rows > height ? down : 0) | (panel.columns > width ? across : 0);
+  for (int64_t row = 0; row < panel.rows; row += height) {
+    for (int64_t column = 0; column < panel.columns; column += width) {
+      run_block(row, column,
+                {std::min(height, panel.rows - row), std::min(width, panel.columns - column)},
+                std::exchange(turned, across));
+    }
+    turned = left_;
+  }
+}
+
+void BlockRunner::run_block(int64_t row, int64_t column, TileSize size, LoopSet turned) {
+  const bool is_new = std::exchange(size_, size) != size || turned == ~LoopSet{0};
+  Prefetcher prefetcher(plan_.prefetching_tasks_);
+  for (const StepId id : plan_.accesses_) {
     const Step& step = steps_[id];
-    if (!is_due(step)) continue;
-    Slot& slot = slots_[id];
-    const TileSize made = extent(step);
-    if (step.kind == Kind::map) {
-      std::array<const std::byte*, kernels::kMaxMapInputs> inputs{};
-      for (size_t i = 0; i < step.inputs.size(); ++i) inputs[i] = slots_[step.inputs[i]].value;
-      slot.value = answer != nullptr && id + 1 == steps_.size() ? answer : slot.buffer;
-      if (step.varies == plan_.all_) prefetcher.fetch_share();
-      step.map(inputs.data(), slot.value, made.rows * made.columns);
-    } else if (step.kind == Kind::load && slot.value == slot.buffer) {
-      step.copy(source(id, at), packed(id), made.rows, made.columns);
-    } else if (step.kind == Kind::spread) {
-      Tile from = tile_of(step.inputs[0]);
-      from.start += step.part_offset;
-      step.copy(from, packed(id), made.rows, made.columns);
-    } else if (kPass == Pass::checking && step.kind == Kind::check) {
-      const std::array<int64_t, 1> shape{made.rows * made.columns};
-      const std::array<int64_t, 1> strides{1};
-      step.check(plan_.isa_, {slots_[step.inputs[0]].value, step.dtype, shape, strides});
+    if (step.home != Home::operand || (checks_ && step.kind != Kind::load)) continue;
+    values_[id].start = origins_[id].at(row, column);
+    if (plan_.prefetching_tasks_ != 0 && prefetches_ && step.varies == plan_.all_ &&
+        (writer_ == nullptr || step.kind == Kind::load) &&
+        is_packed(origins_[id], size, size_of(step.dtype))) {
+      prefetcher.follow(values_[id].start, size.rows * size.columns * size_of(step.dtype));
+    }
+  }
+  for (const Task& task : tasks_) {
+    const LoopSet varies = steps_[task.step].varies;
+    if (!is_new && (varies & turned) == 0) continue;
+    if (varies == plan_.all_) prefetcher.fetch_share();
+    run_task(task, row, column);
+  }
+}
+
+void BlockRunner::run_task(const Task& task, int64_t row, int64_t column) {
+  const Step& step = steps_[task.step];
+  const TileSize made = extent(step);
+  const bool is_one_run = (step.spans & plan_.panels_.columns.bit()) == 0 ||
+                          (step.is_flat && made.columns == plan_.block_.columns);
+  const TileSize runs = is_one_run ? TileSize{1, made.rows * made.columns} : made;
+  const Tile& value = values_[task.step];
+  if (task.machine != nullptr) {
+    return task.machine({plan_.code_.data() + task.code, values_, runs.rows, runs.columns, &value,
+                         writer_ != nullptr, prefetches_});
+  }
+  if (step.kind == Kind::map) return call_kernel(step, value, runs);
+  if (step.kind == Kind::load)
+    return step.copy(origins_[task.step].corner(row, column), value, made.rows, made.columns);
+
+  Tile from = tile_of(step.input_ids[0]);
+  if (step.kind == Kind::spread) {
+    from.start += step.imaginary ? size_of(step.dtype) : 0;
+    if (step.spread != nullptr && made.columns == plan_.block_.columns)
+      return step.spread(from, value, made.rows, made.columns);
+    step.copy(from, value, made.rows, made.columns);
+  } else if (step.kind == Kind::store) {
+    const Tile to = origins_[task.step].corner(row, column);
+    if (from.start != to.start) step.copy(from, to, made.rows, made.columns);
+  } else if (checks_) {
+    const std::array shape{made.rows, made.columns};
+    const std::array<int64_t, 2> strides{from.row_step / size_of(step.dtype), 1};
+    step.check(plan_.isa_, {from.start, step.dtype, shape, strides});
+  }
+}
+
+void BlockRunner::call_kernel(const Step& step, const Tile& result, TileSize runs) const {
+  const bool streams = writer_ != nullptr && step.home == Home::operand;
+  const int64_t strip = streams ? NonTemporalWriter::kLongestStrip / plan_.widest_ : runs.columns;
+  std::array<const std::byte*, kernels::kMaxMapInputs> inputs{};
+  for (int64_t row = 0; row < runs.rows; ++row) {
+    for (int64_t done = 0; done < runs.columns; done += strip) {
+      for (size_t i = 0; i < step.arity; ++i)
+        inputs[i] = values_[step.input_ids[i]].at(row, step.is_single(i) ? 0 : done);
+      const int64_t count = std::min(strip, runs.columns - done);
+      std::byte* target = result.at(row, done);
+      step.map(inputs.data(), streams ? writer_->stage(target) : target, count);
+      if (streams) writer_->send(count * result.column_step);
     }
   }
 }
 
 TileSize BlockRunner::extent(const Step& step) const {
-  return {(step.spans & plan_.blocks_.rows.bit()) != 0 ? size_.rows : 1,
-          (step.spans & plan_.blocks_.columns.bit()) != 0 ? size_.columns : 1};
-}
-
-Tile BlockRunner::packed(StepId value) const {
-  return packed_tile(slots_[value].value, extent(steps_[value]).columns,
-                     size_of(steps_[value].dtype));
+  return {(step.spans & plan_.panels_.rows.bit()) != 0 ? size_.rows : 1,
+          (step.spans & plan_.panels_.columns.bit()) != 0 ? size_.columns : 1};
 }
 
 // It repeats along the loops that it does not span.
 Tile BlockRunner::tile_of(StepId value) const {
-  Tile tile = packed(value);
-  if ((steps_[value].spans & plan_.blocks_.rows.bit()) == 0) tile.row_step = 0;
-  if ((steps_[value].spans & plan_.blocks_.columns.bit()) == 0) tile.column_step = 0;
+  Tile tile = values_[value];
+  if ((steps_[value].spans & plan_.panels_.rows.bit()) == 0) tile.row_step = 0;
+  if ((steps_[value].spans & plan_.panels_.columns.bit()) == 0) tile.column_step = 0;
   return tile;
 }
 

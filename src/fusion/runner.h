@@ -1,55 +1,56 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "fusion/blocks.h"
-#include "iter/chain.h"
 
 namespace tensor::fusion {
 
-// One worker's state. It runs a step again only when the block has moved along a loop that the
-// step's value varies with.
+// One worker's state. It runs a task again only when the block has moved along a loop that the
+// task's values vary with.
 class BlockRunner {
  public:
-  // Where a step's value is now, and where it is computed.
-  struct Slot {
-    std::byte* value;
-    std::byte* buffer;
-    Tile first;  // for a load, its input where cursors count from
-    alignas(double) std::array<std::byte, kLargestElement> single;
-  };
+  // What it keeps in the workspace, after the buffers.
+  static size_t bytes_for(size_t steps) { return 2 * steps * sizeof(Tile); }
 
-  // With a `leaf`, cursors count from there.
-  BlockRunner(const BlockPlan& plan, std::byte* workspace, const LeafPlace* leaf = nullptr);
+  BlockRunner(const BlockPlan& plan, const Bindings& bindings, std::byte* workspace);
 
-  void write(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer = nullptr);
+  // From now on it computes only to throw for values that have no answer.
+  void only_check() {
+    tasks_ = tasks_.first(plan_.checked_tasks_);
+    checks_ = true;
+  }
 
-  // Computes the block only to throw for values that have no answer.
-  void check(const TileCursor<>& at);
+  // Loads start `first_turn` along the outermost loop.
+  void write(const Tiling& panels, Range some, int64_t first_turn);
+  void stream(const Tiling& panels, Range some, kernels::StreamKernel kernel);
+
+  // For a sequential plan whose one target is dense: writes its elements from `position` on to
+  // packed memory instead. They are `size.rows` runs, which start `distance` elements apart.
+  void write_runs(int64_t position, int64_t distance, TileSize size, std::byte* packed);
 
  private:
-  enum class Pass : uint8_t { all, checking, before_chain };
-
-  void write_row(const TileCursor<>& at, const Tile& target, NonTemporalWriter* writer);
-  std::span<const Link> link_steps(const TileCursor<>& at, int64_t column, std::byte* answers,
-                                   bool prefetches_answers);
-  template <Pass kPass>
-  void run(const TileCursor<>& at, TileSize size, std::byte* answer);
-  Tile source(size_t load, const TileCursor<>& at) const {
-    return at.tile(*steps_[load].source, slots_[load].first);
-  }
+  void write_rectangle(int64_t position, TileSize size, std::byte* packed);
+  void sweep(TileSize panel, LoopSet turned);
+  void run_block(int64_t row, int64_t column, TileSize size, LoopSet turned);
+  void run_task(const Task& task, int64_t row, int64_t column);
+  void call_kernel(const Step& step, const Tile& result, TileSize runs) const;
   TileSize extent(const Step& step) const;
-  Tile packed(StepId value) const;
   Tile tile_of(StepId value) const;
 
   const BlockPlan& plan_;
-  std::span<const Step> steps_;
-  Slot* slots_;
-  Link* links_;
+  std::span<const View> operands_;
+  const Step* steps_;
+  std::span<const Task> tasks_;
+  Tile* values_;   // where each step's value is now
+  Tile* origins_;  // for an access, its operand at the corner of the panel
+  NonTemporalWriter* writer_ = nullptr;
   TileSize size_{0, 0};
+  LoopSet left_ = 0;  // the loops along which the last block was not its panel's first
+  bool prefetches_;
+  bool checks_ = false;
 };
 
 }  // namespace tensor::fusion

@@ -2,196 +2,240 @@
 
 #include <algorithm>
 #include <limits>
-#include <new>
 
 #include "base/machine.h"
+#include "kernels/fusion/spread.h"
 
 namespace tensor::fusion {
 namespace {
 
+using kernels::Opcode;
 using Kind = Step::Kind;
+using Home = Step::Home;
 
-// A cast and a spread for each operand, a check, the kernel, and its rounding.
-constexpr size_t kMostStepsPerNode = 2 * kernels::kMaxMapInputs + 3;
-static_assert((kMostNodes + 1) * kMostStepsPerNode <= std::numeric_limits<StepId>::max());
+static_assert(kMostNodes * (2 * kernels::kMaxMapInputs + 3) + kMostResults * kMostStepsPerTarget <=
+              std::numeric_limits<StepId>::max());
+
+Opcode opcode_for(int32_t operation) {
+  switch (operation) {
+    case TSR_NEGATIVE:
+      return Opcode::negative;
+    case TSR_ABS:
+      return Opcode::abs;
+    case TSR_SQRT:
+      return Opcode::sqrt;
+    case TSR_SQUARE:
+      return Opcode::square;
+    case TSR_ADD:
+      return Opcode::add;
+    case TSR_SUBTRACT:
+      return Opcode::subtract;
+    case TSR_MULTIPLY:
+      return Opcode::multiply;
+    case TSR_DIVIDE:
+      return Opcode::divide;
+    case TSR_MAXIMUM:
+      return Opcode::maximum;
+    case TSR_MINIMUM:
+      return Opcode::minimum;
+    default:
+      return Opcode::stop;
+  }
+}
+
+class StepWriter {
+ public:
+  StepWriter(Arena& arena, const PassRequest& request, const LoopPlan& loops,
+             const BlockLoops& block)
+      : arena_(arena),
+        request_(request),
+        isa_(request.isa),
+        loops_(loops),
+        block_(block),
+        all_(loops.all()),
+        spanned_(block.spanned()) {}
+
+  StepList write() && {
+    for (size_t id = 0; id < request_.types.size(); ++id) {
+      const bool is_made = request_.nodes[id] && !request_.types[id].is_constant;
+      values_.push_back(is_made ? add_node(id) : 0);
+    }
+    SmallVector<Step, kMostResults> stores;
+    for (const Target& target : request_.targets) stores.push_back(store_for(target));
+    // The value that was made last may still be in registers.
+    std::ranges::sort(stores, std::greater(), &Step::input_ids);
+    for (const Step& store : stores) add(store);
+    return {steps_, nanoseconds_};
+  }
+
+ private:
+  StepId add(const Step& step) {
+    for (const StepId input : step.inputs()) ++steps_[input].uses;
+    arena_.append(steps_, step);
+    return static_cast<StepId>(steps_.size() - 1);
+  }
+
+  // A step that makes a value of the same extent from this one.
+  Step derived(Kind kind, DType dtype, StepId from) const {
+    return {kind, dtype, steps_[from].varies, steps_[from].spans, {from}, 1};
+  }
+
+  StepId add_node(NodeId id) {
+    if (request_.loads(id)) {
+      const OperandId operand = request_.graph.operand_of(id);
+      return add(access(Kind::load, operand, loops_.moving(request_.operands[operand])));
+    }
+    const Node& node = request_.graph.nodes()[id];
+    const DType dtype = request_.types[id].dtype;
+    const StepId first = values_[node.operands[0]];
+    if (node.kind == Term::Kind::cast) return cast(first, dtype);
+    if (node.kind != Term::Kind::real && node.kind != Term::Kind::imag) return add_operation(id);
+    if (steps_[first].dtype == dtype) return first;
+    Step part = derived(Kind::spread, dtype, first);
+    part.copy = Copier(isa_, size_of(dtype));
+    part.imaginary = node.kind == Term::Kind::imag;
+    return add(part);
+  }
+
+  StepId add_constant(DType dtype, const std::byte* value) {
+    const auto* types = reinterpret_cast<const std::byte*>(request_.types.data());
+    return add({.kind = Kind::constant,
+                .dtype = dtype,
+                .home = Home::types,
+                .offset = static_cast<uint32_t>(value - types)});
+  }
+
+  // A load or a store, which kernels do where the operand lies if they can.
+  Step access(Kind kind, OperandId operand, LoopSet varies) {
+    const View& x = request_.operands[operand];
+    const int64_t size = x.element_size();
+    const LoopSet spans = varies & spanned_;
+    const int64_t row_step = block_.rows.step(x);
+    const bool has_rows = (spans & block_.rows.bit()) != 0;
+    const bool is_dense =
+        (spans & block_.columns.bit()) == 0
+            ? !has_rows || row_step == size
+            : block_.columns.step(x) == size &&
+                  (!has_rows || block_.by_rows || row_step == block_.columns.length * size);
+    if (kind == Kind::load) nanoseconds_ += static_cast<double>(size) * kNanosecondsPerByte / 2;
+    return {.kind = kind,
+            .dtype = x.dtype,
+            .varies = varies,
+            .spans = spans,
+            .home = is_dense ? Home::operand : Home::none,
+            .operand = operand,
+            .row_step = row_step,
+            .operand_row_step = row_step,
+            .operand_column_step = block_.columns.step(x),
+            .copy = Copier(isa_, size)};
+  }
+
+  Step store_for(const Target& target) {
+    const Typed& typed = request_.types[target.node];
+    StepId value = typed.is_constant ? add_constant(typed.dtype, typed.value.bytes.data())
+                                     : values_[target.node];
+    value = cast(value, request_.operands[target.operand].dtype);
+    // Another target may be the very input that this one is.
+    if (request_.targets.size() > 1 && steps_[value].kind == Kind::load) {
+      Step copy = derived(Kind::spread, steps_[value].dtype, value);
+      copy.copy = steps_[value].copy;
+      value = add(copy);
+    }
+    Step store = access(Kind::store, target.operand, all_);
+    store.input_ids[0] = value;
+    store.arity = 1;
+    if (store.home == Home::operand && steps_[value].spans == spanned_ &&
+        kernels::machine_for(isa_, store.dtype) != nullptr) {
+      store.opcode = Opcode::store;
+    }
+    return store;
+  }
+
+  StepId add_operation(NodeId id) {
+    const Typed& typed = request_.types[id];
+    const MapRecipe& recipe = typed.recipe;
+    std::span<const NodeId> operands = request_.graph.nodes()[id].inputs();
+    if (recipe.operation == TSR_SQUARE) operands = operands.first(1);
+    Step step{Kind::map, recipe.gives};
+    for (const NodeId operand : operands) {
+      if (!request_.types[operand].is_constant) step.varies |= steps_[values_[operand]].varies;
+    }
+    step.spans = step.varies & spanned_;
+    // The loops along which one call of the kernel runs.
+    const LoopSet run = block_.by_rows && (step.spans & block_.columns.bit()) != 0
+                            ? block_.columns.bit()
+                            : step.spans;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const DType takes = recipe.takes_at(i);
+      const bool is_constant = request_.types[operands[i]].is_constant;
+      const StepId input = is_constant ? add_constant(takes, typed.operands[i].data())
+                                       : cast(values_[operands[i]], takes);
+      if (recipe.check != nullptr && i + 1 == operands.size() && !is_constant) {
+        Step check = derived(Kind::check, takes, input);
+        check.check = recipe.check;
+        add(check);
+      }
+      const LoopSet spans = steps_[input].spans;
+      const auto variant = static_cast<uint8_t>(step.singles | 1U << i);
+      const bool is_single = run != 0 && (spans & run) == 0 && recipe.kernels[variant] != nullptr;
+      if (is_single) step.singles = variant;
+      step.input_ids[step.arity++] = is_single ? input : spread(input, spans | run);
+    }
+    step.map = recipe.kernels[step.singles];
+    if (kernels::machine_for(isa_, recipe.takes) != nullptr)
+      step.opcode = opcode_for(recipe.operation);
+    if (step.opcode == Opcode::multiply && step.input_ids[0] == step.input_ids[1]) {
+      step.opcode = Opcode::square;
+      step.map = kernels::unary_kernels(isa_, TSR_SQUARE, recipe.takes)[0];
+      step.arity = 1;
+    }
+    if (step.varies == all_)
+      nanoseconds_ += recipe.nanoseconds_per_byte * static_cast<double>(size_of(recipe.takes)) / 2;
+    return cast(add(step), recipe.rounds_to);
+  }
+
+  StepId cast(StepId value, DType dtype) {
+    Step& source = steps_[value];
+    if (source.dtype == dtype) return value;
+    if (source.cast_as == 0 || steps_[source.cast_as].dtype != dtype) {
+      Step step = derived(Kind::map, dtype, value);
+      step.map = kernels::cast_kernel(isa_, source.dtype, dtype);
+      source.cast_as = add(step);
+    }
+    return source.cast_as;
+  }
+
+  StepId spread(StepId value, LoopSet spans) {
+    Step& source = steps_[value];
+    if (source.spans == spans) return value;
+    if (source.spread_as == 0 || steps_[source.spread_as].spans != spans) {
+      Step step = derived(Kind::spread, source.dtype, value);
+      step.spans = spans;
+      step.copy = Copier(isa_, size_of(source.dtype));
+      if (!block_.by_rows && source.spans != 0)
+        step.spread = kernels::spread_kernel(isa_, size_of(step.dtype), block_.columns.length);
+      source.spread_as = add(step);
+    }
+    return source.spread_as;
+  }
+
+  Arena& arena_;
+  const PassRequest& request_;
+  Isa isa_;
+  const LoopPlan& loops_;
+  const BlockLoops& block_;
+  LoopSet all_;
+  LoopSet spanned_;
+  std::span<Step> steps_;
+  SmallVector<StepId, kMostNodes> values_;
+  double nanoseconds_ = 0;
+};
 
 }  // namespace
 
-StepList::StepList(Context& context, const Expression& expression, std::span<const View> inputs,
-                   Tensors originals, const LoopPlan& loops, LoopSet spanned)
-    : isa_(context.isa()),
-      loops_(loops),
-      all_(loops.all()),
-      spanned_(spanned),
-      memory_(context.heap(), (expression.nodes.size() + 1) * kMostStepsPerNode * sizeof(Step)),
-      steps_(memory_.of<Step>()) {
-  SmallVector<StepId, kMostNodes> values;
-  for (const Node& node : expression.nodes) {
-    SmallVector<StepId, kernels::kMaxMapInputs> operands;
-    for (size_t i = 0; i < node.arity(); ++i) operands.push_back(values[node.operands[i]]);
-    try {
-      if (node.kind == Term::Kind::input) {
-        answer_ = add_input(inputs[node.code], originals[node.code]->is_number());
-      } else if (node.kind == Term::Kind::number) {
-        answer_ = add_constant({static_cast<DType>(node.code), node.number.data(), true});
-      } else if (node.kind == Term::Kind::real || node.kind == Term::Kind::imag) {
-        answer_ = add_part(operands[0], node.kind == Term::Kind::imag);
-      } else {
-        answer_ = add_operation(node, operands);
-      }
-    } catch (const Error& error) {
-      const bool may_mean_power = node.is_operator && node.code == TSR_BITWISE_XOR &&
-                                  error.status() == TSR_UNSUPPORTED_DTYPE;
-      fail(error.status(), node.place, ": ", error.what(),
-           may_mean_power ? "; a power is written **" : "");
-    }
-    values.push_back(answer_);
-  }
-}
-
-void StepList::finish(DType dtype) {
-  answer_ = cast(answer_, dtype);
-  assign_buffers();
-}
-
-StepId StepList::add(const Step& step) {
-  const auto id = static_cast<StepId>(count_++);
-  new (steps_ + id) Step(step);
-  for (const StepId input : step.inputs) steps_[input].last_user = id;
-  if (step.spans != 0) widest_ = std::max(widest_, size_of(step.dtype));
-  return id;
-}
-
-StepId StepList::add_constant(const Constant& constant) {
-  return add({.kind = Kind::constant, .dtype = constant.dtype, .constant = constant});
-}
-
-StepId StepList::add_input(const View& input, bool is_number) {
-  const LoopSet varies = loops_.moving(input);
-  if (varies == 0 && input.size() > 0) return add_constant({input.dtype, input.data, is_number});
-  nanoseconds_ += static_cast<double>(input.element_size()) * kNanosecondsPerByte / 2;
-  return add({.kind = Kind::load,
-              .dtype = input.dtype,
-              .varies = varies,
-              .spans = varies & spanned_,
-              .copy = Copier(isa_, input.element_size()),
-              .source = &input});
-}
-
-StepId StepList::add_part(StepId whole, bool imaginary) {
-  const Step& source = steps_[whole];
-  const DType dtype = component_of(source.dtype);
-  const int64_t offset = imaginary ? size_of(dtype) : 0;
-  if (!is_complex(source.dtype)) {
-    return imaginary ? add_constant({dtype, Constant().bytes.data(), source.constant.is_number})
-                     : whole;
-  }
-  if (source.kind == Kind::constant) {
-    return add_constant({dtype, source.constant.bytes.data() + offset, source.constant.is_number});
-  }
-  return add({.kind = Kind::spread,
-              .dtype = dtype,
-              .varies = source.varies,
-              .spans = source.spans,
-              .inputs = {whole},
-              .copy = Copier(isa_, size_of(dtype)),
-              .part_offset = offset});
-}
-
-StepId StepList::add_operation(const Term& term, std::span<const StepId> operands) {
-  SmallVector<Constant, kernels::kMaxMapInputs> constants;
-  SmallVector<MapOperand, kernels::kMaxMapInputs> kinds;
-  LoopSet varies = 0;
-  for (const StepId id : operands) {
-    const Step& operand = steps_[id];
-    const bool is_constant = operand.kind == Kind::constant;
-    if (is_constant) constants.push_back(operand.constant);
-    kinds.push_back(is_constant ? operand.constant.operand() : MapOperand{operand.dtype});
-    varies |= operand.varies;
-  }
-  if (constants.size() == operands.size()) return add_constant(fold(isa_, term, constants));
-
-  const ResolvedMap map = resolve(isa_, term, kinds);
-  const MapRecipe& recipe = map.recipe;
-  Step step{Kind::map, recipe.gives, varies, varies & spanned_};
-  size_t singles = 0;
-  for (size_t i = 0; i < operands.size(); ++i) {
-    const DType takes = recipe.takes_at(i);
-    const StepId input = kinds[i].number != nullptr
-                             ? add_constant({takes, map.number(i).data, false})
-                             : cast(operands[i], takes);
-    if (recipe.check != nullptr && i + 1 == operands.size()) {
-      Step& last = steps_[input];
-      if (last.kind == Kind::constant) {
-        recipe.check(isa_, {last.constant.bytes.data(), takes, {}, {}});
-      } else {
-        add({Kind::check, takes, last.varies, last.spans, {input}, {}, {}, {}, recipe.check});
-      }
-    }
-    const size_t variant = singles | size_t{1} << i;
-    const bool is_single =
-        step.spans != 0 && steps_[input].spans == 0 && recipe.kernels[variant] != nullptr;
-    if (is_single) singles = variant;
-    step.inputs.push_back(is_single ? input : spread(input, step.spans));
-  }
-  step.map = recipe.kernels[singles];
-  if (step.varies == all_) {
-    nanoseconds_ += recipe.nanoseconds_per_byte * static_cast<double>(size_of(recipe.takes)) / 2;
-  }
-  return cast(add(step), recipe.rounds_to);
-}
-
-StepId StepList::cast(StepId value, DType dtype) {
-  Step& source = steps_[value];
-  if (source.dtype == dtype) return value;
-  if (source.kind == Kind::constant) return add_constant(source.constant.as(isa_, dtype));
-  if (source.cast_as == 0 || steps_[source.cast_as].dtype != dtype) {
-    source.cast_as = add({.kind = Kind::map,
-                          .dtype = dtype,
-                          .varies = source.varies,
-                          .spans = source.spans,
-                          .inputs = {value},
-                          .map = kernels::cast_kernel(isa_, source.dtype, dtype)});
-  }
-  return source.cast_as;
-}
-
-StepId StepList::spread(StepId value, LoopSet spans) {
-  Step& source = steps_[value];
-  if (source.spans == spans) return value;
-  if (source.spread_as == 0 || steps_[source.spread_as].spans != spans) {
-    source.spread_as = add({.kind = Kind::spread,
-                            .dtype = source.dtype,
-                            .varies = source.varies,
-                            .spans = spans,
-                            .inputs = {value},
-                            .copy = Copier(isa_, size_of(source.dtype))});
-  }
-  return source.spread_as;
-}
-
-// A value that changes with every block gives its buffer up after its last use. Any other keeps
-// its own, because later blocks may skip its step. A single element needs none.
-void StepList::assign_buffers() {
-  SmallVector<uint16_t, kernels::kMaxMapInputs * kMostNodes> unused;
-  for (size_t id = 0; id < count_; ++id) {
-    Step& step = steps_[id];
-    const auto is_passing = [&](const Step& value) {
-      return value.spans != 0 && value.varies == all_;
-    };
-    if (step.kind == Kind::check) continue;
-    if (is_passing(step) && !unused.empty()) {
-      step.buffer = unused.take(unused.size() - 1);
-    } else if (step.spans != 0) {
-      step.buffer = static_cast<uint16_t>(buffers_++);
-    }
-    for (const StepId input : step.inputs) {
-      Step& source = steps_[input];
-      if (source.last_user != id || input == answer_ || !is_passing(source)) continue;
-      unused.push_back(source.buffer);
-      source.last_user = 0;
-    }
-  }
+StepList list_steps(Arena& arena, const PassRequest& request, const LoopPlan& loops,
+                    const BlockLoops& block) {
+  return StepWriter(arena, request, loops, block).write();
 }
 
 }  // namespace tensor::fusion

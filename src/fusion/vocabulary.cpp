@@ -102,6 +102,10 @@ std::optional<Term> function_named(std::string_view name) {
   if (name == "clip") return Term{Kind::clip};
   if (name == "real") return Term{Kind::real};
   if (name == "imag") return Term{Kind::imag};
+  for (size_t dtype = 0; dtype < kDTypes.size(); ++dtype) {
+    if (name == kDTypes[dtype].name)
+      return Term{.kind = Kind::cast, .code = static_cast<int32_t>(dtype_at(dtype))};
+  }
   const Word* synonym = find(kSynonyms, name);
   for (const kernels::Operation& operation : kernels::kOperations) {
     if (synonym != nullptr ? operation.code != synonym->code : operation.name != name) continue;
@@ -132,7 +136,7 @@ const char* advice_on(std::string_view text) {
   }
   if (text == "not" || text == "!") return "; use ~ or logical_not";
   if (text == "if" || text == "?") return "; use where(condition, a, b)";
-  return text == "." ? "; there are no methods, so write real(z) or sum(x)" : "";
+  return text == "." ? "; there are no methods, so write real(z), sum(x) or float32(x)" : "";
 }
 
 }  // namespace tensor::fusion

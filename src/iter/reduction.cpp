@@ -179,7 +179,8 @@ class ReducePlan {
       most = std::min(most, std::max(kBufferBytes / leaf_bytes,
                                      order_.has_contiguous_runs ? 1 : kNarrowBytes / size));
     } else if (order_.sweep == Sweep::along) {
-      most = std::min(most, kPlainTaskBytes / leaf_bytes);
+      // Computed values should still be in the first-level cache when they are reduced.
+      most = std::min(most, (input_.x != nullptr ? kPlainTaskBytes : kBufferBytes) / leaf_bytes);
     }
     // Equal panels leave no narrow one at the end, and whole cache lines leave kernels no
     // remainder.

@@ -70,24 +70,6 @@ ReductionOrder::ReductionOrder(const View& x, AxisSet axes, const View& result,
   has_contiguous_rows = row.length == 1 || row.step(x) == x.element_size();
 }
 
-ReductionOrder::ReductionOrder(const LoopPlan& loops, LoopSet reduced_loops, DType takes)
-    : widest(size_of(takes)) {
-  leaves.outer = loops.among(reduced_loops);
-  leaves.columns = take_inner_loop(leaves.outer, widest);
-  panels.outer = loops.among(~reduced_loops);
-  panels.columns = take_inner_loop(panels.outer, widest);
-
-  const auto leads = [](const Loop& loop, const LoopPlan& plan) {
-    return loop.length > 1 && loop.bit() == plan[0].bit();
-  };
-  is_denser = leads(reduced(), loops.among(reduced().bit() | kept().bit()));
-  has_contiguous_runs = leads(reduced(), loops);
-  choose_sweep(kept().length);
-  cut_leaves();
-  const Loop& row = sweep == Sweep::along ? reduced() : kept();
-  has_contiguous_rows = row.length == 1 || leads(row, loops);
-}
-
 void ReductionOrder::choose_sweep(int64_t kept_length) {
   const bool along = kept_length * widest < kNarrowBytes
                          ? reduced().length > kept_length

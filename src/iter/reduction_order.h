@@ -26,12 +26,9 @@ enum class Sweep : uint8_t {
 Loop take_inner_loop(LoopPlan& loops, int64_t element_size);
 
 struct ReductionOrder {
-  // For x in memory. If there are `positions`, they rise along each leaf.
+  // Only x's layout counts. If there are `positions`, they rise along each leaf.
   ReductionOrder(const View& x, AxisSet axes, const View& result, const View* positions,
                  DType takes, bool may_fold);
-
-  // For values that are computed in the order of a plan, as if they lay so in memory.
-  ReductionOrder(const LoopPlan& loops, LoopSet reduced_loops, DType takes);
 
   // The inner loops of the two kinds, which every leaf spans.
   const Loop& reduced() const { return leaves.columns; }

@@ -151,4 +151,11 @@ void reduce_into(Context& context, tsr_reduce_op op, const View& x, AxisList axe
   }
 }
 
+DType reduced_dtype(tsr_reduce_op op, DType x) { return answer_dtype(op, x); }
+
+void reduce_to(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
+               const View& result, const ComputedInput* computed) {
+  Reduction(op, x, axes, flags, computed).run(context, result);
+}
+
 }  // namespace tensor

@@ -30,6 +30,11 @@ Ref<Tensor> reduce(Context& context, tsr_reduce_op op, const View& x, AxisList a
 void reduce_into(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
                  Tensor& result, const ComputedInput* computed = nullptr);
 
+// The same for a result that has the answer's shape and dtype, and overlaps nothing.
+DType reduced_dtype(tsr_reduce_op op, DType x);
+void reduce_to(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
+               const View& result, const ComputedInput* computed);
+
 enum class Spread : bool { variance, standard_deviation };
 
 Ref<Tensor> spread(Context& context, Spread kind, const View& x, AxisList axes, double correction,

@@ -77,6 +77,12 @@ class Library:
             following = parameters[position + 1][0] if position + 1 < len(parameters) else ""
             if kind == "tsr_context*":
                 passed.append(self.context)
+            elif parameter == "out_count":
+                count = next(given)
+                listed = (ctypes.c_void_p * count)()
+                outs += [("tsr_tensor", ctypes.c_void_p.from_buffer(listed, 8 * i)) for i in range(count)]
+                passed += [count, listed]
+                next(remaining)
             elif kind.endswith("**"):
                 outs.append((kind.rstrip("*"), ctypes.c_void_p()))
                 passed.append(ctypes.byref(outs[-1][1]))

@@ -29,7 +29,10 @@ def random_term(samples, terms):
     if form < 8:
         symbol = samples.pick(list(SYMBOLS))
         return f"({a} {symbol} {b})", lib.binary(CONSTANTS[SYMBOLS[symbol]], x, y)
-    name = samples.pick(["where", "clip", "real", "imag"])
+    name = samples.pick(["where", "clip", "real", "imag", "cast"])
+    if name == "cast":
+        dtype = samples.pick(DTYPES)
+        return f"{dtype.name}({a})", lib.cast(x, dtype)
     if name in ("real", "imag"):
         return f"{name}({a})", lib.call(name, x)
     return f"{name}({a}, {b}, {c})", lib.call(name, x, y, z)
@@ -68,6 +71,145 @@ def test_random_formulas_have_the_bits_of_their_steps(samples, batch):
         result = samples.array(samples.pick([expected.dtype, np.complex128]), expected.shape)
         lib.program_run_into(program, list(inputs.values()), result)
         assert_same(result, lib.cast(expected, result.dtype))
+
+
+def random_arithmetic(samples, terms):
+    """The same among the operations that stay in registers."""
+    (a, x), (b, y) = (samples.pick(terms[-samples.pick([1, 2, 4, 99]) :]) for _ in range(2))
+    if samples.integer(0, 6) == 0:
+        name = samples.pick(["NEGATIVE", "ABS", "SQRT", "SQUARE"])
+        return f"{name.lower()}({a})", lib.unary(CONSTANTS[name], x)
+    name = samples.pick(["ADD", "SUBTRACT", "MULTIPLY"] * 3 + ["DIVIDE", "MAXIMUM", "MINIMUM"])
+    return f"{name.lower()}({a}, {b})", lib.binary(CONSTANTS[name], x, y)
+
+
+def random_reduction(samples, terms, axes=None):
+    text, x = samples.pick([term for term in terms[-4:] if isinstance(term[1], np.ndarray)] or terms[2:3])
+    name = samples.pick(["sum", "mean"] * 3 + REDUCTIONS)
+    axes, keep = (axes, True) if axes else (samples.axes(x.ndim), samples.integer(0, 4) > 0)
+    return f"{name}({text}, axis={axes}, keepdims={keep})", lib.reduce(CONSTANTS[name.upper()], x, axes, int(keep))
+
+
+def random_program(samples, inputs, makers):
+    """Assignments, and then several results. Their values come from the steps, one by one."""
+    terms, lines = [("2", 2), ("0.5", 0.5), *inputs.items()], []
+    for number in range(samples.integer(1, 14)):
+        try:
+            text, value = samples.pick(makers)(samples, terms)
+        except Refused:
+            continue
+        # The steps have copies where a program has no memory, and a view would change a sum's order.
+        if not text.startswith(("real", "imag")):
+            lines.append(f"t{number} = {text}")
+            terms.append((f"t{number}", value))
+    results = [terms[-1], *(samples.pick(terms[2:]) for _ in range(samples.integer(1, 3)))]
+    source = samples.pick(["; ", "\n"]).join([*lines, ", ".join(text for text, _ in results)])
+    print(source, {name: (x.shape, x.strides, x.dtype) for name, x in inputs.items()})
+    return lib.program_compile(source, list(inputs)), [value.copy() for _, value in results]
+
+
+def assert_runs_as_its_steps(samples, inputs, makers):
+    program, expected = random_program(samples, inputs, makers)
+    for got, value in zip(lib.program_run_all(program, list(inputs.values()), len(expected)), expected, strict=True):
+        assert_same_bits(got, value)
+    # Where it can, a result overwrites an input.
+    spare, results = list(inputs.values()), []
+    for value in expected:
+        fits = [
+            i for i, x in enumerate(spare) if (x.shape, x.dtype) == (value.shape, value.dtype) and x.flags.writeable
+        ]
+        results.append(spare.pop(samples.pick(fits)) if fits else np.empty(value.shape, value.dtype))
+    lib.program_run_all_into(program, list(inputs.values()), results)
+    for got, value in zip(results, expected, strict=True):
+        assert_same_bits(got, value)
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_arithmetic_with_several_results_has_the_bits_of_its_steps(samples, batch):
+    for _ in range(100):
+        dtype = samples.pick([np.float32, np.float64])
+        shape = (samples.pick([1, 2, 9, 70]), samples.pick([samples.integer(1, 20), samples.integer(1, 1300)]))
+        shapes = [shape, shape, shape, shape[1:], (shape[0], 1), ()]
+        inputs = {name: samples.array(dtype, samples.pick(shapes), special=True) for name in "xyzw"}
+        if batch % 2:
+            inputs = {name: x.copy(order="C") for name, x in inputs.items()}
+        assert_runs_as_its_steps(samples, inputs, [random_arithmetic] * 9 + [random_term])
+
+
+@pytest.mark.parametrize("batch", range(4))
+def test_reductions_within_a_program_have_the_bits_of_their_steps(samples, batch):
+    for _ in range(80):
+        shape = tuple(samples.pick([1, 3, 8, 20, 70, 300]) for _ in range(samples.integer(1, 3)))
+        shape = shape if np.prod(shape) < 200_000 else shape[1:]
+        dtypes = samples.pick([DTYPES, [np.float32], [np.float64]])
+        inputs = {name: samples.array(samples.pick(dtypes), samples.broadcastable_to(shape)) for name in "xy"}
+        inputs["z"] = samples.array(samples.pick(dtypes), shape)
+        if batch % 2:
+            inputs = {name: x.copy(order="C") for name, x in inputs.items()}
+        assert_runs_as_its_steps(samples, inputs, [random_arithmetic, random_arithmetic, random_term, random_reduction])
+
+
+@pytest.mark.parametrize("shape", [(1501, 701), (70_001, 17), (601, 600, 3)])
+def test_programs_that_go_slice_by_slice_have_the_bits_of_their_steps(samples, shape):
+    def along_rows(samples, terms):
+        return random_reduction(samples, terms, (samples.integer(1, len(shape) - 1),))
+
+    for _ in range(5):
+        inputs = {"g": samples.array("f4", shape[-1:]), "x": samples.array("f4", shape).copy(order="C")}
+        assert_runs_as_its_steps(samples, inputs, [random_arithmetic, along_rows])
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8", "i1", "c8"])
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ((75, 65, 8), (75, 65, 1)),
+        ((75, 65, 8), (75, 1, 8)),
+        ((9001, 3), (3,)),
+        ((90, 1, 3), (1, 91, 3)),
+        ((130, 601), (130, 1)),
+        ((3, 9001), (9001,)),
+        ((3001, 3, 2), (3001, 1, 2)),
+    ],
+)
+def test_a_lone_reduction_of_row_major_inputs_has_the_bits_of_its_steps(samples, dtype, left, right):
+    a, b = (samples.array(dtype, shape).copy(order="C") for shape in (left, right))
+    product = lib.binary(lib.MULTIPLY, a, b)
+    for axes in [None, (0, -1), *((axis,) for axis in range(product.ndim))]:
+        for name in ("sum", "count_nonzero"):
+            expected = lib.reduce(CONSTANTS[name.upper()], product, axes, 0)
+            assert_same_bits(run(f"{name}(a * b, axis={axes})", a=a, b=b), expected)
+
+
+def test_a_layer_norm_agrees_with_numpy(samples):
+    source = """
+        d = x - mean(x, axis=-1, keepdims=True)  # centred
+        scale = 1 / sqrt(mean(d ** 2, axis=-1,
+                              keepdims=True) + 1e-5)
+        (d * scale) * gain
+    """
+    x, gain = samples.array("f4", (40, 300)), samples.array("f4", (300,))
+    expected = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-5) * gain
+    assert_same(run(source, x=x, gain=gain), expected, 1e-4, 1e-4)
+
+
+def test_one_program_follows_its_numbers_from_run_to_run(samples):
+    program = lib.program_compile("x ** k * (k + 1) + (x < k)", ["x", "k"])
+    for dtype in ("f4", "f2", "i1"):
+        x = samples.array(dtype, (300,))
+        for k in (2, 3, 2, 2.0, 0.5, 1e300, 2.0, 100_000, 1, -1, 2):
+
+            def steps(x=x, k=k):
+                product = lib.binary(lib.MULTIPLY, lib.binary(lib.POW, x, k), k + 1)
+                return lib.binary(lib.ADD, product, lib.binary(lib.LESS, x, k))
+
+            try:
+                expected = steps()
+            except Refused:
+                with pytest.raises(Refused):
+                    lib.program_run(program, [x, k])
+                continue
+            assert_same_bits(lib.program_run(program, [x, k]), expected)
 
 
 @pytest.mark.parametrize("name", REDUCTIONS)
@@ -125,6 +267,10 @@ def test_random_reductions_agree_with_their_steps(samples, name):
         "sum(i, axis=None)",
         "sum(i, axis=2)",
         "sum(i, (0, -2))",
+        "x - mean(x) / max(abs(y))",
+        "sum(x - min(x, axis=0), 1) + 1",
+        "float64(i) / 3 + np.int8(x) + float32(2)",
+        "x - sum(x, axis=1)",
     ],
 )
 def test_text_means_what_it_means_to_numpy(samples, source):

@@ -206,6 +206,9 @@ const std::vector<Prototype> kPrototypes = {
     {tsr_isin, "isin", "tsr_error*", {"tsr_context* context", "const tsr_tensor* x", "const tsr_tensor* values", "tsr_tensor** out"}},
     {tsr_solve_into, "solve_into", "tsr_error*", {"tsr_context* context", "const tsr_tensor* matrix", "const tsr_tensor* rhs", "uint32_t flags", "tsr_tensor* result"}},
     {tsr_inv_into, "inv_into", "tsr_error*", {"tsr_context* context", "const tsr_tensor* matrix", "uint32_t flags", "tsr_tensor* result"}},
+    {tsr_program_result_count, "program_result_count", "int32_t", {"const tsr_program* program"}},
+    {tsr_program_run_all, "program_run_all", "tsr_error*", {"tsr_context* context", "const tsr_program* program", "int32_t input_count", "const tsr_tensor* const* inputs", "int32_t out_count", "tsr_tensor** outs"}},
+    {tsr_program_run_all_into, "program_run_all_into", "tsr_error*", {"tsr_context* context", "const tsr_program* program", "int32_t input_count", "const tsr_tensor* const* inputs", "int32_t result_count", "tsr_tensor* const* results"}},
 };
 
 const std::vector<Constant> kConstants = {
@@ -578,8 +581,12 @@ const std::vector<std::string> kExamples = {
     "program_run formula 2 f32[b,n,m];i8[n,1]",
     "program_run integer_power 2 i32[n,m];i32[m]",
     "program_run reduction 2 f32[n,m];f64[m]",
+    "program_run normalised 2 f32[n,m];f64[m]",
     "program_run_into formula 2 f32[n,m]:T;f64[]:number f64[n,m]",
     "program_run_into reduction 2 f32[b,n,m];f32[m] f64[n,m]",
+    "program_result_count several",
+    "program_run_all several 2 f32[n,m];f64[m] 3",
+    "program_run_all_into several 2 f32[n,m];f64[m] 3 f64[n,m];f64[m];f32[]",
     "program_release !formula",
     "to_string f32[n,m] PRINT_REPR|PRINT_ALL",
     "string_text text",

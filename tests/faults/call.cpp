@@ -19,6 +19,9 @@ constexpr int64_t kLongestPadding = 2 * TSR_MAX_RANK + 1;
 // More than a path may have, and than a block of an archive's directory holds.
 constexpr size_t kLongText = 5000;
 
+// A program has no more results, and a call touches no more of their places.
+constexpr int64_t kMostOuts = 64;
+
 constexpr int64_t kMostHostBytes = int64_t{1} << 24;
 
 struct Table {
@@ -160,6 +163,7 @@ struct Call::Slot {
   }
 
   Word out{kStale};
+  std::vector<Word> outs;  // instead, for a list of them
   std::vector<tsr_tensor*> tensors;
   std::vector<std::string> texts;
   std::vector<char> memory;
@@ -194,6 +198,10 @@ Word Call::make(const Parameter& parameter, const std::string& word, Slot& slot)
   const std::string& type = parameter.type;
   const Lengths& lengths = example_.lengths;
   if (word == "NULL") return {};
+  if (parameter.name == "outs") {
+    slot.outs.assign(std::clamp<int64_t>(count_, 0, kMostOuts), {kStale});
+    return slot.outs.empty() ? Word::of(&slot.out) : Word::of(slot.outs.data());
+  }
   if (parameter.is_out) return Word::of(&slot.out);
   if (word == "context") return Word::of<tsr_context*>(context_);
   if (const Example* fixture = fixture_named(word)) return make_fixture(parameter, *fixture, slot);
@@ -238,6 +246,7 @@ Call::~Call() {
   tsr_context_release(watched_);
   for (size_t i = 0; i < slots_.size(); ++i) {
     release_as(example_.function->parameters[i].type, slots_[i].out);
+    for (const Word out : slots_[i].outs) release_as("tsr_tensor**", out);
   }
 }
 // NOLINTEND(misc-no-recursion)
@@ -311,7 +320,9 @@ void Call::watch(tsr_progress progress, void* state) {
 bool Call::has_cleared_its_outs() const {
   for (size_t i = 0; i < slots_.size(); ++i) {
     const Parameter& parameter = example_.function->parameters[i];
-    const bool is_handle = parameter.is_out && parameter.type.ends_with("**");
+    if (std::ranges::any_of(slots_[i].outs, &Word::bits)) return false;
+    const bool is_handle =
+        parameter.is_out && parameter.type.ends_with("**") && parameter.name != "outs";
     if (is_handle && words_[i].bits != 0 && slots_[i].out.bits != 0) return false;
   }
   return true;
@@ -319,7 +330,7 @@ bool Call::has_cleared_its_outs() const {
 
 bool Call::is_destination(size_t position) const {
   const Parameter& parameter = example_.function->parameters[position];
-  return parameter.name == "result" || parameter.is_buffer_to_fill ||
+  return parameter.name == "result" || parameter.name == "results" || parameter.is_buffer_to_fill ||
          example_.is_overlapped(position);
 }
 
@@ -341,6 +352,7 @@ uint64_t Call::digest_of(bool destinations_too) const {
 uint64_t Call::digest_of_results() const {
   uint64_t sum = digest_of_arguments();
   for (size_t i = 0; i < slots_.size() && example_.function->name != "empty"; ++i) {
+    for (const Word out : slots_[i].outs) sum = 3 * sum + digest_as("tsr_tensor**", out);
     if (slots_[i].out.bits == kStale) continue;
     sum = 3 * sum + digest_as(example_.function->parameters[i].type, slots_[i].out);
   }

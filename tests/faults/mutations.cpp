@@ -29,8 +29,8 @@ Choices integers(const Parameter& parameter) {
     const bool is_axis = !parameter.is_count();
     for (const int32_t value : {INT32_MIN, -66, 66, INT32_MAX}) {
       // A long list of pointers is refused for the NULL that pads it.
-      const bool is_long_list =
-          value > 0 && is_one_of(name, {"tensor_count", "name_count", "input_count"});
+      const bool is_long_list = value > 0 && is_one_of(name, {"tensor_count", "name_count",
+                                                              "input_count", "result_count"});
       choices.push_back({to_string(value), is_long_list ? "NULL" : to_string(value)});
     }
     for (int32_t value = is_axis ? -4 : -1; value <= 4; ++value)

@@ -4,6 +4,7 @@
 
 #include "fusion/support.h"
 #include "runtime/context.h"
+#include "support/operations.h"
 #include "support/samples.h"
 
 using namespace test;
@@ -43,8 +44,15 @@ Test(parser, a_mistake_is_named_with_its_column) {
            {"exp(x, y)", R"("exp" takes 1 argument, not 2)"},
            {"where(x, y)", "takes 3 arguments, not 2"},
            {"x > 0 & y > 0", "column 11: comparisons do not chain"},
-           {"1 + sum(x)", R"(column 5: "sum" reduces, so it must be the outermost)"},
-           {"mean(x) / 2", R"(column 1: "mean" reduces)"},
+           {"a = x", R"(column 6: the text must end with its results, such as "a")"},
+           {"a = x;", "must end with its results"},
+           {"a = a + 1; a", R"(column 5: unknown name "a")"},
+           {"a = x, y; a", "column 6: unexpected \",\"; assign one name at a time"},
+           {"a = (x; a)", "column 5: this bracket is never closed"},
+           {"a = x\n+ y\na", R"(line 3, column 1: expected an operator, but found "a")"},
+           {"x; y", "column 2: unexpected \";\"; only assignments may come before"},
+           {"x,", "column 3: expected a name"},
+           {"float32(x, y)", "takes 1 argument, not 2"},
            {"sum(max(x, y))", "maximum and minimum compare two values"},
            {"sum(x, axes=0)", R"(takes one axis= and one keepdims=, but found "axes")"},
            {"sum(x, 0, axis=1)", "column 11"},
@@ -78,18 +86,31 @@ Test(parser, text_past_a_limit_is_refused) {
   }
   compiled("x" + repeated("+x", 999));
   refused(compiling("x" + repeated("+x", 1000)), TSR_LIMIT_EXCEEDED, "1000 distinct terms");
+  compiled("x" + repeated(",x", 63));
+  refused(compiling("x" + repeated(",x", 64)), TSR_LIMIT_EXCEEDED, "64 results");
+  compiled(repeated("x = sum(x);", 64) + "x");
+  refused(compiling(repeated("x = sum(x);", 65) + "x"), TSR_LIMIT_EXCEEDED, "64 reductions");
+  std::string names;
+  for (int i = 0; i <= 1000; ++i) names += "a" + std::to_string(i) + " = x;";
+  refused(compiling(names + "x"), TSR_LIMIT_EXCEEDED, "1000 local names");
   compiled("x" + repeated(" ", 65535));
   refused(compiling("x" + repeated(" ", 65536)), TSR_LIMIT_EXCEEDED, "65536 bytes");
 }
 
 Test(parser, a_repeated_subexpression_is_one_term) {
   cr_assert_eq(terms_in("exp(x * y) / (1 + exp(x*y))"), 7);
+  cr_assert_eq(terms_in("a = sum(x, 0); a + sum(x, axis=0) + sum(x, 1)"), 5);
+}
+
+Test(parser, a_local_name_hides_an_input_from_then_on_and_an_unused_one_has_no_effect) {
+  const Program program = compiled("x = x + 1 # one more\nunused = x & y\nx = x * x\n(x) - 1");
+  expect_same(run(program, {vector_of<float>({2}), counting({3})}), vector_of<float>({8}));
 }
 
 Test(parser, any_soup_of_tokens_compiles_or_is_bad_format) {
-  const std::vector<std::string> tokens{"x",    "y", "1",    "2.5",  "(",    ")",      ")",
-                                        ",",    "-", "**",   "<",    "exp(", "where(", "sum(",
-                                        "axis", "=", "None", "\xFF", " "};
+  const std::vector<std::string> tokens{
+      "x",      "y",    "1",    "2.5", "(",    ")",    ")", ",",  "-", "**", "<", "exp(",
+      "where(", "sum(", "axis", "=",   "None", "\xFF", " ", "a=", ";", "\n", "#", "int8("};
   const Tensor x = vector_of<float>({1, 2, 3});
   Samples samples(1);
   int programs = 0;
@@ -111,5 +132,5 @@ Test(parser, any_soup_of_tokens_compiles_or_is_bad_format) {
     tsr_release(result);
     ++programs;
   }
-  cr_assert_gt(programs, 500);
+  cr_assert_gt(programs, 300);
 }

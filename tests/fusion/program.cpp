@@ -1,8 +1,6 @@
 #include <cmath>
 #include <thread>
 
-#include "fusion/blocks.h"
-#include "fusion/parser.h"
 #include "fusion/support.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
@@ -108,24 +106,99 @@ Test(program, a_sum_over_contiguous_inputs_has_the_bits_of_the_plain_sum) {
               reduced(nullptr, TSR_SUM, binary(nullptr, TSR_MULTIPLY, x, x), {0}));
 }
 
-Test(program, what_a_row_or_column_alone_decides_is_not_computed_for_each_element) {
-  using namespace tensor::fusion;
-  tensor::Context& context = tensor::Context::default_context();
-  const Expression expression = parse(context.heap(), "exp(x) + sin(y) * log(2)", Names{"x", "y"});
-  const std::array owners{zeros(TSR_FLOAT64, {500, 1}), zeros(TSR_FLOAT64, {20}),
-                          zeros(TSR_FLOAT64, {500, 20})};
-  const auto inside = [&](int i) {
-    return reinterpret_cast<const tensor::Tensor*>(static_cast<tsr_tensor*>(owners[i]));
-  };
-  const std::array originals{inside(0), inside(1)};
-  const std::array<tensor::View, 2> inputs{*inside(0), *inside(1)};
-  const tensor::LoopPlan loops = plan_loops(inside(2)->shape, inputs, *inside(2), *inside(2));
-  const StepList steps(context, expression, inputs, originals, loops, loops.all());
-  std::vector<tensor::LoopSet> kernels;
-  for (const Step& step : steps.all()) {
-    if (step.kind == Step::Kind::map) kernels.push_back(step.varies);
+Test(program, arithmetic_in_registers_has_the_bits_of_its_steps_at_every_length) {
+  const Program program = compiled(
+      "a = maximum(x, y); b = minimum(y, a * 2) / x - a * y; 3 / sqrt(abs(b)) - -(x * y - b ** 2)");
+  Samples samples(5);
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64}) {
+    for (int64_t length = 2; length < 1400; length += length < 270 ? 1 : 97) {
+      const Tensor x = samples.values(dtype, {length});
+      const Tensor y = samples.values(dtype, {length});
+      const auto of = [](tsr_binary_op op, const tsr_tensor* a, const tsr_tensor* b) {
+        return binary(nullptr, op, a, b);
+      };
+      const Tensor a = of(TSR_MAXIMUM, x, y);
+      const Tensor b =
+          of(TSR_SUBTRACT, of(TSR_DIVIDE, of(TSR_MINIMUM, y, of(TSR_MULTIPLY, a, number(2.0))), x),
+             of(TSR_MULTIPLY, a, y));
+      const Tensor expected =
+          of(TSR_ADD,
+             of(TSR_DIVIDE, number(3.0), unary(nullptr, TSR_SQRT, unary(nullptr, TSR_ABS, b))),
+             of(TSR_SUBTRACT, of(TSR_MULTIPLY, x, y), of(TSR_MULTIPLY, b, b)));
+      const Tensor unaligned =
+          make(tsr_slice, zeros(dtype, {length + 1}), 0, int64_t{1}, length + 1, int64_t{1});
+      for (const tensor::Isa isa : isas()) {
+        ok(run_into(program, {x, y}, unaligned, context_for(isa)));
+        expect_same(unaligned, expected);
+      }
+    }
   }
-  cr_assert(kernels == std::vector<tensor::LoopSet>({0b10, 0b01, 0b01, 0b11}));
+}
+
+Test(program, short_rows_of_every_length_are_broadcast) {
+  const Program program = compiled("x - y");
+  Samples samples(6);
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_INT64}) {
+    for (int64_t length = 2; length < 19; ++length) {
+      const Tensor column = samples.values(dtype, {1201, 1});
+      const Tensor row = samples.values(dtype, {length});
+      for (const tensor::Isa isa : isas()) {
+        expect_same(run(program, {column, row}, context_for(isa)),
+                    binary(nullptr, TSR_SUBTRACT, column, row));
+      }
+    }
+  }
+}
+
+Test(program, a_step_of_a_simulation_updates_its_state_in_place) {
+  const Program step = compiled("v = v - x / 2; x + v, v, sum(x)", {"x", "v"});
+  cr_assert_eq(tsr_program_result_count(step), 3);
+  const Tensor x = vector_of<double>({2, 4});
+  const Tensor v = vector_of<double>({0, 1});
+  const Tensor total = zeros(TSR_FLOAT64, {});
+  ok(run_all_into(step, {x, v}, {x, v, total}));
+  expect_same(x, vector_of<double>({1, 3}));
+  expect_same(v, vector_of<double>({-1, -1}));
+  cr_assert_eq(values_of<double>(total)[0], 6);
+
+  ok(run_all_into(compiled("y, x"), {x, v}, {x, v}));
+  expect_same(x, vector_of<double>({-1, -1}));
+  expect_same(v, vector_of<double>({1, 3}));
+}
+
+Test(program, several_results_are_refused_together) {
+  const Program program = compiled("x + 1, x ** y");
+  const Tensor x = counting<int32_t>({5});
+  const Tensor a = zeros(TSR_INT32, {5});
+  const Tensor b = zeros(TSR_INT32, {5});
+  refused(run_into(program, {x, x}, a), TSR_INVALID_ARGUMENT, "has 2 results, but 1");
+  refused(run_all_into(program, {x, x}, {a, a}), TSR_INVALID_ARGUMENT, "results[1] overlap");
+  refused(run_all_into(program, {x, x}, {a, zeros(TSR_INT32, {4})}), TSR_SHAPE_MISMATCH,
+          "results[1]: ");
+  refused(run_all_into(program, {x, unary(nullptr, TSR_NEGATIVE, x)}, {a, b}), TSR_INVALID_ARGUMENT,
+          "negative power");
+  expect_same(a, zeros(TSR_INT32, {5}));
+}
+
+Test(program, a_large_layer_norm_needs_little_memory_and_may_overwrite_its_inputs) {
+  const Program program =
+      compiled("d = exp(x - mean(x, -1, keepdims=True)); d / sum(d, 1, keepdims=True) * y");
+  const Tensor x = Samples(7).values(TSR_FLOAT32, {1003, 1000});
+  const Tensor row = make(tsr_select, x, 0, 0);
+  const Tensor d = unary(
+      nullptr, TSR_EXP,
+      binary(nullptr, TSR_SUBTRACT, x, make(tsr_unsqueeze, reduced(nullptr, TSR_MEAN, x, {1}), 1)));
+  const Tensor expected = binary(
+      nullptr, TSR_MULTIPLY,
+      binary(nullptr, TSR_DIVIDE, d, make(tsr_unsqueeze, reduced(nullptr, TSR_SUM, d, {1}), 1)),
+      row);
+  CountingAllocator allocator;
+  const Context context = allocator.context();
+  cr_assert_lt(allocator.peak_bytes_in([&] {
+    ok(run_into(program, {x, row}, x, context));
+  }),
+               1'000'000);
+  expect_same(x, expected);
 }
 
 Test(program, a_result_may_overlap_its_inputs) {
@@ -162,7 +235,8 @@ Test(program, a_refused_run_writes_nothing) {
 Test(program, a_warmed_up_run_into_allocates_nothing) {
   const Tensor x = counting({200, 300});
   const Tensor y = counting<int16_t>({300});
-  for (const char* source : {"where(x > y, sqrt(x), -y) * 2", "mean(x * y + 1, axis=0)"}) {
+  for (const char* source : {"where(x > y, sqrt(x), -y) * 2", "mean(x * y + 1, axis=0)",
+                             "a = exp(x - y); a / sum(a * a, axis=1, keepdims=True)"}) {
     CountingAllocator allocator;
     const Context context = allocator.context();
     const Program program = compiled(source);

@@ -32,4 +32,11 @@ inline tsr_error* run_into(const tsr_program* program, const Inputs& inputs, tsr
   return tsr_program_run_into(context, program, count(inputs), inputs.data(), result);
 }
 
+inline tsr_error* run_all_into(const tsr_program* program, const Inputs& inputs,
+                               const std::vector<tsr_tensor*>& results,
+                               tsr_context* context = nullptr) {
+  return tsr_program_run_all_into(context, program, count(inputs), inputs.data(), count(results),
+                                  results.data());
+}
+
 }  // namespace test

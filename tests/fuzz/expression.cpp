@@ -66,10 +66,18 @@ tsr_status compile(tsr_context* context, const std::string& source, Program& pro
   return outcome(error, {TSR_BAD_FORMAT, TSR_LIMIT_EXCEEDED});
 }
 
+using Results = std::array<Tensor, 64>;
+
 tsr_status run(tsr_context* context, const tsr_program* program, tsr_tensor* const* inputs,
-               Tensor& result) {
-  return outcome(tsr_program_run(context, program, kInputs.size(), inputs, result.out()),
-                 {TSR_UNSUPPORTED_DTYPE, TSR_OUT_OF_RANGE, TSR_INVALID_ARGUMENT});
+               Results& results) {
+  std::array<tsr_tensor*, std::tuple_size_v<Results>> made{};
+  const tsr_status status =
+      outcome(tsr_program_run_all(context, program, kInputs.size(), inputs,
+                                  tsr_program_result_count(program), made.data()),
+              {TSR_UNSUPPORTED_DTYPE, TSR_OUT_OF_RANGE, TSR_INVALID_ARGUMENT, TSR_SHAPE_MISMATCH,
+               TSR_LIMIT_EXCEEDED});
+  for (size_t i = 0; i < made.size(); ++i) *results[i].out() = made[i];
+  return status;
 }
 
 // The order of these reductions' terms follows the strides.
@@ -87,19 +95,24 @@ void check(std::string_view input) {
   if (compile(context, source, program) != TSR_OK) {
     return require(program == nullptr, "a refusal gives no program");
   }
-  Tensor result;
-  const tsr_status status = run(context, program, operands().views.data(), result);
+  Results results;
+  const tsr_status status = run(context, program, operands().views.data(), results);
 
-  Program bracketed;
-  const tsr_status nested = compile(context, "(\n" + source + "\t)", bracketed);
-  require(nested != TSR_BAD_FORMAT, "a formula may stand in brackets");
-  if (nested != TSR_OK) return;
+  const bool is_formula = source.find_first_of("=,") == source.npos;
+  Program padded;
+  const tsr_status again =
+      compile(context, is_formula ? "(\n" + source + "\n\t)" : "# x\n" + source + "\n#", padded);
+  require(again != TSR_BAD_FORMAT, "a formula may stand in brackets, and any text among comments");
+  if (again != TSR_OK) return;
 
-  const char* property = "neither brackets nor the inputs' strides change the outcome";
-  Tensor other;
+  const char* property = "neither those, nor strides, nor a kept plan change the outcome";
   const auto& inputs = rounds_by_layout(source) ? operands().views : operands().copies;
-  require(run(context, bracketed, inputs.data(), other) == status, property);
-  if (status == TSR_OK) require_equal(result, other, property);
+  for (int round = 0; round < 2; ++round) {
+    Results others;
+    require(run(context, padded, inputs.data(), others) == status, property);
+    for (size_t i = 0; i < results.size() && results[i] != nullptr; ++i)
+      require_equal(results[i], others[i], property);
+  }
 }
 
 }  // namespace fuzz

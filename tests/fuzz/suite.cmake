@@ -11,7 +11,7 @@ endif()
 # Only the parsers guide the search. AddressSanitizer gives other programs hooks that do nothing.
 set(parsers base/quote io/compression io/line_reader io/mtx_entries io/mtx_header io/mtx_parser io/mtx_read
     io/npy_dtype io/npy_header io/npy_read io/npz_read io/scan io/zip_directory
-    fusion/constant fusion/lexer fusion/parser fusion/vocabulary)
+    fusion/constant fusion/graph fusion/lexer fusion/parser fusion/vocabulary)
 list(TRANSFORM parsers REPLACE ".+" "${PROJECT_SOURCE_DIR}/src/\\0.cpp")
 set_property(SOURCE ${parsers} TARGET_DIRECTORY tensor_objects APPEND PROPERTY COMPILE_OPTIONS
              -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)

@@ -5,7 +5,7 @@ using LibTensor.Lambdas;
 namespace LibTensor;
 
 /// <summary>
-/// A whole formula, computed in one call and one pass over memory. Compile it once and run it on inputs
+/// A whole formula, computed in one call, with temporaries in cache. Compile it once and run it on inputs
 /// of any dtypes, strides and shapes that broadcast. Any number of threads may run it. It belongs to no scope.
 /// </summary>
 public sealed class FusedProgram : Resource
@@ -27,6 +27,9 @@ public sealed class FusedProgram : Resource
 
     /// <summary>The names of the inputs.</summary>
     public IReadOnlyList<string> Names { get; }
+
+    /// <summary>How many results it has. A lambda has one.</summary>
+    public int ResultCount => formula.ResultCount;
 
     /// <summary>Compiles NumPy-style text, such as <c>"mean(maximum(s * exp(z) - k, 0))"</c>, with the names of its inputs.</summary>
     /// <exception cref="BadFormatException">The text has a mistake, whose column the message gives.</exception>
@@ -93,6 +96,46 @@ public sealed class FusedProgram : Resource
             Span<Operand> ordered = pooled.AsSpan(0, names.Length);
             PutInOrder(inputs, ordered);
             return lambda?.Run(ordered, into) ?? formula.Run(ordered, into);
+        }
+        finally
+        {
+            ArrayPool<Operand>.Shared.Return(pooled, clearArray: true);
+        }
+    }
+
+    /// <summary>Computes each result of a program that may have several, such as <c>"v = v + a * dt; x + v * dt, v"</c>.</summary>
+    public Tensor[] RunAll(params (string Name, Operand Value)[] inputs) => RunAll(Argument.NotNull(inputs, nameof(inputs)), into: null);
+
+    /// <summary>Computes each result of a program that may have several: <c>RunAll([("x", x), ("v", v)], into: [x, v])</c>.</summary>
+    /// <param name="inputs">Each name once, with its value.</param>
+    /// <param name="into">
+    /// Tensors to write the results to and return, as if all inputs were read first. So each may be any input, but they may not overlap each other.
+    /// </param>
+    public Tensor[] RunAll(ReadOnlySpan<(string Name, Operand Value)> inputs, Tensor[]? into)
+    {
+        using var use = Use.Of(this, "this");
+        Operand[] pooled = ArrayPool<Operand>.Shared.Rent(names.Length + (into?.Length ?? 0));
+        try
+        {
+            Span<Operand> ordered = pooled.AsSpan(0, names.Length), targets = pooled.AsSpan(names.Length, into?.Length ?? 0);
+            PutInOrder(inputs, ordered);
+            if (into is null)
+            {
+                return lambda is null ? formula.RunAll(ordered) : [lambda.Run(ordered, null)];
+            }
+            for (int i = 0; i < into.Length; i++)
+            {
+                targets[i] = Argument.NotNull(into[i], nameof(into));
+            }
+            if (lambda is not null && into.Length == 1)
+            {
+                lambda.Run(ordered, into[0]);
+            }
+            else
+            {
+                formula.RunAll(ordered, targets);
+            }
+            return into;
         }
         finally
         {

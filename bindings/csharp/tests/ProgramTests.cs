@@ -18,6 +18,28 @@ internal static class ProgramTests
         Near(FusedProgram.Evaluate("2 * pi"), [Math.Tau]);
     }
 
+    public static void SeveralResultsMayOverwriteTheInputs()
+    {
+        var step = FusedProgram.Compile("v = v - k * x; x + v, v, sum(x)", "x", "v", "k");
+        Tensor x = Tensor.From([2.0, 4]), v = Tensor.From([0.0, 1]);
+        Equal(3, step.ResultCount);
+        Tensor[] results = step.RunAll(("x", x), ("v", v), ("k", 0.5));
+        Holds<double>(results[0], [1, 3]);
+        Holds<double>(results[2], [6]);
+        step.RunAll([("x", x), ("v", v), ("k", 0.5)], into: [x, v, results[2]]);
+        Holds<double>(x, [1, 3]);
+        Holds<double>(v, [-1, -1]);
+        Mentions("has 3 results", Throws<InvalidArgumentException>(() => step.RunAll([("x", x), ("v", v), ("k", 0)], into: [x])));
+    }
+
+    public static void ALambdaHasOneResult()
+    {
+        var twice = FusedProgram.Compile((double x) => 2 * x);
+        Tensor[] results = twice.RunAll(("x", 3));
+        twice.RunAll([("x", results[0])], into: results);
+        Holds<double>(results.Single(), [12]);
+    }
+
     public static void TruthsCountAsOneAmongNumbers() => Holds<long>(FusedProgram.Evaluate("a + b", ("a", true), ("b", true)), [2]);
 
     public static void AMistakeNamesItsCause()

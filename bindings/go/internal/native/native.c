@@ -3639,6 +3639,18 @@ long long _wrap_tsr_inv_into_libtensor(long long _swig_go_0, long long _swig_go_
   return _swig_go_result;
 }
 
+intgo _wrap_tsr_program_result_count_libtensor(long long _swig_go_0) {
+  tsr_program *arg1 = (tsr_program *) 0 ;
+  int32_t result;
+  intgo _swig_go_result;
+
+  arg1 = (tsr_program *)(intptr_t)_swig_go_0;
+
+  result = tsr_program_result_count((struct tsr_program const *)arg1);
+  _swig_go_result = result;
+  return _swig_go_result;
+}
+
 long long _wrap_shim_context_create_libtensor(intgo _swig_go_0, intgo _swig_go_1, intgo _swig_go_2, long long _swig_go_3) {
   int32_t arg1 ;
   tsr_backend arg2 ;
@@ -3934,6 +3946,48 @@ long long _wrap_shim_program_compile_libtensor(long long _swig_go_0, char *_swig
   _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   if (result == NULL) TENSOR_RETURNED = (intptr_t)*arg4;
 
+  return _swig_go_result;
+}
+
+long long _wrap_shim_program_run_all_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, tsr_tensor **_swig_go_3, int64_t *_swig_go_4) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_program *arg2 = (tsr_program *) 0 ;
+  int32_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  int64_t *arg5 = (int64_t *) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_program *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (tsr_tensor **)_swig_go_3;
+  arg5 = (int64_t *)_swig_go_4;
+
+  result = (tsr_error *)shim_program_run_all(arg1,(struct tsr_program const *)arg2,arg3,(struct tsr_tensor const *const *)arg4,arg5);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
+  return _swig_go_result;
+}
+
+long long _wrap_shim_program_run_all_into_libtensor(long long _swig_go_0, long long _swig_go_1, intgo _swig_go_2, tsr_tensor **_swig_go_3, intgo _swig_go_4, tsr_tensor **_swig_go_5) {
+  tsr_context *arg1 = (tsr_context *) 0 ;
+  tsr_program *arg2 = (tsr_program *) 0 ;
+  int32_t arg3 ;
+  tsr_tensor **arg4 = (tsr_tensor **) 0 ;
+  int32_t arg5 ;
+  tsr_tensor **arg6 = (tsr_tensor **) 0 ;
+  tsr_error *result = 0 ;
+  long long _swig_go_result;
+
+  arg1 = (tsr_context *)(intptr_t)_swig_go_0;
+  arg2 = (tsr_program *)(intptr_t)_swig_go_1;
+  arg3 = _swig_go_2 > INT32_MAX ? INT32_MAX : _swig_go_2 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_2;
+  arg4 = (tsr_tensor **)_swig_go_3;
+  arg5 = _swig_go_4 > INT32_MAX ? INT32_MAX : _swig_go_4 < INT32_MIN ? INT32_MIN : (int32_t)_swig_go_4;
+  arg6 = (tsr_tensor **)_swig_go_5;
+
+  result = (tsr_error *)shim_program_run_all_into(arg1,(struct tsr_program const *)arg2,arg3,(struct tsr_tensor const *const *)arg4,arg5,(struct tsr_tensor const *const *)arg6);
+  _swig_go_result = result != NULL ? (intptr_t)result | 1 : 0;
   return _swig_go_result;
 }
 

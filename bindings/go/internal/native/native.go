@@ -551,6 +551,9 @@ extern long long _wrap_tsr_solve_into_libtensor(long long arg1, long long arg2, 
 #cgo noescape _wrap_tsr_inv_into_libtensor
 #cgo nocallback _wrap_tsr_inv_into_libtensor
 extern long long _wrap_tsr_inv_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4);
+#cgo noescape _wrap_tsr_program_result_count_libtensor
+#cgo nocallback _wrap_tsr_program_result_count_libtensor
+extern swig_intgo _wrap_tsr_program_result_count_libtensor(long long arg1);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
@@ -602,6 +605,12 @@ extern long long _wrap_shim_get_element_libtensor(long long arg1, swig_intgo arg
 #cgo noescape _wrap_shim_program_compile_libtensor
 #cgo nocallback _wrap_shim_program_compile_libtensor
 extern long long _wrap_shim_program_compile_libtensor(long long arg1, swig_voidp arg2, long long arg3);
+#cgo noescape _wrap_shim_program_run_all_libtensor
+#cgo nocallback _wrap_shim_program_run_all_libtensor
+extern long long _wrap_shim_program_run_all_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, swig_voidp arg5);
+#cgo noescape _wrap_shim_program_run_all_into_libtensor
+#cgo nocallback _wrap_shim_program_run_all_into_libtensor
+extern long long _wrap_shim_program_run_all_into_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_voidp arg4, swig_intgo arg5, swig_voidp arg6);
 #cgo noescape _wrap_shim_save_npz_libtensor
 #cgo nocallback _wrap_shim_save_npz_libtensor
 extern long long _wrap_shim_save_npz_libtensor(long long arg1, swig_voidp arg2, long long arg3, swig_intgo arg4, swig_voidp arg5, swig_intgo arg6);
@@ -2365,6 +2374,13 @@ func Tsr_inv_into(arg1 int64, arg2 int64, arg3 int, arg4 int64) (_swig_ret int64
 	return swig_r
 }
 
+func Tsr_program_result_count(arg1 int64) (_swig_ret int) {
+	var swig_r int
+	_swig_i_0 := arg1
+	swig_r = (int)(C._wrap_tsr_program_result_count_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
 func Shim_context_create(arg1 int, arg2 int, arg3 int, arg4 int64) (_swig_ret int64) {
 	var swig_r int64
 	_swig_i_0 := arg1
@@ -2524,6 +2540,33 @@ func Shim_program_compile(arg1 int64, arg2 string, arg3 int64) (_swig_ret int64)
 	_swig_i_1 = (*C.char)(unsafe.Pointer(unsafe.StringData(arg2 + "\x00")))
 	_swig_i_2 := arg3
 	swig_r = (int64)(C._wrap_shim_program_compile_libtensor(C.longlong(_swig_i_0), C.swig_voidp(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_program_run_all(arg1 int64, arg2 int64, arg3 int, arg4 []int64, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_program_run_all_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_program_run_all_into(arg1 int64, arg2 int64, arg3 int, arg4 []int64, arg5 int, arg6 []int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	var _swig_i_3 *C.char
+	_swig_i_3 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg4)))
+	_swig_i_4 := arg5
+	var _swig_i_5 *C.char
+	_swig_i_5 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg6)))
+	swig_r = (int64)(C._wrap_shim_program_run_all_into_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_voidp(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_voidp(_swig_i_5)))
 	return swig_r
 }
 

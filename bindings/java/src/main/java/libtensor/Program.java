@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A NumPy-style formula that runs in one call and one pass over memory. It is immutable, so any
+ * A NumPy-style formula that runs in one call, with temporaries in cache. It is immutable, so any
  * number of threads may run it. It belongs to no scope, so a static field may hold one.
  *
  * <pre>{@code
@@ -20,11 +20,13 @@ import java.util.Objects;
 public final class Program extends Resource {
   private final String source;
   private final List<String> names;
+  private final int resultCount;
 
   private Program(long address, String source, List<String> names) {
     super(Handle.Kind.PROGRAM, address, Footprint.NONE);
     this.source = source;
     this.names = names;
+    this.resultCount = Native.tsr_program_result_count(address);
   }
 
   /**
@@ -67,6 +69,37 @@ public final class Program extends Resource {
         c ->
             Native.tsr_program_run_into(
                 c.context(), c.use(this), c.operands(inOrder(arguments)), c.use(result)));
+  }
+
+  /** Returns how many results the program has. */
+  public int resultCount() {
+    return resultCount;
+  }
+
+  /**
+   * Returns each result of a program that may have several, such as {@code "v = v + a * dt; x + v *
+   * dt, v"}.
+   */
+  public List<Tensor> runAll(Map<String, ?> arguments) {
+    return List.of(
+        Call.tensors(
+            resultCount,
+            (c, made) ->
+                Native.shim_program_run_all(
+                    c.context(), c.use(this), c.operands(inOrder(arguments)), made)));
+  }
+
+  /**
+   * Writes {@link #runAll} to the results, as if all arguments were read first. So a result may be
+   * any argument, but results may not overlap each other.
+   */
+  public List<Tensor> runAllInto(Map<String, ?> arguments, Tensor... results) {
+    List<Tensor> targets = List.of(results);
+    Call.run(
+        c ->
+            Native.shim_program_run_all_into(
+                c.context(), c.use(this), c.operands(inOrder(arguments)), c.operands(targets)));
+    return targets;
   }
 
   /** Returns the formula. */

@@ -33,6 +33,23 @@ class ProgramTest extends Scoped {
   }
 
   @Test
+  void severalResultsMayOverwriteTheArguments() {
+    Program step = Program.compile("v = v - k * x; x + v, v, sum(x)", "x", "v", "k");
+    Tensor x = vector(2, 4);
+    Tensor v = vector(0, 1);
+    Map<String, ?> state = Map.of("x", x, "v", v, "k", 0.5);
+    assertEquals(3, step.resultCount());
+    List<Tensor> results = step.runAll(state);
+    assertHolds(results.get(0), 1, 3);
+    assertHolds(results.get(2), 6);
+    assertSame(v, step.runAllInto(state, x, v, results.get(2)).get(1));
+    assertHolds(x, 1, 3);
+    assertHolds(v, -1, -1);
+    assertThrows(TensorException.InvalidArgument.class, () -> step.run(state));
+    assertThrows(TensorException.InvalidArgument.class, () -> step.runAllInto(state, x, v));
+  }
+
+  @Test
   void mistakesAreNamed() {
     String message =
         assertThrows(TensorException.BadFormat.class, () -> Program.compile("x + spot", "x"))
