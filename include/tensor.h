@@ -762,9 +762,8 @@ tsr_error* tsr_unique(tsr_context* context, const tsr_tensor* x, tsr_tensor** va
  *
  * A value depends only on seed, stream, distribution, dtype and position, where elements count
  * in row-major order. A fill of n elements that succeeds advances the position by n. Threads may
- * share a generator: each fill reserves positions of its own. Gamma, beta, Poisson and binomial
- * values come from Boost.Random, and are fixed only for one version of Boost and of the C
- * library. */
+ * share a generator: each fill reserves positions of its own. Poisson and binomial values come
+ * from Boost.Random, and are fixed only for one version of Boost and of the C library. */
 
 /** A Philox4x32-10 generator at position 0. The streams of one seed are independent. */
 tsr_error* tsr_rng_create(tsr_context* context, uint64_t seed, uint64_t stream, tsr_rng** out);

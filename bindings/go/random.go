@@ -6,8 +6,7 @@ import "libtensor/tensor/internal/native"
 // position, and a draw of n elements advances the position by n. Goroutines may share an Rng, and each
 // draw gets positions of its own; for results that repeat, give each goroutine its own stream.
 //
-// Gamma, beta, Poisson and binomial values are fixed only for one version of Boost.Random and of the
-// C library.
+// Poisson and binomial values are fixed only for one version of Boost.Random and of the C library.
 type Rng struct{ handle handle }
 
 // NewRng returns stream 0 of a seed, at position 0.

@@ -40,6 +40,26 @@ inline void require_normal_parameters(double mean, double stddev) {
   require_not_negative("stddev", stddev);
 }
 
+// Boost's rejection tests multiply a logarithm's rounding error by the mean or trials. Up to here
+// that changes the chance of accepting a count by about one part in 10^4 at most. A gamma value of
+// this shape varies by only eight float32 steps.
+inline constexpr int64_t kLargestParameter = int64_t{1} << 40;
+
+template <class Number>
+void require_within_limit(const char* name, Number value) {
+  if (value > kLargestParameter) {
+    fail(TSR_LIMIT_EXCEEDED, name, " is ", value, "; the most is ", kLargestParameter);
+  }
+}
+
+// Values are cut off where the chance of a larger one is below e^-50, so that a dtype can be
+// checked before anything is written. This is Bernstein's bound for a variance of at most `mean`.
+// `tail_scale` is 1 for a gamma and 1/3 for counts.
+inline double reach(double mean, double tail_scale) {
+  constexpr double kTailExponent = 50;
+  return mean + std::sqrt(2 * kTailExponent * mean) + kTailExponent * tail_scale;
+}
+
 // The integers that a dtype holds, with none missing between them.
 struct Limits {
   int64_t least;

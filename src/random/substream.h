@@ -17,70 +17,62 @@ namespace tensor {
 using WordPair = std::array<uint64_t, 2>;
 
 // The first attempts are drawn for a whole tile at once, at a tenth of what one draw alone costs.
-inline constexpr uint32_t kMostEagerAttempts = 6;
-using EagerDraws = std::array<std::array<WordPair, kRandomTile>, kMostEagerAttempts>;
+// These are enough for about nine values in ten.
+inline constexpr uint32_t kEagerAttempts = 2;
+using EagerDraws = std::array<std::array<WordPair, kRandomTile>, kEagerAttempts>;
 
-// The words of one position's attempts, in order, as a uniform random bit generator.
+// The words of one position's attempts, in order, as a uniform random bit generator. It drops their
+// last bit: before AVX-512, x86 converts all 64 with a branch that cannot be predicted.
 class Substream {
  public:
   using result_type = uint64_t;
   static constexpr uint64_t min() { return 0; }
-  static constexpr uint64_t max() { return std::numeric_limits<uint64_t>::max(); }
+  static constexpr uint64_t max() { return std::numeric_limits<int64_t>::max(); }
 
-  Substream(const Source<sizeof(WordPair)>& source, const EagerDraws& eager,
-            uint32_t eager_attempts, uint64_t first, int64_t slot)
-      : source_(source),
-        eager_(eager),
-        eager_attempts_(eager_attempts),
-        first_(first),
-        slot_(slot) {}
+  Substream(const Source<sizeof(WordPair)>& source, const EagerDraws& eager, uint64_t first,
+            int64_t slot)
+      : source_(source), eager_(eager), first_(first), slot_(slot) {}
 
-  uint64_t operator()() {
+  uint64_t operator()() { return next_word() >> 1; }
+
+ private:
+  uint64_t next_word() {
     const uint32_t attempt = taken_ / 2;
     const uint32_t half = taken_++ % 2;
-    if (attempt < eager_attempts_) return eager_[attempt][slot_][half];
+    if (attempt < kEagerAttempts) return eager_[attempt][slot_][half];
     if (half == 0) source_.draw_one(first_ + slot_, attempt, late_.data());
     return late_[half];
   }
 
- private:
   const Source<sizeof(WordPair)>& source_;
   const EagerDraws& eager_;
-  uint32_t eager_attempts_;
   uint32_t taken_ = 0;
   uint64_t first_;
   int64_t slot_;
   WordPair late_{};
 };
 
-// What only the speed of a fill depends on.
-struct Appetite {
-  uint32_t eager_attempts;  // enough for about nine values in ten
-  double nanoseconds;
-};
-
 // Stores variate(Substream&), a double, cut off at `most` and cast to the result's dtype.
 template <class Variate>
 class SubstreamSampler final : public Sampler {
  public:
-  SubstreamSampler(Isa isa, const Rng& rng, Distribution distribution, DType dtype,
-                   Appetite appetite, double most, const Variate& variate)
-      : Sampler(appetite.nanoseconds, sizeof(Workspace)),
+  SubstreamSampler(Isa isa, const Rng& rng, Distribution distribution, DType dtype, double most,
+                   const Variate& variate)
+      : Sampler(kNanosecondsPerValue, sizeof(Workspace)),
         source_(isa, rng, distribution, dtype),
         cast_(kernels::cast_kernel(isa, DType::float64, dtype)),
         element_size_(size_of(dtype)),
-        eager_attempts_(appetite.eager_attempts),
         most_(most),
         variate_(variate) {}
 
   void sample(const Positions& positions, void* values, void* workspace) const override {
     auto* work = new (workspace) Workspace;
-    for (uint32_t attempt = 0; attempt < eager_attempts_; ++attempt) {
+    for (uint32_t attempt = 0; attempt < kEagerAttempts; ++attempt) {
       source_.draw(positions, work->eager[attempt].data(), attempt);
     }
     const Range wanted = positions.wanted;
     for (int64_t slot = wanted.begin; slot < wanted.end; ++slot) {
-      Substream words(source_, work->eager, eager_attempts_, positions.first, slot);
+      Substream words(source_, work->eager, positions.first, slot);
       // A copy each time, so that nothing a distribution remembers reaches the next element.
       const double value = Variate(variate_)(words);
       work->exact[slot] = value < most_ ? value : most_;
@@ -90,6 +82,8 @@ class SubstreamSampler final : public Sampler {
   }
 
  private:
+  static constexpr double kNanosecondsPerValue = 30;
+
   struct Workspace {
     EagerDraws eager;
     std::array<double, kRandomTile> exact;
@@ -98,7 +92,6 @@ class SubstreamSampler final : public Sampler {
   Source<sizeof(WordPair)> source_;
   kernels::MapKernel cast_;
   int64_t element_size_;
-  uint32_t eager_attempts_;
   double most_;
   Variate variate_;
 };

@@ -84,9 +84,9 @@ TruncatedPlan<T> plan_truncated(double mean, double stddev, double low, double h
     fail(TSR_INVALID_ARGUMENT, "the range [", low, ", ", high, "] holds no finite ", dtype_of<T>(),
          " value");
   }
-  const T reach =
+  const T widest =
       plan.proposal == Proposal::normal ? kernels::kNormalReach<T> : kernels::kExponentialReach<T>;
-  if (!stays_finite(plan.map, std::max(plan.least, -reach), std::min(plan.most, reach))) {
+  if (!stays_finite(plan.map, std::max(plan.least, -widest), std::min(plan.most, widest))) {
     fail(TSR_OUT_OF_RANGE, "mean ", mean, " and stddev ", stddev, " in [", low, ", ", high,
          "] would overflow ", dtype_of<T>());
   }

@@ -1,6 +1,7 @@
 """Each distribution against SciPy's distribution function."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from library import Refused, lib
 from samples import DTYPES, INTEGERS, assert_same
 
 COUNT = 40_000
+MANY = 2_000_000
 LIMIT = 2**40
 # Of the Dvoretzky-Kiefer-Wolfowitz bound: a right sampler fails a check about once in 10^7 seeds.
 DEVIATION = math.sqrt(math.log(2e7) / 2)
@@ -95,16 +97,57 @@ def test_every_order_is_as_likely_as_any_other(draw):
     assert_follows(long[: COUNT // 4], lambda x: (x + 1) / COUNT)
 
 
-@pytest.mark.parametrize("shape", [0.02, 0.5, 1 - 2**-53, 1, 1 + 2**-52, 2.5, 300, 1e8, LIMIT], ids=str)
-def test_gamma(draw, shape):
-    assert_follows(draw("gamma", shape, 3), lambda x: special.gammainc(shape, x / 3))
+def assert_tails(values, quantile, cdf):
+    """Both tails hold their share, out to where a few dozen values are expected."""
+    for share in (1e-2, 1e-3, 1e-4, 2e-5):
+        for point in quantile(np.array([share, 1 - share])).astype(values.dtype):
+            # A value that equals the point may have been rounded from either side.
+            below, above = (cdf(float(np.nextafter(point, end))) for end in np.array([0, np.inf], values.dtype))
+            slack = 5.5 * math.sqrt(max(share, above - below) / values.size)
+            assert (values < point).mean() <= np.nan_to_num(above, nan=1) + slack
+            assert (values <= point).mean() >= below - slack
 
 
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize("shape", [0.02, 0.15, 0.5, 1 - 2**-53, 1, 1 + 2**-52, 2.5, 300, 1e5, 1e8, LIMIT], ids=str)
+def test_gamma(draw, shape, dtype):
+    values = draw("gamma", shape, 4, dtype=dtype, shape=MANY) / 4
+    if dtype == "f8" or 0.1 < shape < 1e6:
+        assert_follows(values, partial(special.gammainc, shape))
+    if shape < 1e6:
+        assert_tails(values, partial(special.gammaincinv, shape), partial(special.gammainc, shape))
+    else:
+        # SciPy's tails lose accuracy here, where they are all but normal.
+        assert_tails(
+            values, lambda p: shape + special.ndtri(p) * shape**0.5, lambda x: special.ndtr((x - shape) / shape**0.5)
+        )
+        assert abs(values.std(dtype=float) / shape**0.5 - 1) < 0.005
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
 @pytest.mark.parametrize(
-    ("a", "b"), [(1, 1), (0.5, 0.5), (2, 5), (0.125, 1), (0.1, 0.4), (0.02, 30), (3, 1e9), (1e9, 1e9)]
+    ("a", "b"),
+    [(1, 1), (0.5, 0.5), (2, 5), (1, 3), (0.125, 1), (0.1, 0.4), (0.02, 30), (40, 0.7), (3, 1e9), (1e9, 1e9)],
 )
-def test_beta(draw, a, b):
-    assert_follows(draw("beta", a, b), lambda x: special.betainc(a, b, x))
+def test_beta(draw, a, b, dtype):
+    values = draw("beta", a, b, dtype=dtype, shape=MANY)
+    assert 0 <= values.min() <= values.max() <= 1
+    if dtype == "f8" or 0.1 < a < 1e6:
+        assert_follows(values, partial(special.betainc, a, b))
+    assert_tails(values, partial(special.betaincinv, a, b), partial(special.betainc, a, b))
+
+
+def test_gamma_values_that_share_a_pair_of_normals_are_unrelated(draw):
+    for name, parameters in (("gamma", (1.5, 1)), ("gamma", (0.3, 1)), ("beta", (2, 2))):
+        groups = draw(name, *parameters, shape=(COUNT, 32))
+        assert abs(np.corrcoef(groups.T) - np.eye(32)).max() < 6 / math.sqrt(COUNT)
+
+
+def test_a_large_scale_brings_back_gamma_values_that_would_underflow(draw):
+    for dtype, shape, scale, point in (("f8", 1e-3, 1e300, 1e-300), ("f4", 1e-2, 1e35, 1e-35)):
+        # Near 0 the distribution function is a power.
+        chance = math.exp(shape * (math.log(point) - math.log(scale))) / math.gamma(shape + 1)
+        assert_frequency(draw("gamma", shape, scale, dtype=dtype) < point, chance)
 
 
 def test_float32_values_follow_the_same_distributions(draw):
@@ -113,14 +156,18 @@ def test_float32_values_follow_the_same_distributions(draw):
     assert_follows(draw("poisson", 1e7, dtype="f4"), lambda x: special.pdtr(x, 1e7))
 
 
-def test_shapes_near_zero_give_their_limits(draw):
-    for shape, scale in [(0, 1), (2, 0), (5e-324, 1), (1e-300, 1e300)]:
-        assert not draw("gamma", shape, scale).any()
-    for unit in (5e-324, 1e-300, 1e-12):
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+def test_shapes_near_zero_give_their_limits(draw, dtype):
+    draw = partial(draw, dtype=dtype)
+    for shape, scale in [(0, 1e308), (2, 0), (2, -0.0), (5e-324, 1), (1e-300, np.finfo(dtype).max / 100)]:
+        assert not draw("gamma", shape, scale).view("u1").any()
+    for unit in (5e-324, 1e-300, 1e-40, 1e-12):
         values = draw("beta", unit, 3 * unit)
         assert ((values == 0) | (values == 1)).all()
         assert_frequency(values == 1, 0.25)
-    assert_frequency(draw("beta", 1e-3, 1e-3) < 1e-100, special.betainc(1e-3, 1e-3, 1e-100))
+    for point in (np.finfo(dtype).tiny, 1e-10, 0.5):
+        assert_frequency(draw("beta", 1e-3, 2e-3) < point, special.betainc(1e-3, 2e-3, float(point)))
+        assert_frequency(draw("gamma", 1e-4, 1, shape=MANY) < point, special.gammainc(1e-4, float(point)))
     assert not draw("beta", 5e-324, LIMIT).any()
     assert (draw("beta", LIMIT, 5e-324) == 1).all()
 

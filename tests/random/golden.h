@@ -49,6 +49,12 @@ tsr_error* bernoulli(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
   return tsr_fill_bernoulli(context, rng, Percent / 100.0, result);
 }
 
+// Both parameters are in thousandths.
+template <auto Function, int64_t First, int64_t Second>
+tsr_error* fractions(tsr_context* context, tsr_rng* rng, tsr_tensor* result) {
+  return Function(context, rng, First / 1000.0, Second / 1000.0, result);
+}
+
 struct Case {
   tsr_error* (*fill)(tsr_context*, tsr_rng*, tsr_tensor*);
   tsr_dtype dtype;
@@ -90,6 +96,24 @@ inline constexpr auto kCases = std::to_array<Case>({
     {categorical<70'001>, TSR_INT64, 0xB503FA5C1EDDCAA3},
     {call<tsr_fill_permutation>, TSR_INT32, 0xB0DE15939E5D633D},
     {call<tsr_fill_permutation>, TSR_INT64, 0x1EBFB5B2D5FA5561},
+    {fractions<tsr_fill_gamma, 3, 7000>, TSR_FLOAT32, 0x1389E88F554B446E},
+    {fractions<tsr_fill_gamma, 3, 7000>, TSR_FLOAT64, 0xCA20F53EF93F17B0},
+    {fractions<tsr_fill_gamma, 500, 300>, TSR_FLOAT32, 0x670B53162C705C07},
+    {fractions<tsr_fill_gamma, 500, 300>, TSR_FLOAT64, 0xCF68E84F971976FA},
+    {fractions<tsr_fill_gamma, 1000, 300>, TSR_FLOAT32, 0xC2474848A80E2E09},
+    {fractions<tsr_fill_gamma, 1000, 300>, TSR_FLOAT64, 0xF996923A16D7610B},
+    {fractions<tsr_fill_gamma, 2500, 1000>, TSR_FLOAT32, 0xF13BC30D1FBEC356},
+    {fractions<tsr_fill_gamma, 2500, 1000>, TSR_FLOAT64, 0xB8A0A326912B86D0},
+    {fractions<tsr_fill_gamma, 1'000'000'000, 300>, TSR_FLOAT32, 0x327858974C664F7B},
+    {fractions<tsr_fill_gamma, 1'000'000'000, 300>, TSR_FLOAT64, 0x10E2A87C3DB5AB86},
+    {fractions<tsr_fill_beta, 3, 10>, TSR_FLOAT32, 0xA289D933F158053A},
+    {fractions<tsr_fill_beta, 3, 10>, TSR_FLOAT64, 0xC6E678AAC15444D3},
+    {fractions<tsr_fill_beta, 500, 7000>, TSR_FLOAT32, 0x8534145AEF5BA245},
+    {fractions<tsr_fill_beta, 500, 7000>, TSR_FLOAT64, 0x257B8C84B03FBA9B},
+    {fractions<tsr_fill_beta, 1000, 1200>, TSR_FLOAT32, 0x290A2234E1CE3486},
+    {fractions<tsr_fill_beta, 1000, 1200>, TSR_FLOAT64, 0x64B9194CDA80F231},
+    {fractions<tsr_fill_beta, 2000, 5000>, TSR_FLOAT32, 0x033068E03C212C1B},
+    {fractions<tsr_fill_beta, 2000, 5000>, TSR_FLOAT64, 0x64701F088AD71B61},
 });
 
 }  // namespace golden

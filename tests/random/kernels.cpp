@@ -5,6 +5,7 @@
 #include <random>
 
 #include "kernels/random/distributions.h"
+#include "kernels/random/gamma.h"
 #include "kernels/random/philox.h"
 #include "random/reference.h"
 #include "support/isas.h"
@@ -88,6 +89,56 @@ void check_reach(T at_least) {
   cr_assert(reference::exponential<T>(0) < kExponentialReach<T>);
 }
 
+// The largest error of x * 2^-h in units of the last place, but for subnormal results.
+template <class T>
+long double worst_shrinking() {
+  std::mt19937_64 engine(2);
+  constexpr T kRate = 5;
+  long double worst = 0;
+  for (int round = 0; round < 1000; ++round) {
+    std::array<WordOf<T>, kRandomGroup> words;
+    std::array<T, kRandomGroup> ones;
+    std::array<T, kRandomGroup> values;
+    for (auto& word : words) word = awkward_word<WordOf<T>>(engine);
+    ones.fill(1);
+    for (const auto isa : test::isas()) {
+      gamma_kernels<T>(isa).gamma({1, 0, kRate, 1}, ones.data(), words.data(), kRandomGroup,
+                                  values.data());
+      for (size_t i = 0; i < kRandomGroup; ++i) {
+        const long double exact = std::exp2l(-kRate * reference::exponential<T>(words[i]));
+        const int ulp_exponent = std::ilogb(exact) + 1 - std::numeric_limits<T>::digits;
+        worst = std::max(worst, std::ldexp(std::abs(values[i] - exact), -ulp_exponent));
+      }
+    }
+  }
+  return worst;
+}
+
+// Each proposal meets a word just either side of its exact chance, wherever that is clear of 0
+// and 1.
+template <class T>
+void check_acceptance(long double d, long double margin) {
+  const CubePlan<T> plan{static_cast<T>(1 / std::sqrt(9 * d)), static_cast<T>(1 / (108 * d)),
+                         static_cast<T>(3 * d)};
+  for (int eighths = -54; eighths <= 54; ++eighths) {
+    const T z = static_cast<T>(eighths) / 8;
+    const long double v = std::pow(1 + z / std::sqrt(9 * d), 3);
+    const long double chance = v > 0 ? std::exp(z * z / 2 + d * (1 - v + std::log(v))) : 0;
+    for (const long double u : {chance * (1 - margin), std::max(chance * (1 + margin), 1e-4L)}) {
+      if (u < 1e-4L || u >= 1) continue;
+      const std::array<T, kRandomGroup> normals{z};
+      const std::array<WordOf<T>, kRandomGroup> words{
+          static_cast<WordOf<T>>(std::ldexp(u, reference::kBits<T>))};
+      for (const auto isa : test::isas()) {
+        std::array<T, kRandomGroup> cubes;
+        uint64_t rejected = 0;
+        gamma_kernels<T>(isa).test(plan, normals.data(), words.data(), 1, cubes.data(), &rejected);
+        cr_assert((rejected % 2 == 1) == (u > chance), "d = %Lg, z = %g", d, double{z});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Test(kernels, philox_matches_its_published_answers) {
@@ -112,6 +163,18 @@ Test(kernels, normals_are_within_five_ulp_of_the_exact_transform) {
 Test(kernels, the_furthest_normal_is_finite_and_beyond_six_deviations) {
   check_reach<float>(6.76F);
   check_reach<double>(9.49);
+}
+
+Test(kernels, gamma_values_shrink_to_within_two_ulp) {
+  cr_assert(worst_shrinking<float>() < 2);
+  cr_assert(worst_shrinking<double>() < 2);
+}
+
+Test(kernels, gamma_proposals_are_accepted_with_their_exact_chance) {
+  for (const long double d : {2.0L / 3, 2.2L, 40.0L, 5000.0L}) {
+    check_acceptance<float>(d, 2e-4);
+    check_acceptance<double>(d, 1e-12);
+  }
 }
 
 Test(kernels, integers_reject_exactly_the_words_left_over) {

@@ -45,6 +45,21 @@ void add_floats(std::vector<Mapping>& all) {
     all.push_back(mapping(truncated(0.1, 0.7, low, high), reference::truncated_normal<T>, 0.1, 0.7,
                           low, high));
   }
+  for (const auto [shape, scale] : {std::array{0.0, most},
+                                    {1e-300, 1},
+                                    {0.001, most / 60},
+                                    {0.004, 1},
+                                    {0.7, 1 / most},
+                                    {1, 0.3},
+                                    {1.01, 3},
+                                    {0x1p40, 0.1}}) {
+    all.push_back(
+        mapping(fill_of(tsr_fill_gamma, shape, scale), reference::gamma<T>, shape, scale));
+  }
+  for (const auto [a, b] :
+       {std::array{5e-324, 1e-323}, {0.002, 0.01}, {1e9, 0.5}, {1, 1.5}, {2, 5}}) {
+    all.push_back(mapping(fill_of(tsr_fill_beta, a, b), reference::beta<T>, a, b));
+  }
 }
 
 template <class T>
@@ -216,28 +231,26 @@ Test(mapping, a_bounded_index_redraws_the_words_that_would_bias_it) {
   cr_assert(tensor::uniform_below(4, 0, zero_until_the_third) == 0);
 }
 
-Test(mapping, a_substream_reads_its_attempts_in_order_however_many_were_drawn_ahead) {
+Test(mapping, a_substream_reads_its_attempts_in_order_past_those_drawn_ahead) {
   const auto rng = tensor::Rng::create(tensor::Context::default_context().heap(), 3, 4);
-  const tensor::Source<16> source(tensor::best_isa(), *rng, tensor::Distribution::gamma,
+  const tensor::Source<16> source(tensor::best_isa(), *rng, tensor::Distribution::poisson,
                                   tensor::DType::float32);
   const auto eager = std::make_unique<tensor::EagerDraws>();
-  for (uint32_t ahead = 0; ahead < 3; ++ahead) {
+  for (uint32_t ahead = 0; ahead < tensor::kEagerAttempts; ++ahead) {
     source.draw({64, 32, {0, 32}}, (*eager)[ahead].data(), ahead);
-    tensor::Substream words(source, *eager, ahead + 1, 64, 5);
-    for (uint32_t attempt = 0; attempt < 9; ++attempt) {
-      for (const uint64_t word :
-           reference::draw<tensor::WordPair>({3, 4, 69}, 9, TSR_FLOAT32, attempt)) {
-        cr_assert(words() == word);
-      }
+  }
+  tensor::Substream words(source, *eager, 64, 5);
+  for (uint32_t attempt = 0; attempt < 9; ++attempt) {
+    for (const uint64_t word :
+         reference::draw<tensor::WordPair>({3, 4, 69}, 11, TSR_FLOAT32, attempt)) {
+      cr_assert(words() == word / 2);
     }
   }
 }
 
 Test(mapping, boosts_values_depend_on_their_position_alone) {
   Samples samples(4);
-  for (const Fill& fill : {fill_of(tsr_fill_gamma, 0.4, 2), fill_of(tsr_fill_gamma, 7, 2),
-                           fill_of(tsr_fill_beta, 2, 3), fill_of(tsr_fill_beta, 0.05, 0.1),
-                           fill_of(tsr_fill_poisson, 40), fill_of(tsr_fill_binomial, 300, 0.4),
+  for (const Fill& fill : {fill_of(tsr_fill_poisson, 40), fill_of(tsr_fill_binomial, 300, 0.4),
                            fill_of(tsr_fill_binomial, 1 << 30, 3e-9)}) {
     const std::vector<double> whole = draw<double>(fill, 3000, generator(7, 8));
     const Tensor expected =

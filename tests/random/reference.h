@@ -62,15 +62,20 @@ T unit(Word<T> w) {
 }
 
 template <class T>
-T exponential(Word<T> w) {
-  constexpr int kHalf = kBits<T> / 2;
-  const T high = std::ldexp(static_cast<T>(w >> kHalf), -kHalf);
-  const T low = std::ldexp(static_cast<T>(w % (Word<T>{1} << kHalf)) + T{0.5}, -kBits<T>);
-  int k = 0;
+T minus_log(T high, T low) {
+  int k = -8;
   while (std::ldexp(high + low, k) < std::sqrt(T{0.5})) ++k;
   const T f = (std::ldexp(high, k) - 1) + std::ldexp(low, k);
   const T s = f / (f + 2);
   return static_cast<T>(k) * std::numbers::ln2_v<T> - s * horner(Polynomials<T>::kLogarithm, s * s);
+}
+
+template <class T>
+T exponential(Word<T> w) {
+  constexpr int kHalf = kBits<T> / 2;
+  const T high = std::ldexp(static_cast<T>(w >> kHalf), -kHalf);
+  const T low = std::ldexp(static_cast<T>(w % (Word<T>{1} << kHalf)) + T{0.5}, -kBits<T>);
+  return minus_log(high, low);
 }
 
 template <class T>
@@ -84,12 +89,19 @@ std::pair<T, T> pair(Word<T> v, Word<T> w) {
 }
 
 template <class T>
-T normal(Place at, double mean, double stddev) {
+T standard_normal(Place at, uint32_t distribution, uint32_t attempt) {
   const bool second = at.position % 32 >= 16;
+  const auto word = [&](uint64_t position) {
+    return draw<Word<T>>({at.seed, at.stream, position}, distribution, test::kDType<T>, attempt);
+  };
   const uint64_t p = at.position - (second ? 16 : 0);
-  const auto z = pair<T>(draw<Word<T>>({at.seed, at.stream, p}, 1, test::kDType<T>),
-                         draw<Word<T>>({at.seed, at.stream, p + 16}, 1, test::kDType<T>));
-  return static_cast<T>(mean) + static_cast<T>(stddev) * (second ? z.second : z.first);
+  const auto z = pair<T>(word(p), word(p + 16));
+  return second ? z.second : z.first;
+}
+
+template <class T>
+T normal(Place at, double mean, double stddev) {
+  return static_cast<T>(mean) + static_cast<T>(stddev) * standard_normal<T>(at, 1, 0);
 }
 
 template <class T>
@@ -214,6 +226,65 @@ T truncated_normal(Place at, double mean, double stddev, double low, double high
     if (p.kind != Proposal::normal && cost > exponential<T>(w)) continue;
     return std::clamp(round(p.origin) + round(p.scale) * x, round_up<T>(low), -round_up<T>(-high));
   }
+}
+
+inline double gamma_factor(double s) { return s == 1 ? 1 : s - 1.0 / 3; }
+
+template <class T>
+T cube(Place at, uint32_t distribution, double s, uint32_t first) {
+  const tsr_dtype dtype = test::kDType<T>;
+  if (s == 1) return exponential<T>(draw<Word<T>>(at, distribution, dtype, first));
+  const double d = gamma_factor(s);
+  for (uint32_t attempt = first;; attempt += 4) {
+    const auto two = draw<std::array<Word<T>, 2>>(at, distribution, dtype, attempt);
+    const T z = attempt == first ? standard_normal<T>(at, distribution, attempt)
+                                 : pair<T>(two[0], two[1]).first;
+    const auto w = draw<Word<T>>(at, distribution, dtype, attempt + 1);
+    const T t = static_cast<T>(1 / std::sqrt(9 * d)) * z;
+    if (t <= -1) continue;
+    const T bound = static_cast<T>(1 / (108 * d)) * ((z * z) * (z * z));
+    const T series = t * (1 + t * (t * (T{1} / 3) - T{0.5}));
+    const T cost = static_cast<T>(3 * d) * (series + minus_log<T>(1, t));
+    if (bound < unit<T>(~w) * std::min<T>(1, 1 + t) || cost <= exponential<T>(w)) {
+      return t < -0.25 ? (1 + t) * (1 + t) * (1 + t) : 1 + t * (3 + t * (3 + t));
+    }
+  }
+}
+
+template <class T>
+T shrink(T x, int e, double s, Word<T> w) {
+  const auto rate = static_cast<T>(std::min(std::numbers::log2e / s, 0x1p100));
+  const T h = std::min<T>(rate * exponential<T>(w), 4096);
+  const T k = std::nearbyint(h);
+  return std::ldexp(x * horner(Polynomials<T>::kPowerOfTwo, k - h), e - static_cast<int>(k));
+}
+
+template <class T>
+T gamma(Place at, double shape, double scale) {
+  if (shape == 0 || scale == 0) return 0;
+  const auto most = static_cast<T>((shape + std::sqrt(100 * shape) + 50) * scale);
+  const double s = shape < 1 ? shape + 1 : shape;
+  const T v = cube<T>(at, 9, s, 1);
+  if (shape >= 1) return std::min(static_cast<T>(gamma_factor(s) * scale) * v, most);
+  int e = 0;
+  const auto m = static_cast<T>(std::frexp(gamma_factor(s) * scale, &e));
+  return std::min(shrink<T>(m * v, e, shape, draw<Word<T>>(at, 9, test::kDType<T>)), most);
+}
+
+template <class T>
+T beta(Place at, double a, double b) {
+  const double raise = a < 1 || b < 1 ? 1 : 0;
+  T x = static_cast<T>(gamma_factor(a + raise)) * cube<T>(at, 10, a + raise, 1);
+  T y = static_cast<T>(gamma_factor(b + raise)) * cube<T>(at, 10, b + raise, 3);
+  if (raise == 1) {
+    const auto [v, w] = draw<std::array<Word<T>, 2>>(at, 10, test::kDType<T>);
+    if (w / 2 < static_cast<Word<T>>(std::round(std::ldexp(b / (a + b), kBits<T> - 1)))) {
+      x = shrink<T>(x, 0, a, v);
+    } else {
+      y = shrink<T>(y, 0, b, v);
+    }
+  }
+  return x > y ? 1 - y / (x + y) : x / (x + y);
 }
 
 }  // namespace reference

@@ -9,6 +9,7 @@ namespace tensor::kernels {
 //   ln((1 + s) / (1 - s)) = s * kLogarithm(s * s)  for |s| <= 3 - sqrt(8)
 //   sin(t * pi / 4)       = t * kSine(t * t)       for |t| <= 1
 //   cos(t * pi / 4)       = kCosine(t * t)         for |t| <= 1
+//   2^r                   = kPowerOfTwo(r)         for |r| <= 1/2
 template <class T>
 struct Polynomials;
 
@@ -19,6 +20,9 @@ struct Polynomials<float> {
                                     -0x1.2d9b4p-15F};
   static constexpr std::array kCosine{0x1p+0F, -0x1.3bd3ccp-2F, 0x1.03c1eap-6F, -0x1.55cb98p-12F,
                                       0x1.db6492p-19F};
+  static constexpr std::array kPowerOfTwo{0x1p+0F,        0x1.62e43p-1F,  0x1.ebfbep-3F,
+                                          0x1.c6af6cp-5F, 0x1.3b2a54p-7F, 0x1.5f089p-10F,
+                                          0x1.44138ap-13F};
 };
 
 template <>
@@ -42,6 +46,18 @@ struct Polynomials<double> {
                                       -0x1.a6d1eef479be1p-26,
                                       0x1.f9ce245cada0bp-34,
                                       -0x1.b2f3eb054afcdp-42};
+  static constexpr std::array kPowerOfTwo{0x1p+0,
+                                          0x1.62e42fefa39efp-1,
+                                          0x1.ebfbdff82c598p-3,
+                                          0x1.c6b08d704a0c2p-5,
+                                          0x1.3b2ab6fba1ddap-7,
+                                          0x1.5d87fe78a5276p-10,
+                                          0x1.430913096fd9fp-13,
+                                          0x1.ffcbfc670dcd4p-17,
+                                          0x1.62bfd47773353p-20,
+                                          0x1.b524fae627834p-24,
+                                          0x1.e6063f7217bc6p-28,
+                                          0x1.e9d3fe3952179p-32};
 };
 
 }  // namespace tensor::kernels

@@ -84,10 +84,10 @@ class Variates {
   static HWY_INLINE Reduced reduce(const WordBatch& word) {
     Reduced parts;
     for (size_t i = 0; i < kChains; ++i) {
-      Words exponent;
-      const Vector f = fraction(word[i], exponent);
-      parts.whole[i] = times_exponent(-Factor * std::numbers::ln2_v<T>, exponent);
-      parts.s[i] = f / (f + all(2));
+      // Rounding u would lose the small logarithms, so it is kept as an exact sum of two parts.
+      const Vector high = scaled<-kHalf>(hn::ShiftRight<kHalf>(word[i]), 0);
+      const Vector low = scaled<-kBits>(word[i] & hn::Set(words, (Word{1} << kHalf) - 1), 0.5);
+      reduce_sum<Factor>(high, low, parts.whole[i], parts.s[i]);
     }
     return parts;
   }
@@ -107,6 +107,36 @@ class Variates {
   template <int Factor = 1>
   static HWY_INLINE Batch exponential(const WordBatch& word) {
     return exponential<Factor>(reduce<Factor>(word));
+  }
+
+  // -ln(1 + t), for t > -1.
+  static HWY_INLINE Batch minus_log1p(const Batch& t) {
+    Reduced parts;
+    for (size_t i = 0; i < kChains; ++i) reduce_sum<1>(all(1), t[i], parts.whole[i], parts.s[i]);
+    return exponential<1>(parts);
+  }
+
+  // x * 2^(exponent - halvings), for x below 2^60 and a whole exponent. The power of two is applied
+  // in two halves, of which only the second can round a result other than 0.
+  static HWY_INLINE Batch shrink(Batch x, const Batch& halvings, T exponent) {
+    constexpr T kMostHalvings = 4096;
+    constexpr T kVanishing = std::numeric_limits<T>::min_exponent - kFraction - 64;
+    Batch whole;
+    Batch rest;
+    for (size_t i = 0; i < kChains; ++i) {
+      const Vector bounded = hn::Min(halvings[i], all(kMostHalvings));
+      whole[i] = nearest(bounded);
+      rest[i] = whole[i] - bounded;
+    }
+    const Batch powers = horner(Polynomials<T>::kPowerOfTwo, rest);
+    for (size_t i = 0; i < kChains; ++i) {
+      const Vector n = hn::Max(all(exponent) - whole[i], all(kVanishing));
+      const Vector half = nearest(n * all(0.5));
+      // Some processors are slow to underflow, which tiny shapes would do all the time.
+      const Vector kept = hn::IfThenElseZero(n > all(kVanishing), x[i] * powers[i]);
+      x[i] = kept * two_to(half) * two_to(n - half);
+    }
+    return x;
   }
 
   // A uniform point on a circle. The word's two low bits choose a quarter and the rest an angle in
@@ -140,6 +170,15 @@ class Variates {
     return std::bit_cast<T>(static_cast<Word>(kExponentBias + exponent) << kFraction);
   }
 
+  // Adding this leaves a small number's nearest integer in the low bits.
+  static constexpr T kRounder = T{3} * (Word{1} << (kFraction - 1));
+
+  static HWY_INLINE Vector nearest(Vector x) { return (x + all(kRounder)) - all(kRounder); }
+
+  static HWY_INLINE Vector two_to(Vector whole) {
+    return hn::BitCast(d, hn::ShiftLeft<kFraction>(bits_of(whole + all(kRounder + kExponentBias))));
+  }
+
   static HWY_INLINE Vector convert(Words word) {
     return hn::ConvertTo(d, hn::BitCast(signed_words, word));
   }
@@ -153,16 +192,16 @@ class Variates {
            all(kCarrier - addend * two_to(Exponent));
   }
 
-  // Finds f with u = (1 + f) * 2^e and 1 + f between sqrt(1/2) and sqrt(2), and leaves e in the
-  // place of a float's exponent. Rounding u would lose the small logarithms, so it is kept as an
-  // exact sum of two parts until 1 has been taken off. The products are exact, fused or not.
-  static HWY_INLINE Vector fraction(Words word, Words& exponent) {
-    const Vector high = scaled<-kHalf>(hn::ShiftRight<kHalf>(word), 0);
-    const Vector low = scaled<-kBits>(word & hn::Set(words, (Word{1} << kHalf) - 1), 0.5);
-    exponent = (bits_of(high + low) - bits_of(all(std::numbers::sqrt2_v<T> / 2))) &
-               hn::Set(words, ~Word{0} << kFraction);
+  // Finds f with high + low = (1 + f) * 2^e and 1 + f between sqrt(1/2) and sqrt(2). The parts stay
+  // apart until 1 has been taken off. The products are exact, fused or not.
+  template <int Factor>
+  static HWY_INLINE void reduce_sum(Vector high, Vector low, Vector& whole, Vector& s) {
+    const Words exponent = (bits_of(high + low) - bits_of(all(std::numbers::sqrt2_v<T> / 2))) &
+                           hn::Set(words, ~Word{0} << kFraction);
     const Vector power = hn::BitCast(d, bits_of(all(1)) - exponent);
-    return hn::MulAdd(low, power, hn::MulSub(high, power, all(1)));
+    const Vector f = hn::MulAdd(low, power, hn::MulSub(high, power, all(1)));
+    whole = times_exponent(-Factor * std::numbers::ln2_v<T>, exponent);
+    s = f / (f + all(2));
   }
 
   static HWY_INLINE Vector times_exponent(T factor, Words exponent) {
@@ -182,16 +221,19 @@ class Variates {
   }
 
   template <size_t Terms>
-  static HWY_INLINE Batch horner_in_square(const std::array<T, Terms>& coefficients,
-                                           const Batch& x) {
+  static HWY_INLINE Batch horner(const std::array<T, Terms>& coefficients, const Batch& x) {
     Batch sums;
     for (Vector& sum : sums) sum = all(coefficients.back());
     for (size_t power = Terms - 1; power-- > 0;) {
-      for (size_t i = 0; i < kChains; ++i) {
-        sums[i] = sums[i] * (x[i] * x[i]) + all(coefficients[power]);
-      }
+      for (size_t i = 0; i < kChains; ++i) sums[i] = sums[i] * x[i] + all(coefficients[power]);
     }
     return sums;
+  }
+
+  template <size_t Terms>
+  static HWY_INLINE Batch horner_in_square(const std::array<T, Terms>& coefficients, Batch x) {
+    for (Vector& each : x) each = each * each;
+    return horner(coefficients, x);
   }
 };
 

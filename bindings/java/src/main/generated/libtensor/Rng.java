@@ -6,8 +6,8 @@ package libtensor;
 /**
  * A Philox4x32-10 generator. A value depends only on seed, stream, distribution, dtype and
  * position, and a fill of n elements advances the position by n. Threads may share a generator:
- * each fill reserves positions of its own. Gamma, beta, Poisson and binomial values come from
- * Boost.Random, and are fixed only for one version of Boost and of the C library.
+ * each fill reserves positions of its own. Poisson and binomial values come from Boost.Random, and
+ * are fixed only for one version of Boost and of the C library.
  */
 @SuppressWarnings("serial")
 public final class Rng extends RngBase {
