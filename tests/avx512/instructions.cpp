@@ -76,6 +76,15 @@ auto from_pair(V a, V b, uint64_t index) {
   return (index & kLanes<V> ? b : a)[index % kLanes<V>];
 }
 
+// The i-th of the lanes that a mask selects, if there are so many.
+template <class V, class Mask>
+auto compressed(V a, V rest, Mask mask, int i) {
+  for (int lane = 0, seen = 0; lane < kLanes<V>; ++lane) {
+    if ((mask[lane] & 1) != 0 && seen++ == i) return a[lane];
+  }
+  return rest[i];
+}
+
 using Bytes = Vector<uint8_t>;
 using Words = Vector<int16_t>;
 using Halves = Vector<uint16_t, 32>;
@@ -142,6 +151,8 @@ INSTRUCTION("pternlog.d.512", Ints, (Ints a, Ints b, Ints c, int table),
 INSTRUCTION("pternlog.q.512", Longs, (Longs a, Longs b, Longs c, int table),
             ternary_logic(a[i], b[i], c[i], table))
 
+INSTRUCTION("mask.compress.v16i32", Ints, (Ints a, Ints rest, Mask16 mask),
+            compressed(a, rest, mask, i))
 INSTRUCTION("permvar.di.512", Longs, (Longs a, Longs index), a[index[i] % 8])
 INSTRUCTION("vpermi2var.hi.512", Words, (Words a, Words index, Words b), from_pair(a, b, index[i]))
 INSTRUCTION("vpermi2var.d.512", Ints, (Ints a, Ints index, Ints b), from_pair(a, b, index[i]))

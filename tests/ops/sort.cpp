@@ -38,7 +38,7 @@ void expect_sorted_at_every_length(int patience) {
   Samples samples(1);
   for (const tensor::Isa isa : isas()) {
     const tensor::KeySorter<Key> sorter(isa, patience);
-    for (int64_t count = 1; count < 2000; count += count < 700 ? 1 : 97) {
+    for (int64_t count = 1; count < 6000; count += count < 700 ? 1 : 197) {
       std::vector<Key> keys = keys_of<Key>(samples, count);
       std::vector<Key> reordered = keys;
       std::vector<Key> expected = keys;
@@ -112,6 +112,25 @@ Test(sorting, every_instruction_set_gives_the_same_answers_for_every_dtype) {
   }
 }
 
+Test(sorting, isin_agrees_with_equal_for_sets_of_any_size_on_every_instruction_set) {
+  Samples samples(7);
+  const int32_t axis = 1;
+  for (const tsr_dtype dtype : all_dtypes()) {
+    for (const int64_t members : {0, 1, 5, 30, 600}) {
+      const int64_t length = samples.integer(600, 1300);
+      const Tensor x = samples.awkward_values(dtype, {length, 1});
+      const Tensor set = make(tsr_reshape, nullptr,
+                              make(tsr_slice, x, 0, length - members, length, 1), 1, &members, 0U);
+      const Tensor expected =
+          make(tsr_reduce, nullptr, TSR_ANY, make(tsr_binary, nullptr, TSR_EQUAL, x, set), 1, &axis,
+               uint32_t{TSR_KEEP_DIMS});
+      for (const tensor::Isa isa : isas()) {
+        expect_same(make(tsr_isin, context_for(isa), x, set), expected, describe(x));
+      }
+    }
+  }
+}
+
 Test(sorting, bfloat16_goes_as_the_float32_that_it_stands_for) {
   const Tensor x = Samples(4).awkward_values(TSR_BFLOAT16, {3000});
   const Tensor wide = make(tsr_cast, nullptr, x, TSR_FLOAT32);
@@ -119,6 +138,20 @@ Test(sorting, bfloat16_goes_as_the_float32_that_it_stands_for) {
   const Tensor sorted = make(tsr_sort, nullptr, x, 0, 0U);
   expect_same(make(tsr_searchsorted, nullptr, sorted, x, 0U),
               make(tsr_searchsorted, nullptr, sorted, wide, 0U));
+}
+
+Test(sorting, long_lanes_of_narrow_elements_are_counted_into_the_stable_order) {
+  Samples samples(8);
+  for (const tsr_dtype dtype : {TSR_INT8, TSR_UINT8, TSR_UINT16, TSR_FLOAT16}) {
+    const Tensor some = samples.awkward_values(dtype, {3000});
+    Indices picks(tsr_dtype_size(dtype) == 1 ? 2100 : 530'000);
+    for (int64_t& pick : picks) pick = samples.integer(0, 2999);
+    const Tensor x = make(tsr_take, nullptr, some, vector_of(picks), 0);
+    for (const uint32_t flags : {0U, uint32_t{TSR_DESCENDING}}) {
+      cr_assert(bytes_of(make(tsr_sort, nullptr, x, 0, flags)) ==
+                bytes_of(make(tsr_take, nullptr, x, make(tsr_argsort, nullptr, x, 0, flags), 0)));
+    }
+  }
 }
 
 Test(sorting, threads_change_nothing) {

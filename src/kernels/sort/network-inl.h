@@ -1,5 +1,4 @@
-// A bitonic network for up to a few hundred keys. They form a grid with one vector a row and are
-// sorted column after column, so that most exchanges are between whole rows and need no shuffle.
+// Sorts up to a few hundred keys in registers.
 #if defined(TENSOR_KERNELS_SORT_NETWORK_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef TENSOR_KERNELS_SORT_NETWORK_INL_H
 #undef TENSOR_KERNELS_SORT_NETWORK_INL_H
@@ -9,12 +8,12 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 #include <limits>
+#include <utility>
 
 #include "kernels/simd-inl.h"
+#include "kernels/sort/networks.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
@@ -28,188 +27,128 @@ HWY_INLINE void exchange(V& low, V& high) {
 
 template <class Key>
 class Network {
-  // The rows that stay in registers together.
-  static constexpr int64_t kBlock = 8;
-  // Beyond this, one more partition costs less than the stages that it saves.
-  static constexpr int64_t kMostRows = 64;
+  static constexpr hn::ScalableTag<Key> d{};
+  using V = hn::Vec<hn::ScalableTag<Key>>;
+  static constexpr size_t kLanes = hn::MaxLanes(d);
+  static constexpr Key kPadding = std::numeric_limits<Key>::max();
 
-  using D = hn::CappedTag<Key, kBlock>;
-  using V = hn::Vec<D>;
-  using Block = std::array<V, kBlock>;
-  static constexpr D d{};
-  static constexpr int64_t kLanes = hn::MaxLanes(D());
+  // With fewer registers, the largest grid spends more on spills than it saves.
+  static constexpr size_t kMostRows = HWY_TARGET == HWY_AVX3 ? kMostNetworkRows : 24;
 
  public:
   static constexpr int64_t kCapacity = kMostRows * kLanes;
 
-  static void sort(Key* keys, int64_t count) {
-    const auto padded =
-        std::max<int64_t>(std::bit_ceil(static_cast<uint64_t>(count)), kBlock * kLanes);
-    const int64_t rows = padded / kLanes;
-    alignas(V) std::array<Key, kCapacity> grid;
-    alignas(V) std::array<Key, kCapacity> sorted;
-    for (int64_t row = count / kLanes; row < rows; ++row) {
-      store(hn::Set(d, std::numeric_limits<Key>::max()), grid.data(), row);
+  static void sort(Key* keys, int64_t signed_count) {
+    const auto count = static_cast<size_t>(signed_count);
+    if constexpr (kMostRows > 24) {
+      if (count > 24 * kLanes) return sort_grid<24, 32>(keys, count);
     }
-    std::memcpy(grid.data(), keys, count * sizeof(Key));
-
-    sort_each_column(grid.data(), rows);
-#if HWY_TARGET != HWY_SCALAR
-    merge_columns<2>(grid.data(), rows);
-#endif
-    transpose(grid.data(), rows, sorted.data());
-    std::memcpy(keys, sorted.data(), count * sizeof(Key));
+    if (count > 16 * kLanes) return sort_grid<16, 24>(keys, count);
+    if (count > 12 * kLanes) return sort_grid<12, 16>(keys, count);
+    if (count > 8 * kLanes) return sort_grid<8, 12>(keys, count);
+    if (count > 4 * kLanes) return sort_grid<4, 8>(keys, count);
+    if (count > 2 * kLanes) return sort_grid<2, 4>(keys, count);
+    if (count >= kLanes) return sort_grid<1, 2>(keys, count);
+    std::array<Key, kLanes> padded;
+    padded.fill(kPadding);
+    std::copy_n(keys, count, padded.data());
+    sort_grid<1, 2>(padded.data(), kLanes);
+    std::copy_n(padded.data(), count, keys);
   }
 
  private:
-  static HWY_INLINE V load(const Key* grid, int64_t row) {
-    return hn::Load(d, grid + row * kLanes);
-  }
-  static HWY_INLINE void store(V keys, Key* grid, int64_t row) {
-    hn::Store(keys, d, grid + row * kLanes);
-  }
+  template <size_t kRows>
+  using Grid = std::array<V, kRows>;
 
-  static HWY_INLINE Block load_block(const Key* grid, int64_t row) {
-    Block block;
+  template <size_t kRows>
+  static constexpr RowExchanges kSorting = RowExchanges::sorting(kRows);
+  template <size_t kRows>
+  static constexpr RowExchanges kCleaning = RowExchanges::cleaning(kRows);
+
+  // At least kFull rows are full. Later ones are moved back to end with the keys, and padded where
+  // they then overlap.
+  template <size_t kFull, size_t kRows>
+  static HWY_NOINLINE void sort_grid(Key* keys, size_t count) {
+    const auto start_of = [count](size_t row) { return std::min(row * kLanes, count - kLanes); };
+    Grid<kRows> grid;
+#pragma GCC unroll 32
+    for (size_t row = 0; row < kFull; ++row) grid[row] = hn::LoadU(d, keys + row * kLanes);
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < kBlock; ++i) block[i] = load(grid, row + i);
-    return block;
-  }
+    for (size_t row = kFull; row < kRows; ++row) {
+      const V overlap = hn::Set(d, static_cast<Key>(row * kLanes - start_of(row)));
+      grid[row] = hn::IfThenElse(hn::Iota(d, 0) < overlap, hn::Set(d, kPadding),
+                                 hn::LoadU(d, keys + start_of(row)));
+    }
 
-  static HWY_INLINE void store_block(const Block& block, Key* grid, int64_t row) {
+    exchange_rows<kSorting<kRows>>(grid, std::make_index_sequence<kSorting<kRows>.size()>());
+#if HWY_TARGET != HWY_SCALAR
+    merge_columns<2>(grid);
+    transpose(grid);
+#endif
+
+    constexpr size_t kTailStart = (kFull - 1) * kLanes;
+    alignas(V) std::array<Key, kRows * kLanes - kTailStart> tail;
+#pragma GCC unroll 32
+    for (size_t row = 0; row < kRows; ++row) {
+      if (row < kFull) hn::StoreU(grid[row], d, keys + row * kLanes);
+      if (row + 1 >= kFull) hn::Store(grid[row], d, &tail[row * kLanes - kTailStart]);
+    }
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < kBlock; ++i) store(block[i], grid, row + i);
-  }
-
-  static HWY_INLINE void exchange_rows(Key* grid, int64_t first, int64_t second) {
-    V low = load(grid, first);
-    V high = load(grid, second);
-    exchange(low, high);
-    store(low, grid, first);
-    store(high, grid, second);
-  }
-
-  // Exchanges each listed row of a block with the one kDistance further on.
-  template <int kDistance, int... kRows>
-  static HWY_INLINE void stage(Block& block) {
-    (exchange(block[kRows], block[kRows + kDistance]), ...);
-  }
-
-  // Sorts each run of `run` rows whose columns are bitonic.
-  static HWY_INLINE void clean(Key* grid, int64_t rows, int64_t run) {
-    for (int64_t distance = run / 2; distance >= kBlock; distance /= 2) {
-      for (int64_t first = 0; first < rows; first += 2 * distance) {
-#pragma GCC unroll 4
-        for (int64_t row = first; row < first + distance; ++row) {
-          exchange_rows(grid, row, row + distance);
-        }
-      }
-    }
-    for (int64_t row = 0; row < rows; row += kBlock) {
-      Block block = load_block(grid, row);
-      stage<4, 0, 1, 2, 3>(block);
-      stage<2, 0, 1, 4, 5>(block);
-      stage<1, 0, 2, 4, 6>(block);
-      store_block(block, grid, row);
+    for (size_t row = kFull; row < kRows; ++row) {
+      hn::StoreU(hn::LoadU(d, &tail[start_of(row) - kTailStart]), d, keys + start_of(row));
     }
   }
 
-  static HWY_INLINE void sort_each_column(Key* grid, int64_t rows) {
-    // Batcher's 19 exchanges for eight rows.
-    for (int64_t row = 0; row < rows; row += kBlock) {
-      Block block = load_block(grid, row);
-      stage<4, 0, 1, 2, 3>(block);
-      stage<2, 0, 1, 4, 5>(block);
-      stage<2, 2, 3>(block);
-      stage<1, 0, 2, 4, 6>(block);
-      stage<3, 1, 3>(block);
-      stage<1, 1, 3, 5>(block);
-      store_block(block, grid, row);
-    }
-    for (int64_t run = kBlock; run < rows; run *= 2) {
-      for (int64_t first = 0; first < rows; first += 2 * run) {
-        for (int64_t i = 0; i < run; ++i) exchange_rows(grid, first + i, first + 2 * run - 1 - i);
-      }
-      clean(grid, rows, run);
-    }
+  template <const RowExchanges& kPairs, size_t kRows, size_t... kIndex>
+  static HWY_INLINE void exchange_rows(Grid<kRows>& grid, std::index_sequence<kIndex...> /*all*/) {
+    (exchange(std::get<kPairs[kIndex].low>(grid), std::get<kPairs[kIndex].high>(grid)), ...);
   }
 
 #if HWY_TARGET != HWY_SCALAR
-  // Reverses each group of kWidth lanes.
-  template <int kWidth>
-  static HWY_INLINE V mirror(V keys) {
-    if constexpr (kWidth == kLanes) {
-      return hn::Reverse(d, keys);
-    } else if constexpr (kWidth == 4) {
-      return hn::Reverse4(d, keys);
-    } else {
-      return hn::Reverse2(d, keys);
-    }
-  }
-
-  // The lower half of each group of kWidth lanes from `lower`, and the rest from `upper`.
-  template <int kWidth>
-  static HWY_INLINE V halves(V lower, V upper) {
-    if constexpr (kWidth == 2) {
-      return hn::OddEven(upper, lower);
-    } else if constexpr (kWidth == kLanes) {
-      return hn::ConcatUpperLower(d, upper, lower);
-    } else {
-      const hn::RebindToSigned<D> lanes;
-      const auto is_upper = hn::TestBit(hn::Iota(lanes, 0), hn::Set(lanes, kWidth / 2));
-      return hn::IfThenElse(hn::RebindMask(d, is_upper), upper, lower);
-    }
-  }
-
-  // Sorts each bitonic group of kWidth lanes.
-  template <int kWidth>
-  static HWY_INLINE V clean_lanes(V keys) {
-    if constexpr (kWidth == 1) {
-      return keys;
-    } else {
-      V partner = mirror<kWidth>(keys);
-      if constexpr (kWidth == 4) partner = mirror<2>(partner);
-      exchange(keys, partner);
-      return clean_lanes<kWidth / 2>(halves<kWidth>(keys, partner));
+  // Highway 1.0 has no shuffle of two vectors.
+  template <size_t kWidth, size_t kDistance, size_t... kLane>
+  static HWY_INLINE void cross(V& top, V& bottom, std::index_sequence<kLane...> lanes) {
+    using Raw [[gnu::vector_size(sizeof(V))]] = Key;
+    constexpr auto kFrom = crossing_shuffle<kLanes>(kWidth, kDistance);
+    const auto a = reinterpret_cast<Raw>(top.raw);
+    const auto b = reinterpret_cast<Raw>(bottom.raw);
+    top.raw = reinterpret_cast<decltype(top.raw)>(__builtin_shufflevector(a, b, kFrom[kLane]...));
+    bottom.raw = reinterpret_cast<decltype(top.raw)>(
+        __builtin_shufflevector(a, b, kFrom[kLanes + kLane]...));
+    if constexpr (kDistance > 0) {
+      exchange(top, bottom);
+      cross<kWidth, kDistance / 2>(top, bottom, lanes);
     }
   }
 
   // Merges sorted groups of columns into groups of kWidth, and so on until there is one.
-  template <int kWidth>
-  static HWY_INLINE void merge_columns(Key* grid, int64_t rows) {
-    for (int64_t top = 0, bottom = rows - 1; top < bottom; ++top, --bottom) {
-      V low = load(grid, top);
-      V high = mirror<kWidth>(load(grid, bottom));
-      exchange(low, high);
-      store(clean_lanes<kWidth / 2>(halves<kWidth>(low, high)), grid, top);
-      store(clean_lanes<kWidth / 2>(mirror<kWidth>(halves<kWidth>(high, low))), grid, bottom);
+  template <size_t kWidth, size_t kRows>
+  static HWY_INLINE void merge_columns(Grid<kRows>& grid) {
+#pragma GCC unroll 16
+    for (size_t row = 0; row < kRows / 2; ++row) {
+      cross<kWidth, kWidth / 2>(grid[row], grid[kRows - 1 - row],
+                                std::make_index_sequence<kLanes>());
     }
-    clean(grid, rows, rows);
-    if constexpr (kWidth < kLanes) merge_columns<2 * kWidth>(grid, rows);
+    exchange_rows<kCleaning<kRows>>(grid, std::make_index_sequence<kCleaning<kRows>.size()>());
+    if constexpr (kWidth < kLanes) merge_columns<2 * kWidth>(grid);
   }
-#endif
 
   // Each parting of even from odd keys moves one bit of the column to the top of a key's position.
-  static HWY_INLINE void transpose(const Key* grid, int64_t rows, Key* columns) {
-    for (int64_t row = 0; row < rows; row += kBlock) {
-      Block block = load_block(grid, row);
-#if HWY_TARGET != HWY_SCALAR
-#pragma GCC unroll 3
-      for (int64_t parted = 1; parted < kLanes; parted *= 2) {
-        const Block before = block;
+  template <size_t kRows>
+  static HWY_INLINE void transpose(Grid<kRows>& grid) {
 #pragma GCC unroll 4
-        for (int64_t i = 0; i < kBlock / 2; ++i) {
-          block[i] = hn::ConcatEven(d, before[2 * i + 1], before[2 * i]);
-          block[kBlock / 2 + i] = hn::ConcatOdd(d, before[2 * i + 1], before[2 * i]);
-        }
-      }
-#endif
-#pragma GCC unroll 8
-      for (int64_t i = 0; i < kBlock; ++i) {
-        hn::Store(block[i], d, columns + i * kLanes / kBlock * rows + row + i * kLanes % kBlock);
+    for (size_t parted = 1; parted < kLanes; parted *= 2) {
+      Grid<kRows> before;
+#pragma GCC unroll 32
+      for (size_t i = 0; i < kRows; ++i) before[i] = grid[i];
+#pragma GCC unroll 16
+      for (size_t i = 0; i < kRows / 2; ++i) {
+        grid[i] = hn::ConcatEven(d, before[2 * i + 1], before[2 * i]);
+        grid[kRows / 2 + i] = hn::ConcatOdd(d, before[2 * i + 1], before[2 * i]);
       }
     }
   }
+#endif
 };
 
 }  // namespace tensor::kernels::HWY_NAMESPACE

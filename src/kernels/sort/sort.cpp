@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bit>
-#include <cstring>
 
 #include "kernels/index/lane_orders.h"
 #include "kernels/targets.h"
@@ -25,35 +24,50 @@ constexpr int64_t kVectorsPerRead = 8;
 // are written at both of its ends, and count at one.
 template <class Key>
 struct Gap {
-  // Wider vectors would need too large a table of orders.
-  using S = Simd<Key, hn::CappedTag<Key, 32 / sizeof(Key)>>;
+  using S = Simd<Key>;
+  using Vector = typename S::Vector;
 
-  HWY_INLINE void place(Key key, Key pivot) {
-    *front = key;
-    back[-1] = key;
-    front += key <= pivot ? 1 : 0;
-    back -= key <= pivot ? 0 : 1;
-  }
-
-  // Needs room for a vector at each end.
-  HWY_INLINE void place_all(typename S::Vector keys, typename S::Vector pivots) {
+  // Places the first `count` keys. It needs room for a vector at each end, or for just one in all.
+  HWY_INLINE void place(Vector keys, Vector pivots, int64_t count = S::kLanes) {
 #if HWY_TARGET == HWY_SCALAR
-    place(hn::GetLane(keys), hn::GetLane(pivots));
+    const int64_t larger = hn::GetLane(keys) > hn::GetLane(pivots) ? count : 0;
+    const Vector arranged = keys;
 #else
     uint64_t is_larger = 0;
     hn::StoreMaskBits(S::d, hn::Gt(keys, pivots), reinterpret_cast<uint8_t*>(&is_larger));
+    is_larger &= (uint64_t{1} << count) - 1;
     const int64_t larger = std::popcount(is_larger);
-    const hn::Repartition<int32_t, typename S::D> parts;
-    const auto& order = kLaneOrders<S::kLanes, sizeof(Key) / sizeof(int32_t)>[is_larger];
-    const auto arranged = hn::BitCast(
-        S::d,
-        hn::TableLookupLanes(hn::BitCast(parts, keys), hn::SetTableIndices(parts, order.data())));
+    const Vector arranged = arrange(keys, is_larger);
+#endif
     S::store(arranged, front);
     S::store(arranged, back - S::kLanes);
-    front += S::kLanes - larger;
+    front += count - larger;
     back -= larger;
+  }
+
+#if HWY_TARGET != HWY_SCALAR
+  // Moves the larger keys to the end, and keeps the others in order.
+  static HWY_INLINE Vector arrange(Vector keys, uint64_t is_larger) {
+#if HWY_TARGET == HWY_AVX3
+    if constexpr (sizeof(Key) == sizeof(int32_t)) {
+      // Sixteen lanes would need too large a table. Highway's Compress cannot fill the other lanes.
+      const auto mask = static_cast<__mmask16>(is_larger);
+      const Vector larger{_mm512_mask_compress_epi32(keys.raw, mask, keys.raw)};
+      return {
+          _mm512_mask_compress_epi32(hn::Reverse(S::d, larger).raw, _knot_mask16(mask), keys.raw)};
+    } else {
+      const auto order = hn::Load(hn::Rebind<int32_t, typename S::D>(),
+                                  kLaneOrders<S::kLanes, 1>[is_larger].data());
+      return hn::TableLookupLanes(keys, hn::IndicesFromVec(S::d, hn::PromoteTo(S::d, order)));
+    }
+#else
+    const hn::Repartition<int32_t, typename S::D> parts;
+    const auto& order = kLaneOrders<S::kLanes, sizeof(Key) / sizeof(int32_t)>[is_larger];
+    return hn::BitCast(S::d, hn::TableLookupLanes(hn::BitCast(parts, keys),
+                                                  hn::SetTableIndices(parts, order.data())));
 #endif
   }
+#endif
 
   Key* front;
   Key* back;
@@ -66,12 +80,16 @@ int64_t partition(Key* keys, int64_t count, Key pivot) {
   using S = typename Gap<Key>::S;
   constexpr int64_t kLanes = S::kLanes;
   constexpr int64_t kRead = kVectorsPerRead * kLanes;
-  static_assert(3 * kRead <= Network<Key>::kCapacity);
+  static_assert(2 * kRead <= Network<Key>::kCapacity);
 
-  std::array<Key, 3 * kRead> held;
+  alignas(typename S::Vector) std::array<Key, 3 * kRead> held;
   const int64_t held_count = 2 * kRead + count % kRead;
-  std::memcpy(held.data(), keys + count - kRead, kRead * sizeof(Key));
-  std::memcpy(held.data() + kRead, keys, 2 * kRead * sizeof(Key));
+#pragma GCC unroll 8
+  for (int64_t i = 0; i < kRead; i += kLanes) {
+    S::store(S::load(keys + count - kRead + i), &held[i]);
+    S::store(S::load(keys + i), &held[kRead + i]);
+    S::store(S::load(keys + kRead + i), &held[2 * kRead + i]);
+  }
 
   const auto pivots = S::broadcast(pivot);
   Gap<Key> gap{keys, keys + count};
@@ -86,11 +104,11 @@ int64_t partition(Key* keys, int64_t count, Key pivot) {
 #pragma GCC unroll 8
     for (int64_t i = 0; i < kVectorsPerRead; ++i) read[i] = S::load(next + i * kLanes);
 #pragma GCC unroll 8
-    for (int64_t i = 0; i < kVectorsPerRead; ++i) gap.place_all(read[i], pivots);
+    for (int64_t i = 0; i < kVectorsPerRead; ++i) gap.place(read[i], pivots);
   }
-  int64_t i = 0;
-  for (; i + 2 * kLanes <= held_count; i += kLanes) gap.place_all(S::load(&held[i]), pivots);
-  for (; i < held_count; ++i) gap.place(held[i], pivot);
+  const int64_t whole = held_count - count % kLanes;
+  gap.place(S::load(&held[whole]), pivots, held_count - whole);
+  for (int64_t i = 0; i < whole; i += kLanes) gap.place(S::load(&held[i]), pivots);
   return gap.front - keys;
 }
 

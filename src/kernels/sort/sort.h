@@ -12,7 +12,7 @@ inline constexpr int64_t kColumnGroup = 16;
 // The steps of sorting int32_t or int64_t keys. None has a branch that depends on one key.
 template <class Key>
 struct SortKernels {
-  // The most keys that sort_few takes, and the fewest that partition does. It is at least 64.
+  // The most keys that sort_few takes, and the fewest that partition does. It is at least 24.
   int64_t few;
   void (*sort_few)(Key* keys, int64_t count);
 

@@ -52,10 +52,11 @@ Key KeySorter<Key>::sample_median(const Piece& piece) const {
   }
   // The gaps grow, so that no period in the keys can match them.
   std::array<Key, kLargeSample> sample;
-  const int64_t gap = piece.count / kLargeSample;
-  for (int64_t i = 0; i < kLargeSample; ++i) sample[i] = piece.keys[i * gap + i * i / 4 % 64];
-  kernels_.sort_few(sample.data(), kLargeSample);
-  return sample[kLargeSample / 2];
+  const int64_t size = std::min(kLargeSample, kernels_.few - 1);
+  const int64_t gap = piece.count / size;
+  for (int64_t i = 0; i < size; ++i) sample[i] = piece.keys[i * gap + i * i / 4 % 64];
+  kernels_.sort_few(sample.data(), size);
+  return sample[size / 2];
 }
 
 // The pivot stays below the upper bound, so both parts have narrower bounds. A run of equal keys is

@@ -1,8 +1,10 @@
 #include "ops/sort/sort.h"
 
 #include <algorithm>
+#include <span>
 
 #include "base/error.h"
+#include "iter/pace.h"
 #include "kernels/index/lookup.h"
 #include "kernels/sort/keys.h"
 #include "ops/sort/key_sorter.h"
@@ -19,6 +21,27 @@ SortDirection direction_of(uint32_t flags) {
   return flags == TSR_DESCENDING ? SortDirection::descending : SortDirection::ascending;
 }
 
+// With this many keys for each value that they can have, counting them beats one thread's quicksort
+// several times over.
+constexpr int64_t kKeysPerCounter = 8;
+constexpr int kMostThreadsForCounting = 3;
+
+// For the keys of narrow elements, which lie within `values` / 2 of 0.
+template <class Key>
+void sort_by_counting(Key* keys, int64_t count, int64_t values, int64_t* counters,
+                      const Context* threads) {
+  std::fill_n(counters, values, 0);
+  int64_t* count_of = counters + values / 2;
+  for (int64_t first = 0; first < count; first += kStretchElements) {
+    if (threads != nullptr) threads->checkpoint(first, count);
+    for (const Key key : std::span(keys + first, std::min(kStretchElements, count - first)))
+      ++count_of[key];
+  }
+  for (int64_t key = -values / 2; key < values / 2; ++key) {
+    keys = std::fill_n(keys, count_of[key], static_cast<Key>(key));
+  }
+}
+
 // Real elements are turned into keys and back, which needs no indices.
 template <class Key>
 void sort_by_keys(Context& context, const View& x, size_t axis, SortDirection direction,
@@ -30,20 +53,29 @@ void sort_by_keys(Context& context, const View& x, size_t axis, SortDirection di
   const int64_t columns = plan.columns();
   const int64_t size = x.element_size();
   const bool in_result = size == sizeof(Key);
+  const bool keys_are_elements = in_result && !is_inexact(x.dtype) && coder.rule.flip == 0;
+  const int64_t values = size <= 2 ? int64_t{1} << 8 * size : 0;
+  const int64_t counters = length >= kKeysPerCounter * values ? values : 0;
+  const int64_t counter_bytes = counters * int64_t{sizeof(int64_t)};
 
-  plan.run(in_result ? 0 : length * columns * sizeof(Key), [&](const SortLanes& lanes) {
-    auto* keys = reinterpret_cast<Key*>(in_result ? lanes.values : lanes.work);
-    const bool lost = coder.encode(lanes.input, length * columns, keys);
-    if (columns > 1) {
-      sorter.sort_columns(keys, length, columns);
-    } else {
-      sorter.sort(keys, length, lanes.threads);
-    }
-    coder.decode(keys, length * columns, lanes.values);
-    for (int64_t column = 0; lost && column < columns; ++column) {
-      coder.restore(lanes.input + column * size, length, columns, lanes.values + column * size);
-    }
-  });
+  plan.run(
+      in_result ? 0 : counter_bytes + length * columns * sizeof(Key), [&](const SortLanes& lanes) {
+        auto* keys = reinterpret_cast<Key*>(in_result ? lanes.values : lanes.work + counter_bytes);
+        const bool lost = coder.encode(lanes.input, length * columns, keys);
+        if (columns > 1) {
+          sorter.sort_columns(keys, length, columns);
+        } else if (counters > 0 &&
+                   (lanes.threads == nullptr || context.threads() <= kMostThreadsForCounting)) {
+          sort_by_counting(keys, length, counters, reinterpret_cast<int64_t*>(lanes.work),
+                           lanes.threads);
+        } else {
+          sorter.sort(keys, length, lanes.threads);
+        }
+        if (!keys_are_elements) coder.decode(keys, length * columns, lanes.values);
+        for (int64_t column = 0; lost && column < columns; ++column) {
+          coder.restore(lanes.input + column * size, length, columns, lanes.values + column * size);
+        }
+      });
 }
 
 // Copies the elements that the first k rows of `indices` name in each lane.
