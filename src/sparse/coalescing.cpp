@@ -1,10 +1,13 @@
 #include "sparse/coalescing.h"
 
+#include <algorithm>
 #include <complex>
 #include <utility>
 
 #include "iter/pace.h"
 #include "iter/transfer.h"
+#include "kernels/sparse/indexed.h"
+#include "ops/copy.h"
 #include "ops/index/add_at.h"
 #include "sparse/order.h"
 #include "sparse/pattern.h"
@@ -15,44 +18,49 @@ namespace {
 // In entries: more than the cache misses that a core can have in flight.
 constexpr int64_t kPrefetchDistance = 32;
 
-// Numbers the distinct cells in row-major order, and gives each entry its cell's number. The start
-// of `order` becomes one entry for each cell. Returns how many cells there are.
-int64_t number_cells(const Context& context, const Pattern& pattern, int64_t* order,
-                     int64_t* cell_of_entry) {
-  int64_t cells = 0;
+// Lists the index of each distinct cell, and returns how many there are. In `order`, it inverts the
+// entries that repeat the one before them.
+int64_t list_cells(const Context& context, const Pattern& pattern, int64_t* order,
+                   int64_t* listed) {
   const int64_t count = pattern.count();
-  // Positions are a fraction of the size of indices, and so miss the cache less.
-  const uint32_t* positions = pattern.positions();
-  const auto share_cell = [&](int64_t a, int64_t b) {
-    return positions != nullptr ? positions[a] == positions[b]
-                                : same_extents(pattern.index(a), pattern.index(b));
-  };
-  for_each_in_order(context, count, [&](int64_t i) {
-    if (i + kPrefetchDistance < count) {
-      const int64_t ahead = order[i + kPrefetchDistance];
-      __builtin_prefetch(positions != nullptr ? static_cast<const void*>(positions + ahead)
-                                              : pattern.index(ahead).data());
-      __builtin_prefetch(cell_of_entry + ahead);
+  const int64_t rank = std::ssize(pattern.shape());
+  const int64_t* indices = pattern.indices().as<int64_t>();
+  int64_t all_cells = 0;
+  for_stretches_in_order(context, count, [=, &all_cells](Range places) {
+    int64_t cells = all_cells;
+    const int64_t* before = listed + std::max<int64_t>(cells - 1, 0) * rank;
+    for (int64_t i = places.begin; i < places.end; ++i) {
+      if (i + kPrefetchDistance < count)
+        __builtin_prefetch(indices + order[i + kPrefetchDistance] * rank);
+      const int64_t* index = indices + order[i] * rank;
+      int64_t differences = i == 0 ? 1 : 0;
+      for (int64_t axis = 0; axis < rank; ++axis) {
+        listed[cells * rank + axis] = index[axis];
+        differences |= index[axis] ^ before[axis];
+      }
+      before = index;
+      order[i] ^= differences == 0 ? -1 : 0;
+      cells += differences == 0 ? 0 : 1;
     }
-    const int64_t entry = order[i];
-    if (cells == 0 || !share_cell(entry, order[cells - 1])) order[cells++] = entry;
-    cell_of_entry[entry] = cells - 1;
+    all_cells = cells;
   });
-  return cells;
+  return all_cells;
 }
 
-Ref<Tensor> indices_of(Heap& heap, const Context& context, const Pattern& pattern,
-                       const int64_t* entries, int64_t count) {
-  const auto rank = static_cast<int64_t>(pattern.shape().size());
-  Ref<Tensor> indices = Tensor::empty(heap, DType::int64, Dims{count, rank});
-  auto* next = indices->as<int64_t>();
+Ref<Tensor> number_cells(Heap& heap, const Context& context, const View& marked_order) {
+  Ref<Tensor> numbers = Tensor::empty(heap, DType::int64, marked_order.shape);
+  auto* cell_of_entry = numbers->as<int64_t>();
+  const int64_t* order = marked_order.as<int64_t>();
+  const int64_t count = marked_order.size();
+  const auto entry_at = [=](int64_t i) { return std::max(order[i], ~order[i]); };
+  int64_t cell = -1;
   for_each_in_order(context, count, [&](int64_t i) {
-    if (i + kPrefetchDistance < count) {
-      __builtin_prefetch(pattern.index(entries[i + kPrefetchDistance]).data());
-    }
-    for (const int64_t coordinate : pattern.index(entries[i])) *next++ = coordinate;
+    if (i + kPrefetchDistance < count)
+      __builtin_prefetch(cell_of_entry + entry_at(i + kPrefetchDistance));
+    cell += order[i] < 0 ? 0 : 1;
+    cell_of_entry[entry_at(i)] = cell;
   });
-  return indices;
+  return numbers;
 }
 
 }  // namespace
@@ -60,22 +68,35 @@ Ref<Tensor> indices_of(Heap& heap, const Context& context, const Pattern& patter
 Coalescing::Coalescing() = default;
 Coalescing::~Coalescing() = default;
 
-Coalescing::Coalescing(Heap& heap, Context& context, const Pattern& pattern) {
-  const Ref<Tensor> order = row_major_order(context, pattern);
-  cell_of_entry_ = Tensor::empty(heap, DType::int64, order->shape);
-  const int64_t count =
-      number_cells(context, pattern, order->as<int64_t>(), cell_of_entry_->as<int64_t>());
-  Ref<Tensor> indices = indices_of(heap, context, pattern, order->as<int64_t>(), count);
+Coalescing::Coalescing(Heap& heap, Context& context, const Pattern& pattern)
+    : order_(row_major_order(context, pattern)) {
+  Ref<Tensor> indices = Tensor::empty(heap, DType::int64, pattern.indices().shape);
+  const int64_t count = list_cells(context, pattern, order_->as<int64_t>(), indices->as<int64_t>());
+  if (count < pattern.count()) {
+    cell_of_entry_ = number_cells(heap, context, *std::exchange(order_, {}));
+    Ref<Tensor> fitted = Tensor::empty(heap, DType::int64, Dims{count, indices->shape[1]});
+    transfer(context, Layout::row_major(indices->data, DType::int64, fitted->shape), *fitted);
+    indices = std::move(fitted);
+  }
   cells_ = Pattern::create(heap, heap, context, pattern.shape(), std::move(indices));
 }
 
-bool Coalescing::merges_entries() const {
-  return cells_ && cells_->count() < cell_of_entry_->size();
-}
+bool Coalescing::merges_entries() const { return static_cast<bool>(cell_of_entry_); }
 
 // Sums start from -0, the one number that changes nothing it is added to.
 Ref<Tensor> Coalescing::sums_of(Heap& heap, Context& context, const View& values,
                                 DType dtype) const {
+  if (!merges_entries()) {
+    Ref<Tensor> arranged = Tensor::empty(heap, values.dtype, values.shape);
+    const int64_t count = values.size();
+    for_stretches_in_order(context, count, [&](Range places) {
+      kernels::gather<int64_t>(
+          values.dtype,
+          {values.data, order_->as<int64_t>() + places.begin, places.size(), count - places.begin},
+          arranged->data + places.begin * values.element_size());
+    });
+    return dtype == values.dtype ? arranged : cast(context, *arranged, dtype);
+  }
   Ref<Tensor> sums = Tensor::empty(heap, dtype, Dims{cells_->count()});
   {
     const Unreported clearing(context);

@@ -14,7 +14,7 @@ class Coalescing : public HeapObject<Coalescing> {
  public:
   // Holds nothing, and so records that there are no repeats.
   Coalescing();
-  // What it keeps comes from `heap`.
+  // If it merges entries, what it keeps comes from `heap`.
   Coalescing(Heap& heap, Context& context, const Pattern& pattern);
   ~Coalescing();
 
@@ -25,7 +25,8 @@ class Coalescing : public HeapObject<Coalescing> {
   Ref<Tensor> sums_of(Heap& heap, Context& context, const View& values, DType dtype) const;
 
  private:
-  Ref<Tensor> cell_of_entry_;
+  Ref<Tensor> order_;          // the entry in each cell, kept only if none share one
+  Ref<Tensor> cell_of_entry_;  // kept only if some do
   Ref<Pattern> cells_;
 };
 

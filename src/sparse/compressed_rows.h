@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -36,5 +37,12 @@ class CompressedRows : public HeapObject<CompressedRows> {
   Ref<Tensor> columns_;
   Ref<Tensor> entries_;
 };
+
+// The first row that starts at or after a step, where each entry and each row counts as one.
+template <class Offset>
+int64_t first_row_from(const Offset* offsets, int64_t rows, int64_t step) {
+  const auto is_before = [&](const Offset& offset) { return offset + (&offset - offsets) < step; };
+  return std::partition_point(offsets, offsets + rows, is_before) - offsets;
+}
 
 }  // namespace tensor

@@ -1,6 +1,6 @@
 #include "sparse/operations.h"
 
-#include <numeric>
+#include <algorithm>
 #include <utility>
 
 #include "base/error.h"
@@ -37,14 +37,38 @@ Layout columns_in(const View& indices) {
   return columns;
 }
 
-Ref<Tensor> offsets_of(Heap& heap, const Pattern& pattern) {
-  const int64_t length = checked_add(pattern.shape()[0], 1);
-  Ref<Tensor> result = Tensor::zeros(heap, DType::int64, Dims{length});
-  auto* offsets = result->as<int64_t>();
-  for (int64_t entry = 0; entry < pattern.count(); ++entry) ++offsets[pattern.index(entry)[0] + 1];
-  std::partial_sum(offsets, offsets + length, offsets);
-  return result;
-}
+class RowExpander final : public IndexWriter {
+ public:
+  RowExpander(Isa isa, Extents offsets, const View& columns)
+      : isa_(isa), offsets_(offsets), columns_(columns), widen_(isa, columns.dtype, DType::int64) {}
+
+  // Rows are marked where they start and then carried along, which needs no branch for each.
+  void write(Range entries, int64_t* indices) const override {
+    std::array<int64_t, kBlockCoordinates / 2> widened;
+    std::array<int64_t, kBlockCoordinates / 2> rows;
+    const auto* columns = reinterpret_cast<const int64_t*>(pack_elements(
+        isa_, columns_, entries, widen_,
+        {reinterpret_cast<std::byte*>(widened.data()), reinterpret_cast<std::byte*>(rows.data())}));
+    const int64_t* offsets = offsets_.data();
+    int64_t row = std::ranges::upper_bound(offsets_, entries.begin) - offsets_.begin() - 1;
+    std::fill_n(rows.data(), entries.size(), 0);
+    for (int64_t next = row + 1; offsets[next] < entries.end; ++next) {
+      rows[offsets[next] - entries.begin] = next;
+    }
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < entries.size(); ++i) {
+      row = std::max(row, rows[i]);
+      indices[2 * i] = row;
+      indices[2 * i + 1] = columns[i];
+    }
+  }
+
+ private:
+  Isa isa_;
+  Extents offsets_;
+  const View& columns_;
+  Mover widen_;
+};
 
 }  // namespace
 
@@ -64,13 +88,8 @@ Ref<Sparse> from_csr(Context& context, const View& offsets, const View& columns,
   const Ref<Tensor> wide_offsets = cast(context, offsets, DType::int64);
   const Extents starts(wide_offsets->as<int64_t>(), rows + 1);
   check_offsets(starts, count);
-  Ref<Tensor> indices = Tensor::empty(context.heap(), DType::int64, Dims{count, 2});
-  auto* coordinates = indices->as<int64_t>();
-  for (int64_t row = 0, entry = 0; row < rows; ++row) {
-    for (const int64_t end = starts[row + 1]; entry < end; ++entry) coordinates[2 * entry] = row;
-  }
-  transfer(context, columns, columns_in(*indices));
-  return Sparse::adopt(context, shape, std::move(indices), std::move(copied));
+  return Sparse::adopt(context, shape, RowExpander(context.isa(), starts, columns),
+                       std::move(copied));
 }
 
 std::array<Ref<Tensor>, 3> to_csr(Context& context, const Sparse& sparse,
@@ -78,7 +97,7 @@ std::array<Ref<Tensor>, 3> to_csr(Context& context, const Sparse& sparse,
   sparse.require_matrix();
   const Ref<Sparse> sorted = coalesce(context, sparse);
   const Pattern& pattern = sorted->pattern();
-  return {wanted[0] ? offsets_of(context.heap(), pattern) : Ref<Tensor>(),
+  return {wanted[0] ? copy(context, pattern.row_offsets(context)) : Ref<Tensor>(),
           wanted[1] ? copy(context, columns_in(pattern.indices())) : Ref<Tensor>(),
           wanted[2] ? copy(context, sorted->values()) : Ref<Tensor>()};
 }

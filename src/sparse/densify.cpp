@@ -57,12 +57,13 @@ void add(Context& context, const View& a, const View& b, const View& result) {
 }  // namespace
 
 // Repeats must add up in stored order, so entries are shared out only if their cells are distinct.
-void add_entries(Context& context, const Sparse& sparse, const View& cells, std::byte* excess) {
+void add_entries(Context& context, const Sparse& sparse, const View& cells, std::byte* excess,
+                 const uint32_t* offsets) {
   struct Workspace {
     std::array<std::byte, kEntriesPerBlock * Locator::kScratchPerEntry> offsets;
     std::array<std::byte, kEntriesPerBlock * kLargestElement> values;
   };
-  const Locator locator(context.isa(), sparse.pattern(), cells);
+  const Locator locator(context.isa(), sparse.pattern(), cells, offsets);
   const Mover cast(context.isa(), sparse.dtype(), cells.dtype);
   const bool distinct =
       sparse.pattern().is_coalesced() && same_extents(cells.shape, sparse.shape());

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <limits>
+#include <utility>
 
 #include "kernels/sparse/indexed.h"
 
@@ -9,12 +10,19 @@ namespace tensor {
 
 using kernels::Scattered;
 
-Locator::Locator(Isa isa, const Pattern& pattern, const View& dense)
-    : isa_(isa), pattern_(pattern), dense_(dense) {
+Locator::Locator(Isa isa, const Pattern& pattern, const View& dense, const uint32_t* offsets)
+    : isa_(isa),
+      pattern_(pattern),
+      dense_(dense),
+      listed_(offsets != nullptr ? offsets : pattern.positions()) {
+  if (offsets != nullptr) {
+    route_ = Route::listed;
+    return;
+  }
   if (pattern.positions() == nullptr || pattern.count() == 0 || !try_narrow_offsets()) return;
   weigh_axes();
   const bool is_row_major = first_ == 0 && slope_ == 1 && quotients_.empty();
-  route_ = is_row_major ? Route::positions : Route::from_positions;
+  route_ = is_row_major ? Route::listed : Route::from_positions;
 }
 
 // Whether 32 bits reach from the view's lowest element to its highest.
@@ -52,12 +60,21 @@ void Locator::weigh_axes() {
 void Locator::offsets_from_indices(Range entries, int64_t* offsets) const {
   const size_t rank = pattern_.shape().size();
   const int64_t* indices = pattern_.index(entries.begin).data();
-  std::fill_n(offsets, entries.size(), 0);
+  const int64_t count = entries.size();
+  bool is_first = true;
   for (size_t axis = 0; axis < rank; ++axis) {
     const int64_t stride = broadcast_stride(dense_, axis, rank);
     if (stride == 0) continue;
-    for (int64_t i = 0; i < entries.size(); ++i) offsets[i] += indices[i * rank + axis] * stride;
+    const int64_t* coordinates = indices + axis;
+    if (std::exchange(is_first, false)) {
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < count; ++i) offsets[i] = coordinates[i * rank] * stride;
+    } else {
+#pragma GCC unroll 4
+      for (int64_t i = 0; i < count; ++i) offsets[i] += coordinates[i * rank] * stride;
+    }
   }
+  if (is_first) std::fill_n(offsets, count, 0);
 }
 
 template <class Use>
@@ -68,8 +85,8 @@ void Locator::locate(Range entries, std::byte* scratch, const Use& use) const {
     offsets_from_indices(entries, offsets);
     return use(Scattered<int64_t>{dense_.data, offsets, count, count});
   }
-  const uint32_t* positions = pattern_.positions() + entries.begin;
-  if (route_ == Route::positions) {
+  const uint32_t* positions = listed_ + entries.begin;
+  if (route_ == Route::listed) {
     return use(
         Scattered<uint32_t>{dense_.data, positions, count, pattern_.count() - entries.begin});
   }

@@ -31,7 +31,8 @@ class Locator {
  public:
   static constexpr size_t kScratchPerEntry = sizeof(int64_t);
 
-  Locator(Isa isa, const Pattern& pattern, const View& dense);
+  // `offsets` are those of the entries' cells in the view, if the caller has them.
+  Locator(Isa isa, const Pattern& pattern, const View& dense, const uint32_t* offsets = nullptr);
 
   // Copy the entries' cells to packed memory, and add packed values to them in order. Both are of
   // the view's dtype. `excess` is null, or as for kernels::scatter_add_compensated.
@@ -41,7 +42,7 @@ class Locator {
 
  private:
   // How offsets are found, from fastest to slowest.
-  enum class Route : uint8_t { positions, from_positions, from_indices };
+  enum class Route : uint8_t { listed, from_positions, from_indices };
 
   bool try_narrow_offsets();
   void weigh_axes();
@@ -54,6 +55,7 @@ class Locator {
   Isa isa_;
   const Pattern& pattern_;
   const View& dense_;
+  const uint32_t* listed_;  // the offsets or the positions
   Route route_ = Route::from_indices;
   uint32_t first_ = 0;  // the view's first element, counted from its lowest
   uint32_t slope_ = 0;

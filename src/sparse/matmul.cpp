@@ -49,12 +49,6 @@ void multiply_rows(Context& context, const SparseRows& sparse, const View& dense
   const int64_t size = result.element_size();
   const uint32_t* offsets = sparse.offsets;
   const int64_t steps = offsets[rows] + rows;
-  const auto first_row_from = [&](int64_t step) {
-    const auto is_before = [&](const uint32_t& offset) {
-      return offset + (&offset - offsets) < step;
-    };
-    return std::partition_point(offsets, offsets + rows, is_before) - offsets;
-  };
   const LoopPlan matrices(result.shape, ~AxisSet().set(axis).set(axis + 1));
   const int64_t all_steps = checked_multiply(matrices.iterations(), steps);
   const double each = kNanosecondsPerStep + kNanosecondsPerByte * static_cast<double>(width * size);
@@ -64,8 +58,8 @@ void multiply_rows(Context& context, const SparseRows& sparse, const View& dense
     int64_t matrix = share.begin / steps;
     for (Cursor<2> at(matrices, matrix, {&dense, &result}); matrix * steps < share.end;
          ++matrix, at.advance()) {
-      const int64_t first = first_row_from(share.begin - matrix * steps);
-      const int64_t end = first_row_from(share.end - matrix * steps);
+      const int64_t first = first_row_from(offsets, rows, share.begin - matrix * steps);
+      const int64_t end = first_row_from(offsets, rows, share.end - matrix * steps);
       if (first == end) continue;
       const kernels::RowsProduct product{
           .offsets = offsets + first,

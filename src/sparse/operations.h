@@ -18,9 +18,9 @@ Ref<Sparse> from_dense(Context& context, const View& x);
 
 // Casts each value to the dtype of `cells`, which broadcasts to the sparse shape, and adds it to
 // its cell. For float64 parts, `excess` may be a twin of row-major `cells` that collects rounding
-// errors.
+// errors. `offsets` are as for a Locator.
 void add_entries(Context& context, const Sparse& sparse, const View& cells,
-                 std::byte* excess = nullptr);
+                 std::byte* excess = nullptr, const uint32_t* offsets = nullptr);
 
 // Repeats add up from zero, in stored order, and floats are rounded once.
 Ref<Tensor> to_dense(Context& context, const Sparse& sparse);

@@ -46,7 +46,7 @@ class RadixSort {
         digit_bits_(std::clamp(entry_bits_, kNarrowestDigit, kWidestDigit)),
         items_(Tensor::empty(context.heap(), DType::int64, Dims{pattern.count()})),
         spare_(Tensor::empty(context.heap(), DType::int64, items_->shape)),
-        counters_(context.heap(), sizeof(int64_t) << digit_bits_),
+        counters_(context.heap(), 2 * sizeof(int64_t) << digit_bits_),
         used_bits_(entry_bits_) {}
 
   Ref<Tensor> run() {
@@ -70,44 +70,67 @@ class RadixSort {
     return {items_->as<uint64_t>(), static_cast<size_t>(pattern_.count())};
   }
 
-  template <class Body>
-  void for_each_item(const Body& body) const {
-    const Unreported within_pass(context_);
-    uint64_t* first = items().data();
-    for_each_in_order(context_, pattern_.count(), [=](int64_t i) { body(first[i]); });
-  }
-
   // Items hold only their entries' numbers before and after.
   void sort_by_fields() {
-    for_each_item([&](uint64_t& item) {
-      const Extents index = pattern_.index(static_cast<int64_t>(item));
-      uint64_t key = 0;
-      for (const Field& field : fields_) {
-        key |= (static_cast<uint64_t>(index[field.axis]) >> field.from & field.mask) << field.to;
-      }
-      item |= key;
-    });
     const int key_bits = used_bits_ - entry_bits_;
     const int width = ceil_divide(key_bits, ceil_divide(key_bits, digit_bits_));
+    std::span counts(counters_.of<int64_t>(), size_t{1} << width);
+    std::span next_counts(counts.data() + counts.size(), counts.size());
+    std::ranges::fill(counts, 0);
+    load_fields(counts);
     for (int shift = entry_bits_; shift < used_bits_; shift += width) {
       context_.checkpoint(shift - entry_bits_, key_bits);
-      sort_by_digit(shift, width);
+      std::ranges::fill(next_counts, 0);
+      if (shift + width < used_bits_) {
+        sort_by_digit(shift, counts, [=, mask = ones(width)](uint64_t item) {
+          ++next_counts[item >> (shift + width) & mask];
+          return item;
+        });
+      } else {
+        sort_by_digit(shift, counts,
+                      [mask = ones(entry_bits_)](uint64_t item) { return item & mask; });
+      }
+      std::swap(counts, next_counts);
     }
-    for (uint64_t& item : items()) item &= ones(entry_bits_);
     fields_ = {};
     used_bits_ = entry_bits_;
   }
 
-  void sort_by_digit(int shift, int width) {
-    const uint64_t mask = ones(width);
-    const std::span starts(counters_.of<int64_t>(), mask + 1);
-    std::ranges::fill(starts, 0);
-    for_each_item([=](uint64_t item) { ++starts[item >> shift & mask]; });
-    if (starts[items()[0] >> shift & mask] == pattern_.count()) return;
+  // Also counts the values of the first digit.
+  void load_fields(std::span<int64_t> counts) const {
+    const Unreported within_pass(context_);
+    const int64_t* indices = pattern_.indices().as<int64_t>();
+    const size_t rank = pattern_.shape().size();
+    const uint64_t entry_mask = ones(entry_bits_);
+    const int shift = entry_bits_;
+    for_stretches_in_order(context_, pattern_.count(), [&](Range stretch) {
+      const std::span part = items().subspan(stretch.begin, stretch.size());
+      for (const Field field : fields_) {
+        for (uint64_t& item : part) {
+          const auto coordinate =
+              static_cast<uint64_t>(indices[(item & entry_mask) * rank + field.axis]);
+          item |= (coordinate >> field.from & field.mask) << field.to;
+        }
+      }
+      for (const uint64_t item : part) ++counts[item >> shift & (counts.size() - 1)];
+    });
+  }
+
+  // Each item goes through `pass_on`, which does what would otherwise take another pass.
+  template <class PassOn>
+  void sort_by_digit(int shift, std::span<int64_t> starts, const PassOn& pass_on) {
+    const uint64_t mask = starts.size() - 1;
     int64_t total = 0;
     for (int64_t& start : starts) total += std::exchange(start, total);
+    const Unreported within_pass(context_);
+    const uint64_t* unsorted = items().data();
     auto* sorted = spare_->as<uint64_t>();
-    for_each_item([=](uint64_t item) { sorted[starts[item >> shift & mask]++] = item; });
+    for_stretches_in_order(context_, pattern_.count(), [&](Range stretch) {
+      const PassOn local = pass_on;
+      for (const uint64_t item : std::span(unsorted + stretch.begin, stretch.size())) {
+        sorted[starts[item >> shift & mask]++] = local(item);
+      }
+    });
     std::swap(items_, spare_);
   }
 

@@ -15,12 +15,27 @@
 
 namespace tensor {
 
+// Where a pattern's indices come from. It checks each block while that is still in the cache.
+class IndexWriter {
+ public:
+  // A block has no more coordinates than this.
+  static constexpr int64_t kBlockCoordinates = 1024;
+
+  // Runs on any thread, and must not throw.
+  virtual void write(Range entries, int64_t* indices) const = 0;
+
+ protected:
+  ~IndexWriter() = default;
+};
+
 // Which cells of a shape are stored, and in what order. It never changes, so sparse tensors that
 // differ only in their values share one.
 class Pattern : public HeapObject<Pattern> {
  public:
   // Takes over `indices`, row-major int64 [count, rank], and refuses any that lie outside `shape`.
-  Pattern(Heap& heap, Context& context, Extents shape, Ref<Tensor> indices);
+  // A writer fills them first.
+  Pattern(Heap& heap, Context& context, Extents shape, Ref<Tensor> indices,
+          const IndexWriter* writer = nullptr);
   Pattern(Context& context, Extents shape, Ref<Tensor> indices)
       : Pattern(context.heap(), context, shape, std::move(indices)) {}
 
@@ -48,15 +63,21 @@ class Pattern : public HeapObject<Pattern> {
         [&] { return CompressedRows::create(*heap_, context, *this, row_axis); });
   }
 
+  // Of a coalesced pattern: for each coordinate along the first axis the entry where it would
+  // start, and then the count.
+  const View& row_offsets(const Context& context) const;
+
+  // Each entry's coordinate along the first or last axis, if that is less to read than its position
+  // or index. Otherwise null.
+  const uint32_t* coordinates(const Context& context, size_t axis) const;
+
   // Whatever is built later and kept comes from here. The heap of the call that builds it could be
   // a host's allocator that is gone long before the pattern.
   Heap& heap() const { return *heap_; }
 
  private:
-  // Checks some entries and notes their positions.
-  bool place(Range entries);
+  void check(Context& context, const IndexWriter* writer);
   [[noreturn]] void refuse_first_outside() const;
-  bool cells_ascend() const;
   bool cells_ascend_by_columns() const;
 
   Ref<Heap> heap_;
@@ -65,6 +86,8 @@ class Pattern : public HeapObject<Pattern> {
   Ref<Tensor> positions_;
   bool is_coalesced_ = false;
   Lazy<Coalescing> coalescing_;
+  Lazy<Tensor> row_offsets_;
+  std::array<Lazy<Tensor>, 2> coordinates_;
   std::array<Lazy<CompressedRows>, 2> compressed_;
 };
 

@@ -1,12 +1,30 @@
 #include "sparse/operations.h"
 
-#include <utility>
-
 #include "base/error.h"
-#include "iter/pace.h"
+#include "kernels/sparse/coordinates.h"
 #include "ops/copy.h"
 
 namespace tensor {
+namespace {
+
+class IndexPermuter final : public IndexWriter {
+ public:
+  IndexPermuter(Isa isa, const Pattern& source, Extents axes)
+      : source_(source),
+        axes_(axes),
+        permute_(kernels::coordinate_kernels(isa, std::ssize(axes)).permute) {}
+
+  void write(Range entries, int64_t* indices) const override {
+    permute_(source_.index(entries.begin).data(), entries.size(), axes_, indices);
+  }
+
+ private:
+  const Pattern& source_;
+  Extents axes_;
+  decltype(kernels::CoordinateKernels::permute) permute_;
+};
+
+}  // namespace
 
 Ref<Sparse> coalesce(Context& context, const Sparse& sparse, DType dtype) {
   Heap& heap = context.heap();
@@ -32,14 +50,8 @@ Ref<Sparse> permute(Context& context, const Sparse& sparse, AxisList axes) {
     sources.push_back(static_cast<int64_t>(axis));
     shape.push_back(sparse.shape()[axis]);
   }
-  const Pattern& pattern = sparse.pattern();
-  Ref<Tensor> indices = Tensor::empty(context.heap(), DType::int64, pattern.indices().shape);
-  auto* next = indices->as<int64_t>();
-  for_each_in_order(context, pattern.count(), [&](int64_t entry) {
-    const Extents index = pattern.index(entry);
-    for (const int64_t axis : sources) *next++ = index[axis];
-  });
-  return Sparse::adopt(context, shape, std::move(indices), sparse.share_values());
+  return Sparse::adopt(context, shape, IndexPermuter(context.isa(), sparse.pattern(), sources),
+                       sparse.share_values());
 }
 
 }  // namespace tensor

@@ -1,8 +1,11 @@
 #include "sparse/sparse.h"
 
+#include <cstring>
+
 #include "base/error.h"
 #include "core/promotion.h"
 #include "iter/pace.h"
+#include "iter/transfer.h"
 #include "kernels/map.h"
 #include "kernels/sparse/indexed.h"
 #include "ops/copy.h"
@@ -31,6 +34,26 @@ int64_t checked_count(const View& indices, const Tensor& values, Extents shape) 
   return values.shape[0];
 }
 
+class IndexCopier final : public IndexWriter {
+ public:
+  IndexCopier(Isa isa, const View& source)
+      : isa_(isa), source_(source), widen_(isa, source.dtype, DType::int64) {}
+
+  void write(Range entries, int64_t* indices) const override {
+    alignas(kCacheLine) std::array<std::byte, kBlockCoordinates * sizeof(int32_t)> narrow;
+    auto* to = reinterpret_cast<std::byte*>(indices);
+    const Range coordinates{entries.begin * source_.shape[1], entries.end * source_.shape[1]};
+    const std::byte* packed =
+        pack_elements(isa_, source_, coordinates, widen_, {to, narrow.data()});
+    if (packed != to) std::memcpy(to, packed, coordinates.size() * sizeof(int64_t));
+  }
+
+ private:
+  Isa isa_;
+  const View& source_;
+  Mover widen_;
+};
+
 }  // namespace
 
 void require_index_dtype(const char* name, const View& indices) {
@@ -53,13 +76,22 @@ Ref<Sparse> Sparse::from_coo(Context& context, const View& indices, const Tensor
   const int64_t count = checked_count(indices, values, shape);
   // Values first: at rank 0 only their size shows that a broadcast count is too large to walk.
   Ref<Tensor> copied = copy_values(context, values, count, result_type(std::array{&values}));
-  return adopt(context, shape, cast(context, indices, DType::int64), std::move(copied));
+  return adopt(context, shape, IndexCopier(context.isa(), indices), std::move(copied));
 }
 
 Ref<Sparse> Sparse::adopt(Context& context, Extents shape, Ref<Tensor> indices,
                           Ref<Tensor> values) {
   const Ref<Pattern> pattern = Pattern::create(context.heap(), context, shape, std::move(indices));
   return create(context.heap(), *pattern, std::move(values));
+}
+
+Ref<Sparse> Sparse::adopt(Context& context, Extents shape, const IndexWriter& writer,
+                          Ref<Tensor> values) {
+  Heap& heap = context.heap();
+  Ref<Tensor> indices = Tensor::empty(heap, DType::int64, Dims{values->size(), std::ssize(shape)});
+  const Ref<Pattern> pattern =
+      Pattern::create(heap, heap, context, shape, std::move(indices), &writer);
+  return create(heap, *pattern, std::move(values));
 }
 
 Ref<Sparse> Sparse::with_values(Context& context, const Tensor& values) const {

@@ -28,6 +28,10 @@ class Sparse : public HeapObject<Sparse> {
   static Ref<Sparse> adopt(Context& context, Extents shape, Ref<Tensor> indices,
                            Ref<Tensor> values);
 
+  // The same for indices that are yet to be written.
+  static Ref<Sparse> adopt(Context& context, Extents shape, const IndexWriter& writer,
+                           Ref<Tensor> values);
+
   // The same pattern with a copy of other values.
   Ref<Sparse> with_values(Context& context, const Tensor& values) const;
 

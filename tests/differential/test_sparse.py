@@ -55,6 +55,13 @@ def test_coalesce_takes_more_cells_than_an_int64_counts(samples, shape):
     assert lib.sparse_indices(lib.sparse_coalesce(once)).ctypes.data == lib.sparse_indices(once).ctypes.data
 
 
+def test_indices_that_outgrow_the_caches_are_copied_whole(samples):
+    indices = samples.random.integers(0, 1000, (1_400_003, 3), "i4")
+    sparse = lib.sparse_from_coo(indices, np.zeros(len(indices), "i1"), [1000] * 3)
+    assert np.array_equal(lib.sparse_indices(sparse), indices)
+    assert np.array_equal(lib.sparse_indices(lib.sparse_permute(sparse, [2, 0, 1])), indices[:, [2, 0, 1]])
+
+
 def test_coalesce_keeps_stored_zeros_and_their_signs():
     sparse = lib.sparse_from_coo(np.array([[2], [1], [0], [1]]), np.array([-0.0, 1, 0, -1]), [3])
     assert lib.sparse_values(lib.sparse_coalesce(sparse)).tobytes() == np.array([0, 0, -0.0]).tobytes()

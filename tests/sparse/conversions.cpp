@@ -56,6 +56,51 @@ Test(conversions, long_rows_sum_to_the_same_bits_as_when_their_entries_alternate
   }
 }
 
+// Rows in reverse keep the order within each, but are not coalesced, and so take the general route.
+Test(conversions, rows_side_by_side_sum_to_the_bits_of_one_entry_after_another) {
+  Samples samples(7);
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64, TSR_INT32, TSR_UINT64}) {
+    for (const int64_t longest : {1, 5, 70}) {
+      const Shape shape{203, 900};
+      Indices indices;
+      for (int64_t row = 0; row < shape[0]; ++row) {
+        const int64_t length = samples.one_in(40) ? shape[1] : samples.integer(0, longest);
+        for (int64_t column = 0; column < length; ++column) indices.push_back({row, column});
+      }
+      Indices flipped = indices;
+      for (Shape& index : flipped) index[0] = shape[0] - 1 - index[0];
+      const int32_t axis = 1;
+      for (const Tensor& values : {samples.values(dtype, {count(indices)}),
+                                   samples.awkward_values(dtype, {count(indices)})}) {
+        const Tensor upside_down =
+            make(tsr_sparse_sum, nullptr, sparse_of(shape, flipped, values), 1, &axis, 0U);
+        for (const tensor::Isa isa : isas()) {
+          expect_same(make(tsr_sparse_sum, context_for(isa, 3), sparse_of(shape, indices, values),
+                           1, &axis, 0U),
+                      make(tsr_flip, upside_down, TSR_ALL_AXES, nullptr));
+        }
+      }
+    }
+  }
+}
+
+Test(conversions, sums_of_a_shape_past_two_to_the_32_cells_are_those_of_its_corner) {
+  Samples samples(8);
+  const Shape corner{40, 50, 60};
+  const Indices indices = random_indices(samples, corner, 3000);
+  for (const tsr_dtype dtype : {TSR_INT16, TSR_FLOAT64, TSR_COMPLEX128}) {
+    const Tensor values = samples.awkward_values(dtype, {count(indices)});
+    const Sparse wide = sparse_of({70'000, 70'000, 70'000}, indices, values);
+    for (const int32_t kept : {0, 2, 1, 0}) {
+      const std::array axes{(kept + 1) % 3, (kept + 2) % 3};
+      const Tensor sums = make(tsr_sparse_sum, nullptr, wide, 2, axes.data(), 0U);
+      expect_same(
+          make(tsr_slice, sums, 0, 0, corner[kept], 1),
+          make(tsr_sparse_sum, nullptr, sparse_of(corner, indices, values), 2, axes.data(), 0U));
+    }
+  }
+}
+
 Test(conversions, running_out_of_memory_anywhere_is_an_error_without_a_leak) {
   Samples samples(2);
   const Shape shape{30, 40};

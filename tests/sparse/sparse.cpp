@@ -18,7 +18,8 @@ Test(sparse, entries_read_back_as_given_from_any_strides_and_either_index_width)
   Samples samples(1);
   for (int round = 0; round < 150; ++round) {
     const Shape shape = samples.shape(100'000);
-    const Indices chosen = random_indices(samples, shape, samples.integer(0, 40));
+    const Indices chosen =
+        random_indices(samples, shape, samples.integer(0, round < 130 ? 40 : 2000));
     const Tensor indices = index_tensor(chosen, count(shape));
     const Tensor given = make(tsr_cast, nullptr, indices, round % 2 == 0 ? TSR_INT32 : TSR_INT64);
     const Tensor values = samples.values(samples.pick(all_dtypes()), {count(chosen)});
@@ -78,6 +79,43 @@ Test(sparse, threads_name_the_first_index_outside_the_shape) {
   refused(try_coo(tensor_of({count(indices), 1}, indices), zeros(TSR_INT8, {count(indices)}), {9},
                   context_for(tensor::best_isa(), 4)),
           TSR_OUT_OF_RANGE, "entry 120000 ");
+}
+
+// One entry at a time is put out of order or outside, around the ends of vectors and of blocks.
+Test(sparse, one_wrong_entry_is_found_at_any_place_and_rank) {
+  constexpr int64_t kCount = 1100;
+  const Tensor values = zeros(TSR_INT8, {kCount});
+  Samples samples(3);
+  for (const tensor::Isa isa : isas()) {
+    const Context context = context_for(isa);
+    for (size_t rank = 1; rank <= 5; ++rank) {
+      for (const int64_t first_length : {int64_t{50'000}, INT64_MAX}) {
+        Shape shape(rank, 3);
+        shape[0] = first_length;
+        Indices good = sorted_and_distinct(random_indices(samples, shape, 2 * kCount));
+        good.resize(kCount);
+        // Only a tensor that is known to be coalesced shares its values with its coalesced form.
+        const auto is_coalesced = [&](const Indices& indices) {
+          const Sparse sparse = sparse_of(shape, indices, values, context);
+          const Sparse merged = make<tsr_sparse>(tsr_sparse_coalesce, context, sparse);
+          return tsr_data(make(tsr_sparse_values, merged)) ==
+                 tsr_data(make(tsr_sparse_values, sparse));
+        };
+        cr_assert(is_coalesced(good));
+        for (const int64_t place : {1, 17, 192, 256, 336, 511, 512, 1024, 1099}) {
+          Indices bad = good;
+          bad[place] = bad[place - 1];
+          cr_assert(!is_coalesced(bad));
+          bad[place - 1] = good[place];
+          cr_assert(!is_coalesced(bad));
+          const size_t axis = place % rank;
+          bad[place][axis] = samples.pick<int64_t>({-1, shape[axis], INT64_MIN});
+          refused(try_coo(index_tensor(bad, count(shape)), values, shape, context),
+                  TSR_OUT_OF_RANGE, "entry " + std::to_string(place) + " ");
+        }
+      }
+    }
+  }
 }
 
 Test(sparse, malformed_arguments_are_refused) {

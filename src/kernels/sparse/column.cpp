@@ -1,8 +1,10 @@
 // Compressed rows times one column. It waits on scattered loads, so one version serves every
 // instruction set.
 
-#include <bit>
+#include <array>
+#include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "kernels/sparse/product.h"
 
@@ -14,11 +16,49 @@ const Part* at(const std::byte* start, int64_t bytes) {
   return reinterpret_cast<const Part*>(start + bytes);
 }
 
-// Two sums hide the latency of an addition. The odd term is masked, since a branch on it would be
-// mispredicted in every other row.
-template <class T>
-void multiply_real(const RowsProduct& shared) {
+// Two sums in one vector hide the latency of an addition. The odd term is masked, since a branch on
+// it would be mispredicted in every other row.
+template <class T, bool kIsPacked>
+void multiply_float_rows(const RowsProduct& shared) {
   using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+  using Pair [[gnu::vector_size(2 * sizeof(T))]] = T;
+  using Mask [[gnu::vector_size(2 * sizeof(T))]] = Bits;
+  static constexpr std::array<Bits, 4> kKept{0, 0, ~Bits{0}, 0};
+  const RowsProduct product = shared;
+  const T* values = at<T>(product.values, 0);
+  const int64_t step = kIsPacked ? int64_t{sizeof(T)} : product.dense_step;
+  const auto opposite = [&](size_t entry) {
+    return *at<T>(product.dense, product.columns[entry] * step);
+  };
+  size_t end = product.offsets[0];
+  for (int64_t row = 0; row < product.rows; ++row) {
+    size_t entry = std::exchange(end, product.offsets[row + 1]);
+    Pair sums{};
+    if (entry < end) {
+      const size_t odd = (end - entry) % 2;
+      Mask kept;
+      std::memcpy(&kept, &kKept[2 * odd], sizeof(kept));
+      const T first = values[entry] * opposite(entry);
+      sums = reinterpret_cast<Pair>(reinterpret_cast<Mask>(Pair{first, first}) & kept);
+      entry += odd;
+    }
+    for (; entry < end; entry += 2) {
+      Pair two;
+      std::memcpy(&two, values + entry, sizeof(two));
+      sums += two * Pair{opposite(entry), opposite(entry + 1)};
+    }
+    *reinterpret_cast<T*>(product.result + row * product.result_step) = sums[0] + sums[1];
+  }
+}
+
+template <class T>
+void multiply_floats(const RowsProduct& product) {
+  if (product.dense_step == sizeof(T)) return multiply_float_rows<T, true>(product);
+  multiply_float_rows<T, false>(product);
+}
+
+template <class T>
+void multiply_integers(const RowsProduct& shared) {
   const RowsProduct product = shared;
   const auto term = [&](size_t entry) {
     return at<T>(product.values, 0)[entry] *
@@ -27,14 +67,10 @@ void multiply_real(const RowsProduct& shared) {
   for (int64_t row = 0; row < product.rows; ++row) {
     size_t entry = product.offsets[row];
     const size_t end = product.offsets[row + 1];
-    const Bits odd = (end - entry) % 2;
-    T first = entry < end ? std::bit_cast<T>(std::bit_cast<Bits>(term(entry)) & (0 - odd)) : 0;
-    T second = 0;
-    for (entry += odd; entry < end; entry += 2) {
-      first += term(entry);
-      second += term(entry + 1);
-    }
-    *reinterpret_cast<T*>(product.result + row * product.result_step) = first + second;
+    const T odd = (end - entry) % 2;
+    T sum = entry < end ? term(entry) & (0 - odd) : 0;
+    for (entry += odd; entry < end; entry += 2) sum += term(entry) + term(entry + 1);
+    *reinterpret_cast<T*>(product.result + row * product.result_step) = sum;
   }
 }
 
@@ -60,11 +96,11 @@ void multiply_complex(const RowsProduct& shared) {
 }  // namespace
 
 PanelKernel column_kernel(DType dtype) {
-  if (dtype == DType::float32) return multiply_real<float>;
-  if (dtype == DType::float64) return multiply_real<double>;
+  if (dtype == DType::float32) return multiply_floats<float>;
+  if (dtype == DType::float64) return multiply_floats<double>;
   if (dtype == DType::complex64) return multiply_complex<float>;
   if (dtype == DType::complex128) return multiply_complex<double>;
-  return size_of(dtype) == 4 ? multiply_real<uint32_t> : multiply_real<uint64_t>;
+  return size_of(dtype) == 4 ? multiply_integers<uint32_t> : multiply_integers<uint64_t>;
 }
 
 }  // namespace tensor::kernels

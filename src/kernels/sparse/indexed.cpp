@@ -1,9 +1,11 @@
 #include "kernels/sparse/indexed.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <type_traits>
 
+#include "base/machine.h"
 #include "kernels/totals.h"
 
 namespace tensor::kernels {
@@ -69,9 +71,9 @@ void add_runs(const T* values, const Scattered<Offset> to) {
   }
 }
 
-template <bool kInRuns, class Offset>
-void add_compensated_parts(const double* values, int64_t parts, const Scattered<Offset> to,
-                           double* excesses) {
+template <class Offset>
+void add_compensated_runs(const double* values, int64_t parts, const Scattered<Offset> to,
+                          double* excesses) {
   auto* sums = reinterpret_cast<double*>(to.base);
   for (int64_t part = 0; part < parts; ++part) {
     for (int64_t i = 0; i < to.count;) {
@@ -80,11 +82,60 @@ void add_compensated_parts(const double* values, int64_t parts, const Scattered<
       CompensatedSum total{sums[at], excesses[at]};
       do {
         total.add(values[i++ * parts + part]);
-      } while (kInRuns && i < to.count && to.offsets[i] == offset);
+      } while (i < to.count && to.offsets[i] == offset);
       sums[at] = total.sum;
       excesses[at] = total.excess;
     }
   }
+}
+
+// The arithmetic costs more than reaching the cells, so two parts share a vector unless they share
+// a cell or need care.
+template <int64_t kParts, class Offset>
+void add_compensated_pairs(const double* values, const Scattered<Offset> to, double* excesses) {
+  using Pair [[gnu::vector_size(2 * sizeof(double))]] = double;
+  auto* sums = reinterpret_cast<double*>(to.base);
+  const auto place_of = [&](size_t i) {
+    return int64_t{to.offsets[i / kParts]} * kParts + int64_t(i % kParts);
+  };
+  const auto add_one = [&](size_t i) {
+    const int64_t at = place_of(i);
+    CompensatedSum total{sums[at], excesses[at]};
+    total.add(values[i]);
+    sums[at] = total.sum;
+    excesses[at] = total.excess;
+  };
+  const size_t count = to.count * kParts;
+  // Prefetching costs more than it saves unless the sums, and so the offsets, are large.
+  constexpr int64_t kCachedSums = kL2Bytes / (2 * sizeof(double));
+  const bool is_far =
+      count > 1 && place_of(0) + place_of(count / 2) + place_of(count - 1) > kCachedSums;
+  for (size_t i = 0; i + 1 < count; i += 2) {
+    if (is_far && i + kPrefetchDistance + 1 < count) {
+      for (const int64_t ahead :
+           {place_of(i + kPrefetchDistance), place_of(i + kPrefetchDistance + 1)}) {
+        __builtin_prefetch(sums + ahead);
+        __builtin_prefetch(excesses + ahead);
+      }
+    }
+    const int64_t a = place_of(i);
+    const int64_t b = place_of(i + 1);
+    const Pair sum{sums[a], sums[b]};
+    const Pair term{values[i], values[i + 1]};
+    const Pair after = sum + term;
+    const Pair taken = after - sum;
+    const Pair excess = Pair{excesses[a], excesses[b]} + (((after - taken) - sum) + (taken - term));
+    if (a == b || std::isunordered(excess[0], excess[1])) [[unlikely]] {
+      add_one(i);
+      add_one(i + 1);
+      continue;
+    }
+    sums[a] = after[0];
+    sums[b] = after[1];
+    excesses[a] = excess[0];
+    excesses[b] = excess[1];
+  }
+  if (count % 2 != 0) add_one(count - 1);
 }
 
 }  // namespace
@@ -120,10 +171,12 @@ void scatter_add(DType dtype, const std::byte* packed, const Scattered<Offset>& 
 template <class Offset>
 void scatter_add_compensated(DType dtype, const std::byte* packed, const Scattered<Offset>& to,
                              std::byte* excess) {
-  const auto add = has_long_runs(to) ? add_compensated_parts<true, Offset>
-                                     : add_compensated_parts<false, Offset>;
-  add(reinterpret_cast<const double*>(packed), is_complex(dtype) ? 2 : 1, to,
-      reinterpret_cast<double*>(excess));
+  const auto* values = reinterpret_cast<const double*>(packed);
+  auto* excesses = reinterpret_cast<double*>(excess);
+  if (has_long_runs(to))
+    return add_compensated_runs(values, is_complex(dtype) ? 2 : 1, to, excesses);
+  if (is_complex(dtype)) return add_compensated_pairs<2>(values, to, excesses);
+  add_compensated_pairs<1>(values, to, excesses);
 }
 
 void subtract_excess(const double* excess, int64_t count, double* sums) {

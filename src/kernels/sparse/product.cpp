@@ -20,6 +20,9 @@ constexpr uint32_t kStripEntries = 2048;
 constexpr int64_t kWideRowBytes = 512;
 constexpr uint32_t kWideStripEntries = 32;
 
+// Looking at every short row would take a good part of the time to multiply it.
+constexpr int64_t kRowsAtOnce = 8;
+
 // The kernel takes each block of the first row for a row of its own, and their sums are then added
 // without loss.
 template <class Part>
@@ -128,6 +131,11 @@ void RowsMultiplier::operator()(const RowsProduct& product) const {
     const uint32_t* offsets = strip.offsets = product.offsets + first;
     strip.result = product.result + first * product.result_step;
     int64_t rows = 0;
+    while (first + rows + kRowsAtOnce <= product.rows &&
+           offsets[rows] - offsets[0] < strip_entries &&
+           offsets[rows + kRowsAtOnce] - offsets[rows] <= std::min(kBlockEntries, strip_entries)) {
+      rows += kRowsAtOnce;
+    }
     while (first + rows < product.rows && offsets[rows] - offsets[0] < strip_entries &&
            offsets[rows + 1] - offsets[rows] <= longest) {
       ++rows;
