@@ -16,6 +16,7 @@ from ours import Ours
 from race import Contender, Race, Row, drawn
 
 SIDE = 1024
+DRAWS = 10**5
 ARITHMETIC, FUNCTIONS = "x * y + z * (x - y)", "exp(-x * x) * sqrt(y) + z"
 
 
@@ -27,6 +28,32 @@ def normals(ours: Ours, dtype: str, size: int) -> Race:
         "TensorFlow": Contender(partial(tf.raw_ops.RandomStandardNormal, shape=tf.constant([size]), dtype=dtype)),
     }
     return Race(ours.into("fill_normal", ours.lib.rng_create(1, 0), 0, 1, out), peers, out, draws_normals=True)
+
+
+def gammas(ours: Ours, dtype: str, shape: float) -> Race:
+    out = np.empty(DRAWS, dtype)
+    shapes = torch.from_numpy(np.full(DRAWS, shape, dtype))
+    peers = {
+        "NumPy": Contender(partial(np.random.default_rng(1).standard_gamma, shape, dtype=out.dtype, out=out)),
+        "PyTorch": Contender(torch.distributions.Gamma(shapes, 1).sample),
+    }
+    fill = ours.into("fill_gamma", ours.lib.rng_create(1, 0), shape, 1, out)
+    return Race(fill, peers, out, True, lambda x: scipy.special.ndtri(scipy.special.gammainc(shape, x.astype(float))))
+
+
+def betas(ours: Ours, a: float, b: float) -> Race:
+    out = np.empty(DRAWS)
+    peers = {
+        "NumPy": Contender(partial(np.random.default_rng(1).beta, a, b, DRAWS)),
+        "PyTorch": Contender(torch.distributions.Beta(*(torch.from_numpy(np.full(DRAWS, s)) for s in (a, b))).sample),
+    }
+    fill = ours.into("fill_beta", ours.lib.rng_create(1, 0), a, b, out)
+    return Race(fill, peers, out, True, lambda x: scipy.special.ndtri(scipy.special.betainc(a, b, x)))
+
+
+def sort(ours: Ours, dtype: str, shape: list[int], axis: int) -> Race:
+    x = (2**40 * drawn("float64", shape)).astype(dtype)
+    return Race(ours.allocating("sort", x, axis, 0), {"NumPy": Contender(partial(np.sort, x, axis))})
 
 
 def add(ours: Ours, left: list[int], right: list[int], transpose: bool) -> Race:
@@ -131,6 +158,10 @@ def fft(ours: Ours, shape: list[int]) -> Race:
 def rows(ours: Ours) -> Iterator[Row]:
     for dtype, size in (("float32", 10**5), ("float32", 10**7), ("float64", 10**6)):
         yield Row(f"{dtype} normals", f"[{size}]", partial(normals, ours, dtype, size))
+    for dtype, k in (("float32", 2.5), ("float64", 0.5), ("float64", 1.0), ("float64", 2.5)):
+        yield Row("gamma and beta", f"gamma({k}) {dtype} [{DRAWS}]", partial(gammas, ours, dtype, k))
+    for a, b in ((0.5, 0.5), (2.0, 5.0)):
+        yield Row("gamma and beta", f"beta({a}, {b}) float64 [{DRAWS}]", partial(betas, ours, a, b))
 
     def adding(work: str, left: list[int], right: list[int], transpose: bool = False) -> Row:
         return Row(work, f"{left} + {right}{'.T' if transpose else ''}", partial(add, ours, left, right, transpose))
@@ -157,5 +188,8 @@ def rows(ours: Ours) -> Iterator[Row]:
             yield Row("matmul", f"{dtype} {[side, side]}", partial(matmul, ours, dtype, side))
     for points in (1000, 4096, 10007):
         yield Row("FFT", f"complex64 {[64, points]}", partial(fft, ours, [64, points]))
-    for dtype, count in (("int64", 1000), ("float64", 4), ("float64", 1000)):
+    for dtype, count in (("int64", 1000), ("float64", 4), ("float64", 40), ("float64", 1000)):
         yield Row("isin", f"{dtype} [100000] in [{count}]", partial(isin, ours, dtype, count))
+    for dtype in ("float32", "int64"):
+        for shape, axis in (([10**5], 0), ([1000, 100], 1), (square, 1), (square, 0)):
+            yield Row("sort", f"{dtype} {shape} along {axis}", partial(sort, ours, dtype, shape, axis))

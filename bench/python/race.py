@@ -33,6 +33,8 @@ class Race:
     result: Array | None = None
     # Generators cannot agree on values, so each must give the moments of a standard normal.
     draws_normals: bool = False
+    # For other distributions, the function that makes their values standard normal.
+    normalise: Callable[[Array], Array] = np.asarray
 
     @property
     def field(self) -> dict[str, Contender]:
@@ -42,8 +44,8 @@ class Race:
         expected = self._answer(self.ours)
         for name, contender in self.field.items():
             answer = self._answer(contender)
-            if self.draws_normals and not looks_normal(answer):
-                raise ValueError(f"{name}'s values are not standard normal")
+            if self.draws_normals and not looks_normal(self.normalise(answer)):
+                raise ValueError(f"{name}'s values do not follow the distribution")
             if not self.draws_normals and not agree(expected, answer):
                 raise ValueError(f"{name} and libtensor give different answers")
 
@@ -85,7 +87,7 @@ def seconds_each(call: Callable[[], object], repeats: int) -> float:
 def agree(ours: Array, theirs: Array) -> bool:
     if (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype) or not np.isfinite(ours).all():
         return False
-    if ours.dtype == np.bool_:
+    if ours.dtype.kind in "biu":
         return bool((ours == theirs).all())
     tolerance = 1e-11 if ours.dtype == np.float64 else 1e-4
     return bool(np.abs(ours - theirs).max() <= tolerance * np.abs(ours).max())

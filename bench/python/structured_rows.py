@@ -86,6 +86,17 @@ def sparse_matmul(ours: Ours, side: int, count: int, columns: int) -> Race:
     return Race(ours.allocating("sparse_matmul", ours.lib.sparse_from_coo(indices.T, values, shape), dense, 0), peers)
 
 
+def sparse_from_coo(ours: Ours, side: int, count: int, index_dtype: str) -> Race:
+    """Everyone copies the entries and checks their coordinates."""
+    shape = [side, side]
+    indices, values = scattered_indices(shape, count).astype(index_dtype), drawn("float32", [count])
+    build = partial(scipy.sparse.coo_array, (values, tuple(indices)), shape, copy=True)
+    ours_build = ours.allocating(
+        "sparse_from_coo", indices.T.copy(), values, 2, (ctypes.c_int64 * 2)(*shape), sparse=True
+    )
+    return Race(ours_build, {"SciPy": Contender(build, lambda x: np.asarray(x.data))})
+
+
 def sparse_sum(ours: Ours, side: int, count: int, axis: int) -> Race:
     shape = [side, side]
     indices, values = scattered_indices(shape, count), drawn("float32", [count])
@@ -117,5 +128,8 @@ def rows(ours: Ours) -> Iterator[Row]:
     for columns in (1, 32):
         name = f"{count} of {[side, side]} @ {[side, columns]}"
         yield Row("sparse matmul", name, partial(sparse_matmul, ours, side, count, columns))
+    for dtype in ("int64", "int32"):
+        name = f"{count} of {[side, side]}, {dtype} indices"
+        yield Row("sparse from COO", name, partial(sparse_from_coo, ours, side, count, dtype))
     for axis in (0, 1):
         yield Row("sparse sum", f"{count} of {[side, side]} along {axis}", partial(sparse_sum, ours, side, count, axis))

@@ -13,6 +13,7 @@ GRID = "banded grid"
 WORKS = [
     "float32 normals",
     "float64 normals",
+    "gamma and beta",
     "copying in",
     "broadcast",
     "sum",
@@ -31,6 +32,7 @@ WORKS = [
     "sparse with dense, few entries",
     "sparse matmul",
     "sparse sum",
+    "sparse from COO",
     "view",
     "16-element add",
     "fused expression",
@@ -51,6 +53,7 @@ WORKS = [
     "FFT, with FFTW",
     "one short FFT, with FFTW",
     "isin",
+    "sort",
 ]
 
 
