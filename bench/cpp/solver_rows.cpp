@@ -33,15 +33,23 @@ Array general_bands(int64_t half, int64_t order, bool swaps, int64_t systems = 1
                : dominant_bands(TSR_FLOAT64, 2 * half + 1, systems * order, half);
 }
 
-Race triangular_solve(tsr_dtype dtype, int64_t count, int64_t order, int64_t columns) {
-  const Array bands = dominant_bands(dtype, count, order, 0);
-  const Array rhs = drawn(dtype, {order, columns}, 1), result = empty(dtype, {order, columns});
+Race triangular_solve(const Array& bands, int64_t columns) {
+  const Shape shape{length(bands, 1), columns};
+  const Array rhs = drawn(dtype_of(bands), shape, 1), result = empty(dtype_of(bands), shape);
   return {result,
           {[=](tsr_context* context) {
             check(tsr_banded_triangular_solve_into(context, bands.get(), kLayout, rhs.get(),
                                                    TSR_LOWER, result.get()));
           }},
           {lapack::banded_triangular_solve(bands, rhs, result)}};
+}
+
+// The bands lie in memory as LAPACK's do.
+Race column_major_solve(tsr_dtype dtype, int64_t count, int64_t order) {
+  const Array given = dominant_bands(dtype, count, order, 0), stored = empty(dtype, {order, count});
+  const Array bands = transposed(stored);
+  check(tsr_copy_into(nullptr, given.get(), bands.get()));
+  return triangular_solve(bands, 1);
 }
 
 Race lu_solve(int64_t half, int64_t order, int64_t columns, bool swaps) {
@@ -121,14 +129,17 @@ Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps, bool into) {
 
 void add_triangular_rows(Rows& rows, tsr_dtype dtype) {
   const auto add = [&](const char* work, int64_t count, int64_t order, int64_t columns) {
-    rows.push_back({work,
-                    tsr_dtype_name(dtype) + (" K=" + std::to_string(count)) + sides(order, columns),
-                    [=] { return triangular_solve(dtype, count, order, columns); }});
+    rows.push_back(
+        {work, tsr_dtype_name(dtype) + (" K=" + std::to_string(count)) + sides(order, columns),
+         [=] { return triangular_solve(dominant_bands(dtype, count, order, 0), columns); }});
   };
   for (const int64_t count : {2, 16}) add("banded triangular solve", count, 65536, 1);
   for (const int64_t count : {4, 16}) add("banded triangular solve", count, 512, 512);
   for (const int64_t count : {2, 64}) add("banded triangular solve", count, 2048, 2048);
   add("wide triangular band", 128, 8000, 1);
+  rows.push_back({"wide triangular band",
+                  tsr_dtype_name(dtype) + (" K=128" + sides(8000, 1)) + " column-major",
+                  [=] { return column_major_solve(dtype, 128, 8000); }});
 
   for (const int64_t count : {2, 4, 8, 16}) {
     for (const int64_t order : {32, 128, 512}) {
@@ -150,7 +161,7 @@ void add_solver_rows(Rows& rows) {
     rows.push_back({"banded LU solve", width(each[0]) + sides(each[1], each[2]),
                     [=] { return lu_solve(each[0], each[1], each[2], false); }});
   }
-  for (const Shape& each : {Shape{16, 4096, 1}, {16, 4096, 16}, {64, 4096, 1}}) {
+  for (const Shape& each : {Shape{4, 4096, 1}, {16, 4096, 1}, {16, 4096, 16}, {64, 4096, 1}}) {
     rows.push_back({"banded LU solve", width(each[0]) + sides(each[1], each[2]) + " with swaps",
                     [=] { return lu_solve(each[0], each[1], each[2], true); }});
   }

@@ -80,7 +80,8 @@ const Rows kRows([] {
   rows(Route::gbtf2_interleaved, "LU", lu, {{1000, 64, 2}, {200, 1000, 8}});
   rows(Route::gbtrf_blocked, "LU", lu, {{1, 4096, 64}, {1, 4096, 256}});
   rows(Route::gbtrf_blocked, "Cholesky", cholesky, {{1, 4096, 64}, {1, 4096, 256}});
-  rows(Route::gbtrs_unpacked, "solve", factor_solve, {{1, 4096, 64}, {1, 4096, 128, 2}});
+  rows(Route::tbsv_unpacked, "solve", factor_solve,
+       {{1, 4096, 16}, {1, 4096, 64}, {1, 4096, 128, 2}});
   rows(Route::gtsv, "solve", solve, {{1, 100, 1}, {1, 10'000, 1}});
   rows(Route::gtsv_interleaved, "solve", solve, {{1000, 64, 1, 1, TSR_COMPLEX128}, {64, 4096, 1}});
   rows(Route::gtsv_fused, "solve", solve, {{256, 64, 1}, {10'000, 64, 1}});

@@ -103,8 +103,7 @@ const Rows kRows([] {
     triangular(Route::trsm_blocked, dtype, {2048, 2048}, {2048, 1}, TSR_ADJOINT);
     pivoted(Route::pivoted_tbsv_interleaved, dtype, {2000, 5, 64}, {2000, 64, 1});
     pivoted(Route::pivoted_tbsv, dtype, {5, 4096}, {4096, 1});
-    // Complex bands so wide are solved where they lie, by a route of banded/.
-    if (dtype != TSR_COMPLEX64) pivoted(Route::pivoted_tbsv, dtype, {33, 4096}, {4096, 1});
+    pivoted(Route::tbsv_unpacked, dtype, {33, 4096}, {4096, 1});
     pivoted(Route::pivoted_tbsv, dtype, {3, 65536}, {65536, 1});
     pivoted(Route::pivoted_tbsm, dtype, {5, 1024}, {1024, 256});
   }

@@ -5,11 +5,13 @@
 #include <optional>
 #include <utility>
 
+#include "base/machine.h"
 #include "iter/boxes.h"
 #include "iter/chain.h"
 #include "iter/fused_transpose.h"
 #include "iter/map_tiling.h"
 #include "iter/pace.h"
+#include "kernels/broadcast.h"
 #include "runtime/scratch.h"
 
 namespace tensor {
@@ -57,6 +59,7 @@ class MapPlan {
     scatters_ = is_strided && tiling_.is_flat();
     if (unpacks_) unpacker_ = Unpacker(isa, recipe.gives, recipe.rounds_to, result.dtype);
     bool buffered = unpacks_;
+    joins_ = !unpacks_;
     size_t singles = 0;
     for (size_t i = 0; i < input_count_; ++i) {
       const View& x = *operands[i + 1];
@@ -70,6 +73,7 @@ class MapPlan {
       if (input.is_single) singles = variant;
       input_sizes_[i] = input.is_single ? 0 : size_of(recipe.takes_at(i));
       buffered |= input.is_packed;
+      joins_ &= !input.is_packed || (tiling_.is_flat() && tiling_.rows.step(x) == 0);
     }
     kernel_ = recipe.kernels[singles];
     tiling_.cut_for(buffered);
@@ -77,6 +81,8 @@ class MapPlan {
     if (buffered)
       buffer_bytes_ = round_up<size_t>(runs * length * tiling_.element_size(), kCacheLine);
     if (!unpacks_ && tiling_.has_long_runs()) stream_ = stream;
+    if (stream_ == nullptr && input_count_ == 2 && recipe.first_takes == recipe.takes)
+      plan_broadcast(kernels::broadcast_kernel(isa, recipe.operation, recipe.takes, singles));
   }
 
   int64_t tile_count() const { return tiling_.count(); }
@@ -97,7 +103,7 @@ class MapPlan {
     std::array<Tile, kMaxInputs> sources{};
     NonTemporalWriter writer(stream_);
 
-    for (TileCursor<kMaxOperands> at(tiling_, tiles, operands_); at.left() > 0; at.advance()) {
+    for (TileCursor<kMaxOperands> at(tiling_, tiles, operands_); at.left() > 0;) {
       const TileSize size = at.size();
       for (size_t i = 0; i < input_count_; ++i) {
         const Tile tile = at[i + 1];
@@ -114,20 +120,19 @@ class MapPlan {
                                                    operands_[0]->element_size()}
                                             : at[0];
       const Tile target = unpacks_ ? unpacker_.target(result, runs, buffers(0)) : result;
-      for (int64_t run = 0; run < runs.rows; ++run) {
-        const Sources starts{sources[0].at(run, 0), sources[1].at(run, 0), sources[2].at(run, 0)};
-        if (stream_ == nullptr) {
-          kernel_(starts.data(), target.at(run, 0), runs.columns);
-        } else {
-          stream_run(starts, target.at(run, 0), runs.columns, writer);
-        }
+      if (joins_) {
+        compute_joined(at, sources, target, writer);
+        continue;
       }
+      compute(sources, target, runs, writer);
       if (unpacks_) unpacker_.unpack(result, runs, buffers(0));
-      if (!scatters_) continue;
-      for_each_plane(*operands_[0], at[0], unscattered, size,
-                     [&](const Tile& own, const Tile& image) {
-                       unpacker_.result_copier()(image, own, size.rows, size.columns);
-                     });
+      if (scatters_) {
+        for_each_plane(*operands_[0], at[0], unscattered, size,
+                       [&](const Tile& own, const Tile& image) {
+                         unpacker_.result_copier()(image, own, size.rows, size.columns);
+                       });
+      }
+      at.advance();
     }
   }
 
@@ -143,6 +148,58 @@ class MapPlan {
     int64_t widest = std::max(size_of(recipe.takes), size_of(recipe.gives));
     for (const View* operand : operands) widest = std::max(widest, operand->element_size());
     return widest;
+  }
+
+  // One long run is the ordinary kernel's best case.
+  void plan_broadcast(kernels::BroadcastKernel kernel) {
+    if (tiling_.rows.length == 1) return;
+    broadcast_ = kernel;
+    if (operands_[0]->size() * answer_size_ < kL2Bytes) return;
+    for (size_t i = input_count_; i-- > 0;) {
+      const bool streams = !inputs_[i].is_packed && tiling_.rows.step(*operands_[i + 1]) != 0;
+      if (!inputs_[i].is_single && (streams || !streamed_input_)) streamed_input_ = i;
+    }
+  }
+
+  void compute(const std::array<Tile, kMaxInputs>& sources, const Tile& target, TileSize runs,
+               NonTemporalWriter& writer) const {
+    if (broadcast_ != nullptr &&
+        runs.columns * answer_size_ >= kernels::kShortestBroadcastRowBytes) {
+      const Tile* streamed = streamed_input_ ? &sources[*streamed_input_] : nullptr;
+      return broadcast_({sources[0], sources[1], target, streamed}, runs.rows, runs.columns);
+    }
+    for (int64_t run = 0; run < runs.rows; ++run) {
+      const Sources starts{sources[0].at(run, 0), sources[1].at(run, 0), sources[2].at(run, 0)};
+      if (stream_ == nullptr) {
+        kernel_(starts.data(), target.at(run, 0), runs.columns);
+      } else {
+        stream_run(starts, target.at(run, 0), runs.columns, writer);
+      }
+    }
+  }
+
+  // Takes this tile with all those that carry on down its rows, and leaves the cursor after them.
+  // Memory would stand idle between tiles, while the cursor waited for the last answers' stores.
+  void compute_joined(TileCursor<kMaxOperands>& at, std::array<Tile, kMaxInputs> sources,
+                      Tile target, NonTemporalWriter& writer) const {
+    const TileSize size = at.size();
+    std::array<Tile, kMaxOperands> first{};
+    for (size_t i = 0; i <= input_count_; ++i) first[i] = at[i];
+    const auto follows = [&](int64_t tiles) {
+      for (size_t i = 0; i <= input_count_; ++i) {
+        if (at[i].start - first[i].start != tiles * size.rows * first[i].row_step) return false;
+      }
+      return at.size() == size;
+    };
+    int64_t tiles = 1;
+    for (at.advance(); at.left() > 0 && follows(tiles); at.advance()) ++tiles;
+    if (tiling_.is_flat()) {
+      target.row_step = size.rows * first[0].row_step;
+      for (size_t i = 0; i < input_count_; ++i)
+        sources[i].row_step = size.rows * first[i + 1].row_step;
+    }
+    const TileSize runs = tiling_.runs(size);
+    compute(sources, target, {tiles * runs.rows, runs.columns}, writer);
   }
 
   // Calls copy(a plane of x's flat tile, that plane in the tile's row-major `image`).
@@ -191,9 +248,12 @@ class MapPlan {
   std::array<Input, kMaxInputs> inputs_;
   size_t input_count_;
   bool unpacks_ = false;
+  bool joins_ = false;     // whether consecutive tiles need no buffer but the same ones
   bool scatters_ = false;  // whether a flat tile's answers must be copied out plane by plane
   size_t buffer_bytes_ = 0;
   kernels::MapKernel kernel_ = nullptr;
+  kernels::BroadcastKernel broadcast_ = nullptr;
+  std::optional<size_t> streamed_input_;
   kernels::StreamKernel stream_ = nullptr;
   std::array<int64_t, kMaxInputs> input_sizes_{};  // 0 for a single value
   int64_t answer_size_;

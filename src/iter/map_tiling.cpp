@@ -1,6 +1,7 @@
 #include "iter/map_tiling.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/machine.h"
@@ -98,7 +99,11 @@ void MapTiling::cut_for(bool buffered) {
     cut({height, std::max(kTransposedWidth, elements / height)});
   } else {
     const int64_t width = std::min(columns.length, elements);
-    cut({elements / (width * planes_.iterations()), width});
+    const int64_t row_elements = width * planes_.iterations();
+    const int64_t height = elements / row_elements;
+    // Flat tiles of whole cache lines are all aligned alike, in buffers as in operands.
+    const int64_t grain = kCacheLine / std::gcd(row_elements * element_size_, int64_t{kCacheLine});
+    cut({flat_ && height > grain ? height - height % grain : height, width});
   }
 }
 

@@ -54,6 +54,7 @@ struct ReducerTraits {
   bool copies_leaves = false;  // whether its workspace holds a leaf, which must then be small
   bool mends = false;          // whether it can mend answers after overflow or underflow
   bool is_exact = false;       // whether no order or cut of the elements can change an answer
+  bool only_adds = false;      // whether a leaf's partial is just the sum of its elements
 };
 
 // A second go at a few of a panel's results, after its arithmetic has left the range.

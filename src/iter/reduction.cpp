@@ -11,6 +11,7 @@
 #include "iter/pairwise.h"
 #include "iter/reduction_order.h"
 #include "iter/scaled_leaf.h"
+#include "kernels/short_sums.h"
 #include "runtime/scratch.h"
 
 // The results are cut into panels. For each panel the reduced elements are cut into leaves, a
@@ -26,6 +27,9 @@ constexpr int64_t kPlainTaskBytes = int64_t{128} << 10;
 
 // Where accuracy sets no limit, leaves are long enough to hide what each costs.
 constexpr int64_t kExactLeafBytes = int64_t{64} << 10;
+
+// Memory stands idle between panels, so a lone thread takes large ones.
+constexpr int64_t kUnsharedTaskBytes = int64_t{2} << 20;
 
 // Of the reducers that mend, a complex128 variance has the largest partial.
 constexpr int64_t kLargestMendedPartial = 64;
@@ -62,7 +66,8 @@ class ReducePlan {
         packer_(context.isa(), input.x != nullptr ? input.x->dtype : traits_.takes, traits_.takes),
         unpacker_(context.isa(), traits_.gives, traits_.rounds_to, result.dtype),
         kept_step_(input.x != nullptr ? order.kept().step(*input.x) : 0),
-        leaves_(order.leaves.count()) {
+        leaves_(order.leaves.count()),
+        short_sum_(choose_short_sum()) {
     order.panels.cut({1, choose_width()});
     const int64_t width = order.panels.size().columns;
     const auto bytes_for = [&](int64_t each) { return round_up<size_t>(width * each, kCacheLine); };
@@ -70,6 +75,8 @@ class ReducePlan {
     answer_bytes_ = bytes_for(std::max(size_of(traits_.gives), result.element_size()));
     buffer_bytes_ =
         packs() || input.x == nullptr ? bytes_for(order.leaf_length() * order.widest) : 0;
+    if (short_sum_ != nullptr)
+      buffer_bytes_ = Retry::kMostResults * order.leaf_length() * order.widest;
     spare_bytes_ =
         input.x != nullptr ? buffer_bytes_ : round_up(input.source->workspace_bytes(), kCacheLine);
     workspace_bytes_ = round_up(
@@ -89,7 +96,13 @@ class ReducePlan {
   void run(Range panels, std::byte* scratch, Pacer& pacer) const {
     const RangeWatch watch;
     for_each_panel(panels, [&](const Panel& panel) {
-      total_leaves(panel, {0, leaves_}, last_partial(panel, scratch), scratch, pacer);
+      if (short_sum_ != nullptr) {
+        const TileCursor<1> leaf(order_.leaves, {0, 1}, {input_.x});
+        short_sum_(start_of(panel, leaf), panel.width, last_partial(panel, scratch));
+        pacer.step();
+      } else {
+        total_leaves(panel, {0, leaves_}, last_partial(panel, scratch), scratch, pacer);
+      }
       deliver(panel, scratch, watch);
     });
   }
@@ -169,18 +182,33 @@ class ReducePlan {
 
   bool packs() const { return !order_.has_contiguous_rows || !packer_.only_copies(); }
 
+  // For short runs that lie end to end, which then need no transposing but in a Retry.
+  kernels::ShortSumKernel choose_short_sum() const {
+    const View* x = input_.x;
+    if (!traits_.only_adds || x == nullptr || order_.sweep != Sweep::across || leaves_ != 1 ||
+        x->dtype != traits_.takes || !order_.has_contiguous_runs ||
+        kept_step_ != order_.leaf_length() * x->element_size()) {
+      return nullptr;
+    }
+    return kernels::short_sum_kernel(context_.isa(), x->dtype, order_.leaf_length());
+  }
+
   int64_t choose_width() const {
     const int64_t size = order_.widest;
     const int64_t leaf_bytes = order_.leaf_length() * size;
     const int64_t results = order_.kept().length;
     if (results == 1) return 1;
     int64_t most = std::min(kPanelBytes / size, kPartialBytes / partial_size());
-    if (packs() || traits_.copies_leaves) {
+    if (short_sum_ != nullptr) {
+      most = kPlainTaskBytes / leaf_bytes;
+    } else if (packs() || traits_.copies_leaves) {
       most = std::min(most, std::max(kBufferBytes / leaf_bytes,
                                      order_.has_contiguous_runs ? 1 : kNarrowBytes / size));
     } else if (order_.sweep == Sweep::along) {
+      const bool is_one_pass = context_.threads() == 1 && leaves_ == 1;
+      const int64_t stored_bytes = is_one_pass ? kUnsharedTaskBytes : kPlainTaskBytes;
       // Computed values should still be in the first-level cache when they are reduced.
-      most = std::min(most, (input_.x != nullptr ? kPlainTaskBytes : kBufferBytes) / leaf_bytes);
+      most = std::min(most, (input_.x != nullptr ? stored_bytes : kBufferBytes) / leaf_bytes);
     }
     // Equal panels leave no narrow one at the end, and whole cache lines leave kernels no
     // remainder.
@@ -238,6 +266,10 @@ class ReducePlan {
     tree.finish();
   }
 
+  std::byte* start_of(const Panel& panel, const TileCursor<1>& leaf) const {
+    return panel.input + (leaf[0].start - input_.x->data) + order_.shift(*input_.x);
+  }
+
   Leaf fetch_leaf(const Panel& panel, const TileCursor<1>& at, std::byte* scratch) const {
     const int64_t length = at.size().columns;
     const Buffers buffers = leaf_buffers(scratch);
@@ -250,7 +282,7 @@ class ReducePlan {
       return leaf;
     }
     const Tile run = at[0];
-    std::byte* start = panel.input + (run.start - input_.x->data) + order_.shift(*input_.x);
+    std::byte* start = start_of(panel, at);
     leaf.values = order_.sweep == Sweep::along ? Tile{start, kept_step_, run.column_step}
                                                : Tile{start, run.column_step, kept_step_};
     if (buffer_bytes_ != 0) leaf.values = packer_.pack(leaf.values, leaf.size, buffers);
@@ -287,6 +319,7 @@ class ReducePlan {
   Unpacker unpacker_;
   int64_t kept_step_;  // in x
   int64_t leaves_;
+  kernels::ShortSumKernel short_sum_;
   size_t partial_bytes_;
   size_t answer_bytes_;
   size_t buffer_bytes_;

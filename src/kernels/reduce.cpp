@@ -7,6 +7,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "base/arithmetic.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -133,6 +134,10 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
   std::array<T, kWidth> padded;
   if (length < kWidth) padded.fill(identity<Op, T>());
   const auto seen = Accumulators<Op, T>::first(kWidth - length % kWidth);
+  // Taking four rows at once loads lines out of order, which x86 prefetchers follow badly.
+  constexpr int64_t kLeadBytes = 1024;
+  const int64_t bytes = length * int64_t{sizeof(T)};
+  const int64_t lead = step == bytes || bytes >= 4 * kLeadBytes ? kLeadBytes : 0;
 
   for (int64_t index = 0; index < count; ++index) {
     const auto* run = reinterpret_cast<const T*>(first + index * step);
@@ -141,7 +146,11 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
 
     Accumulators<Op, T> totals;
     if constexpr (kIsInexact<T>) {
-      for (; end - run >= 4 * kWidth; run += 4 * kWidth) totals.take_four(run);
+      for (; end - run >= 4 * kWidth; run += 4 * kWidth) {
+        for (size_t at = 0; HWY_ARCH_X86 && at < 4 * kWidth * sizeof(T); at += kCacheLine)
+          __builtin_prefetch(reinterpret_cast<const std::byte*>(run) + lead + at);
+        totals.take_four(run);
+      }
     }
     for (; end - run >= kWidth; run += kWidth) totals.take(run);
     if (run != end) totals.take_end_of(end - kWidth, seen);

@@ -21,7 +21,8 @@ FloatSumReducer::FloatSumReducer(Isa isa, const ReduceRecipe& recipe, int64_t co
                      .gives = recipe.accumulates,
                      .rounds_to = recipe.rounds_to,
                      .folds = true,
-                     .mends = true},
+                     .mends = true,
+                     .only_adds = true},
                     isa, recipe, count) {}
 
 void FloatSumReducer::total(const Leaf& leaf, std::byte* partial, std::byte* workspace) const {

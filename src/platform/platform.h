@@ -52,6 +52,12 @@ int available_cores();
 using CoreSet = std::array<uint64_t, 128>;
 CoreSet allowed_cores();
 
+// The core that the calling thread is on just now, or -1. It makes no call to the kernel.
+int this_core();
+
+// Moves the calling thread to another of its cores, if it has at least `fewest`. It keeps them all.
+bool leave_core(int core, int fewest);
+
 // What some threads are to do, and where. It must outlive them.
 struct ThreadTask {
   void (*run)(void* argument);

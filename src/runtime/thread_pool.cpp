@@ -17,9 +17,12 @@ void relax() {
 #endif
 }
 
-void wait_for_change(std::atomic<uint32_t>& word, uint32_t seen, std::atomic<uint32_t>& sleepers) {
+void spin_for_change(const std::atomic<uint32_t>& word, uint32_t seen) {
   const auto deadline = std::chrono::steady_clock::now() + kSpinTime;
   while (word.load() == seen && std::chrono::steady_clock::now() < deadline) relax();
+}
+
+void sleep_for_change(std::atomic<uint32_t>& word, uint32_t seen, std::atomic<uint32_t>& sleepers) {
   while (word.load() == seen) {
     ++sleepers;
     platform::wait_on(word, seen);
@@ -47,7 +50,7 @@ ThreadPool::ThreadPool(Heap& heap, int threads)
 ThreadPool::~ThreadPool() {
   if (parent_ != platform::this_process()) return;
   stopping_ = true;
-  advance(round_, sleepers_, INT_MAX);
+  advance(round_, idle_workers_, INT_MAX);
   for (const platform::Thread worker : workers_) platform::join_thread(worker);
 }
 
@@ -62,14 +65,16 @@ void ThreadPool::run(int count, tsr_task task, void* argument) {
   const int seats = count - 1;
   task_ = task;
   argument_ = argument;
+  caller_core_.store(platform::this_core(), std::memory_order_relaxed);
   finished_ = 0;
   open_seats_ = seats;
-  advance(round_, sleepers_, seats);
+  advance(round_, idle_workers_, seats);
   task(argument, 0);
 
   const auto helpers = static_cast<uint32_t>(seats - open_seats_.exchange(0));
   for (uint32_t done = finished_; done != helpers; done = finished_) {
-    wait_for_change(finished_, done, sleepers_);
+    spin_for_change(finished_, done);
+    sleep_for_change(finished_, done, idle_callers_);
   }
   caller_ = 0;
 }
@@ -82,7 +87,8 @@ bool ThreadPool::try_to_acquire(int32_t process) {
 
 void ThreadPool::start_workers() {
   workers_.clear();
-  sleepers_ = 0;
+  idle_workers_ = 0;
+  idle_callers_ = 0;
   open_seats_ = 0;
   while (workers_.size() < capacity_) {
     const std::optional<platform::Thread> worker = platform::start_thread(work_);
@@ -93,9 +99,20 @@ void ThreadPool::start_workers() {
 
 void ThreadPool::work() {
   for (uint32_t round = round_; !stopping_; round = round_) {
+    const bool is_apart = stand_apart();
     help();
-    wait_for_change(round_, round, sleepers_);
+    if (is_apart) spin_for_change(round_, round);
+    sleep_for_change(round_, round, idle_workers_);
   }
+}
+
+// Unless it sees an idle core, the system tends to wake a worker on the caller's, and to leave it
+// there. The two would only take turns, and the worker's spinning would hold the caller up. With
+// more threads than cores, some must share, and the system knows best which.
+bool ThreadPool::stand_apart() const {
+  const int core = platform::this_core();
+  return core < 0 || core != caller_core_.load(std::memory_order_relaxed) ||
+         platform::leave_core(core, static_cast<int>(capacity_) + 1);
 }
 
 void ThreadPool::help() {
@@ -103,7 +120,7 @@ void ThreadPool::help() {
   while (seat > 0 && !open_seats_.compare_exchange_weak(seat, seat - 1)) relax();
   if (seat <= 0) return;
   task_(argument_, seat);
-  advance(finished_, sleepers_, 1);
+  advance(finished_, idle_callers_, 1);
 }
 
 }  // namespace tensor

@@ -25,6 +25,7 @@ class ThreadPool : public HeapObject<ThreadPool> {
   bool try_to_acquire(int32_t process);
   void start_workers();
   void work();
+  bool stand_apart() const;
   void help();
 
   HeapVector<platform::Thread> workers_;
@@ -32,6 +33,7 @@ class ThreadPool : public HeapObject<ThreadPool> {
   platform::ThreadTask work_;
   int32_t parent_ = 0;               // the process that the workers live in
   std::atomic<int32_t> caller_ = 0;  // the process of the thread being helped
+  std::atomic<int> caller_core_ = -1;
   std::atomic<bool> stopping_ = false;
 
   tsr_task task_ = nullptr;
@@ -39,7 +41,8 @@ class ThreadPool : public HeapObject<ThreadPool> {
   std::atomic<int32_t> open_seats_ = 0;
   std::atomic<uint32_t> round_ = 0;     // workers sleep on this
   std::atomic<uint32_t> finished_ = 0;  // the caller sleeps on this
-  std::atomic<uint32_t> sleepers_ = 0;
+  std::atomic<uint32_t> idle_workers_ = 0;
+  std::atomic<uint32_t> idle_callers_ = 0;
 };
 
 }  // namespace tensor

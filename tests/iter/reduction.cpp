@@ -52,3 +52,27 @@ Test(tile_steps, leave_the_order_of_a_sum_unchanged) {
     }
   }
 }
+
+// With a gap after each, the same runs are transposed and added across.
+Test(short_sums, have_the_bits_of_spaced_runs_and_come_back_from_overflow) {
+  Samples samples(2);
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64}) {
+    for (int64_t length = 2; length <= 5; ++length) {
+      for (const int64_t runs : {17, 100, 40'001}) {
+        const Tensor wider = runs == 17 ? samples.values(dtype, {runs, length + 1})
+                                        : samples.awkward_values(dtype, {runs, length + 1});
+        const Tensor spaced = sliced(wider, 0, length, 1, 1);
+        const Tensor packed = make(tsr_copy, nullptr, spaced);
+        for (const tensor::Isa isa : isas()) {
+          const tsr_reduce_op op = samples.one_in(2) ? TSR_SUM : TSR_MEAN;
+          expect_same(reduced(context_for(isa, samples.integer(1, 3)), op, packed, {1}),
+                      reduced(nullptr, op, spaced, {1}));
+        }
+      }
+    }
+  }
+  std::vector<float> large(3 * size_t{200}, 0x1p127F);
+  for (size_t i = 2; i < large.size(); i += 3) large[i] = -0x1p127F;
+  expect_same(reduced(nullptr, TSR_SUM, tensor_of({200, 3}, large), {1}),
+              vector_of(std::vector(200, 0x1p127F)));
+}

@@ -1,4 +1,4 @@
-// Bands that are wide enough for gbtrf_blocked and gbtrs_unpacked.
+// Bands that are wide enough for gbtrf_blocked and tbsv_unpacked.
 
 #include <cmath>
 

@@ -68,7 +68,7 @@ void check_products(const Forced& forced, tsr_dtype dtype, SizeList all) {
 
 }  // namespace
 
-RouteTest(gbtf2, is_backward_stable_at_any_width, Route::gbtrs) {
+RouteTest(gbtf2, is_backward_stable_at_any_width) {
   check_factors(forced, dtype,
                 {{1, 0, 3, 1}, {3, 1, 2, 2}, {1, 2, 600, 1}, {2, 3, 19, 5, 6}, {1, 33, 70, 1}});
 }
@@ -82,17 +82,39 @@ RouteTest(gbtf2_interleaved, is_backward_stable_in_full_and_partial_groups) {
   check_factors(forced, dtype, {{2, 1, 2, 1}, {33, 2, 9, 1}, {5, 3, 150, 2, 5}, {3, 14, 31, 1}});
 }
 
-RouteTest(gbtrf_blocked, is_backward_stable_in_narrow_bands, Route::gbtrs) {
+RouteTest(gbtrf_blocked, is_backward_stable_in_narrow_bands) {
   check_factors(forced, dtype,
                 {{1, 1, 2, 1}, {3, 2, 17, 1}, {1, 5, 150, 7}, {2, 9, 40, 2, 4}, {1, 3, 45, 1, 21}});
 }
 
-RouteTest(gbtrs, solves_for_any_number_of_columns) {
-  check_factors(forced, dtype, {{1, 2, 30, 1}, {2, 2, 30, 19}, {35, 1, 7, 1}});
+Test(gbtrs, solves_for_any_number_of_columns) {
+  for (const tensor::Isa isa : isas()) {
+    for (const tsr_dtype dtype : solved_dtypes()) {
+      check_factors(Forced({}, isa), dtype, {{1, 2, 30, 1}, {2, 2, 30, 19}, {35, 1, 7, 1}});
+    }
+  }
 }
 
-RouteTest(gbtrs_unpacked, solves_for_any_number_of_columns, Route::gbtrf_blocked) {
+RouteTest(tbsv_unpacked, solves_with_blocked_factors, Route::gbtrf_blocked) {
   check_factors(forced, dtype, {{1, 1, 2, 1}, {3, 3, 17, 9}, {1, 18, 50, 2, 7}, {1, 6, 70, 1, 35}});
+}
+
+// The last has several chunks, between which rows wait to be swapped.
+RouteTest(tbsv_unpacked, solves_with_factors_from_panels, Route::gbtf2_panel) {
+  check_factors(forced, dtype, {{1, 8, 9, 1, 0}, {3, 9, 40, 3, 2}, {1, 27, 1300, 2, 3}});
+}
+
+Test(tbsv_unpacked, casts_a_factor_with_its_swaps) {
+  const BandedProblem narrow(TSR_FLOAT32, {1, 9, 900, 1, 5}, false);
+  for (const tensor::Isa isa : isas()) {
+    const Forced forced({Route::tbsv_unpacked}, isa);
+    for (const uint32_t flags : {0U, uint32_t{TSR_ADJOINT}}) {
+      const Tensor rhs = make(tsr_cast, nullptr, narrow.rhs, TSR_FLOAT64);
+      const Tensor x = make(tsr_factor_solve, forced, narrow.lu(nullptr), rhs, flags);
+      forced.expect_taken();
+      expect_solved(narrow, make(tsr_cast, nullptr, x, TSR_FLOAT32), flags);
+    }
+  }
 }
 
 RouteTest(gbsv, solves_or_changes_nothing) {

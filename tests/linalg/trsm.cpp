@@ -6,6 +6,7 @@
 #include "linalg/banded_systems.h"
 #include "linalg/routes.h"
 #include "linalg/triangular_systems.h"
+#include "support/operations.h"
 
 using namespace test;
 
@@ -57,6 +58,13 @@ void check_pivoted(const Forced& forced, tsr_dtype dtype) {
   }
 }
 
+// The same bands in column-major order, as LAPACK keeps them.
+Tensor column_major(const tsr_tensor* bands) {
+  const Tensor turned = zeros(tsr_dtype_of(bands), shape_of(transposed(bands)));
+  ok(tsr_copy_into(nullptr, transposed(bands), turned));
+  return transposed(turned);
+}
+
 bool is_single(tsr_dtype dtype) { return dtype == TSR_FLOAT32 || dtype == TSR_COMPLEX64; }
 
 Tensor scaled(const tsr_tensor* x, int exponent) {
@@ -84,6 +92,65 @@ RouteTest(tbsv_scalar, is_right_for_every_count_of_diagonals) {
 
 RouteTest(tbsv, honours_every_flag) {
   check_route(forced, dtype, {{1, 1, 1}, {3, 17, 6}, {9, 300, 1}, {0, 37, 2, {2}, {2}}});
+}
+
+// The last is long enough for its inner chunks to be read where they lie.
+RouteTest(tbsv_unpacked, honours_every_flag_in_both_layouts) {
+  Samples samples(dtype);
+  for (const Sizes& sizes : std::vector<Sizes>{{3, 17, 3}, {12, 9, 1}, {21, 70, 2}, {70, 850, 1}}) {
+    for (uint32_t flags = 0; flags <= kAllFlags; ++flags) {
+      const tsr_align align = samples.one_in(2) ? TSR_BANDS_BY_ROW : TSR_BANDS_BY_COLUMN;
+      System system = System::random(samples, dtype, sizes, align, flags);
+      system.matrix = column_major(system.matrix);
+      const Tensor solution = system.solve(forced);
+      system.expect_solved_by(solution);
+      forced.expect_taken();
+      ok(system.solve_into(forced, system.rhs));
+      expect_same(system.rhs, solution);
+    }
+  }
+}
+
+// With positive pivots and negative coefficients, only a term from outside the band makes a NaN or
+// a negative value.
+Test(tbsv_unpacked, takes_no_term_from_outside_the_band) {
+  constexpr int64_t kOrder = 61;
+  std::vector<float> rhs(kOrder, 1);
+  rhs[5] = kInfinity;
+  for (const auto isa : isas()) {
+    const Forced forced({Route::tbsv_unpacked}, isa);
+    for (int64_t bands = 2; bands <= 40; ++bands) {
+      std::vector<float> elements(bands * kOrder, -0.01F);
+      std::fill_n(elements.begin(), kOrder, 1);
+      for (const tsr_align align : {TSR_BANDS_BY_ROW, TSR_BANDS_BY_COLUMN}) {
+        const System system{column_major(tensor_of({bands, kOrder}, elements)),
+                            tensor_of({kOrder}, rhs), align, TSR_LOWER};
+        const auto x = values_of<float>(system.solve(forced));
+        forced.expect_taken();
+        for (int64_t i = 0; i < kOrder; ++i) {
+          cr_assert(i >= 5 ? x[i] == kInfinity : x[i] >= 1 && x[i] < 2,
+                    "%ld bands: element %ld is %g", bands, i, x[i]);
+        }
+      }
+    }
+  }
+}
+
+Test(tbsv_unpacked, casts_bands_and_skips_the_gaps_between_their_columns) {
+  Samples samples(9);
+  for (uint32_t flags = 0; flags <= kAllFlags; ++flags) {
+    for (const tsr_align align : {TSR_BANDS_BY_ROW, TSR_BANDS_BY_COLUMN}) {
+      System system = System::random(samples, TSR_COMPLEX64, {30, 700, 1}, align, flags);
+      const Tensor spaced = sliced(column_major(zeros(TSR_COMPLEX64, {33, 700})), 1, 31);
+      ok(tsr_copy_into(nullptr, system.matrix, spaced));
+      system.matrix = spaced;
+      const Forced forced({Route::tbsv_unpacked}, samples.pick(isas()));
+      system.expect_solved_by(system.solve(forced));
+      system.rhs = make(tsr_cast, nullptr, system.rhs, TSR_COMPLEX128);
+      system.expect_solved_by(system.solve(forced));
+      forced.expect_taken();
+    }
+  }
 }
 
 RouteTest(tbsm, honours_every_flag) {
@@ -134,7 +201,10 @@ Test(trsm, a_long_column_is_right_with_many_bands) {
   Samples samples(7);
   for (const tsr_dtype dtype : solved_dtypes()) {
     for (const int64_t order : {700, 1024}) {
-      check_on_every_isa(System::random(samples, dtype, {140, order, 1}, TSR_BANDS_BY_ROW, 0));
+      for (const uint32_t flags : {TSR_LOWER, TSR_UPPER}) {
+        check_on_every_isa(
+            System::random(samples, dtype, {140, order, 1}, TSR_BANDS_BY_ROW, flags));
+      }
     }
   }
 }

@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cfenv>
 #include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 
+#include "platform/platform.h"
 #include "runtime/context.h"
 #include "support/calls.h"
 #include "support/operations.h"
@@ -179,4 +181,33 @@ Test(threads, workers_keep_the_cores_of_the_thread_that_made_the_context) {
     while (seen == 0) std::this_thread::yield();
   });
   cr_assert_eq(seen.load(), all);
+}
+
+Test(threads, a_thread_that_leaves_a_core_may_still_run_on_all_of_them) {
+  namespace platform = tensor::platform;
+  const platform::CoreSet cores = platform::allowed_cores();
+  int count = 0;
+  for (const uint64_t word : cores) count += std::popcount(word);
+  cr_assert_not(platform::leave_core(platform::this_core(), count + 1));
+  // The system is free to move it back, but not every time.
+  int moves = 0;
+  for (int round = 0; round < 20; ++round) {
+    const int core = platform::this_core();
+    cr_assert_eq(platform::leave_core(core, count), count > 1);
+    moves += platform::this_core() != core ? 1 : 0;
+    cr_assert(platform::allowed_cores() == cores);
+  }
+  cr_assert(count > 1 ? moves >= 10 : moves == 0);
+}
+
+Test(threads, workers_that_have_only_the_callers_core_still_help) {
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  cr_assert_eq(sched_setaffinity(0, sizeof(one), &one), 0);
+  const Context context = context_with({.threads = 3});
+  const int core = sched_getcpu();
+  std::atomic<int> visits = 0;
+  for (int round = 0; round < 5; ++round)
+    on_every_worker(context, [&] { visits += sched_getcpu() == core ? 1 : 0; });
+  cr_assert_eq(visits.load(), 15);
 }

@@ -4,6 +4,7 @@
 #include <array>
 #include <concepts>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #include "kernels/targets.h"
@@ -45,32 +46,107 @@ bool invert(const std::byte* pivots, std::byte* reciprocals, int64_t count) {
 // values stored long enough ago to have left the store buffer.
 constexpr int64_t kFarOffset = 2 * kChunkMultiple;
 
+template <class V>
+HWY_INLINE V reversed(V values) {
+  return hn::Reverse(hn::DFromV<V>(), values);
+}
+
+template <class V>
+HWY_INLINE Complex<V> reversed(Complex<V> values) {
+  return {reversed(values.re), reversed(values.im)};
+}
+
+// Consecutive rows of a diagonal, which runs backwards in memory if kSign is negative.
+template <class Run, int kSign, class T>
+HWY_INLINE Run load_diagonal(const T* first) {
+  if constexpr (kSign > 0) return Run::load(first);
+  const Run stored = Run::load(first + 1 - Run::kColumns);
+  Run run;
+  constexpr int kVectors = std::extent_v<decltype(run.part)>;
+  for (int v = 0; v < kVectors; ++v) run.part[v] = reversed(stored.part[kVectors - 1 - v]);
+  return run;
+}
+
 // Takes the terms of some diagonals, none nearer than Rows, from Rows values at once. Unless
-// `ahead` is 0, it prefetches their coefficients that many rows on.
-template <class T, int Rows>
-HWY_INLINE void subtract_diagonals(const T* coefficients, int64_t ld, Range offsets, T* x,
-                                   int64_t ahead = 0) {
+// `ahead` is 0, it prefetches their coefficients that many places on. It takes only a `part` of
+// them, with an even count before it, and keeps a second sum in `carried` until the last part.
+template <class T, int Rows, int kSign>
+HWY_INLINE void subtract_diagonals(const T* coefficients, int64_t ld, Range offsets, Range part,
+                                   T* x, T* carried = nullptr, int64_t ahead = 0) {
   using S = Capped<T, Rows>;
   using Run = StripRow<T, std::min<int>(Rows / S::kLanes, kIsComplex<T> ? 2 : 4), S>;
   for (int row = 0; row < Rows; row += Run::kColumns) {
     // Two sums halve the chain of dependent additions.
     Run sums = Run::load(x + row);
-    Run others = Run::nothing();
-    const T* factors = coefficients + (offsets.end - 1) * ld + row;
-    const T* solved = x + row - (offsets.end - 1);
-    for (int64_t pairs = offsets.size() >> 1; pairs > 0; --pairs, factors -= 2 * ld, solved += 2) {
+    Run others = part.end == offsets.end ? Run::nothing() : Run::load(carried + row);
+    const T* factors = coefficients + (part.end - 1) * ld + kSign * row;
+    const T* solved = x + row - (part.end - 1);
+    for (int64_t pairs = part.size() >> 1; pairs > 0; --pairs, factors -= 2 * ld, solved += 2) {
       if (ahead != 0) {
         Run::prefetch(factors + ahead);
         Run::prefetch(factors + ahead - ld);
       }
-      sums.subtract(Run::load(factors), Run::load(solved));
-      others.subtract(Run::load(factors - ld), Run::load(solved + 1));
+      sums.subtract(load_diagonal<Run, kSign>(factors), Run::load(solved));
+      others.subtract(load_diagonal<Run, kSign>(factors - ld), Run::load(solved + 1));
     }
-    if ((offsets.size() & 1) != 0) sums.subtract(Run::load(factors), Run::load(solved));
-    sums.add(others);
+    if ((part.size() & 1) != 0)
+      sums.subtract(load_diagonal<Run, kSign>(factors), Run::load(solved));
+    if (part.begin == offsets.begin) {
+      sums.add(others);
+    } else {
+      others.store(carried + row);
+    }
     sums.store(x + row);
   }
 }
+
+// The diagonals beyond the near ones. Each tile takes its own middle ones, and a part of the far
+// ones for the next kChunkMultiple rows: those wait for memory while the tiles wait for each other.
+template <class T>
+class DistantDiagonals {
+ public:
+  HWY_INLINE DistantDiagonals(const Chunk& chunk, const ColumnDiagonals& diagonals)
+      : first_(row_of<T>(diagonals.distant, 0)),
+        ld_(diagonals.distant.row_step / static_cast<int64_t>(sizeof(T))),
+        rows_(chunk.rows),
+        ahead_(diagonals.ahead),
+        far_{kFarOffset, std::min(chunk.bandwidth + 1, chunk.first_row + chunk.rows)},
+        middle_{kNearDiagonals + 1, std::min(far_.end, kFarOffset)},
+        each_(std::max(round_up(ceil_divide(std::max<int64_t>(far_.size(), 1), kTiles), 2),
+                       kFewest)) {}
+
+  template <int kSign>
+  HWY_INLINE void take_middle(int64_t row, T* x) const {
+    if (middle_.size() <= 0) return;
+    subtract_diagonals<T, kTileRows, kSign>(first_ + kSign * row, ld_, middle_, middle_, x + row);
+  }
+
+  template <int kSign>
+  HWY_INLINE void take(int64_t row, T* x, T* carried) const {
+    if (row == 0 && far_.size() > 0)
+      subtract_diagonals<T, kChunkMultiple, kSign>(first_, ld_, far_, far_, x, nullptr,
+                                                   kSign * ahead_);
+    take_middle<kSign>(row, x);
+    const int64_t next = (row & -kChunkMultiple) + kChunkMultiple;
+    const int64_t end = far_.end - (row & (kChunkMultiple - 1)) / kTileRows * each_;
+    if (end <= far_.begin || next >= rows_) return;
+    subtract_diagonals<T, kChunkMultiple, kSign>(first_ + kSign * next, ld_, far_,
+                                                 {std::max(end - each_, far_.begin), end}, x + next,
+                                                 carried, kSign * ahead_);
+  }
+
+ private:
+  static constexpr int64_t kTiles = kChunkMultiple / kTileRows;
+  static constexpr int64_t kFewest = 16;  // in a part, to pay for carrying the sums
+
+  const T* first_;
+  int64_t ld_;
+  int64_t rows_;
+  int64_t ahead_;
+  Range far_;
+  Range middle_;
+  int64_t each_;
+};
 
 // One element in a register. A plain real number, unlike a vector of one lane, can be an
 // instruction's memory operand.
@@ -148,20 +224,22 @@ HWY_NOINLINE void solve_column(const Chunk& given, const ColumnDiagonals& diagon
   Tile near = diagonals.near;
   if constexpr (kPlain) near.column_step = sizeof(T);
   const T* pivots = reinterpret_cast<const T*>(chunk.coefficients);
-  const T* distant = row_of<T>(diagonals.distant, 0);
-  const int64_t ld = diagonals.distant.row_step / static_cast<int64_t>(sizeof(T));
-  const Range far{kFarOffset, std::min(chunk.bandwidth + 1, chunk.first_row + chunk.rows)};
-  const Range middle{kNearDiagonals + 1, std::min(far.end, kFarOffset)};
+  const DistantDiagonals<T> distant(chunk, diagonals);
+  const bool backwards = diagonals.distant.column_step < 0;
+  std::array<T, kChunkMultiple> carried{};
   T* x = reinterpret_cast<T*>(bytes);
   Prefetcher& prefetcher = *diagonals.prefetcher;
   Recurrence<T, Near> recurrence(near, x);
   for (int64_t row = 0; row < chunk.rows; row += kTileRows) {
     if constexpr (Near == kNearDiagonals) {
       prefetcher.issue();
-      if (!kPlain && far.size() > 0 && row % kChunkMultiple == 0) {
-        subtract_diagonals<T, kChunkMultiple>(distant + row, ld, far, x + row, diagonals.ahead);
+      if constexpr (kPlain) {
+        distant.template take_middle<1>(row, x);
+      } else if (backwards) {
+        distant.template take<-1>(row, x, carried.data());
+      } else {
+        distant.template take<1>(row, x, carried.data());
       }
-      if (middle.size() > 0) subtract_diagonals<T, kTileRows>(distant + row, ld, middle, x + row);
     }
     if (kPlain || HWY_LIKELY(chunk.diagonal == Diagonal::reciprocals)) {
 #pragma GCC unroll 4

@@ -5,32 +5,27 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/arithmetic.h"
 #include "base/isa.h"
 #include "core/dtype.h"
 #include "kernels/copy.h"
 
 namespace tensor::kernels {
 
-// A kernel's vectors start at multiples of a number that divides this one. It reads, and ignores,
-// up to so many elements beyond each end of a column.
-inline constexpr int64_t kUnpackedMultiple = 16;
+// A kernel reads, and ignores, fewer than this many elements beyond each end of a column or a row.
+// It does so only in the rows and columns that lie within a vector of the matrix.
+inline constexpr int64_t kUnpackedMargin = 32;
 
-// Its columns are contiguous.
-struct ColumnMajorTriangle {
-  Tile elements;
-  int64_t order;
+// Consecutive steps of forward substitution with a lower triangle. Either its columns or its rows
+// are contiguous, perhaps backwards, and the vectors of values run in the same direction.
+struct UnpackedSteps {
+  Tile elements;  // from the first step's diagonal element
+  int64_t count;
   int64_t bandwidth;
-  bool upper;
+  int64_t room;  // the rows that exist on the side of the first step that it reaches to
   bool unit_diagonal;
   // In bytes, from a step's diagonal element to the distance of its swap; 0 if there are none.
+  // They need a unit diagonal, and columns that run forwards.
   int64_t pivots_offset;
-
-  // The rows of a column, apart from its diagonal.
-  Range rows_of(int64_t column) const {
-    if (upper) return {column > bandwidth ? column - bandwidth : 0, column};
-    return {column + 1, order - column > bandwidth ? column + bandwidth + 1 : order};
-  }
 };
 
 // A lower triangle with any strides, of which nothing else is read. The solution is exactly the
@@ -45,13 +40,14 @@ struct StridedSystem {
 };
 
 struct UnpackedTbsvKernels {
-  // Takes the steps of some columns, in the order that the solve needs. `x` holds `rows`, which are
-  // all that they touch, rounded outwards to kUnpackedMultiple.
-  using Kernel = void (*)(const ColumnMajorTriangle& triangle, Range columns, Range rows,
-                          std::byte* x);
+  // `x` is the first step's value, among all that the steps reach and a margin on each side.
 
-  Kernel plain;
-  Kernel adjoint;
+  // For contiguous columns. A step swaps its row with a later one, and takes multiples of it from
+  // the later ones. It leaves its answer in `solved`, and rubbish in `x`.
+  void (*axpy)(const UnpackedSteps& steps, std::byte* x, std::byte* solved);
+  // For contiguous rows. A step takes multiples of earlier rows from its own, and swaps it with an
+  // earlier one.
+  void (*dot)(const UnpackedSteps& steps, std::byte* x);
 
   // An element at a time, with nothing to prepare.
   void (*solve_scalar)(const StridedSystem& system);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "base/machine.h"
+#include "kernels/linalg/unpacked_tbsv.h"
 #include "linalg/banded/gbtrf_routes.h"
 
 namespace tensor::linalg {
@@ -17,6 +18,9 @@ constexpr int64_t kMostSteps = 512;
 
 // Diagonals from this length on are padded, so that a column's elements do not share cache sets.
 constexpr int64_t kShortestPaddedBytes = 1024;
+
+// With fewer real subdiagonals, a solve gains nothing from contiguous columns.
+constexpr int64_t kNarrowestRealByColumns = 8;
 
 // The workspace has a line of memory for each diagonal or, for panels, one line of whole columns.
 // Only there is room for fill-in cleared from the start.
@@ -102,6 +106,8 @@ class Gbtf2 {
   // Copies finished columns of some diagonals to the factors.
   void unpack(const BatchItem& item, const Tile& from, Range offsets, Range columns) const {
     const Tile to = problem_.diagonals(item).corner(offsets.begin, columns.begin);
+    if (problem_.layout.by_columns)
+      return copy_(from.transposed(), to.transposed(), columns.size(), offsets.size());
     if (item.lanes() == 1) return copy_(from, to, offsets.size(), columns.size());
     for (int64_t row = 0; row < offsets.size(); ++row) {
       copy_({from.at(row, 0), size_, from.column_step},
@@ -128,14 +134,21 @@ class Gbtf2 {
 
 }  // namespace
 
-BandLayout gbtf2_layout(const Bands& bands, Method method, DType dtype) {
+BandLayout gbtf2_layout(const Bands& bands, Method method, DType dtype, Route route) {
   const bool may_pivot = method == Method::lu && bands.below > 0;
   const int64_t top = may_pivot ? std::min(bands.count(), bands.order) : bands.above;
+  if (method == Method::lu && route == Route::gbtf2_panel &&
+      (is_complex(dtype) || bands.below >= kNarrowestRealByColumns)) {
+    const int64_t margin = kernels::kUnpackedMargin * size_of(dtype);
+    const int64_t column_bytes = (top + 1 + bands.below) * size_of(dtype);
+    const int64_t bytes = checked_add(checked_multiply(bands.order, column_bytes), 2 * margin);
+    return {top, size_of(dtype), column_bytes, margin + top * size_of(dtype), bytes, true};
+  }
   int64_t ld = checked_multiply(bands.order, size_of(dtype));
   if (ld >= kShortestPaddedBytes)
     ld = checked_multiply(ceil_divide(ld, kCacheLine) | 1, kCacheLine);
   const int64_t matrix_bytes = checked_multiply(top + 1 + bands.below, ld);
-  return {top, ld, size_of(dtype), top * ld, matrix_bytes};
+  return {top, ld, size_of(dtype), top * ld, matrix_bytes, false};
 }
 
 void gbtf2(Context& context, const GbtrfProblem& problem, const Batch& batch, Route route) {

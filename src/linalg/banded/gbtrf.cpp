@@ -70,7 +70,7 @@ double GbtrfProblem::nanoseconds() const {
 void GbtrfProblem::clear_fill_in(const Context& context, const BatchItem& item,
                                  int64_t columns) const {
   const int64_t size = factors.element_size();
-  const bool by_columns = layout.column_bytes != size;
+  const bool by_columns = layout.by_columns;
   const int64_t count = by_columns ? columns : layout.top - bands.above;
   const int64_t length = by_columns ? layout.top - bands.above : columns;
   const Tile fill = diagonals(item).corner(-layout.top, 0);
@@ -97,7 +97,7 @@ BandedFactor::BandedFactor(Context& context, const Bands& matrices, Extents batc
   route_ = choose_route(context, bands, held, method, dtype);
   layout_ = route_ == Route::gbtrf_blocked
                 ? gbtrf_blocked_layout(context.isa(), bands, method, dtype)
-                : gbtf2_layout(bands, method, dtype);
+                : gbtf2_layout(bands, method, dtype, route_);
   for (int64_t& stride : matrices_.strides) {
     stride = checked_multiply(stride, layout_.matrix_bytes) / size_of(dtype);
   }
@@ -170,10 +170,18 @@ TriangularFactors BandedFactor::factors() const {
   const Pivoting pivoting{max_pivot_offset_ > 0 ? Pivoting::When::first : Pivoting::When::never,
                           -layout_.top * step};
   const bool is_lu = method_ == Method::lu;
-  const Triangles lower{{elements, order(), below_, is_lu, pivoting}, false, false, matrices_};
+  const Triangles lower{
+      {elements, order(), below_, is_lu, pivoting, layout_.by_columns}, false, false, matrices_};
   const int64_t above = std::min(above_ + max_pivot_offset_, order() - 1);
-  const Triangles upper{{elements, order(), above, false}, true, false, matrices_};
+  const Triangles upper{
+      {elements, order(), above, false, {}, layout_.by_columns}, true, false, matrices_};
   return {lower, is_lu ? upper : lower.adjoint(), layout_.matrix_bytes};
+}
+
+void BandedFactor::substitute(Context& context, const View& rhs, const View& solution,
+                              bool adjoint) const {
+  const TriangularFactors own = adjoint ? factors().adjoint() : factors();
+  TrsmPair(context, own.first, own.second, rhs, solution).run();
 }
 
 Ref<Tensor> BandedFactor::lower(Context& context) const {

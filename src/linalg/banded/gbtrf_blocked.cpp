@@ -202,9 +202,9 @@ BandLayout gbtrf_blocked_layout(Isa isa, const Bands& bands, Method method, DTyp
   if (ld % kCrowdedLd == 0) ld += kCacheLine;
   // With the one element more, a row is aligned alike in every column.
   const int64_t column_bytes = ld + size;
-  const int64_t origin = round_up((top + kernels::kUnpackedMultiple) * size, kCacheLine);
+  const int64_t origin = round_up((top + kernels::kUnpackedMargin) * size, kCacheLine);
   const int64_t bytes = checked_add(checked_multiply(bands.order, column_bytes), origin);
-  return {top, size, column_bytes, origin, round_up(bytes, kCacheLine)};
+  return {top, size, column_bytes, origin, round_up(bytes, kCacheLine), true};
 }
 
 void gbtrf_blocked(Context& context, const GbtrfProblem& problem, const Batch& batch) {

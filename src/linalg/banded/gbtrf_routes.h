@@ -22,6 +22,7 @@ struct BandLayout {
   int64_t column_bytes;
   int64_t origin;  // the bytes before element [0, 0]
   int64_t matrix_bytes;
+  bool by_columns;  // whether those are contiguous, with margins for UnpackedTbsv
 };
 
 struct GbtrfProblem {
@@ -44,8 +45,9 @@ struct GbtrfProblem {
 };
 
 // Eliminates in a copy of a few columns, which stays in cache as it slides along the matrices. The
-// factors have a row of memory for each diagonal, which is how trsm reads a narrow band best.
-BandLayout gbtf2_layout(const Bands& bands, Method method, DType dtype);
+// factors have a row of memory for each diagonal, which is how trsm reads a narrow band best. An
+// LU that is wide enough for panels has contiguous columns, which take its row swaps best.
+BandLayout gbtf2_layout(const Bands& bands, Method method, DType dtype, Route route);
 void gbtf2(Context& context, const GbtrfProblem& problem, const Batch& batch, Route route);
 
 // Eliminates a panel at a time where the factors are to stay, in contiguous columns.

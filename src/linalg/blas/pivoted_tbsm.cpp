@@ -44,14 +44,14 @@ kernels::PivotedSteps PivotedTbsm::pack(const TrsmProblem& system, int64_t first
   Tile from = lower.by_diagonals().corner(0, first);
   if (ahead) from.row_step = lower.elements.row_step;
   const Tile to{scratch, ld_ * run_ * size_, run_ * size_};
-  for (int64_t offset = 0; offset <= bandwidth_; ++offset) {
+  if (run_ == 1) {
+    tools_.read_triangle.row({from.start + lower.pivoting.offset, 0, from.column_step}, to, count);
+    tools_.read_triangle(from.corner(1, 0), to.corner(1, 0), bandwidth_, count);
+  }
+  for (int64_t offset = 0; offset <= bandwidth_ && run_ > 1; ++offset) {
     std::byte* source = offset == 0 ? from.start + lower.pivoting.offset : from.at(offset, 0);
-    if (run_ == 1) {
-      tools_.read_triangle.row({source, 0, from.column_step}, to.corner(offset, 0), count);
-    } else {
-      tools_.read_triangle({source, from.column_step, system.triangle_step},
-                           {to.at(offset, 0), to.column_step, size_}, count, system.columns);
-    }
+    tools_.read_triangle({source, from.column_step, system.triangle_step},
+                         {to.at(offset, 0), to.column_step, size_}, count, system.columns);
   }
   return {scratch, ld_, count, bandwidth_, ahead ? lower.order - 1 - first : first};
 }

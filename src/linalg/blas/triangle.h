@@ -32,6 +32,7 @@ struct Triangle {
   int64_t bandwidth;  // less than the order
   bool unit_diagonal;
   Pivoting pivoting = {};
+  bool has_margins = false;  // whether unpacked kernels may read beyond its columns
 
   bool is_full() const { return bandwidth == order - 1; }
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/linalg/unpacked_tbsv.h"
 #include "linalg/blas/pivoted_tbsm.h"
 #include "linalg/blas/trsm_routes.h"
+#include "linalg/blas/unpacked_tbsv.h"
 #include "linalg/matrices.h"
 
 namespace tensor::linalg {
@@ -47,6 +47,15 @@ bool tbsv_pays(int64_t bandwidth, int64_t columns) {
           columns * (kTbsvRow + bandwidth / kTbsvDiagonalsPerCycle) < kTbsmRow + bandwidth);
 }
 
+// Tbsv reads its near diagonals in place whatever their strides, and transposes a few more sooner
+// than dot products take them. A dense triangle would always have to be copied.
+bool unpacked_pays(const Triangle& lower) {
+  if (lower.pivoting.when != Pivoting::When::never) return true;
+  const bool by_rows = std::abs(lower.elements.column_step) < std::abs(lower.elements.row_step);
+  if (lower.has_margins) return lower.bandwidth > kernels::kNearDiagonals;
+  return !lower.is_full() && lower.bandwidth > (by_rows ? 2 : 1) * kernels::kNearDiagonals;
+}
+
 // Threads that work along the same rows prefetch each other's cache lines. That costs more than
 // they gain, unless each has a long part of the row, or much arithmetic for each element.
 int64_t most_panels(const TrsmProblem& problem, DType computed, int64_t grain) {
@@ -75,11 +84,15 @@ inline Route Trsm::choose_route() const {
     const Route route = is_pivoted ? Route::pivoted_tbsv_interleaved : Route::tbsv_interleaved;
     if (prefers(context_, route, pays_to_interleave(first_, batch_.longest(), lanes))) return route;
   }
+  const bool is_thin = tbsv_pays(lower.bandwidth, first_.columns);
+  if (UnpackedTbsv::serves(lower, triangles_.batch.element_size()) &&
+      prefers(context_, Route::tbsv_unpacked, is_thin && unpacked_pays(lower))) {
+    return Route::tbsv_unpacked;
+  }
   if (is_pivoted) {
     return prefers(context_, Route::pivoted_tbsv, first_.columns == 1) ? Route::pivoted_tbsv
                                                                        : Route::pivoted_tbsm;
   }
-  const bool is_thin = tbsv_pays(lower.bandwidth, first_.columns);
   // Packing by diagonals is slow where only the columns lie in runs.
   const bool by_columns = std::abs(lower.elements.row_step) == triangles_.batch.element_size();
   if (lower.is_full() && solution_.dtype == computed_ &&
@@ -125,8 +138,10 @@ template <class Use>
 [[gnu::noinline]] auto Trsm::with_method(const Use& use) const {
   const Isa isa = context_.isa();
   TrsmContext tools(context_, computed_);
-  if (triangles_.batch.dtype != computed_ || triangles_.conjugated)
-    tools.read_triangle = Mover(isa, triangles_.batch.dtype, computed_, triangles_.conjugated);
+  const bool conjugated = triangles_.conjugated && is_complex(triangles_.batch.dtype);
+  const bool is_unpacked = route_ == Route::tbsv_unpacked;
+  if (triangles_.batch.dtype != computed_ || conjugated)
+    tools.read_triangle = Mover(isa, triangles_.batch.dtype, computed_, conjugated && !is_unpacked);
   if (rhs_.dtype != computed_) tools.read_rhs = Mover(isa, rhs_.dtype, computed_);
   if (solution_.dtype != computed_) tools.write_solution = Mover(isa, computed_, solution_.dtype);
 
@@ -147,7 +162,9 @@ template <class Use>
     batch.interleave(tools.kernels.interleave);
   } else if (const int64_t parts = batch.parts_wanted(context_, nanoseconds); parts > 1) {
     // Two strips fill whole cache lines, which threads then need not share.
-    const int64_t grain = route_ == Route::tbsv ? first_.columns : 2 * tools.kernels.strip.columns;
+    const int64_t grain = route_ == Route::tbsv ? first_.columns
+                          : is_unpacked         ? 1
+                                                : 2 * tools.kernels.strip.columns;
     largest.columns =
         part_length(first_.columns, std::min(parts, most_panels(first_, computed_, grain)), grain);
   }
@@ -166,6 +183,7 @@ template <class Use>
     return use(batch, BatchCost{nanoseconds, method.scratch_bytes()}, routine);
   };
   if (route_ == Route::tbsv) return by(Tbsv(tools, largest));
+  if (is_unpacked) return by(UnpackedTbsv(tools, largest, conjugated));
   if (route_ == Route::tbsm) return by(Tbsm(tools, largest));
   if (route_ == Route::tbsv_interleaved) return by(InterleavedTbsv(tools, largest));
   if (route_ == Route::trsm_blocked) return by(BlockedTrsm(tools, largest));

@@ -23,8 +23,9 @@ struct Triangles {
   View batch;  // the batch axes alone, with the elements' dtype
 
   Triangles adjoint() const {
-    const Triangle turned{first.elements.transposed(), first.order, first.bandwidth,
-                          first.unit_diagonal, first.pivoting.adjoint()};
+    Triangle turned = first;
+    turned.elements = first.elements.transposed();
+    turned.pivoting = first.pivoting.adjoint();
     return {turned, !upper, !conjugated, batch};
   }
 };

@@ -46,7 +46,16 @@ int64_t chunk_rows(const Triangle& lower, int64_t bytes_each, ChunkLimits limits
 
 // From this many runs side by side, a processor's own prefetchers lose track of them.
 constexpr int64_t kFewestPrefetchedRuns = 32;
-constexpr int64_t kPrefetchedBytesAhead = 512;
+
+// Memory must be asked long before. The last cache answers sooner, and so long a lead on very many
+// runs would push them out of the first.
+int64_t rows_prefetched_ahead(const Triangle& lower, int64_t size) {
+  constexpr int64_t kLongLeadBytes = 512;
+  constexpr int64_t kShortLeadRows = 24;
+  const bool is_cached = lower.order <= kL3Bytes / 2 / (lower.bandwidth * size);
+  return is_cached && lower.bandwidth * kLongLeadBytes > kL1Bytes ? kShortLeadRows
+                                                                  : kLongLeadBytes / size;
+}
 
 // Whether this many runs, `step` bytes apart, can be read side by side. A first-level cache holds 8
 // lines whose addresses are equal modulo 4096. Prefetched runs need only stay in the second.
@@ -134,7 +143,7 @@ void Tbsv::solve(const TrsmProblem& system, std::byte* scratch) const {
     if (in_place > 0) plan_prefetches(system, row + packer_.rows(), in_place, prefetcher);
     const kernels::ColumnDiagonals diagonals{
         in_place > 0 ? stored : packed, in_place > kNearDiagonals ? stored : packed, &prefetcher,
-        in_place >= kFewestPrefetchedRuns ? kPrefetchedBytesAhead / tools_.size() : 0};
+        in_place >= kFewestPrefetchedRuns ? rows_prefetched_ahead(system.lower, tools_.size()) : 0};
     for (int64_t column = 0; column < system.columns; ++column) {
       const Tile own = x.corner(column, 0);
       std::byte* history = own.start - history_bytes_;
@@ -171,8 +180,7 @@ int64_t Tbsv::diagonals_read_in_place(const Triangle& lower, int64_t first_row) 
   const Tile stored = lower.by_diagonals();
   if (lower.bandwidth <= kNearDiagonals) return lower.bandwidth;
   if (std::abs(stored.column_step) != tools_.size()) return 0;
-  const bool streams = stored.column_step > 0 && stream_well(lower.bandwidth, stored.row_step);
-  return streams ? lower.bandwidth : kNearDiagonals;
+  return stream_well(lower.bandwidth, stored.row_step) ? lower.bandwidth : kNearDiagonals;
 }
 
 Tbsm::Tbsm(const TrsmContext& tools, const TrsmProblem& largest)

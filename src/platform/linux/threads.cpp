@@ -12,10 +12,14 @@
 namespace tensor::platform {
 namespace {
 
+bool confine_to(const CoreSet& cores) {
+  return sched_setaffinity(0, sizeof(cores), reinterpret_cast<const cpu_set_t*>(cores.data())) == 0;
+}
+
 void* enter_thread(void* erased) {
   const auto& task = *static_cast<const ThreadTask*>(erased);
   pthread_setname_np(pthread_self(), "libtensor");
-  sched_setaffinity(0, sizeof(CoreSet), reinterpret_cast<const cpu_set_t*>(task.cores.data()));
+  confine_to(task.cores);
   task.run(task.argument);
   return nullptr;
 }
@@ -30,6 +34,17 @@ CoreSet allowed_cores() {
   CoreSet cores{};
   sched_getaffinity(0, sizeof(cores), reinterpret_cast<cpu_set_t*>(cores.data()));
   return cores;
+}
+
+int this_core() { return sched_getcpu(); }
+
+bool leave_core(int core, int fewest) {
+  const CoreSet cores = allowed_cores();
+  CoreSet others = cores;
+  auto* set = reinterpret_cast<cpu_set_t*>(others.data());
+  if (CPU_COUNT_S(sizeof(others), set) < fewest) return false;
+  CPU_CLR_S(static_cast<size_t>(core), sizeof(others), set);
+  return confine_to(others) && confine_to(cores);
 }
 
 // The thread inherits the mask that it is started under.
