@@ -29,7 +29,7 @@ target_precompile_headers(tensor_objects PRIVATE ${TENSOR_PRECOMPILED_HEADERS})
 
 # These layers loop over a few axes, where vector code and calls to memmove only add latency.
 set(front_end ${sources})
-list(FILTER front_end INCLUDE REGEX "/src/(capi|core|iter|ops)/[^/]*$")
+list(FILTER front_end INCLUDE REGEX "/src/((capi|core|iter|ops)/[^/]*|(kernels/)?linalg/.*(matmul|small)\\.cpp)$")
 set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 

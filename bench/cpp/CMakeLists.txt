@@ -40,7 +40,7 @@ target_link_libraries(measuring PUBLIC "${checkout}/build/release/lib/libtensor.
 add_executable(sweep sweep.cpp series.cpp)
 target_link_libraries(sweep PRIVATE measuring)
 
-add_executable(compare compare.cpp array_rows.cpp call_rows.cpp solver_rows.cpp
+add_executable(compare compare.cpp array_rows.cpp call_rows.cpp dense_rows.cpp solver_rows.cpp
                        eigen.cpp generators.cpp lapack.cpp libtorch.cpp onednn.cpp)
 target_sources(compare PRIVATE fft_rows.cpp fftw.cpp)
 target_link_libraries(compare PRIVATE fftw3_omp fftw3f_omp fftw3 fftw3f)

@@ -130,6 +130,7 @@ void compare(bool with_peers, const Options& options) {
   add_call_rows(rows);
   add_fft_rows(rows);
   add_program_rows(rows);
+  add_dense_rows(rows);
   add_solver_rows(rows);
   for (const Row& row : rows) {
     const std::string title = row.work + ": " + row.name;

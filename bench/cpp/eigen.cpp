@@ -2,6 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include <Eigen/Core>
+#include <Eigen/LU>
 
 #include "peers.h"
 
@@ -23,6 +24,10 @@ auto columns(const Array& x) {
 
 auto triples(const Array& x) {
   return Eigen::Map<Eigen::Array3Xf>(elements<float>(x), 3, length(x, 0));
+}
+
+auto order_4(const Array& x) {
+  return Eigen::Map<Eigen::Matrix<double, 4, 4, Eigen::RowMajor>>(elements<double>(x));
 }
 
 Call sum_of_triples(const Array& x, int32_t axis, const Array& result) {
@@ -114,6 +119,19 @@ Peer matmul(const Array& a, const Array& b, const Array& result) {
                   columns<T>(b).matrix() * columns<T>(a).matrix();
             }};
   });
+}
+
+Peer matmul_of_order_4(const Array& a, const Array& b, const Array& result) {
+  return {kName, [left = order_4(a), right = order_4(b), out = order_4(result), a, b]() mutable {
+            out.noalias() = left * right;
+          }};
+}
+
+Peer solve_of_order_4(const Array& a, const Array& rhs, const Array& result) {
+  using Vector = Eigen::Map<Eigen::Vector4d>;
+  return {kName, [matrix = order_4(a), b = Vector(elements<double>(rhs)),
+                  x = Vector(elements<double>(result)), a,
+                  rhs]() mutable { x = matrix.partialPivLu().solve(b); }};
 }
 
 }  // namespace bench::eigen

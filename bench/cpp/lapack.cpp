@@ -29,6 +29,13 @@ void dgbtrs_(Flag, Int order, Int below, Int above, Int columns, const double* f
 void dpbtrf_(Flag, Int order, Int below, double* bands, Int, int* status, size_t);
 void dpbtrs_(Flag, Int order, Int below, Int columns, const double* factors, Int, double* x, Int,
              int* status, size_t);
+void dgemv_(Flag, Int rows, Int columns, const double* alpha, const double* a, Int, const double* x,
+            Int, const double* beta, double* y, Int, size_t);
+void dsyrk_(Flag, Flag, Int order, Int depth, const double* alpha, const double* a, Int,
+            const double* beta, double* c, Int, size_t, size_t);
+void dgetrf_(Int rows, Int order, double* matrix, Int, int* pivots, int* status);
+void dgetrs_(Flag, Int order, Int columns, const double* factors, Int, const int* pivots, double* x,
+             Int, int* status, size_t);
 void dpotrf_(Flag, Int order, double* matrix, Int, int* status, size_t);
 void dpotrs_(Flag, Int order, Int columns, const double* factors, Int, double* x, Int, int* status,
              size_t);
@@ -199,6 +206,48 @@ Peer dense_cholesky(const Array& matrix, const Array& rhs, const Array& result) 
     dpotrs_("L", &order, &columns, factors.get(), &order, x.get(), &order, &status, 1);
   };
   return factoring(factors, factor, solving(x, result, solve));
+}
+
+Peer dense_lu(const Array& matrix, const Array& rhs, const Array& result) {
+  const int order = extent(matrix, 0), columns = extent(rhs, 1);
+  const Overwritten factors(transposed(matrix)), x(transposed(rhs));
+  const Array kept = empty(TSR_INT32, {order});
+  int* pivots = elements<int>(kept);
+  const auto factor = [=] {
+    int status = 0;
+    dgetrf_(&order, &order, factors.get(), &order, pivots, &status);
+  };
+  const auto solve = [=] {
+    int status = 0;
+    dgetrs_("N", &order, &columns, factors.get(), &order, elements<int>(kept), x.get(), &order,
+            &status, 1);
+  };
+  return factoring(factors, factor, solving(x, result, solve));
+}
+
+Peer matrix_by_vector(const Array& a, const Array& x, const Array& result) {
+  return {"OpenBLAS", [order = extent(a, 0), matrix = elements<double>(a), in = elements<double>(x),
+                       out = elements<double>(result), a, x] {
+            const double one = 1, zero = 0;
+            const int step = 1;
+            dgemv_("T", &order, &order, &one, matrix, &order, in, &step, &zero, out, &step, 1);
+          }};
+}
+
+Peer gram_matrix(const Array& x, const Array& result) {
+  const int depth = extent(x, 0), order = extent(x, 1);
+  double* out = elements<double>(result);
+  const auto triangle = [=] {
+    const double one = 1, zero = 0;
+    dsyrk_("L", "N", &order, &depth, &one, elements<double>(x), &order, &zero, out, &order, 1, 1);
+  };
+  const auto deliver = [=] {
+    triangle();
+    for (int64_t i = 0; i < order; ++i) {
+      for (int64_t j = 0; j < i; ++j) out[i * order + j] = out[j * order + i];
+    }
+  };
+  return {"OpenBLAS", triangle, deliver};
 }
 
 Peer tridiagonal_solves(const Array& bands, const Array& rhs, const Array& result) {

@@ -53,6 +53,9 @@ Peer sum(const Array& x, int32_t axis, const Array& result);
 Peer function(tsr_unary_op op, const Array& x, const Array& result);
 Peer formula(Formula formula, const Array& x, const Array& y, const Array& z, const Array& result);
 Peer matmul(const Array& a, const Array& b, const Array& result);
+// These are float64, and Eigen knows their order when it is compiled.
+Peer matmul_of_order_4(const Array& a, const Array& b, const Array& result);
+Peer solve_of_order_4(const Array& a, const Array& rhs, const Array& result);
 }  // namespace eigen
 
 // Bands are by column. LAPACK gets its own copies of all operands, in the order that it likes.
@@ -66,6 +69,10 @@ Peer banded_lu_solve(const Array& bands, const Array& rhs, const Array& result);
 Peer banded_lu(const Array& bands, const Array& rhs, const Array& result);
 Peer banded_cholesky(const Array& bands, const Array& rhs, const Array& result);
 Peer dense_cholesky(const Array& matrix, const Array& rhs, const Array& result);
+Peer dense_lu(const Array& matrix, const Array& rhs, const Array& result);
+Peer matrix_by_vector(const Array& a, const Array& x, const Array& result);
+// The transpose of x times x. Only one triangle is timed, although libtensor fills both.
+Peer gram_matrix(const Array& x, const Array& result);
 // `bands` is [3, systems, N] and `rhs` is [systems, N].
 Peer tridiagonal_solves(const Array& bands, const Array& rhs, const Array& result);
 }  // namespace lapack

@@ -54,6 +54,7 @@ void add_array_rows(Rows& rows);
 void add_call_rows(Rows& rows);
 void add_fft_rows(Rows& rows);
 void add_program_rows(Rows& rows);
+void add_dense_rows(Rows& rows);
 void add_solver_rows(Rows& rows);
 
 // For a call that returns a new tensor, whose release is timed too.

@@ -103,6 +103,14 @@ Race dense_cholesky(int64_t order) {
   return factoring(matrix, factor, lapack::dense_cholesky);
 }
 
+Race dense_lu(int64_t order) {
+  const Array matrix = drawn(TSR_FLOAT64, {order, order});
+  const auto factor = [=](tsr_context* context) {
+    return make<tsr_factor>(tsr_lu, context, matrix.get(), 0U);
+  };
+  return factoring(matrix, factor, lapack::dense_lu);
+}
+
 // The `_into` form does more: it must be able to restore the result if a late system is singular.
 Race tridiagonal_solves(int64_t systems, int64_t order, bool swaps, bool into) {
   const Shape shape{3, systems, order};
@@ -165,7 +173,9 @@ void add_solver_rows(Rows& rows) {
     rows.push_back({"banded LU solve", width(each[0]) + sides(each[1], each[2]) + " with swaps",
                     [=] { return lu_solve(each[0], each[1], each[2], true); }});
   }
-  for (const int64_t order : {16, 64, 256}) {
+  for (const int64_t order : {4, 8, 16, 32, 64, 256}) {
+    rows.push_back(
+        {"dense LU factoring", "N=" + std::to_string(order), [=] { return dense_lu(order); }});
     rows.push_back({"dense Cholesky factoring", "N=" + std::to_string(order),
                     [=] { return dense_cholesky(order); }});
   }

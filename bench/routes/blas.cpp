@@ -43,6 +43,16 @@ void product(Route route, tsr_dtype dtype, const Shape& left, const Shape& right
   });
 }
 
+void own_transpose(tsr_dtype dtype, const Shape& shape) {
+  race(Route::syrk, label(dtype, shape, " adjoint @", shape), [&] {
+    const Operand x = operand(dtype, shape);
+    const Operand c = operand(dtype, {shape[1], shape[1]});
+    return [=](tsr_context* context) {
+      check(tsr_matmul_into(context, x.get(), x.get(), TSR_ADJOINT, c.get()));
+    };
+  });
+}
+
 // A square is a dense triangle, and any other shape is bands.
 void triangular(Route route, tsr_dtype dtype, const Shape& shape, const Shape& sides,
                 uint32_t flags = 0) {
@@ -78,6 +88,10 @@ void pivoted(Route route, tsr_dtype dtype, const Shape& shape, const Shape& side
 
 const Rows kRows([] {
   for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64}) {
+    product(Route::gemm_small, dtype, {4, 4}, {4, 4});
+    product(Route::gemm_small, dtype, {32, 32}, {32, 32});
+    product(Route::gemm_small, dtype, {16, 16}, {16, 1});
+    if (dtype != TSR_COMPLEX64) own_transpose(dtype, {512, 512});
     product(Route::gemm_interleaved, dtype, {10'000, 3, 3}, {10'000, 3, 3});
     product(Route::gemm_interleaved, dtype, {1000, 8, 8}, {1000, 8, 8});
     product(Route::gemm_axpy, dtype, {1, 1000}, {1000, 1000});

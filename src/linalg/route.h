@@ -10,6 +10,7 @@ namespace tensor::linalg {
 
 enum class Route : uint8_t {
   // blas/
+  gemm_small,
   gemm_interleaved,
   gemm_axpy,
   gemm_dot,
@@ -17,6 +18,7 @@ enum class Route : uint8_t {
   gemm_transposed,
   gemm_split_k,
   gemm_pairwise,
+  syrk,
   tbsv_scalar,
   tbsv_interleaved,
   tbsv_unpacked,
@@ -28,8 +30,10 @@ enum class Route : uint8_t {
   pivoted_tbsm,
 
   // dense/, for LU and Cholesky alike
+  getrf_small,
   getrf_interleaved,
   getrf_blocked,
+  getrs_small,
   getrs_interleaved,
   getrs_gemv,
   getrs_trsm,

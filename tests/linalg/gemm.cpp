@@ -95,6 +95,52 @@ RouteTest(gemm_pairwise, is_exact_for_any_number_of_runs, Route::gemm_axpy) {
   }
 }
 
+// A copy of the matrix is not recognised, so both triangles of its product are computed.
+RouteTest(syrk, has_the_bits_of_both_triangles) {
+  Samples samples(5);
+  const tsr_dtype each = dtype == TSR_COMPLEX64    ? TSR_FLOAT16
+                         : dtype == TSR_COMPLEX128 ? TSR_INT64
+                                                   : dtype;
+  for (const Shape& shape : {Shape{1, 3, 1}, {1, 5, 9}, {3, 20, 49}, {1, 200, 77}}) {
+    const Tensor x = samples.scattered(samples.values(each, shape));
+    const Tensor expected = make(tsr_matmul, forced, x, make(tsr_copy, nullptr, x), TSR_ADJOINT);
+    for (const Tensor& result :
+         {zeros(each, shape_of(expected)), turned(zeros(each, shape_of(expected)))}) {
+      ok(tsr_matmul_into(forced, x, x, TSR_ADJOINT, result));
+      forced.expect_taken();
+      expect_same(result, expected);
+    }
+  }
+}
+
+// Whole, in tiles for threads, in segments and in pairwise runs.
+Test(matmul, a_matrix_times_its_own_transpose_has_the_bits_of_any_other_product) {
+  Samples samples(6);
+  for (const auto& [dtype, shape] : {std::pair{TSR_FLOAT64, Shape{210, 301}},
+                                     {TSR_FLOAT32, {40, 1100}},
+                                     {TSR_COMPLEX64, {200, 101}},
+                                     {TSR_FLOAT64, {16'387, 30}},
+                                     {TSR_FLOAT32, {66'000, 260}}}) {
+    const Tensor x = samples.values(dtype, shape);
+    const Tensor by_columns = make(tsr_permute, x, TSR_ALL_AXES, nullptr);
+    const Tensor expected = make(tsr_matmul, nullptr, by_columns, make(tsr_copy, nullptr, x), 0);
+    for (const int32_t threads : {1, 3}) {
+      expect_same(make(tsr_matmul, context_with({.threads = threads}), by_columns, x, 0), expected);
+    }
+  }
+}
+
+Test(matmul, views_that_only_start_alike_are_not_taken_for_a_matrix_and_its_transpose) {
+  Samples samples(7);
+  const Tensor x = whole_numbers(samples, TSR_FLOAT64, {2, 70, 70});
+  const Tensor first = make(tsr_slice, x, 0, 0, 1, 1);
+  const Tensor narrow = make(tsr_slice, x, 2, 0, 60, 1);
+  for (const Tensor& y : {first, narrow}) {
+    expect_same(make(tsr_matmul, nullptr, x, y, TSR_ADJOINT),
+                make(tsr_matmul, nullptr, x, make(tsr_copy, nullptr, y), TSR_ADJOINT));
+  }
+}
+
 Test(matmul, every_kernel_is_exact_at_every_tail_length) {
   Samples samples(1);
   std::vector<Shape> cases;  // batch, rows, depth, columns

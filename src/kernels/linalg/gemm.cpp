@@ -8,7 +8,7 @@
 #define HWY_TARGET_INCLUDE "kernels/linalg/gemm.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/linalg/sums-inl.h"
+#include "kernels/linalg/gemv-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
@@ -121,70 +121,12 @@ void strip(const GemmTile& product) {
       product, product.shape.depth * Strip<T>::kParts);
 }
 
-template <class T, int Rows, int Vectors>
-HWY_INLINE void dot_tile(const GemmTile& product, int64_t row, int64_t column) {
-  using S = Stream<T>;
-  constexpr int64_t kLanes = S::kLanes;
-  const int64_t depth = product.shape.depth;
-  const T* right = element_of<T>(product.right, 0, column);
-  const T* left[Rows];
-  typename S::Vector sums[Rows][Vectors];
-  for (int r = 0; r < Rows; ++r) {
-    left[r] = row_of<T>(product.left, row + r);
-    for (auto& sum : sums[r]) sum = S::broadcast(T());
-  }
-  int64_t k = 0;
-  for (; k + Vectors * kLanes <= depth; k += Vectors * kLanes) {
-#pragma GCC unroll 4
-    for (int v = 0; v < Vectors; ++v) {
-      const auto terms = S::load(right + k + v * kLanes);
-#pragma GCC unroll 4
-      for (int r = 0; r < Rows; ++r) {
-        sums[r][v] = plus_product(sums[r][v], terms, S::load(left[r] + k + v * kLanes));
-      }
-    }
-  }
-  for (; k + kLanes <= depth; k += kLanes) {
-    for (int r = 0; r < Rows; ++r) {
-      sums[r][0] = plus_product(sums[r][0], S::load(right + k), S::load(left[r] + k));
-    }
-  }
-  typename Single<T>::Vector totals[Rows];
-#pragma GCC unroll 4
-  for (int r = 0; r < Rows; ++r) {
-    for (int v = 1; v < Vectors; ++v) sums[r][0] = plus(sums[r][0], sums[r][v]);
-    totals[r] = Single<T>::broadcast(sum_of_lanes(sums[r][0]));
-  }
-  for (; k < depth; ++k) {
-    for (int r = 0; r < Rows; ++r) {
-      totals[r] = plus_product(totals[r], Single<T>::load(right + k), Single<T>::load(left[r] + k));
-    }
-  }
-#pragma GCC unroll 4
-  for (int r = 0; r < Rows; ++r) {
-    write<Single<T>>(totals[r], element_of<T>(product.result, row + r, column), product.update);
-  }
-}
-
 template <class T>
 void dot(const GemmTile& given) {
   const GemmTile product = given;
-  for (int64_t row = 0; row < product.shape.rows;) {
-    const bool whole = row + kTileRows <= product.shape.rows;
-    for (int64_t column = 0; column < product.shape.columns; ++column) {
-      if (whole) {
-        dot_tile<T, kTileRows, 2>(product, row, column);
-      } else {
-        dot_tile<T, 1, 4>(product, row, column);
-      }
-    }
-    row += whole ? kTileRows : 1;
-  }
+  for_each_dot<T>(product,
+                  [&](auto total, T* to) HWY_ATTR { write<Single<T>>(total, to, product.update); });
 }
-
-// As many factors as stay in registers.
-template <class T>
-constexpr int kMostTerms = kIsComplex<T> ? 4 : 8;
 
 // One row of a product no deeper than kMostTerms, from `column` on and as far as whole vectors go.
 template <class S, bool kFull, class T = typename S::Element>

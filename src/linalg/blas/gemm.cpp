@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <optional>
 
 #include "base/machine.h"
 #include "base/range_watch.h"
 #include "linalg/blas/gemm_repair.h"
+#include "linalg/blas/gemm_thin.h"
 #include "linalg/blas/pairwise_gemm.h"
 #include "linalg/interleaved.h"
 #include "onednn/product.h"
@@ -20,21 +22,11 @@ namespace {
 // each product.
 constexpr int64_t kLargestInterleaved = 192;
 constexpr int64_t kShortestInterleavedBatch = 16;
-// Up to this many rows or columns, packing the other operand costs more than the arithmetic.
-constexpr int64_t kThin = 3;
-// Up to this depth the time goes in writing the result, which is quickest along whole rows.
-constexpr int64_t kShallow = 4;
-// With several rows, that holds only if they are long.
-constexpr int64_t kLongRowBytes = 1024;
-// Shorter rows and dot products do not repay their set-up.
-constexpr int64_t kShortestRow = 16;
-constexpr int64_t kShortestDot = 32;
-// A strip this narrow has too few sums to hide their latency, so long dot products beat it.
-constexpr int64_t kNarrowStripBytes = 32;
-constexpr int64_t kLongDot = 256;
 // So few rows do not repay packing a transposed operand with several times as many columns.
 constexpr int64_t kFewRows = 48;
 constexpr int64_t kManyColumnsForEachRow = 4;
+// A triangle saves only whole strips, and this is the widest.
+constexpr int64_t kShortestSyrkBytes = 192;
 // A deep product with a small result is cut along its depth, and the segments' results are added
 // pairwise. That keeps long sums accurate and gives threads something to share.
 constexpr int64_t kShortestSegment = 8192;
@@ -53,21 +45,6 @@ bool pays_to_interleave(const GemmShape& shape, int64_t entries) {
          (rows + columns) * depth + rows * columns <= kLargestInterleaved;
 }
 
-bool axpy_pays(const GemmProblem& problem, int64_t size) {
-  const auto [rows, columns, depth] = problem.shape;
-  if (columns < kShortestRow) return false;
-  if (rows <= kThin) return depth <= kShallow || problem.right.has_contiguous_rows();
-  return depth <= kShallow && columns * size >= kLongRowBytes;
-}
-
-bool dot_pays(const GemmProblem& problem, int64_t size) {
-  const auto [rows, columns, depth] = problem.shape;
-  if (columns > rows) return false;
-  if (columns <= kThin) return columns == 1 || depth >= kShortestDot;
-  return depth >= kLongDot && columns * size <= kNarrowStripBytes &&
-         (rows <= kThin + 1 || problem.left.has_contiguous_rows());
-}
-
 // For a result that lies by columns. And for x @ w.T with few rows x, which then reads w in place.
 bool pays_to_transpose(const GemmProblem& problem, int64_t size) {
   const auto [rows, columns, depth] = problem.shape;
@@ -76,10 +53,24 @@ bool pays_to_transpose(const GemmProblem& problem, int64_t size) {
          !problem.right.has_contiguous_rows() && problem.right.transposed().has_contiguous_rows();
 }
 
+// Whether each product is of a real matrix and its own transpose. The same terms then meet in the
+// same order on both sides of the diagonal, which is not so for an imaginary part.
+bool is_symmetric(const GemmBatch& batch) {
+  const Tile left = batch.first.left.elements.transposed();
+  const Tile& right = batch.first.right.elements;
+  return left.start == right.start && left.row_step == right.row_step &&
+         left.column_step == right.column_step &&
+         batch.first.shape.rows == batch.first.shape.columns &&
+         batch.left.dtype == batch.right.dtype && !is_complex(batch.result.dtype) &&
+         same_extents(batch.left.shape, batch.right.shape) &&
+         same_extents(batch.left.strides, batch.right.strides);
+}
+
 struct Choice {
   Route route;
   bool transposed = false;
   int64_t pairwise_run = 0;  // the terms in each, if runs are added pairwise
+  bool one_triangle = false;
 };
 
 // `problem` is the batch's first, or the first segment of that.
@@ -100,19 +91,26 @@ Choice choose_route(const Context& context, const GemmBatch& batch, const GemmPr
   };
   const auto suits_axpy = [&](const GemmProblem& way) {
     return way.result.column_step == size &&
-           prefers(context, Route::gemm_axpy, axpy_pays(way, size));
+           prefers(context, Route::gemm_axpy,
+                   axpy_pays(way.shape, size, way.right.has_contiguous_rows()));
   };
   const auto suits_dot = [&](const GemmProblem& way) {
-    return prefers(context, Route::gemm_dot, dot_pays(way, size));
+    return prefers(context, Route::gemm_dot,
+                   dot_pays(way.shape, size, way.left.has_contiguous_rows()));
   };
   const GemmProblem turned = problem.transposed();
   if (suits_axpy(problem)) return by(Route::gemm_axpy, false, kAxpyRun);
   if (suits_axpy(turned)) return by(Route::gemm_axpy, true, kAxpyRun);
   if (suits_dot(problem)) return by(Route::gemm_dot, false, kDotRun);
   if (suits_dot(turned)) return by(Route::gemm_dot, true, kDotRun);
-  if (prefers(context, Route::gemm_transposed, pays_to_transpose(problem, size)))
-    return by(Route::gemm_transposed, true, kPackedRun);
-  return by(Route::gemm_packed, false, kPackedRun);
+  Choice choice = prefers(context, Route::gemm_transposed, pays_to_transpose(problem, size))
+                      ? by(Route::gemm_transposed, true, kPackedRun)
+                      : by(Route::gemm_packed, false, kPackedRun);
+  choice.one_triangle =
+      assigns && is_symmetric(batch) &&
+      prefers(context, Route::syrk, problem.shape.rows * size > kShortestSyrkBytes);
+  if (choice.one_triangle) take(context, Route::syrk);
+  return choice;
 }
 
 }  // namespace
@@ -160,6 +158,15 @@ GemmShape tile_of(const GemmShape& shape, int64_t parts) {
   return best;
 }
 
+// For a symmetric product: squares, so that each is the mirror of another, and enough of them to
+// even out the half of them that need no work.
+GemmShape square_tile_of(const GemmShape& shape, int64_t parts) {
+  if (parts == 1) return shape;
+  const auto across = static_cast<int64_t>(std::ceil(std::sqrt(4 * static_cast<double>(parts))));
+  const int64_t side = part_length(shape.rows, across, kColumnGrain);
+  return {side, side, shape.depth};
+}
+
 // Calls run(problem, scratch) for each tile of each segment of each product. A tile is as deep as a
 // segment, and is of the product's transpose if that is `transposed`.
 template <class Run>
@@ -189,12 +196,25 @@ void for_each_tile(Context& context, const GemmBatch& batch, bool transposed, co
       });
 }
 
+// Computes a square tile on or above the diagonal, and copies it to its place below.
+template <class Method>
+void syrk(const Context& context, const Method& method, GemmProblem tile, int64_t size,
+          std::byte* scratch) {
+  tile.diagonal_offset -= GemmProblem::kWhole;
+  if (tile.diagonal_offset < 0) return;
+  method.run(tile, scratch);
+  mirror(context, tile, size);
+}
+
 template <class Method>
 void gemm_by(Context& context, const GemmBatch& batch, const Choice& choice,
              const GemmShape& tile) {
   const auto run = [&](const auto& method) {
     for_each_tile(context, batch, choice.transposed, tile, method.scratch_bytes(),
-                  [&](const GemmProblem& part, std::byte* scratch) { method.run(part, scratch); });
+                  [&](const GemmProblem& part, std::byte* scratch) {
+                    if (!choice.one_triangle) return method.run(part, scratch);
+                    syrk(context, method, part, batch.result.element_size(), scratch);
+                  });
   };
   if (choice.pairwise_run == 0) return run(Method(context, batch.result.dtype, tile));
   run(PairwiseGemm<Method>(context, batch.result.dtype, tile, choice.pairwise_run));
@@ -231,7 +251,8 @@ void gemm_built_in(Context& context, const GemmBatch& batch) {
   const Choice choice = choose_route(context, batch, first);
   if (choice.route == Route::gemm_interleaved) return gemm_interleaved(context, batch);
   const int64_t parts = batch.entries.parts_wanted(context, nanoseconds_for(batch), batch.segments);
-  const GemmShape tile = tile_of(choice.transposed ? first.transposed().shape : first.shape, parts);
+  const GemmShape shape = choice.transposed ? first.transposed().shape : first.shape;
+  const GemmShape tile = (choice.one_triangle ? square_tile_of : tile_of)(shape, parts);
   (choice.route == Route::gemm_axpy  ? gemm_by<UnpackedGemm<Route::gemm_axpy>>
    : choice.route == Route::gemm_dot ? gemm_by<UnpackedGemm<Route::gemm_dot>>
                                      : gemm_by<PackedGemm>)(context, batch, choice, tile);

@@ -57,6 +57,32 @@ void for_each_block(const Context& context, const GemmProblem& problem, const Ge
 
 }  // namespace
 
+void mirror(const Context& context, const GemmProblem& problem, int64_t element_size) {
+  // Blocks of rows, so that transposing writes long runs. What they leave on the diagonal is cut
+  // again, into triangles that are copied an element at a time.
+  constexpr int64_t kBlockRows = 64;
+  constexpr int64_t kTriangleRows = 8;
+  const auto [rows, columns, depth] = problem.shape;
+  const int64_t offset = problem.diagonal_offset;
+  const Tile& from = problem.result;
+  const Tile to = from.corner(offset, -offset).transposed();
+  const Copier copy(context.isa(), element_size);
+  const auto copy_box = [&](int64_t top, int64_t bottom, int64_t left, int64_t right) {
+    if (left < right)
+      copy(from.corner(top, left), to.corner(top, left), bottom - top, right - left);
+  };
+  for (int64_t top = 0; top < rows; top += kBlockRows) {
+    const int64_t bottom = std::min(top + kBlockRows, rows);
+    for (int64_t first = top; first < bottom && offset == 0; first += kTriangleRows) {
+      const int64_t end = std::min(first + kTriangleRows, rows);
+      for (int64_t row = first; row < end; ++row) copy_box(row, row + 1, row + 1, end);
+      copy_box(first, end, end, bottom);
+    }
+    copy_box(top, bottom, offset == 0 ? bottom : 0, columns);
+    context.checkpoint();
+  }
+}
+
 PackedGemm::PackedGemm(const Context& context, DType dtype, const GemmShape& largest)
     : context_(context),
       kernels_(kernels::gemm_kernels(context.isa(), dtype)),

@@ -59,7 +59,9 @@ struct GemmProblem {
   GemmShape shape;
   Update update;
   // As in gemmt: elements further below the diagonal than this may end up holding anything.
-  int64_t diagonal_offset = std::numeric_limits<int64_t>::max() / 2;
+  int64_t diagonal_offset = kWhole;
+
+  static constexpr int64_t kWhole = std::numeric_limits<int64_t>::max() / 2;
 
   GemmProblem part(Range rows, Range columns) const {
     return {left.corner(rows.begin, 0),
@@ -73,7 +75,8 @@ struct GemmProblem {
   // Only some of each element's terms, for another result or update.
   GemmProblem terms(Range depth, const Tile& to, Update how) const {
     const GemmShape fewer{shape.rows, shape.columns, depth.size()};
-    return {left.corner(0, depth.begin), right.corner(depth.begin, 0), to, fewer, how};
+    return {
+        left.corner(0, depth.begin), right.corner(depth.begin, 0), to, fewer, how, diagonal_offset};
   }
 
   GemmProblem transposed() const {
@@ -81,6 +84,10 @@ struct GemmProblem {
     return {right.transposed(), left.transposed(), result.transposed(), turned, update};
   }
 };
+
+// Copies what a problem's result has above the diagonal to its mirror image, which lies outside the
+// result unless the diagonal offset is 0.
+void mirror(const Context& context, const GemmProblem& problem, int64_t element_size);
 
 // Goto's method, as in BLIS: cache-sized blocks are packed for a kernel that keeps a tile of the
 // result in registers. A strip is what BLIS calls a micro-panel.

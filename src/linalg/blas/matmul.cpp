@@ -8,6 +8,7 @@
 #include "core/promotion.h"
 #include "iter/transfer.h"
 #include "linalg/blas/gemm.h"
+#include "linalg/blas/gemm_small.h"
 #include "linalg/matrices.h"
 #include "runtime/scratch.h"
 
@@ -122,17 +123,104 @@ class Matmul {
   GemmShape lengths_;
 };
 
-}  // namespace
+// A call on two small matrices or vectors of one dtype, if that is what it has been given.
+class SmallMatmul {
+ public:
+  [[gnu::always_inline]] SmallMatmul(const Context& context, const View& a, const View& b,
+                                     uint32_t flags)
+      : dtype_(a.dtype), size_(a.element_size()) {
+    const bool is_real = dtype_ == DType::float64 ||
+                         (dtype_ == DType::float32 && context.backend() != TSR_BACKEND_ONEDNN);
+    if (!(is_real ? flags == 0 || flags == TSR_ADJOINT : is_complex(dtype_) && flags == 0)) return;
+    if (b.dtype != dtype_ || a.rank() - 1 > 1 || b.rank() - 1 > 1) return;
+    has_rows_ = a.rank() == 2;
+    has_columns_ = b.rank() == 2;
+    const size_t inner = has_rows_ && flags == 0 ? 1 : 0;
+    const GemmShape shape{has_rows_ ? a.shape[1 - inner] : 1, has_columns_ ? b.shape[1] : 1,
+                          a.shape[inner]};
+    if (shape.depth != b.shape[0] || !is_small(shape)) return;
+    product_ = {{a.data, has_rows_ ? a.strides[1 - inner] * size_ : 0, a.strides[inner] * size_},
+                {b.data, b.strides[0] * size_, has_columns_ ? b.strides[1] * size_ : size_},
+                packed_tile(nullptr, shape.columns, size_),
+                shape,
+                Update::assign};
+    applies_ = prefers(context, Route::gemm_small, true);
+  }
 
-Ref<Tensor> matmul(Context& context, const View& a, const View& b, uint32_t flags) {
+  explicit operator bool() const { return applies_; }
+
+  [[gnu::always_inline]] Ref<Tensor> make_result(Heap& heap) const {
+    const std::array lengths{product_.shape.rows, product_.shape.columns};
+    return Tensor::empty(heap, dtype_, Extents(lengths).subspan(has_rows_ ? 0 : 1, rank()));
+  }
+
+  [[gnu::always_inline]] bool can_write(const Tensor& result) const {
+    const auto [rows, columns, depth] = product_.shape;
+    if (result.dtype != dtype_ || result.rank() != rank() ||
+        (has_rows_ && result.shape[0] != rows) ||
+        (has_columns_ && result.shape.back() != columns)) {
+      return false;
+    }
+    const auto begin = reinterpret_cast<uintptr_t>(result.data);
+    const Footprint written{begin, begin + rows * product_.result.row_step};
+    return result.is_contiguous() && result.is_writable() &&
+           is_apart(product_.left, rows, depth, written) &&
+           is_apart(product_.right, depth, columns, written);
+  }
+
+  [[gnu::always_inline]] bool try_run(const Context& context, const View& result) {
+    product_.result.start = result.data;
+    take(context, Route::gemm_small);
+    return try_small_gemm(context, dtype_, product_);
+  }
+
+ private:
+  size_t rank() const { return (has_rows_ ? 1 : 0) + (has_columns_ ? 1 : 0); }
+
+  // Operands that run backwards are left to the long way.
+  bool is_apart(const Tile& x, int64_t rows, int64_t columns, const Footprint& other) const {
+    const auto begin = reinterpret_cast<uintptr_t>(x.start);
+    const uintptr_t end = begin + (rows - 1) * x.row_step + (columns - 1) * x.column_step + size_;
+    return (x.row_step | x.column_step) >= 0 && (end <= other.begin || other.end <= begin);
+  }
+
+  DType dtype_;
+  int64_t size_;
+  bool has_rows_ = false;
+  bool has_columns_ = false;
+  bool applies_ = false;
+  kernels::GemmTile product_;
+};
+
+// The long ways are not inlined, so that short calls do not pay for their stack frames.
+
+[[gnu::noinline]] Ref<Tensor> multiply(Context& context, const View& a, const View& b,
+                                       uint32_t flags) {
   const Matmul call(context.isa(), a, b, flags, nullptr);
   Ref<Tensor> result = Tensor::empty(context.heap(), call.dtype, call.shape);
   call.run(context, *result);
   return result;
 }
 
-void matmul_into(Context& context, const View& a, const View& b, uint32_t flags, Tensor& result) {
+[[gnu::noinline]] void multiply_into(Context& context, const View& a, const View& b, uint32_t flags,
+                                     Tensor& result) {
   Matmul(context.isa(), a, b, flags, &result).run(context, result);
+}
+
+}  // namespace
+
+Ref<Tensor> matmul(Context& context, const View& a, const View& b, uint32_t flags) {
+  SmallMatmul small(context, a, b, flags);
+  if (!small) return multiply(context, a, b, flags);
+  Ref<Tensor> result = small.make_result(context.heap());
+  if (!small.try_run(context, *result)) multiply_into(context, a, b, flags, *result);
+  return result;
+}
+
+void matmul_into(Context& context, const View& a, const View& b, uint32_t flags, Tensor& result) {
+  SmallMatmul small(context, a, b, flags);
+  if (!small || !small.can_write(result) || !small.try_run(context, result))
+    multiply_into(context, a, b, flags, result);
 }
 
 tsr_backend matmul_backend(Context& context, const View& a, const View& b, uint32_t flags,

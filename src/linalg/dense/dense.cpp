@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "linalg/dense/dense_factor.h"
+#include "linalg/dense/small.h"
 #include "linalg/systems.h"
 #include "ops/copy.h"
 
@@ -15,16 +16,11 @@ void require_square(const View& matrix) {
   }
 }
 
-Bands whole(const View& matrix) {
-  return Bands::dense(matrix, row_count(matrix), row_count(matrix));
-}
-
 Ref<Factor> safeguarded(Context& context, const View& matrix, DenseKind kind, uint32_t flags) {
+  if (Ref<Factor> small = try_small_factor(context, matrix, kind, flags)) return small;
   require_square(matrix);
   Ref<Factor> factor = factor_dense(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
-  const bool upper = kind == DenseKind::cholesky_of_upper;
-  factor->safeguard(context, kind == DenseKind::lu ? whole(matrix) : whole(matrix).hermitian(upper),
-                    flags);
+  factor->safeguard(context, read_by(kind, matrix), flags);
   return factor;
 }
 
@@ -34,18 +30,20 @@ class ScratchLu {
   // For a solve of this many elements. Whichever of the two is the larger reports the progress.
   ScratchLu(Context& context, const View& matrix, DType dtype, uint32_t flags, int64_t elements)
       : ScratchLu(context.heap(), matrix, dtype) {
+    if (factor_.try_small(context, matrix, flags, memory_.of())) return;
     std::optional<Unreported> unreported;
     if (context.is_watched() && elements >= View(stored_part(matrix)).size())
       unreported.emplace(context);
     factor_.compute(context, matrix, memory_.of());
-    factor_.safeguard(context, whole(matrix), flags);
+    factor_.safeguard(context, read_by(DenseKind::lu, matrix), flags);
   }
 
   // For determinants.
   ScratchLu(Context& context, const View& matrix)
       : ScratchLu(context.heap(), matrix, factored_as(matrix.dtype)) {
+    if (factor_.try_small(context, matrix, TSR_ALLOW_SINGULAR, memory_.of())) return;
     factor_.compute(context, matrix, memory_.of());
-    factor_.safeguard_determinants(context, whole(matrix));
+    factor_.safeguard_determinants(context, read_by(DenseKind::lu, matrix));
   }
 
   const Factor& operator*() const { return factor_; }
@@ -59,8 +57,15 @@ class ScratchLu {
   BasicScratch<1024> memory_;
 };
 
+constexpr uint32_t kSolveFlags = TSR_ADJOINT | kSingularFlags;
+
+bool is_small_system(const View& matrix, const View& rhs, uint32_t flags) {
+  return (flags & ~kSolveFlags) == 0 && is_small(matrix) &&
+         is_small_side(rhs, matrix.dtype, matrix.shape[0]);
+}
+
 Dims solution_shape(const View& matrix, const View& rhs, uint32_t flags) {
-  require_known_flags(flags, TSR_ADJOINT | kSingularFlags);
+  require_known_flags(flags, kSolveFlags);
   require_square(matrix);
   return applied_shape({"matrix", matrix, 2}, column_count(matrix), "rhs", rhs);
 }
@@ -70,8 +75,8 @@ DType solution_dtype(const View& matrix, const View& rhs) {
 }
 
 // `rhs` is exactly `result` or apart from it. The matrix is not read once the solve has begun.
-void gesv(Context& context, const View& matrix, const View& rhs, uint32_t flags,
-          const View& result) {
+[[gnu::noinline]] void gesv(Context& context, const View& matrix, const View& rhs, uint32_t flags,
+                            const View& result) {
   const DType computed = computed_as(solution_dtype(matrix, rhs));
   // A real matrix is factored as one, in the precision of the solution.
   const DType factored = is_complex(matrix.dtype) ? computed : component_of(computed);
@@ -83,7 +88,8 @@ void gesv(Context& context, const View& matrix, const View& rhs, uint32_t flags,
   });
 }
 
-void invert(Context& context, const View& matrix, uint32_t flags, const View& result) {
+[[gnu::noinline]] void invert(Context& context, const View& matrix, uint32_t flags,
+                              const View& result) {
   const ScratchLu lu(context, matrix, factored_as(matrix.dtype), flags, matrix.size());
   write_inverse(context, *lu, result);
 }
@@ -108,14 +114,21 @@ Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
 }
 
 Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags) {
-  Ref<Tensor> result = Tensor::empty(context.heap(), solution_dtype(matrix, rhs),
-                                     solution_shape(matrix, rhs, flags));
-  gesv(context, matrix, rhs, flags, *result);
+  const bool small = is_small_system(matrix, rhs, flags);
+  Ref<Tensor> result = small ? Tensor::empty(context.heap(), rhs.dtype, rhs.shape)
+                             : Tensor::empty(context.heap(), solution_dtype(matrix, rhs),
+                                             solution_shape(matrix, rhs, flags));
+  if (!small || !try_small_gesv(context, matrix, rhs, flags, *result))
+    gesv(context, matrix, rhs, flags, *result);
   return result;
 }
 
 void solve_dense_into(Context& context, const View& matrix, const View& rhs, uint32_t flags,
                       Tensor& result) {
+  if (is_small_system(matrix, rhs, flags) && can_take_answer(result, rhs) &&
+      try_small_gesv(context, matrix, rhs, flags, result)) {
+    return;
+  }
   result.require_writable(solution_shape(matrix, rhs, flags));
   require_castable(solution_dtype(matrix, rhs), result.dtype);
   const SafeOperand values(context, rhs, result, SafeOperand::InPlace::safe);
@@ -126,12 +139,17 @@ Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
   require_square(matrix);
   Ref<Tensor> result = Tensor::empty(context.heap(), inexact(matrix.dtype), matrix.shape);
-  invert(context, matrix, flags, *result);
+  if (!is_small(matrix) || !try_small_inverse(context, matrix, flags, *result))
+    invert(context, matrix, flags, *result);
   return result;
 }
 
 void inv_into(Context& context, const View& matrix, uint32_t flags, Tensor& result) {
   require_known_flags(flags, kSingularFlags);
+  if (is_small(matrix) && can_take_answer(result, matrix) &&
+      try_small_inverse(context, matrix, flags, result)) {
+    return;
+  }
   require_square(matrix);
   result.require_writable(matrix.shape);
   require_castable(inexact(matrix.dtype), result.dtype);

@@ -1,5 +1,6 @@
 #include "linalg/dense/dense_factor.h"
 
+#include "linalg/dense/small.h"
 #include "linalg/systems.h"
 #include "ops/arrange/arrange.h"
 
@@ -9,7 +10,9 @@ namespace {
 // Rows at least this long are padded, which keeps a column out of a single cache set.
 constexpr int64_t kShortestPaddedRowBytes = 512;
 
-int64_t leading_dimension(int64_t order, DType dtype) {
+int64_t leading_dimension(const View& matrices, DType dtype) {
+  const int64_t order = column_count(matrices);
+  if (is_small(matrices)) return kernels::small_ld(order);
   const int64_t bytes = checked_multiply(order, size_of(dtype));
   return bytes < kShortestPaddedRowBytes ? order : spread_over_sets(bytes) / size_of(dtype);
 }
@@ -21,7 +24,7 @@ DenseFactor::DenseFactor(Heap& heap, const View& matrices, DType dtype, DenseKin
              column_count(matrices), dtype),
       kind_(kind),
       keeps_(norms),
-      ld_(leading_dimension(order(), dtype)) {}
+      ld_(leading_dimension(matrices, dtype)) {}
 
 // Before the elements come the batch's strides, and a norm and pivots for each matrix.
 size_t DenseFactor::bytes() const {
@@ -66,19 +69,30 @@ void DenseFactor::compute_to_keep(Context& context, const View& matrices) {
   compute(context, matrices, memory_->data);
 }
 
+bool DenseFactor::try_small(const Context& context, const View& matrices, uint32_t flags,
+                            std::byte* memory) {
+  if (!is_small(matrices) || matrices.dtype != dtype()) return false;
+  place(memory);
+  is_small_ =
+      try_small_factoring(context, matrices, kind_, flags, {elements_, order(), pivots_}, norms_);
+  if (is_small_) vouch();
+  return is_small_;
+}
+
+bool DenseFactor::try_small_solve(const Context& context, const View& rhs, const View& result,
+                                  bool adjoint) const {
+  return is_small_ && is_small_side(rhs, dtype(), order()) &&
+         try_small_getrs(context, {elements_, order(), pivots_}, rhs, result, adjoint);
+}
+
 void DenseFactor::substitute(Context& context, const View& rhs, const View& solution,
                              bool adjoint) const {
   getrs(context, factors(), rhs, solution, adjoint);
 }
 
 TriangularFactors DenseFactor::factors() const {
-  const int64_t size = size_of(dtype());
-  const Tile elements{elements_, ld_ * size, size};
-  const View batch{elements_, dtype(), held(), {batch_strides_, held().size()}};
-  return {{{elements, order(), order() - 1, kind_ == DenseKind::lu}, false, false, batch},
-          {{elements, order(), order() - 1, false}, true, false, batch},
-          order() * ld_ * size,
-          pivots_};
+  return dense_triangles({elements_, dtype(), held(), {batch_strides_, held().size()}}, order(),
+                         ld_, kind_, pivots_);
 }
 
 Ref<Tensor> DenseFactor::lower(Context& context) const {
@@ -94,6 +108,34 @@ Layout DenseFactor::squares() const {
   squares.add_axis(order(), ld_);
   squares.add_axis(order(), 1);
   return squares;
+}
+
+Bands read_by(DenseKind kind, const View& matrices) {
+  const Bands whole = Bands::dense(matrices, row_count(matrices), row_count(matrices));
+  return kind == DenseKind::lu ? whole : whole.hermitian(kind == DenseKind::cholesky_of_upper);
+}
+
+TriangularFactors dense_triangles(const View& batch, int64_t order, int64_t ld, DenseKind kind,
+                                  const int64_t* pivots) {
+  const Tile elements = packed_tile(batch.data, ld, batch.element_size());
+  return {{{elements, order, order - 1, kind == DenseKind::lu}, false, false, batch},
+          {{elements, order, order - 1, false}, true, false, batch},
+          order * elements.row_step,
+          pivots};
+}
+
+Ref<Factor> try_small_factor(const Context& context, const View& matrix, DenseKind kind,
+                             uint32_t flags) {
+  if (!is_small(matrix)) return {};
+  const int64_t order = column_count(matrix);
+  const size_t room = (1 + order) * sizeof(int64_t) + kCacheLine +
+                      order * kernels::small_ld(order) * matrix.element_size();
+  Ref<Factor> made = Factor::create_with_room<DenseFactor>(context.heap(), room, context.heap(),
+                                                           matrix, matrix.dtype, kind, Norms::kept);
+  auto& factor = static_cast<DenseFactor&>(*made);
+  if (!factor.try_small(context, matrix, flags, reinterpret_cast<std::byte*>(&factor + 1)))
+    return {};
+  return made;
 }
 
 Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,

@@ -25,6 +25,11 @@ class DenseFactor final : public Factor {
 
   void compute_to_keep(Context& context, const View& matrices);
 
+  // The short way to compute and safeguard them, in the same memory. It may decline.
+  bool try_small(const Context& context, const View& matrices, uint32_t flags, std::byte* memory);
+  bool try_small_solve(const Context& context, const View& rhs, const View& result,
+                       bool adjoint) const override;
+
   void substitute(Context& context, const View& rhs, const View& solution,
                   bool adjoint) const override;
   TriangularFactors factors() const override;
@@ -40,6 +45,7 @@ class DenseFactor final : public Factor {
 
   DenseKind kind_;
   Norms keeps_;
+  bool is_small_ = false;
   int64_t ld_;
   int64_t* batch_strides_ = nullptr;
   double* norms_ = nullptr;
@@ -47,6 +53,17 @@ class DenseFactor final : public Factor {
   std::byte* elements_ = nullptr;  // [held..., N, ld_]
   Ref<Tensor> memory_;
 };
+
+// The matrices that a kind of factoring sees in `matrices`.
+Bands read_by(DenseKind kind, const View& matrices);
+
+// Squares of L and U whose rows are `ld` elements apart. `batch` has only their batch axes.
+TriangularFactors dense_triangles(const View& batch, int64_t order, int64_t ld, DenseKind kind,
+                                  const int64_t* pivots);
+
+// A factor to keep, made in one allocation by the short way, or null if that declines.
+Ref<Factor> try_small_factor(const Context& context, const View& matrix, DenseKind kind,
+                             uint32_t flags);
 
 // A factor to keep, which has not been through its safeguards.
 Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,

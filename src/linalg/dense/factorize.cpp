@@ -1,8 +1,10 @@
 // Takes a batch of dense matrices from the caller's memory to their LU or Cholesky factors.
 
 #include <algorithm>
+#include <cmath>
 
 #include "iter/batch.h"
+#include "kernels/linalg/dense_small.h"
 #include "linalg/dense/blocked.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/interleaved.h"
@@ -65,6 +67,44 @@ void lacpy(const Mover& read, const StridedBatch& from, const StridedBatch& to, 
   }
 }
 
+// The kernels for one small matrix give the same bits sooner, unless they meet a zero or NaN.
+class SmallAttempt {
+ public:
+  SmallAttempt(const Context& context, const DenseProblem& problem)
+      : dtype_(problem.factors.dtype),
+        order_(row_count(problem.factors)),
+        copy_(context.isa(), size_of(dtype_)) {
+    if (order_ > kernels::kLargestSmallOrder || is_complex(dtype_) ||
+        problem.matrices.dtype != dtype_ || !prefers(context, Route::getrf_small, true)) {
+      return;
+    }
+    const auto& kernels = kernels::small_dense_kernels(context.isa(), dtype_, order_);
+    kernel_ = problem.kind == DenseKind::lu ? kernels.getrf : kernels.potrf;
+  }
+
+  size_t scratch_bytes() const {
+    return kernel_ != nullptr ? order_ * kernels::small_ld(order_) * size_of(dtype_) : 0;
+  }
+
+  bool run(const Tile& given, const Tile& factors, int64_t* pivots, double* norm,
+           std::byte* scratch) const {
+    if (kernel_ == nullptr) return false;
+    double unwanted = 0;
+    const auto [least, greatest] =
+        kernel_(given, {scratch, order_, pivots}, norm != nullptr ? norm : &unwanted);
+    if (least == 0 || !std::isfinite(greatest)) return false;
+    copy_(packed_tile(scratch, kernels::small_ld(order_), size_of(dtype_)), factors, order_,
+          order_);
+    return true;
+  }
+
+ private:
+  DType dtype_;
+  int64_t order_;
+  Copier copy_;
+  decltype(kernels::SmallDenseKernels::getrf) kernel_ = nullptr;
+};
+
 template <class Routine>
 void factor_blocked(Context& context, const DenseProblem& problem, const Batch& batch) {
   const DType dtype = problem.factors.dtype;
@@ -74,19 +114,25 @@ void factor_blocked(Context& context, const DenseProblem& problem, const Batch& 
   const bool adjoint = problem.kind == DenseKind::cholesky_of_lower;
   const Mover read(context.isa(), problem.matrices.dtype, dtype, adjoint);
   const Routine routine(context, dtype, order);
-  const BatchCost cost{nanoseconds_to_factor(problem.factors),
-                       std::max(routine.scratch_bytes(), 2 * order * sizeof(double)),
-                       order >= kSmallestSharedOrder ? context.threads() : 1};
+  const SmallAttempt small(context, problem);
+  const BatchCost cost{
+      nanoseconds_to_factor(problem.factors),
+      std::max({routine.scratch_bytes(), small.scratch_bytes(), 2 * order * sizeof(double)}),
+      order >= kSmallestSharedOrder ? context.threads() : 1};
   BatchDriver(context, batch, cost).run([&](const BatchItem& item, const Team& team) {
-    const Tile given = matrices_of(item, problem.matrices).first;
+    Tile given = matrices_of(item, problem.matrices).first;
+    if (adjoint) given = given.transposed();
     const Tile matrix = matrices_of(item, problem.factors).first;
-    lacpy(context, read, adjoint ? given.transposed() : given, matrix, order, is_lu);
-    if (problem.norms != nullptr) {
-      problem.norms[item.number()] =
+    int64_t* pivots = is_lu ? problem.pivots + item.number() * order : nullptr;
+    double* norm = problem.norms != nullptr ? problem.norms + item.number() : nullptr;
+    if (small.run(given, matrix, pivots, norm, team.scratch)) return;
+    lacpy(context, read, given, matrix, order, is_lu);
+    if (norm != nullptr) {
+      *norm =
           lange(context, dtype, matrix, order, is_lu ? DenseKind::lu : DenseKind::cholesky_of_upper,
                 reinterpret_cast<double*>(team.scratch));
     }
-    routine.run(team, matrix, is_lu ? problem.pivots + item.number() * order : nullptr);
+    routine.run(team, matrix, pivots);
   });
 }
 

@@ -7,6 +7,7 @@
 #include "iter/batch.h"
 #include "linalg/dense/blocked.h"
 #include "linalg/dense/dense_factor.h"
+#include "linalg/dense/vector_getrs.h"
 #include "linalg/interleaved.h"
 #include "linalg/route.h"
 #include "linalg/systems.h"
@@ -32,8 +33,6 @@ struct GetrsProblem {
 Route choose_route(const Context& context, const GetrsProblem& problem, const Batch& batch) {
   // With more right-hand sides, vectors do as well across them as across the batch.
   constexpr int64_t kMostInterleavedColumns = 16;
-  // Up to this many right-hand sides, reading a matrix for each costs less than packing it once.
-  constexpr int64_t kMostVectors = 4;
 
   const View& solution = problem.solution;
   const int64_t order = problem.factors.order();
@@ -44,7 +43,7 @@ Route choose_route(const Context& context, const GetrsProblem& problem, const Ba
     return take(context, Route::getrs_interleaved);
   }
   if (solution.dtype == problem.factors.dtype() &&
-      prefers(context, Route::getrs_gemv, solution.size() <= kMostVectors * matrices * order)) {
+      prefers(context, Route::getrs_gemv, solution.size() <= kMostGemvColumns * matrices * order)) {
     return take(context, Route::getrs_gemv);
   }
   return take(context, Route::getrs_trsm);
@@ -105,62 +104,13 @@ void solve_interleaved(Context& context, const GetrsProblem& problem, Batch& bat
   });
 }
 
-// Solves for one contiguous vector, with a triangle whose rows or columns are contiguous. It reads
-// that once and where it lies, mostly in gemv.
-class BlockedTrsv {
- public:
-  BlockedTrsv(const Context& context, DType dtype, int64_t order)
-      : context_(context),
-        dense_(kernels::dense_kernels(context.isa(), dtype)),
-        gemm_(kernels::gemm_kernels(context.isa(), dtype)),
-        order_(order) {}
-
-  void run(const Tile& matrix, bool upper, bool unit, const Tile& x) const {
-    const bool by_rows = matrix.column_step == x.row_step;
-    const int64_t blocks = ceil_divide(order_, kBlock);
-    for (int64_t count = 0; count < blocks; ++count) {
-      if (count % kCheckedBlocks == kCheckedBlocks - 1) {
-        context_.checkpoint(upper ? blocks + count : count, 2 * blocks);
-      }
-      const Range block = part_of(order_, kBlock, upper ? blocks - 1 - count : count);
-      const Range others = upper == by_rows ? Range{block.end, order_} : Range{0, block.begin};
-      const Tile own = x.corner(block.begin, 0);
-      if (by_rows && others.size() > 0) {
-        gemm_.dot({matrix.corner(block.begin, others.begin),
-                   x.corner(others.begin, 0),
-                   own,
-                   {block.size(), 1, others.size()},
-                   Update::subtract});
-      }
-      dense_.trsv(matrix.corner(block.begin, block.begin), block.size(), upper, unit, own.start);
-      if (!by_rows && others.size() > 0) {
-        gemm_.axpy({own,
-                    matrix.corner(others.begin, block.begin).transposed(),
-                    x.corner(others.begin, 0),
-                    {1, others.size(), block.size()},
-                    Update::subtract});
-      }
-    }
-  }
-
- private:
-  // The triangles on the diagonal take an element at a time, so they are kept small.
-  static constexpr int64_t kBlock = 8;
-  static constexpr int64_t kCheckedBlocks = 8;
-
-  const Context& context_;
-  const kernels::DenseKernels& dense_;
-  const kernels::GemmKernels& gemm_;
-  int64_t order_;
-};
-
 void solve_by_gemv(Context& context, const GetrsProblem& problem, Batch& batch) {
   const TriangularFactors& factors = problem.factors;
   const bool adjoint = problem.adjoint;
   const DType dtype = factors.dtype();
   const int64_t size = size_of(dtype);
   const int64_t order = factors.order();
-  const BlockedTrsv trsv(context, dtype, order);
+  const VectorGetrs getrs(context, dtype, order, adjoint);
   const Mover read(context.isa(), problem.rhs.dtype, dtype);
   const Mover write(context.isa(), dtype, dtype);
   // Conjugating the vector on its way in and out saves conjugating the factors.
@@ -176,15 +126,10 @@ void solve_by_gemv(Context& context, const GetrsProblem& problem, Batch& batch) 
       return matrices_of(item, sides).first.corner(0, item.part()).transposed();
     };
     const auto [stored, pivots] = problem.factors_of(item);
-    const Tile matrix = adjoint ? stored.transposed() : stored;
     const Tile x{team.scratch, size, size};
-    const bool swaps_first = pivots != nullptr && !adjoint;
     read.row(column_of(problem.rhs), x, order);
     if (conjugate != nullptr) conjugate(&x.start, x.start, order);
-    if (swaps_first) laswp(pivots, order, false, x, 1, size);
-    trsv.run(matrix, false, swaps_first, x);
-    trsv.run(matrix, true, adjoint, x);
-    if (adjoint) laswp(pivots, order, true, x, 1, size);
+    getrs.run(stored, pivots, x.start);
     if (conjugate != nullptr) conjugate(&x.start, x.start, order);
     write.row(x, column_of(problem.solution), order);
   });
@@ -221,6 +166,46 @@ void solve_by_trsm(Context& context, const GetrsProblem& problem, const Batch& b
 }
 
 }  // namespace
+
+void VectorGetrs::run(const Tile& factors, const int64_t* pivots, std::byte* x) const {
+  const Tile matrix = adjoint_ ? factors.transposed() : factors;
+  const Tile vector{x, size_, size_};
+  const bool swaps_first = pivots != nullptr && !adjoint_;
+  if (swaps_first) laswp(pivots, order_, false, vector, 1, size_);
+  trsv(matrix, false, swaps_first, vector);
+  trsv(matrix, true, adjoint_, vector);
+  if (adjoint_) laswp(pivots, order_, true, vector, 1, size_);
+}
+
+// The triangle's rows or columns are contiguous.
+void VectorGetrs::trsv(const Tile& matrix, bool upper, bool unit, const Tile& x) const {
+  constexpr int64_t kCheckedBlocks = 8;
+  const bool by_rows = matrix.column_step == x.row_step;
+  const int64_t blocks = ceil_divide(order_, kBlock);
+  for (int64_t count = 0; count < blocks; ++count) {
+    if (count % kCheckedBlocks == kCheckedBlocks - 1) {
+      context_.checkpoint(upper ? blocks + count : count, 2 * blocks);
+    }
+    const Range block = part_of(order_, kBlock, upper ? blocks - 1 - count : count);
+    const Range others = upper == by_rows ? Range{block.end, order_} : Range{0, block.begin};
+    const Tile own = x.corner(block.begin, 0);
+    if (by_rows && others.size() > 0) {
+      gemm_.dot({matrix.corner(block.begin, others.begin),
+                 x.corner(others.begin, 0),
+                 own,
+                 {block.size(), 1, others.size()},
+                 Update::subtract});
+    }
+    dense_.trsv(matrix.corner(block.begin, block.begin), block.size(), upper, unit, own.start);
+    if (!by_rows && others.size() > 0) {
+      gemm_.axpy({own,
+                  matrix.corner(others.begin, block.begin).transposed(),
+                  x.corner(others.begin, 0),
+                  {1, others.size(), block.size()},
+                  Update::subtract});
+    }
+  }
+}
 
 void getrs(Context& context, const TriangularFactors& factors, const View& rhs,
            const View& solution, bool adjoint) {

@@ -1,6 +1,9 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
+#include "kernels/linalg/dense_small.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/systems.h"
 
@@ -23,15 +26,21 @@ double magnitude(const T& value) {
 
 // Adds each magnitude to its own sum, and returns their total.
 template <class T>
-double add_magnitudes(const T* values, int64_t count, double* sums) {
-  double total = 0;
-#pragma omp simd reduction(+ : total)
-  for (int64_t i = 0; i < count; ++i) {
+double add_magnitudes(const T* __restrict values, int64_t count, double* __restrict sums) {
+  constexpr int kSums = kernels::kNormSums<T>;
+  std::array<double, kSums> totals{};
+  const auto add = [&](int64_t i, double& total) {
     const double size = magnitude(values[i]);
     sums[i] += size;
     total += size;
+  };
+  int64_t i = 0;
+  for (; i + kSums <= count; i += kSums) {
+#pragma omp simd
+    for (int lane = 0; lane < kSums; ++lane) add(i + lane, totals[lane]);
   }
-  return total;
+  for (; i < count; ++i) add(i, totals[0]);
+  return std::accumulate(totals.begin(), totals.end(), 0.0);
 }
 
 template <class T>

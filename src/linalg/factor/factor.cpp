@@ -99,12 +99,17 @@ Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> 
 Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags) {
   Ref<Tensor> result = Tensor::empty(context.heap(), promote(factor.dtype(), rhs.dtype),
                                      solution_shape(factor, rhs, flags));
-  solve(context, factor, rhs, flags, *result);
+  if (!factor.try_small_solve(context, rhs, *result, flags == TSR_ADJOINT))
+    solve(context, factor, rhs, flags, *result);
   return result;
 }
 
 void factor_solve_into(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
                        Tensor& result) {
+  if ((flags == 0 || flags == TSR_ADJOINT) && can_take_answer(result, rhs) &&
+      factor.try_small_solve(context, rhs, result, flags == TSR_ADJOINT)) {
+    return;
+  }
   result.require_writable(solution_shape(factor, rhs, flags));
   require_castable(promote(factor.dtype(), rhs.dtype), result.dtype);
   const SafeOperand values(context, rhs, result, SafeOperand::InPlace::safe);
@@ -128,6 +133,7 @@ void write_inverse(Context& context, const Factor& factor, const View& result) {
   const std::array<int64_t, 2> strides{-1, 1};
   const View identity{run.of() + middle, dtype, factor.shape().last(2), strides};
 
+  if (result.dtype == dtype && factor.try_small_solve(context, identity, result, false)) return;
   if (result.dtype == dtype && same_extents(factor.held(), factor.batch())) {
     return factor.solve(context, identity, result, false);
   }

@@ -57,15 +57,22 @@ class Factor {
   // As HeapObject's, but for any kind, which must have no other base.
   template <class Kind, class... Arguments>
   static Ref<Factor> create(Heap& heap, Arguments&&... arguments) {
-    void* block = heap.allocate(sizeof(Kind));
+    return create_with_room<Kind>(heap, 0, std::forward<Arguments>(arguments)...);
+  }
+
+  // The same, followed by bytes for its own use.
+  template <class Kind, class... Arguments>
+  static Ref<Factor> create_with_room(Heap& heap, size_t room, Arguments&&... arguments) {
+    const size_t bytes = sizeof(Kind) + room;
+    void* block = heap.allocate(bytes);
     try {
       Factor* factor = new (block) Kind(std::forward<Arguments>(arguments)...);
       factor->home_ = &heap;
-      factor->bytes_ = sizeof(Kind);
+      factor->bytes_ = bytes;
       heap.retain();
       return Ref<Factor>::adopt(factor);
     } catch (...) {
-      heap.deallocate(block, sizeof(Kind));
+      heap.deallocate(block, bytes);
       throw;
     }
   }
@@ -95,6 +102,13 @@ class Factor {
     solve_with_equilibrated(context, rhs, solution, adjoint);
   }
 
+  // A short way for one small system, which writes nothing if it declines. `result` is writable and
+  // like `rhs`, which has not been checked.
+  virtual bool try_small_solve(const Context& /*context*/, const View& /*rhs*/,
+                               const View& /*result*/, bool /*adjoint*/) const {
+    return false;
+  }
+
   // `solve`, with no care for the range. Cholesky is never asked for the adjoint.
   virtual void substitute(Context& context, const View& rhs, const View& solution,
                           bool adjoint) const = 0;
@@ -116,6 +130,9 @@ class Factor {
   Factor(Heap& heap, Extents batch, Extents held, int64_t order, DType dtype);
   virtual ~Factor() = default;
 
+  // In place of `safeguard`, for factors that are known to be sound and to have moderate pivots.
+  void vouch() { pivot_range_ = linalg::PivotRange::moderate; }
+
  private:
   void solve_as_factored(Context& context, const View& rhs, const View& solution,
                          bool adjoint) const;
@@ -135,6 +152,12 @@ class Factor {
 };
 
 namespace linalg {
+
+// Whether a short way may write an answer of this dtype and shape to `result`.
+inline bool can_take_answer(const Tensor& result, const View& like) {
+  return result.dtype == like.dtype && same_extents(result.shape, like.shape) &&
+         result.is_writable();
+}
 
 Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags);
 void factor_solve_into(Context& context, const Factor& factor, const View& rhs, uint32_t flags,

@@ -39,6 +39,12 @@ double suspect_share(double epsilon, int64_t order, int64_t width) {
       kLargest);
 }
 
+double screened_share(const Criteria& criteria, int64_t order, int64_t width) {
+  return criteria.seeks_rounding_pivots
+             ? std::max(suspect_share(criteria.epsilon, order, width), kScreenedShare)
+             : kScreenedShare;
+}
+
 // Returns how many matrices it could not clear.
 template <class T>
 int64_t SingularityCheck::screen(Context& context, const Bands& matrices,
@@ -46,8 +52,7 @@ int64_t SingularityCheck::screen(Context& context, const Bands& matrices,
                                  const Criteria& criteria) {
   const Triangle& upper = factors.second.first;
   const Tile diagonal = upper.by_diagonals();
-  const double suspect = suspect_share(criteria.epsilon, upper.order, matrices.count());
-  const double share = std::max(criteria.seeks_rounding_pivots ? suspect : 0, kScreenedShare);
+  const double share = screened_share(criteria, upper.order, matrices.count());
   const double moderate = kernels::largest_moderate(dtype_of<T>());
   const bool is_cholesky = factors.is_cholesky();
   const int64_t count = factors.first.batch.size();

@@ -42,6 +42,9 @@ Criteria criteria_for(DType dtype, uint32_t flags);
 // matrix's diagonals.
 double suspect_share(double epsilon, int64_t order, int64_t width);
 
+// The screen clears a matrix in range whose pivots are at least this share of its largest element.
+double screened_share(const Criteria& criteria, int64_t order, int64_t width);
+
 // Rows whose sizes are within this ratio are alike, and lose little to each other in elimination.
 inline constexpr double kLikeRows = 256;
 
