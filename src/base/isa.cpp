@@ -1,7 +1,6 @@
 #include "base/isa.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include "platform/platform.h"
 
@@ -16,23 +15,12 @@ constexpr Isa kBestCompiled = Isa::avx2;
 constexpr Isa kBestCompiled = Isa::avx512;
 #endif
 
+}  // namespace
+
 Isa detect_isa() {
   const platform::CpuFeatures cpu = platform::cpu_features();
   if (!cpu.avx2) return Isa::baseline;
   return std::min(cpu.avx512 ? Isa::avx512 : Isa::avx2, kBestCompiled);
-}
-
-}  // namespace
-
-Isa best_isa() {
-  // Not a guarded static: a fork during its initialisation would hang the child.
-  static constinit std::atomic<int> known = -1;
-  int isa = known.load(std::memory_order_relaxed);
-  if (isa < 0) {
-    isa = static_cast<int>(detect_isa());
-    known.store(isa, std::memory_order_relaxed);
-  }
-  return static_cast<Isa>(isa);
 }
 
 const char* isa_name(Isa isa) {

@@ -1,12 +1,13 @@
 #include "core/tensor.h"
 
+#include <algorithm>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "base/arithmetic.h"
 #include "base/error.h"
 #include "core/overlap.h"
-#include "core/strides.h"
 #include "platform/platform.h"
 
 namespace tensor {
@@ -39,33 +40,54 @@ void require_inside(const View& layout, const HostMemory& memory) {
 
 }  // namespace
 
-Tensor::Tensor(const View& layout, Heap& heap, size_t handle_bytes)
-    : View{layout.data, layout.dtype, {}, {}},
+inline Tensor::Tensor(Heap& heap, DType type, size_t rank, size_t handle_bytes)
+    : View{nullptr, type, {}, {}},
       heap_(&heap),
       handle_bytes_(static_cast<uint32_t>(handle_bytes)) {
-  auto* dims = reinterpret_cast<int64_t*>(this + 1);
-  const size_t count = layout.rank();
-  for (size_t axis = 0; axis < count; ++axis) {
-    dims[axis] = layout.shape[axis];
-    dims[count + axis] = layout.strides[axis];
+  shape = {dims(), rank};
+  strides = {dims() + rank, rank};
+}
+
+inline Tensor* Tensor::allocate_handle(Heap& heap, DType dtype, size_t rank, size_t extra_bytes) {
+  const size_t bytes = handle_bytes_for(rank) + extra_bytes;
+  return new (heap.allocate(bytes)) Tensor(heap, dtype, rank, bytes);
+}
+
+inline void Tensor::take_layout(std::byte* start, const auto& length_and_stride) {
+  const size_t count = rank();
+  int64_t product = 1;
+  bool packed = true;
+  for (size_t axis = count; axis-- > 0;) {
+    const auto [length, stride] = length_and_stride(axis);
+    dims()[axis] = length;
+    dims()[count + axis] = stride;
+    packed &= length == 1 || stride == product;
+    product *= length;
   }
-  shape = {dims, count};
-  strides = {dims + count, count};
+  data = start;
+  size_ = product;
+  is_contiguous_ = packed || product == 0;
 }
 
-inline Tensor* Tensor::allocate_handle(Heap& heap, const View& layout, size_t extra_bytes) {
-  const size_t bytes = handle_bytes_for(layout.rank()) + extra_bytes;
-  return new (heap.allocate(bytes)) Tensor(layout, heap, bytes);
+inline void Tensor::take_layout(const View& layout) {
+  take_layout(layout.data,
+              [&](size_t axis) { return std::pair(layout.shape[axis], layout.strides[axis]); });
 }
 
-Ref<Tensor> Tensor::allocate(Heap& heap, DType dtype, Extents shape, bool zeroed) {
+[[gnu::always_inline]] inline Ref<Tensor> Tensor::allocate(Heap& heap, DType dtype, Extents shape,
+                                                           bool zeroed) {
   const auto bytes = static_cast<size_t>(checked_byte_count(dtype, shape));
   const bool is_inline = bytes <= kLargestInline;
-  const RowMajorStrides packed(shape);
-  const View layout{nullptr, dtype, shape, packed};
+  const size_t rank = shape.size();
   auto tensor =
-      Ref<Tensor>::adopt(allocate_handle(heap, layout, is_inline ? bytes + kCacheLine : 0));
+      Ref<Tensor>::adopt(allocate_handle(heap, dtype, rank, is_inline ? bytes + kCacheLine : 0));
   heap.retain();
+  int64_t stride = 1;
+  for (size_t axis = rank; axis-- > 0; stride *= std::max<int64_t>(shape[axis], 1)) {
+    tensor->dims()[axis] = shape[axis];
+    tensor->dims()[rank + axis] = stride;
+  }
+  tensor->size_ = bytes != 0 ? stride : 0;
 
   if (is_inline) {
     auto* handle = reinterpret_cast<std::byte*>(tensor.get());
@@ -117,19 +139,40 @@ Ref<Tensor> Tensor::wrap(Heap& heap, DType dtype, Extents shape, const int64_t* 
          " bytes; copy them in instead");
   }
 
-  auto tensor = Ref<Tensor>::adopt(allocate_handle(heap, layout, 0));
+  auto tensor = Ref<Tensor>::adopt(allocate_handle(heap, dtype, shape.size(), 0));
   heap.retain();
+  tensor->take_layout(layout);
   tensor->access_ = memory.access;
   tensor->deleter_ = memory.deleter;
   tensor->memory_ = memory.owner;
   return tensor;
 }
 
+inline Tensor* Tensor::allocate_view(DType type, size_t count) const {
+  const size_t bytes = handle_bytes_for(count);
+  void* block = heap_->allocate(bytes);
+  // Before the handle is written, because a locked instruction waits for earlier stores.
+  const Tensor* root = root_ != nullptr ? root_ : this;
+  root->retain();
+  auto* view = new (block) Tensor(*heap_, type, count, bytes);
+  view->root_ = root;
+  view->access_ = access_;
+  return view;
+}
+
 Ref<Tensor> Tensor::view(const View& layout, Access access) const {
-  Tensor* view = allocate_handle(*heap_, layout, 0);
-  view->access_ = access_ == Access::read_only ? access_ : access;
-  view->root_ = root_ != nullptr ? root_ : this;
-  view->root_->retain();
+  Tensor* view = allocate_view(layout.dtype, layout.rank());
+  view->take_layout(layout);
+  if (access == Access::read_only) view->access_ = access;
+  return Ref<Tensor>::adopt(view);
+}
+
+Ref<Tensor> Tensor::view_along(size_t axis, std::byte* start, int64_t length,
+                               int64_t stride) const {
+  Tensor* view = allocate_view(dtype, rank());
+  view->take_layout(start, [&](size_t each) {
+    return each == axis ? std::pair(length, stride) : std::pair(shape[each], strides[each]);
+  });
   return Ref<Tensor>::adopt(view);
 }
 
@@ -149,9 +192,7 @@ void Tensor::destroy() const {  // NOLINT(misc-no-recursion): a root has no root
   }
 }
 
-bool Tensor::is_writable() const {
-  return access_ == Access::writable && (is_contiguous() || !overlaps_itself(*this));
-}
+bool Tensor::has_distinct_elements() const { return !overlaps_itself(*this); }
 
 void Tensor::require_writable() const {
   if (is_writable()) return;

@@ -44,10 +44,21 @@ class Tensor : public View {
   // Another handle on this tensor's memory, read-only if this one is.
   Ref<Tensor> view(const View& layout, Access access = Access::writable) const;
 
+  // The same for a layout that differs only in its start and along one axis.
+  Ref<Tensor> view_along(size_t axis, std::byte* start, int64_t length, int64_t stride) const;
+
   // Whether it promotes as a Python number does, by its kind alone.
   bool is_number() const { return is_number_; }
 
-  bool is_writable() const;
+  // A view's answers, kept because short calls would notice the loops over axes.
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
+  int64_t size() const { return size_; }
+  bool is_contiguous() const { return is_contiguous_; }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
+
+  bool is_writable() const {
+    return access_ == Access::writable && (is_contiguous_ || has_distinct_elements());
+  }
 
   // Checks a result argument: TSR_NOT_WRITABLE, and for the second form TSR_SHAPE_MISMATCH.
   void require_writable() const;
@@ -59,11 +70,17 @@ class Tensor : public View {
   }
 
  private:
-  Tensor(const View& layout, Heap& heap, size_t handle_bytes);
-  static Tensor* allocate_handle(Heap& heap, const View& layout, size_t extra_bytes);
+  Tensor(Heap& heap, DType type, size_t rank, size_t handle_bytes);
+  static Tensor* allocate_handle(Heap& heap, DType dtype, size_t rank, size_t extra_bytes);
+  Tensor* allocate_view(DType type, size_t count) const;
+  void take_layout(std::byte* start, const auto& length_and_stride);
+  void take_layout(const View& layout);
   static Ref<Tensor> allocate(Heap& heap, DType dtype, Extents shape, bool zeroed);
+  int64_t* dims() { return reinterpret_cast<int64_t*>(this + 1); }  // the shape, then the strides
+  bool has_distinct_elements() const;
   void destroy() const;
 
+  int64_t size_ = 0;
   mutable RefCount references_;
   Heap* heap_;
   const Tensor* root_ = nullptr;  // for a view, the tensor that holds the memory and the heap
@@ -73,6 +90,7 @@ class Tensor : public View {
   uint32_t handle_bytes_;
   Access access_ = Access::writable;
   bool is_number_ = false;
+  bool is_contiguous_ = true;
 };
 
 using Tensors = std::span<const Tensor* const>;

@@ -79,15 +79,13 @@ Ref<Tensor> slice(const Tensor& x, int64_t axis, int64_t start, int64_t stop, in
   const int64_t first = clamp_bound(start, x.shape[along], step);
   const int64_t span = clamp_bound(stop, x.shape[along], step) - first;
   const int64_t direction = step > 0 ? 1 : -1;
-  const int64_t count = span * direction > 0 ? (span - direction) / step + 1 : 0;
+  int64_t count = std::max<int64_t>(span * direction, 0);
+  if (count > 0 && step != direction) count = (span - direction) / step + 1;
 
-  Layout part(x);
-  part.shape[along] = count;
-  if (count > 0 && x.size() > 0) {
-    part.data += first * x.strides[along] * x.element_size();
-    if (count > 1) part.strides[along] *= step;
-  }
-  return x.view(part);
+  const int64_t stride = x.strides[along];
+  if (count == 0 || x.size() == 0) return x.view_along(along, x.data, count, stride);
+  return x.view_along(along, x.data + first * stride * x.element_size(), count,
+                      count > 1 ? stride * step : stride);
 }
 
 Ref<Tensor> select(const Tensor& x, int64_t axis, int64_t index) {
