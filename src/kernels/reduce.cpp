@@ -91,6 +91,15 @@ class Accumulators {
     for (int64_t i = 0; i < kVectors; ++i) absorb(i, S::load(row + i * kLanes));
   }
 
+  // Less than a row, as if the identity followed it.
+  HWY_INLINE void take_start_of(const T* row, int64_t count) {
+    for (int64_t i = 0; i < kVectors; ++i) {
+      const int64_t left = std::clamp<int64_t>(count - i * kLanes, 0, kLanes);
+      absorb(i, choose(hn::FirstN(S::d, left), S::load_first(row + i * kLanes, left),
+                       S::broadcast(identity<Op, T>())));
+    }
+  }
+
   // Pairing rows first shortens the chain of rounding errors, and of dependent instructions.
   HWY_INLINE void take_four(const T* rows) {
     for (int64_t i = 0; i < kVectors; ++i) {
@@ -131,6 +140,14 @@ template <class Op, class T>
 void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
            std::byte* results) {
   constexpr int64_t kWidth = Accumulators<Op, T>::kWidth;
+  if constexpr (Simd<T>::kMasks) {
+    for (int64_t index = 0; length < kWidth && index < count; ++index) {
+      Accumulators<Op, T> totals;
+      totals.take_start_of(reinterpret_cast<const T*>(first + index * step), length);
+      totals.fold(reinterpret_cast<T*>(results) + index);
+    }
+    if (length < kWidth) return;
+  }
   std::array<T, kWidth> padded;
   if (length < kWidth) padded.fill(identity<Op, T>());
   const auto seen = Accumulators<Op, T>::first(kWidth - length % kWidth);

@@ -26,6 +26,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 // Zen 4 loses up to a seventh by it. Arm cores stream stores without reading, which it would undo.
 inline constexpr bool kPrefetchesResult = HWY_ARCH_X86 != 0 && HWY_TARGET != HWY_AVX3;
 
+// AVX-512 can load and store the first lanes of a vector alone. AVX2's masked loads may fault.
+inline constexpr bool kHasMasks = HWY_TARGET == HWY_AVX3;
+
 template <class V>
 struct Complex {
   V re;
@@ -77,17 +80,28 @@ struct Simd {
     }
   }
 
-  // For fewer than kLanes elements. They go through a buffer, because masked loads can fault.
+  // Whether the next two are as quick as whole vectors. If not, they go through a buffer.
+  static constexpr bool kMasks = kHasMasks && !kIsComplex<T>;
+
+  // For at most kLanes elements. The other lanes are 0.
   static HWY_INLINE Vector load_first(const T* from, size_t count) {
-    std::array<T, kLanes> padded{};
-    std::memcpy(padded.data(), from, count * sizeof(T));
-    return load(padded.data());
+    if constexpr (kMasks) {
+      return hn::MaskedLoad(hn::FirstN(d, count), d, reinterpret_cast<const Lane*>(from));
+    } else {
+      std::array<T, kLanes> padded{};
+      std::memcpy(padded.data(), from, count * sizeof(T));
+      return load(padded.data());
+    }
   }
 
   static HWY_INLINE void store_first(Vector values, T* to, size_t count) {
-    std::array<T, kLanes> padded;
-    store(values, padded.data());
-    std::memcpy(to, padded.data(), count * sizeof(T));
+    if constexpr (kMasks) {
+      hn::BlendedStore(values, hn::FirstN(d, count), d, reinterpret_cast<Lane*>(to));
+    } else {
+      std::array<T, kLanes> padded;
+      store(values, padded.data());
+      std::memcpy(to, padded.data(), count * sizeof(T));
+    }
   }
 };
 

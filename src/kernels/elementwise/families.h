@@ -20,17 +20,4 @@ TENSOR_FAMILIES(TENSOR_DECLARE)
 
 inline constexpr FewKernels kNoKernels{};
 
-// What map_short needs to know of a kernel. It fits in a register.
-struct Signature {
-  uint8_t inputs;
-  uint8_t singles;
-  uint8_t input_size;
-  uint8_t result_size;
-  uint8_t lanes;
-};
-
-// Runs a kernel on less than one vector, through buffers, because masked loads can fault.
-void map_short(MapKernel kernel, Signature signature, const std::byte* const* inputs,
-               std::byte* result, int64_t count);
-
 }  // namespace tensor::kernels

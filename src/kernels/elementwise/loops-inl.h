@@ -6,6 +6,7 @@
 #define TENSOR_KERNELS_ELEMENTWISE_LOOPS_INL_H
 #endif
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,12 +21,65 @@ namespace tensor::kernels::HWY_NAMESPACE {
 
 constexpr bool is_single(unsigned singles, size_t input) { return (singles >> input & 1U) != 0; }
 
+// What map_short needs to know of a kernel. It fits in a register.
+struct Signature {
+  uint8_t inputs;
+  uint8_t singles;
+  uint8_t input_size;
+  uint8_t result_size;
+  uint8_t lanes;
+};
+
+// Runs a kernel on less than one vector, through buffers.
+HWY_NOINLINE inline void map_short(MapKernel kernel, Signature signature,
+                                   const std::byte* const* inputs, std::byte* result,
+                                   int64_t count) {
+  using Bytes = Simd<uint8_t>;
+  using Words = Simd<uint32_t>;
+  constexpr int64_t kVector = Words::kLanes * sizeof(uint32_t);
+  // As floats these bytes are near 1, so that the idle lanes take no slow path.
+  const auto ordinary = Words::broadcast(0x3FF03FF0);
+  // A complex operand is two vectors.
+  using Buffer = std::array<uint8_t, std::max(2 * kVector, kLargestElement)>;
+  alignas(kVector) std::array<Buffer, kMaxMapInputs> padded;
+  alignas(kVector) Buffer answers;
+
+  if (count == 0) return;
+  std::array<const std::byte*, kMaxMapInputs> sources{};
+  for (size_t i = 0; i < signature.inputs; ++i) {
+    sources[i] = inputs[i];
+    if (is_single(signature.singles, i)) continue;
+    sources[i] = reinterpret_cast<const std::byte*>(padded[i].data());
+    const auto* from = reinterpret_cast<const uint8_t*>(inputs[i]);
+    const int64_t bytes = count * signature.input_size;
+    for (int64_t at = 0; at < 2 * kVector; at += kVector) {
+#if HWY_TARGET == HWY_AVX3
+      const auto given = hn::FirstN(Bytes::d, std::clamp<int64_t>(bytes - at, 0, kVector));
+      Bytes::store(choose(given, hn::MaskedLoad(given, Bytes::d, from + at),
+                          hn::BitCast(Bytes::d, ordinary)),
+                   &padded[i][at]);
+#else
+      Words::store(ordinary, reinterpret_cast<uint32_t*>(&padded[i][at]));
+#endif
+    }
+    if (!kHasMasks) std::memcpy(padded[i].data(), from, bytes);
+  }
+  kernel(sources.data(), reinterpret_cast<std::byte*>(answers.data()), signature.lanes);
+  const int64_t bytes = count * signature.result_size;
+  if (kHasMasks && bytes <= kVector) {
+    Bytes::store_first(Bytes::load(answers.data()), reinterpret_cast<uint8_t*>(result), bytes);
+  } else {
+    std::memcpy(result, answers.data(), bytes);
+  }
+}
+
 // An input that is an array, or one value held in a register.
 template <class T, bool kSingle>
 class Source {
  public:
   HWY_INLINE explicit Source(const std::byte* start) : start_(reinterpret_cast<const T*>(start)) {}
   HWY_INLINE auto at(int64_t index) const { return Simd<T>::load(start_ + index); }
+  HWY_INLINE auto first(int64_t count) const { return Simd<T>::load_first(start_, count); }
 
  private:
   const T* start_;
@@ -37,6 +91,7 @@ class Source<T, true> {
   HWY_INLINE explicit Source(const std::byte* start)
       : value_(Simd<T>::broadcast(*reinterpret_cast<const T*>(start))) {}
   HWY_INLINE auto at(int64_t /*index*/) const { return value_; }
+  HWY_INLINE auto first(int64_t /*count*/) const { return value_; }
 
  private:
   typename Simd<T>::Vector value_;
@@ -87,7 +142,14 @@ template <class Op, class T, unsigned kSingles, size_t... kInput>
 void streamed(const std::byte* const* inputs, std::byte* result, int64_t count) {
   using Answer = typename Op::template Answer<T>;
   constexpr int64_t kLanes = Simd<T>::kLanes;
-  if (kLanes > 1 && count < kLanes) {
+  if constexpr (Simd<T>::kMasks) {
+    if (count < kLanes) {
+      return Simd<Answer>::store_first(
+          Op::apply(Simd<T>(),
+                    Source<T, is_single(kSingles, kInput)>(inputs[kInput]).first(count)...),
+          reinterpret_cast<Answer*>(result), count);
+    }
+  } else if (kLanes > 1 && count < kLanes) {
     return map_short(streamed<Op, T, kSingles, kInput...>,
                      {sizeof...(kInput), kSingles, sizeof(T), sizeof(Answer), kLanes}, inputs,
                      result, count);
