@@ -1,6 +1,7 @@
 #include "ops/reduce.h"
 
 #include "capi/boundary.h"
+#include "ops/short_reduce.h"
 
 using namespace tensor;
 using namespace tensor::capi;
@@ -8,7 +9,11 @@ using namespace tensor::capi;
 tsr_error* tsr_reduce(tsr_context* context, tsr_reduce_op op, const tsr_tensor* x,
                       int32_t axis_count, const int32_t* axes, uint32_t flags, tsr_tensor** out) {
   return produce(out, [&] {
-    return reduce(unwrap(context), op, unwrap(x, "x"), axes_of(axis_count, axes), flags);
+    const CallContext call = unwrap(context);
+    const Tensor& input = unwrap(x, "x");
+    const AxisList list = axes_of(axis_count, axes);
+    Ref<Tensor> made = short_way::reduce(call, op, input, list, flags);
+    return made ? std::move(made) : reduce(call, op, input, list, flags);
   });
 }
 
@@ -16,8 +21,12 @@ tsr_error* tsr_reduce_into(tsr_context* context, tsr_reduce_op op, const tsr_ten
                            int32_t axis_count, const int32_t* axes, uint32_t flags,
                            tsr_tensor* result) {
   return perform([&] {
-    reduce_into(unwrap(context), op, unwrap(x, "x"), axes_of(axis_count, axes), flags,
-                unwrap(result, "result"));
+    const CallContext call = unwrap(context);
+    const Tensor& input = unwrap(x, "x");
+    const AxisList list = axes_of(axis_count, axes);
+    Tensor& target = unwrap(result, "result");
+    if (short_way::reduce_into(call, op, input, list, flags, target)) return;
+    reduce_into(call, op, input, list, flags, target);
   });
 }
 

@@ -2,14 +2,8 @@
 
 #include <algorithm>
 
-#include "kernels/reduce.h"
-
 namespace tensor {
 namespace {
-
-// Each accumulator takes this many terms in sequence, which keeps rounding errors near a tree's.
-constexpr int64_t kLeafRows = 32;
-constexpr int64_t kLeafRunBytes = kLeafRows * 4 * kernels::kAccumulatorBytes;
 
 // Leaves that go through a buffer are shorter, so that several runs fit in it together.
 constexpr int64_t kGatheredRunBytes = kLeafRunBytes / 8;
@@ -71,9 +65,7 @@ ReductionOrder::ReductionOrder(const View& x, AxisSet axes, const View& result,
 }
 
 void ReductionOrder::choose_sweep(int64_t kept_length) {
-  const bool along = kept_length * widest < kNarrowBytes
-                         ? reduced().length > kept_length
-                         : is_denser && reduced().length * widest >= kernels::kAccumulatorBytes;
+  const bool along = sweeps_along(reduced().length, kept_length, widest, is_denser);
   sweep = along ? Sweep::along : Sweep::across;
 }
 

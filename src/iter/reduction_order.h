@@ -7,11 +7,16 @@
 
 #include "core/layout.h"
 #include "iter/tiling.h"
+#include "kernels/reduce.h"
 
 namespace tensor {
 
 // A loop shorter than this cannot fill the widest vector.
 inline constexpr int64_t kNarrowBytes = 64;
+
+// Each accumulator takes this many terms in sequence, which keeps rounding errors near a tree's.
+inline constexpr int64_t kLeafRows = 32;
+inline constexpr int64_t kLeafRunBytes = kLeafRows * 4 * kernels::kAccumulatorBytes;
 
 // Enough narrow rows to make a long one.
 inline constexpr int64_t kFoldedRows = 128;
@@ -21,6 +26,13 @@ enum class Sweep : uint8_t {
   across,  // vectors run across the results
   folded,  // across kFoldedRows packed, narrow rows at a time, whose totals are then halved to one
 };
+
+// The choice between the first two, from the lengths of the inner loops.
+constexpr bool sweeps_along(int64_t reduced, int64_t kept, int64_t element_size,
+                            bool reduced_is_denser) {
+  if (kept * element_size < kNarrowBytes) return reduced > kept;
+  return reduced_is_denser && reduced * element_size >= kernels::kAccumulatorBytes;
+}
 
 // Takes the densest loop that is worth vectorising or, failing that, the longest.
 Loop take_inner_loop(LoopPlan& loops, int64_t element_size);

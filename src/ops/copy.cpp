@@ -5,6 +5,7 @@
 #include "core/views.h"
 #include "iter/transfer.h"
 #include "ops/number.h"
+#include "ops/short_map.h"
 
 namespace tensor {
 
@@ -29,6 +30,7 @@ View assignable_to(View values, Extents shape) {
 }
 
 void cast_into(Context& context, const Tensor& x, Tensor& result) {
+  if (short_way::copy_into(x, result)) return;
   const Settled settled(context.isa(), x, result.dtype);
   const View source = assignable_to(*settled, result.shape);
   result.require_writable();

@@ -6,6 +6,7 @@
 #include "core/promotion.h"
 #include "onednn/backend.h"
 #include "ops/copy.h"
+#include "ops/short_map.h"
 
 namespace tensor {
 namespace {
@@ -89,37 +90,38 @@ void require_map_result(const Tensor& result, Extents shape, const MapRecipe& re
 }
 
 Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x) {
+  if (Ref<Tensor> result = short_way::unary(context, op, x)) return result;
   if (!x.is_number()) return apply_unary(context, unary_recipe(context.isa(), op, x.dtype), x);
   const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
   return apply_unary(context, map.recipe, map.number(0));
 }
 
 void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result) {
+  if (short_way::unary_into(context, op, x, result)) return;
   if (!x.is_number())
     return apply_unary_into(context, unary_recipe(context.isa(), op, x.dtype), x, result);
   const ResolvedMap map = resolve_unary(context.isa(), op, operand_of(x));
   apply_unary_into(context, map.recipe, map.number(0), result);
 }
 
-// This and binary_into are flattened, because small calls notice every frame.
-[[gnu::flatten]] Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a,
-                                    const View& b) {
+Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View& b) {
   return apply_binary(context, op, binary_recipe(context.isa(), op, a.dtype, b.dtype), a, b);
 }
 
 Ref<Tensor> binary(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b) {
+  if (Ref<Tensor> result = short_way::binary(context, op, a, b)) return result;
   if (!a.is_number() && !b.is_number()) return binary(context, op, static_cast<const View&>(a), b);
   const ResolvedMap map = resolve(context, op, a, b);
   return apply_binary(context, op, map.recipe, map.input(0, a), map.input(1, b));
 }
 
-[[gnu::flatten]] void binary_into(Context& context, tsr_binary_op op, const View& a, const View& b,
-                                  Tensor& result) {
+void binary_into(Context& context, tsr_binary_op op, const View& a, const View& b, Tensor& result) {
   apply_binary_into(context, op, binary_recipe(context.isa(), op, a.dtype, b.dtype), a, b, result);
 }
 
 void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
                  Tensor& result) {
+  if (short_way::binary_into(context, op, a, b, result)) return;
   if (!a.is_number() && !b.is_number()) {
     return binary_into(context, op, static_cast<const View&>(a), b, result);
   }
@@ -127,14 +129,16 @@ void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tens
   apply_binary_into(context, op, map.recipe, map.input(0, a), map.input(1, b), result);
 }
 
-Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const Tensor& x, Scalar scalar,
                           uint32_t flags) {
+  if (Ref<Tensor> result = short_way::binary_scalar(context, op, x, scalar, flags)) return result;
   const Sides sides(context.isa(), op, x, scalar, flags);
   return apply_binary(context, op, sides.recipe(), sides.left(), sides.right());
 }
 
-void binary_scalar_into(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+void binary_scalar_into(Context& context, tsr_binary_op op, const Tensor& x, Scalar scalar,
                         uint32_t flags, Tensor& result) {
+  if (short_way::binary_scalar_into(context, op, x, scalar, flags, result)) return;
   const Sides sides(context.isa(), op, x, scalar, flags);
   apply_binary_into(context, op, sides.recipe(), sides.left(), sides.right(), result);
 }

@@ -13,7 +13,7 @@
 
 namespace tensor {
 
-// The overloads for Tensor treat a number as a weak scalar.
+// The overloads for Tensor treat a number as a weak scalar, and try the short way first.
 
 Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x);
 void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result);
@@ -24,9 +24,9 @@ void binary_into(Context& context, tsr_binary_op op, const View& a, const View& 
 void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
                  Tensor& result);
 
-Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+Ref<Tensor> binary_scalar(Context& context, tsr_binary_op op, const Tensor& x, Scalar scalar,
                           uint32_t flags);
-void binary_scalar_into(Context& context, tsr_binary_op op, const View& x, Scalar scalar,
+void binary_scalar_into(Context& context, tsr_binary_op op, const Tensor& x, Scalar scalar,
                         uint32_t flags, Tensor& result);
 
 // Which backend binary_into would use or, without a result, binary.

@@ -1,6 +1,7 @@
 #include "ops/host_buffer.h"
 
 #include <array>
+#include <cstring>
 
 #include "base/error.h"
 #include "base/machine.h"
@@ -10,6 +11,9 @@
 
 namespace tensor {
 namespace {
+
+// Few enough that threads and progress cannot matter.
+constexpr size_t kShortBytes = 2048;
 
 void require_data(const void* data, size_t bytes) {
   if (data == nullptr && bytes != 0) fail(TSR_INVALID_ARGUMENT, "data is NULL");
@@ -39,6 +43,16 @@ Layout partial_buffer(const View& x, int64_t first, const void* data, size_t byt
   return Layout::row_major(data, x.dtype, std::array{static_cast<int64_t>(count)});
 }
 
+// The short way between a buffer and all of a small, contiguous x.
+bool try_whole(const Tensor& x, const void* from, void* to, size_t bytes) {
+  if (from == nullptr || to == nullptr || bytes > kShortBytes || !x.is_contiguous() ||
+      bytes != static_cast<size_t>(x.size() * x.element_size())) {
+    return false;
+  }
+  std::memmove(to, from, bytes);
+  return true;
+}
+
 // Calls copy(positions in the tensor, their place in the buffer) on stretches of a partial buffer.
 template <class Copy>
 void copy_stretches(Context& context, const View& buffer, int64_t first, const Copy& copy) {
@@ -53,15 +67,22 @@ void copy_stretches(Context& context, const View& buffer, int64_t first, const C
 
 Ref<Tensor> from_buffer(Context& context, DType dtype, Extents shape, const void* data,
                         size_t bytes) {
-  return copy(context, whole_buffer(dtype, shape, data, bytes));
+  if (data == nullptr || bytes > kShortBytes ||
+      bytes != static_cast<size_t>(checked_byte_count(dtype, shape)))
+    return copy(context, whole_buffer(dtype, shape, data, bytes));
+  Ref<Tensor> result = Tensor::empty(context.heap(), dtype, shape);
+  std::memcpy(result->data, data, bytes);
+  return result;
 }
 
-void to_buffer(Context& context, const View& x, void* data, size_t bytes) {
+void to_buffer(Context& context, const Tensor& x, void* data, size_t bytes) {
+  if (try_whole(x, x.data, data, bytes)) return;
   const Layout buffer = whole_buffer(x.dtype, x.shape, data, bytes);
   transfer(context, *SafeOperand(context, x, buffer, SafeOperand::InPlace::safe), buffer);
 }
 
-void read_elements(Context& context, const View& x, int64_t first, void* data, size_t bytes) {
+void read_elements(Context& context, const Tensor& x, int64_t first, void* data, size_t bytes) {
+  if (first == 0 && try_whole(x, x.data, data, bytes)) return;
   const Layout buffer = partial_buffer(x, first, data, bytes);
   const SafeOperand source(context, x, buffer, SafeOperand::InPlace::unsafe);
   copy_stretches(context, buffer, first, [&](Range positions, std::byte* packed) {
@@ -72,6 +93,7 @@ void read_elements(Context& context, const View& x, int64_t first, void* data, s
 void write_elements(Context& context, const void* data, size_t bytes, int64_t first,
                     Tensor& result) {
   result.require_writable();
+  if (first == 0 && try_whole(result, data, result.data, bytes)) return;
   const Layout buffer = partial_buffer(result, first, data, bytes);
   const SafeOperand source(context, buffer, result, SafeOperand::InPlace::unsafe);
   copy_stretches(context, *source, first, [&](Range positions, const std::byte* packed) {
