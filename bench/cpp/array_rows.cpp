@@ -1,4 +1,4 @@
-// Jobs on large arrays.
+// Jobs on dense arrays.
 #include <array>
 
 #include "peers.h"
@@ -121,6 +121,7 @@ void add_memory_bound_rows(Rows& rows) {
   for (const Shape& b : {square, {1, 1}, row, column}) adding("broadcast", square, b, false);
   adding("broadcast", column, row, false);
   adding("broadcast", {4 * kSide, 4 * kSide}, {1, 4 * kSide}, false);
+  adding("short call", {4, 4}, {1, 4}, false);
   adding("short rows", narrow, {1, 3}, false);
   adding("transposed operand", square, square, true);
   adding("transposed operand", {1000, 1000}, {1000, 1000}, true);
@@ -129,6 +130,8 @@ void add_memory_bound_rows(Rows& rows) {
     rows.push_back(
         {work, text(shape) + " along " + std::to_string(axis), [=] { return sum(shape, axis); }});
   };
+  summing("short call", {1, 16}, 1);
+  summing("short call", {4, 4}, 0);
   summing("sum", square, 0);
   summing("sum", square, 1);
   summing("sum", narrow, 0);

@@ -99,8 +99,8 @@ Race sparse_multiply(const Shape& shape, int64_t count) {
 
 void add_call_rows(Rows& rows) {
   add_views(rows);
-  rows.push_back({"16-element add", "new result", [] { return small_add(true); }});
-  rows.push_back({"16-element add", "existing result", [] { return small_add(false); }});
+  rows.push_back({"short call", "16-element add, new result", [] { return small_add(true); }});
+  rows.push_back({"short call", "16-element add", [] { return small_add(false); }});
 
   const auto multiplying = [&](const char* work, int64_t count, const Shape& shape) {
     rows.push_back({work, std::to_string(count) + " of " + text(shape),

@@ -35,7 +35,7 @@ WORKS = [
     "sparse sum",
     "sparse from COO",
     "view",
-    "16-element add",
+    "short call",
     "fused expression",
     "fused, beside a loop",
     "fused layer norm",
