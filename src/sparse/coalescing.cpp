@@ -72,6 +72,7 @@ Coalescing::Coalescing(Heap& heap, Context& context, const Pattern& pattern)
     : order_(row_major_order(context, pattern)) {
   Ref<Tensor> indices = Tensor::empty(heap, DType::int64, pattern.indices().shape);
   const int64_t count = list_cells(context, pattern, order_->as<int64_t>(), indices->as<int64_t>());
+  const Unreported finishing(context);
   if (count < pattern.count()) {
     cell_of_entry_ = number_cells(heap, context, *std::exchange(order_, {}));
     Ref<Tensor> fitted = Tensor::empty(heap, DType::int64, Dims{count, indices->shape[1]});
