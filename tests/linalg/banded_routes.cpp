@@ -101,7 +101,7 @@ RouteTest(tbsv_unpacked, solves_with_blocked_factors, Route::gbtrf_blocked) {
 
 // The last has several chunks, between which rows wait to be swapped.
 RouteTest(tbsv_unpacked, solves_with_factors_from_panels, Route::gbtf2_panel) {
-  check_factors(forced, dtype, {{1, 8, 9, 1, 0}, {3, 9, 40, 3, 2}, {1, 27, 1300, 2, 3}});
+  check_factors(forced, dtype, {{1, 8, 9, 1, 0}, {3, 9, 40, 3, 2}, {1, 27, 1300, 2, 26}});
 }
 
 Test(tbsv_unpacked, casts_a_factor_with_its_swaps) {
