@@ -8,6 +8,7 @@
 #include "iter/reduction_order.h"
 #include "iter/short_loop.h"
 #include "kernels/reduce.h"
+#include "ops/headroom.h"
 
 namespace tensor::short_way {
 namespace {
@@ -29,7 +30,7 @@ kernels::ReduceKernel kernel_for(Isa isa, tsr_reduce_op op, DType dtype, bool al
   return kernel;
 }
 
-// False if a total is not finite: it may have overflowed, which the long way mends.
+// False if a total is not finite: it may have overflowed.
 template <class Real>
 bool finish_sums(std::byte* totals, int64_t parts, int64_t terms, bool averages) {
   bool finite = true;
@@ -81,27 +82,19 @@ class Call {
   }
 
   bool total(Isa isa, std::byte* totals) const {
-    const int64_t size = x_.element_size();
-    const bool along = sweeps_along(terms_, results_, size, reduces_rows_);
+    const bool along = sweeps_along(terms_, results_, x_.element_size(), reduces_rows_);
     const kernels::ReduceKernel kernel = kernel_for(isa, op_, x_.dtype, along);
     // Past these lengths the long way has several leaves, or may fold.
     const bool is_one_leaf = along ? reduces_rows_ || terms_ < kFoldedRows : terms_ <= kLeafRows;
-    if (kernel == nullptr || !is_one_leaf) return false;
-
-    const int64_t runs = along ? results_ : terms_;
-    const int64_t length = along ? terms_ : results_;
-    if (along == reduces_rows_ || runs == 1 || length == 1) {
-      kernel(x_.data, length * size, runs, length, totals);
-    } else if (x_.size() <= kShortElements) {
-      total_transposed(kernel, x_, runs, length, totals);
-    } else {
+    if (kernel == nullptr || !is_one_leaf || !try_sweep(kernel, along, x_.data, totals))
       return false;
-    }
     if (!is_inexact(x_.dtype) || op_ == TSR_MAX || op_ == TSR_MIN) return true;
-    const int64_t parts = results_ * (is_complex(x_.dtype) ? 2 : 1);
-    return component_of(x_.dtype) == DType::float32
-               ? finish_sums<float>(totals, parts, terms_, op_ == TSR_MEAN)
-               : finish_sums<double>(totals, parts, terms_, op_ == TSR_MEAN);
+    if (component_of(x_.dtype) == DType::float32) {
+      if (!finish<float>(totals)) mend<float>(kernel, along, totals);
+    } else if (!finish<double>(totals)) {
+      mend<double>(kernel, along, totals);
+    }
+    return true;
   }
 
   void deliver(const std::byte* totals, const Tensor& result) const {
@@ -117,13 +110,53 @@ class Call {
   }
 
  private:
-  [[gnu::noinline]] static void total_transposed(kernels::ReduceKernel kernel, const Tensor& x,
-                                                 int64_t runs, int64_t length, std::byte* totals) {
+  // Over elements that lie as x's do. Only the layout can make it decline.
+  bool try_sweep(kernels::ReduceKernel kernel, bool along, std::byte* elements,
+                 std::byte* totals) const {
+    const int64_t runs = along ? results_ : terms_;
+    const int64_t length = along ? terms_ : results_;
+    if (along == reduces_rows_ || runs == 1 || length == 1) {
+      kernel(elements, length * x_.element_size(), runs, length, totals);
+    } else if (x_.size() <= kShortElements) {
+      total_transposed(kernel, elements, x_.dtype, runs, length, totals);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  int64_t parts_in(int64_t elements) const { return elements * (is_complex(x_.dtype) ? 2 : 1); }
+
+  template <class Real>
+  bool finish(std::byte* totals) const {
+    return finish_sums<Real>(totals, parts_in(results_), terms_, op_ == TSR_MEAN);
+  }
+
+  // Not left to the long way, whose scratch no earlier call with finite values would have warmed.
+  template <class Real>
+  [[gnu::noinline]] void mend(kernels::ReduceKernel kernel, bool along, std::byte* totals) const {
+    const Headroom<Real> headroom(terms_);
+    std::array<Real, kLeafRunBytes / sizeof(Real)> scaled;
+    for (int64_t i = 0; i < parts_in(x_.size()); ++i)
+      scaled[i] = x_.as<Real>()[i] * headroom.factor();
+    ShortBuffer again;
+    try_sweep(kernel, along, reinterpret_cast<std::byte*>(scaled.data()), again.bytes.data());
+    finish<Real>(again.bytes.data());
+    for (int64_t i = 0; i < parts_in(results_); ++i) {
+      Real& total = reinterpret_cast<Real*>(totals)[i];
+      if (std::isfinite(total)) continue;
+      total = headroom.restored(reinterpret_cast<Real*>(again.bytes.data())[i], op_ == TSR_MEAN);
+    }
+  }
+
+  [[gnu::noinline]] static void total_transposed(kernels::ReduceKernel kernel, std::byte* elements,
+                                                 DType dtype, int64_t runs, int64_t length,
+                                                 std::byte* totals) {
     const std::array shape{runs, length};
     const std::array strides{int64_t{1}, runs};
     ShortBuffer buffer;
-    ShortLoop({x.data, x.dtype, shape, strides}, shape).pack(buffer.bytes.data());
-    kernel(buffer.bytes.data(), length * x.element_size(), runs, length, totals);
+    ShortLoop({elements, dtype, shape, strides}, shape).pack(buffer.bytes.data());
+    kernel(buffer.bytes.data(), length * size_of(dtype), runs, length, totals);
   }
 
   tsr_reduce_op op_;

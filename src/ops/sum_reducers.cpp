@@ -1,12 +1,11 @@
 #include "ops/sum_reducers.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <limits>
 #include <span>
 
 #include "iter/scaled_leaf.h"
+#include "ops/headroom.h"
 
 namespace tensor {
 namespace {
@@ -38,22 +37,17 @@ void FloatSumReducer::mend(const std::byte* /*partial*/, std::byte* answers, int
 
 template <class Real>
 void FloatSumReducer::mend_parts(std::byte* answers, const Retry& retry) const {
-  constexpr Real kLargest = std::numeric_limits<Real>::max();
   const int64_t each = is_complex(traits().gives) ? 2 : 1;
   const std::span parts(reinterpret_cast<Real*>(answers) + each * retry.results.begin,
                         each * retry.results.size());
   if (std::ranges::all_of(parts, [](Real part) { return std::isfinite(part); })) return;
 
-  const Real headroom =
-      std::ldexp(Real{2}, static_cast<int>(std::bit_width(static_cast<uint64_t>(count()))));
-  std::byte* totals = retry.total(1 / headroom);
+  const Headroom<Real> headroom(count());
+  std::byte* totals = retry.total(headroom.factor());
   finish(totals, totals, retry.results.size());
   for (size_t i = 0; i < parts.size(); ++i) {
     if (std::isfinite(parts[i])) continue;
-    const Real scaled = reinterpret_cast<const Real*>(totals)[i];
-    parts[i] = scaled * headroom;
-    // Only rounding can take a mean of finite values out of range.
-    if (averages() && std::isfinite(scaled)) parts[i] = std::clamp(parts[i], -kLargest, kLargest);
+    parts[i] = headroom.restored(reinterpret_cast<const Real*>(totals)[i], averages());
   }
 }
 

@@ -7,6 +7,7 @@
 #include "ops/reduce.h"
 #include "ops/short_map.h"
 #include "ops/short_reduce.h"
+#include "support/counting_allocator.h"
 #include "support/isas.h"
 #include "support/operations.h"
 #include "support/samples.h"
@@ -196,8 +197,27 @@ Test(short_way, gives_the_bits_of_reductions) {
   cr_assert_gt(taken, 3000 * count(isas()));
 }
 
-Test(short_way, leaves_an_overflowing_sum_to_be_mended) {
+Test(short_way, mends_an_overflowing_sum) {
   constexpr float kLargest = std::numeric_limits<float>::max();
   const Tensor x = vector_of<float>({kLargest, -kLargest, kLargest});
   cr_assert_eq(values_of<float>(reduced(nullptr, TSR_SUM, x, {0}))[0], kLargest);
+}
+
+Test(short_way, a_warm_sum_allocates_nothing_whatever_its_values) {
+  Samples samples(4);
+  for (const tsr_dtype dtype : {TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX128}) {
+    for (const Shape& shape : {Shape{256, 4}, Shape{4, 256}, Shape{100, 2}}) {
+      for (const int32_t axis : {0, 1}) {
+        CountingAllocator allocator;
+        const Context context = allocator.context();
+        const Tensor result = zeros(dtype, {shape[1 - axis]});
+        const auto sum = [&](const Tensor& x) {
+          ok(tsr_reduce_into(context, TSR_SUM, x, 1, &axis, 0, result));
+        };
+        sum(samples.values(dtype, shape));
+        const Tensor awkward = samples.awkward_values(dtype, shape);
+        cr_assert_eq(allocator.allocations_in([&] { sum(awkward); }), 0);
+      }
+    }
+  }
 }
