@@ -299,3 +299,27 @@ Test(small, calls_into_a_result_allocate_nothing_from_the_first) {
     ok(tsr_inv_into(context, a, 0, result));
   }) == 0);
 }
+
+Test(small, solves_allocate_nothing_whatever_the_right_hand_side_holds) {
+  Samples samples(9);
+  for (const int64_t order : {4, 12, 32}) {
+    const Tensor a = samples.values(TSR_FLOAT64, {order, order});
+    const Factor lu = make<tsr_factor>(tsr_lu, nullptr, a, 0);
+    for (const int64_t columns : {1, 3, 32}) {
+      for (const double size : {largest_of(TSR_FLOAT64) / 4, double{INFINITY}, double{NAN}}) {
+        const Tensor rhs = samples.values(TSR_FLOAT64, {order, columns});
+        scale(rhs, size);
+        const Tensor result = zeros(TSR_FLOAT64, {order, columns});
+        CountingAllocator allocator;
+        const Context context = allocator.context();
+        const Tensor expected = make(tsr_solve, LongWay(context), a, rhs, 0);
+        cr_assert(allocator.allocations_in([&] {
+          ok(tsr_solve_into(context, a, rhs, 0, result));
+          ok(tsr_factor_solve_into(context, lu, rhs, 0, rhs));
+        }) == 0);
+        expect_same(result, expected);
+        expect_same(rhs, expected);
+      }
+    }
+  }
+}

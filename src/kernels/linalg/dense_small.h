@@ -41,6 +41,7 @@ struct SmallSolve {
   int64_t columns;  // up to kLargestSmallOrder
   bool adjoint;
   bool by_reciprocals;  // of the pivots, as in tbsm; trsv divides
+  bool writes_anything = false;
 };
 
 struct SmallDenseKernels {
@@ -49,7 +50,7 @@ struct SmallDenseKernels {
   SmallSizes (*getrf)(const Tile& matrix, const SmallFactors& factors, double* norm);
   SmallSizes (*potrf)(const Tile& matrix, const SmallFactors& factors, double* norm);
 
-  // If the solution is not finite, it returns false and writes nothing.
+  // If the solution is not finite, it returns false and writes nothing, unless told otherwise.
   bool (*getrs)(const SmallFactors& factors, const SmallSolve& solve);
 };
 

@@ -125,7 +125,7 @@ bool getrs_tiny(const SmallFactors& factors, const SmallSolve& solve) {
       for (int k = N - 1; k > i; --k) x[i] = minus_product(x[i], a[i * kLd + k], x[k]);
       solved[column][i] = x[i] /= a[i * kLd + i];
     }
-    if (!std::isfinite(x[0])) return false;
+    if (!std::isfinite(x[0]) && !solve.writes_anything) return false;
   }
   const Tile solution = solve.solution;
 #pragma GCC unroll 1

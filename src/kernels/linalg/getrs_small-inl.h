@@ -95,7 +95,7 @@ HWY_NOINLINE bool getrs_padded(const SmallFactors& factors, const SmallSolve& so
   using S = Capped<T, std::min(kWidth, kPanelSteps)>;
   for (int64_t j = 0; j < columns; j += S::kLanes) {
     const auto last = S::load(&x[j]);
-    if (!hn::AllTrue(S::d, is_zero(hn::Sub(last, last)))) return false;
+    if (!hn::AllTrue(S::d, is_zero(hn::Sub(last, last))) && !solve.writes_anything) return false;
   }
 #pragma GCC unroll 1
   for (int64_t i = 0; i < order; ++i) {

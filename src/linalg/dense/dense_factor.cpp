@@ -79,7 +79,7 @@ bool DenseFactor::try_small(const Context& context, const View& matrices, uint32
   return is_small_;
 }
 
-bool DenseFactor::try_small_solve(const Context& context, const View& rhs, const View& result,
+bool DenseFactor::try_small_solve(Context& context, const View& rhs, const View& result,
                                   bool adjoint) const {
   return is_small_ && is_small_side(rhs, dtype(), order()) &&
          try_small_getrs(context, {elements_, order(), pivots_}, rhs, result, adjoint);

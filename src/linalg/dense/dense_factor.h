@@ -27,7 +27,7 @@ class DenseFactor final : public Factor {
 
   // The short way to compute and safeguard them, in the same memory. It may decline.
   bool try_small(const Context& context, const View& matrices, uint32_t flags, std::byte* memory);
-  bool try_small_solve(const Context& context, const View& rhs, const View& result,
+  bool try_small_solve(Context& context, const View& rhs, const View& result,
                        bool adjoint) const override;
 
   void substitute(Context& context, const View& rhs, const View& solution,

@@ -3,11 +3,17 @@
 #include <array>
 
 #include "linalg/dense/vector_getrs.h"
+#include "linalg/safeguards/latrs.h"
+#include "linalg/systems.h"
 
 namespace tensor::linalg {
 namespace {
 
 using kernels::kLargestSmallOrder;
+
+struct alignas(kCacheLine) SquareMemory {
+  std::array<std::byte, kLargestSmallOrder * kLargestSmallOrder * sizeof(double)> bytes;
+};
 
 // The rows of the identity are windows on this run.
 template <class T>
@@ -50,10 +56,40 @@ Tile tile_of(const View& x) {
   const VectorGetrs getrs(context, dtype, order, solve.adjoint && factors.pivots != nullptr);
   for (int64_t column = 0; column < solve.columns; ++column)
     getrs.run(stored, factors.pivots, x.at(column, 0));
-  if (!magnitudes_of(context, dtype, x.start, size, solve.columns * order).are_finite())
+  if (!solve.writes_anything &&
+      !magnitudes_of(context, dtype, x.start, size, solve.columns * order).are_finite()) {
     return false;
+  }
   copy(x, solve.solution.transposed(), solve.columns, order);
   return true;
+}
+
+bool try_substitution(const Context& context, DType dtype, const SmallFactors& factors,
+                      const kernels::SmallSolve& solve) {
+  if (!solve.by_reciprocals && factors.order > VectorGetrs::kBlock)
+    return try_by_gemv(context, dtype, factors, solve);
+  return kernels::small_dense_kernels(context.isa(), dtype, factors.order).getrs(factors, solve);
+}
+
+// For a solution that is not finite at the first go. It is not left to the long way, whose scratch
+// no earlier call with finite values would have warmed.
+[[gnu::noinline]] void solve_and_repair(Context& context, const SmallFactors& factors,
+                                        kernels::SmallSolve solve, const View& result) {
+  const DType dtype = result.dtype;
+  SquareMemory kept;
+  const Tile rhs = packed_tile(kept.bytes.data(), solve.columns, size_of(dtype));
+  Copier(context.isa(), size_of(dtype))(solve.rhs, rhs, factors.order, solve.columns);
+  solve.rhs = rhs;
+  solve.writes_anything = true;
+  try_substitution(context, dtype, factors, solve);
+
+  const bool is_lu = factors.pivots != nullptr;
+  const TriangularFactors triangles = dense_triangles(
+      {factors.elements, dtype, {}, {}}, factors.order, kernels::small_ld(factors.order),
+      is_lu ? DenseKind::lu : DenseKind::cholesky_of_upper, factors.pivots);
+  const Sides sides(Layout::row_major(rhs.start, dtype, result.shape), result);
+  solve_guarded(context, is_lu && solve.adjoint ? triangles.adjoint() : triangles,
+                PivotRange::moderate, sides.rhs, sides.result, dtype, [] {});
 }
 
 }  // namespace
@@ -77,33 +113,29 @@ bool try_small_factoring(const Context& context, const View& matrix, DenseKind k
          passes_examination(context, matrix, kind, criteria, factors);
 }
 
-bool try_small_getrs(const Context& context, const SmallFactors& factors, const View& rhs,
+bool try_small_getrs(Context& context, const SmallFactors& factors, const View& rhs,
                      const View& result, bool adjoint) {
   if (!prefers(context, Route::getrs_small, true)) return false;
   take(context, Route::getrs_small);
   const int64_t columns = rhs.rank() > 1 ? rhs.shape[1] : 1;
   const bool as_trsm = columns > kMostGemvColumns;
   const kernels::SmallSolve solve{tile_of(rhs), tile_of(result), columns, adjoint, as_trsm};
-  if (!as_trsm && factors.order > VectorGetrs::kBlock)
-    return try_by_gemv(context, rhs.dtype, factors, solve);
-  return kernels::small_dense_kernels(context.isa(), rhs.dtype, factors.order)
-      .getrs(factors, solve);
+  if (!try_substitution(context, rhs.dtype, factors, solve))
+    solve_and_repair(context, factors, solve, result);
+  return true;
 }
 
 // Not inlined, so that the long way does not pay for its stack frame.
-[[gnu::noinline]] bool try_small_gesv(const Context& context, const View& matrix, const View& rhs,
+[[gnu::noinline]] bool try_small_gesv(Context& context, const View& matrix, const View& rhs,
                                       uint32_t flags, const View& result) {
-  alignas(kCacheLine)
-      std::array<std::byte, kLargestSmallOrder * kLargestSmallOrder * sizeof(double)>
-          elements;
+  SquareMemory elements;
   std::array<int64_t, kLargestSmallOrder> pivots;
-  const SmallFactors factors{elements.data(), matrix.shape[0], pivots.data()};
+  const SmallFactors factors{elements.bytes.data(), matrix.shape[0], pivots.data()};
   return try_small_factoring(context, matrix, DenseKind::lu, flags, factors, nullptr) &&
          try_small_getrs(context, factors, rhs, result, (flags & TSR_ADJOINT) != 0);
 }
 
-bool try_small_inverse(const Context& context, const View& matrix, uint32_t flags,
-                       const View& result) {
+bool try_small_inverse(Context& context, const View& matrix, uint32_t flags, const View& result) {
   static constexpr std::array<int64_t, 2> kStrides{-1, 1};
   const void* one = &kOneAmongZeros<double>[kLargestSmallOrder];
   if (matrix.dtype == DType::float32) one = &kOneAmongZeros<float>[kLargestSmallOrder];

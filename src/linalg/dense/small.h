@@ -1,7 +1,7 @@
 #pragma once
 
 // The short way for one small matrix of floats or doubles: no plan, threads or progress. It gives
-// the bits of the long way, and declines whatever that would refuse, scale or solve again.
+// the bits of the long way, and declines whatever that would refuse or scale.
 
 #include <cstdint>
 
@@ -33,11 +33,10 @@ bool try_small_factoring(const Context& context, const View& matrix, DenseKind k
 
 // In these, `result` has the dtype and shape of `rhs`, or of the matrix that is inverted. It may
 // overlap anything, and is written only if they return true.
-bool try_small_getrs(const Context& context, const SmallFactors& factors, const View& rhs,
+bool try_small_getrs(Context& context, const SmallFactors& factors, const View& rhs,
                      const View& result, bool adjoint);
-bool try_small_gesv(const Context& context, const View& matrix, const View& rhs, uint32_t flags,
+bool try_small_gesv(Context& context, const View& matrix, const View& rhs, uint32_t flags,
                     const View& result);
-bool try_small_inverse(const Context& context, const View& matrix, uint32_t flags,
-                       const View& result);
+bool try_small_inverse(Context& context, const View& matrix, uint32_t flags, const View& result);
 
 }  // namespace tensor::linalg

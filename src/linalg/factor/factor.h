@@ -104,8 +104,8 @@ class Factor {
 
   // A short way for one small system, which writes nothing if it declines. `result` is writable and
   // like `rhs`, which has not been checked.
-  virtual bool try_small_solve(const Context& /*context*/, const View& /*rhs*/,
-                               const View& /*result*/, bool /*adjoint*/) const {
+  virtual bool try_small_solve(Context& /*context*/, const View& /*rhs*/, const View& /*result*/,
+                               bool /*adjoint*/) const {
     return false;
   }
 
