@@ -43,6 +43,15 @@ Test(progress, of_results_that_take_several_copies) {
   check("tril", calling(tsr_tril, reals({4000, 30}), int64_t{0}));
 }
 
+Test(progress, of_joining_a_few_rows_of_very_many_tensors) {
+  const Tensor piece = reals({16, 32});
+  std::vector<const tsr_tensor*> pieces(400, piece);
+  check("concat", calling(tsr_concat, 400, pieces.data(), 1));
+  const Tensor column = reals({16});
+  const std::vector<const tsr_tensor*> columns(8000, column);
+  check("stack", calling(tsr_stack, 8000, columns.data(), 1));
+}
+
 Test(progress, of_reductions_and_programs) {
   const Tensor x = reals({2000, 2000});
   static constexpr std::array<int32_t, 2> kAxes{0, 1};

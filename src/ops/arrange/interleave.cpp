@@ -22,6 +22,11 @@ constexpr int64_t kFewestRows = 16;
 // Longer pieces fill whole cache lines by themselves.
 constexpr int64_t kShortPieceBytes = 256;
 
+// Very many tensors make even one block long work. It passes a checkpoint after this many bytes of
+// each row, and no single piece may be much longer.
+constexpr int64_t kRowBytesPerCheckpoint = 4096;
+constexpr int64_t kLongestPieceBytes = 16 * kRowBytesPerCheckpoint;
+
 // A block of the result, and its source, stay in the first-level cache.
 constexpr int64_t kBlockBytes = kL1Bytes / 4;
 
@@ -88,20 +93,29 @@ class Interleaving {
     return group_ * plane_bytes() + (route_ == Route::padded ? height_ * kSquareRowBytes : 0);
   }
 
-  void run(int64_t block, std::byte* scratch) const {
+  void run(const Context& context, int64_t block, std::byte* scratch) const {
     const Range rows{block * height_, std::min((block + 1) * height_, rows_)};
-    if (route_ == Route::in_turn) return copy_in_turn(rows);
+    if (route_ == Route::in_turn) return copy_in_turn(context, rows);
     if (route_ == Route::interleaved) return interleave(rows, scratch);
-    for (int64_t first = 0; first < std::ssize(parts_); first += group_)
+    for (int64_t first = 0; first < std::ssize(parts_); first += group_) {
+      if (first > 0 && first * unit_ % kRowBytesPerCheckpoint == 0)
+        context.checkpoint(first, std::ssize(parts_));
       transpose(rows, {first, std::min(first + group_, std::ssize(parts_))}, scratch);
+    }
   }
 
  private:
   int64_t plane_bytes() const { return spread_over_sets(height_ * unit_); }
 
-  void copy_in_turn(Range rows) const {
+  void copy_in_turn(const Context& context, Range rows) const {
+    const std::byte* start = result_.at(rows.begin, 0);
     Tile target = result_.corner(rows.begin, 0);
+    int64_t due = kRowBytesPerCheckpoint;
     for (const Part& part : parts_) {
+      if (const int64_t done = target.start - start; done >= due) {
+        context.checkpoint(done, result_.row_step);
+        due = done + kRowBytesPerCheckpoint;
+      }
       part.mover(part.source.corner(rows.begin, 0), target, rows.size(), part.columns);
       target.start += part.columns * size_;
     }
@@ -176,7 +190,8 @@ bool try_interleave(Context& context, Tensors tensors, size_t outer_axes, const 
     if (x->size() == 0) continue;
     const std::optional<Loop> down = merged(*x, outer);
     const std::optional<Loop> across = merged(*x, ~outer);
-    if (!down || !across) return false;
+    if (!down || !across || across->length * result.element_size() > kLongestPieceBytes)
+      return false;
     std::construct_at(memory.of<Part>() + count++,
                       Part{{x->data, down->step(*x), across->step(*x)},
                            across->length,
@@ -189,7 +204,7 @@ bool try_interleave(Context& context, Tensors tensors, size_t outer_axes, const 
   const Scratch scratch(context.heap(), plan.scratch_bytes(), split.workers);
   context.parallel_for(split, [&](Range blocks, int worker) {
     for (int64_t block = blocks.begin; block < blocks.end; ++block)
-      plan.run(block, scratch.of(worker));
+      plan.run(context, block, scratch.of(worker));
   });
   return true;
 }
