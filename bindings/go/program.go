@@ -16,8 +16,8 @@ type Program struct {
 }
 
 type formula struct {
-	source string
-	names  []string
+	source  string
+	names   []string
 	results int
 }
 
