@@ -4,6 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.List;
@@ -80,8 +81,11 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
   /** How many uses have begun, roughly, since threads race to count them. */
   private int tally;
 
-  /** The id of the thread that this is biased to, or 0. Only that thread writes these two. */
-  private long favoured;
+  /**
+   * The thread that this is biased to, or null. Only that thread writes these two. Its id would not
+   * do, since a subclass of Thread may override that.
+   */
+  private WeakReference<Thread> favoured;
 
   private int favouredUses;
 
@@ -151,7 +155,8 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
   }
 
   private boolean isFavoured() {
-    return favoured == Thread.currentThread().getId();
+    WeakReference<Thread> thread = favoured;
+    return thread != null && thread.get() == Thread.currentThread();
   }
 
   private void beginCountedUse() {
@@ -172,7 +177,7 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
     if ((seen & (DISPOSED | BIASED)) == 0
         && Native.java_can_fence_threads() != 0
         && STATE.compareAndSet(this, seen, seen | BIASED)) {
-      favoured = Thread.currentThread().getId();
+      favoured = new WeakReference<>(Thread.currentThread());
     }
   }
 

@@ -95,6 +95,30 @@ class ShortCallsTest {
   }
 
   @Test
+  void aThreadIsNotKnownByTheIdThatItClaims() throws InterruptedException {
+    Counted counted = new Counted();
+    AtomicInteger freedInUse = new AtomicInteger(-1);
+    Thread firstWorker =
+        new Thread() {
+          @Override
+          public long getId() {
+            return 0;
+          }
+
+          @Override
+          public void run() {
+            try (Handle held = counted.handle.use()) {
+              counted.handle.dispose();
+              freedInUse.set(counted.freed.get());
+            }
+          }
+        };
+    firstWorker.start();
+    firstWorker.join();
+    assertEquals(List.of(0, 1), List.of(freedInUse.get(), counted.freed.get()));
+  }
+
+  @Test
   void elementsOfAViewAreReachedByItsStrides() {
     for (DType dtype : List.of(FLOAT64, FLOAT32, INT64, INT32, INT16)) {
       try (Scope scope = Scope.open()) {
