@@ -249,7 +249,9 @@ void BlockPlan::write(Context& context, const Bindings& bindings) const {
 }
 
 void BlockPlan::write_slab(Context& context, const Bindings& bindings, Range elements) const {
-  if (lone_operation_ != 0) return write_lone_operation(context, bindings, elements);
+  // The operation's own loop may need more scratch for a thinner slice.
+  if (lone_operation_ != 0 && !bindings.is_slice)
+    return write_lone_operation(context, bindings, elements);
   const int64_t in_turn = elements_ / outermost_.length;
   Tiling slab = panels_;
   Loop shorter = outermost_;

@@ -2,11 +2,13 @@
 
 // Runs a pass's tasks on one block after another, with every temporary in cache.
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
+#include "base/arithmetic.h"
 #include "fusion/tasks.h"
 #include "iter/non_temporal.h"
 #include "iter/tiling.h"
@@ -23,6 +25,12 @@ struct Bindings {
 
 // Of a dense view with several elements.
 size_t outermost_axis(const View& x);
+
+// At least `least`, unless `layers` is less, and such that the last of the equal pieces which cover
+// those layers overlaps the others little.
+inline int64_t even_thickness(int64_t layers, int64_t least) {
+  return ceil_divide(layers, std::max<int64_t>(layers / least, 1));
+}
 
 // Lives in an arena. Threads share panels, which are cut into blocks.
 class BlockPlan {

@@ -225,9 +225,11 @@ class Planner {
   void add_results() {
     const std::span<const NodeId> roots = graph_.results();
     const auto result = [&](size_t index) { return operands_[graph_.result_operand(index)]; };
+    // A copy that casts could run out of memory after other results have been written.
     const auto is_kept = [&](size_t index) {
       const OperandId operand = graph_.operand_of(roots[index]);
-      return operand != Graph::kNowhere && operand >= graph_.names().size();
+      return operand != Graph::kNowhere && operand >= graph_.names().size() &&
+             operands_[operand].dtype == result(index).dtype;
     };
     size_t largest = 0;
     for (size_t i = 0; i < roots.size(); ++i) {

@@ -89,7 +89,7 @@ class Program::Run {
     View* planned = &bindings_.operands[arguments_.inputs.size()];
     for (size_t i = 0; i < results.size(); ++i) planned[i] = *results[i];
     if (plan_->stages.size() == 1 && plan_->stages[0].kind == Stage::Kind::write)
-      return run_stage(plan_->stages[0], results);
+      return run_stage(context_, plan_->stages[0], results);
     run_stages(results);
   }
 
@@ -143,20 +143,18 @@ class Program::Run {
     const int64_t bytes =
         context_.threads() == 1 ? kSliceBytes : kSharedSliceBytes * context_.threads();
     const int64_t thickness = std::max(slicing.thinnest, bytes / slicing.layer_bytes);
-    return slicing.length >= 2 * thickness ? thickness : 0;
+    return slicing.length >= 2 * thickness ? even_thickness(slicing.length, thickness) : 0;
   }
 
-  // The first slice is the thickest, so no later one needs more memory.
   [[gnu::noinline]] void run_stages(Tensors results) {
     const int64_t thickness = slice_thickness();
     const int64_t length = plan_->slicing.length;
-    const int64_t first = thickness != 0 ? thickness + length % thickness : 0;
     const std::span<View> planned = bindings_.operands.subspan(arguments_.inputs.size());
     const auto bytes_of = [&](size_t i) -> int64_t {
       if (!plan_->tensors[i].is_temporary) return 0;
       const int64_t bytes = planned[i].size() * planned[i].element_size();
-      return checked_add(first != 0 ? bytes / length * first : bytes, kCacheLine) / kCacheLine *
-             kCacheLine;
+      return checked_add(thickness != 0 ? bytes / length * thickness : bytes, kCacheLine) /
+             kCacheLine * kCacheLine;
     };
     int64_t bytes = 0;
     for (size_t i = results.size(); i < plan_->tensors.size(); ++i) {
@@ -168,15 +166,18 @@ class Program::Run {
       if (plan_->tensors[i].is_temporary)
         planned[i].data = temporaries.of() + (bytes -= bytes_of(i));
     }
-    if (thickness != 0) return run_slices(first, thickness);
+    if (thickness != 0) return run_slices(thickness);
     for (size_t i = 0; i < plan_->stages.size(); ++i) {
       std::optional<Unreported> light_pass;
       if (i != plan_->dominant) light_pass.emplace(context_);
-      run_stage(plan_->stages[i], results);
+      run_stage(context_, plan_->stages[i], results);
     }
   }
 
-  void run_slices(int64_t first, int64_t thickness) {
+  // Every slice is reduced at one thickness, since a thinner one may need more memory, which could
+  // be refused once results have been written. So the layers that are left over come last, with
+  // some that are done already and are not written again.
+  void run_slices(int64_t thickness) {
     const Slicing& slicing = plan_->slicing;
     const std::span<View> operands = bindings_.operands;
     const SideScratch shapes(context_.heap(), operands.size() * kMaxRank * sizeof(int64_t));
@@ -186,47 +187,56 @@ class Program::Run {
       std::ranges::copy(operands[i].shape, shape_of(i));
       operands[i].shape = {shape_of(i), operands[i].rank()};
     }
-    bindings_.is_slice = true;
-    int64_t moved = 0;
-    for (Range some{0, first}; some.begin < slicing.length;
-         some = {some.end, some.end + thickness}) {
+    int64_t position = 0;
+    const auto move_to = [&](int64_t begin, int64_t layers) {
       for (size_t i = 0; i < operands.size(); ++i) {
         if (!slicing.operands[i]) continue;
         View& x = operands[i];
-        shape_of(i)[0] = some.size();
+        shape_of(i)[0] = layers;
         if (i < graph_.result_operand(graph_.results().size()))
-          x.data += moved * x.strides[0] * x.element_size();
+          x.data += (begin - position) * x.strides[0] * x.element_size();
       }
-      moved = some.size();
-      context_.checkpoint(some.begin, slicing.length);
+      position = begin;
+    };
+    bindings_.is_slice = true;
+    KeptScratch kept(context_);
+    const int64_t rest = slicing.length % thickness;
+    for (int64_t done = 0; done < slicing.length; done += thickness) {
+      const bool is_rest = slicing.length - done == rest;
+      move_to(is_rest ? 0 : rest + done, thickness);
+      context_.checkpoint(done, slicing.length);
       const Unreported one_of_many(context_);
-      for (const Stage& stage : plan_->stages) run_stage(stage, {});
+      for (const Stage& stage : plan_->stages) {
+        if (is_rest && is_result(stage.target)) move_to(0, rest);
+        run_stage(kept.context(), stage, {});
+      }
     }
   }
 
-  void run_stage(const Stage& stage, Tensors results) const {
+  void run_stage(Context& context, const Stage& stage, Tensors results) const {
     const BlockPlan* pass = stage.pass();
-    if (stage.kind == Stage::Kind::reduce) return run_reduction(stage, results);
+    if (stage.kind == Stage::Kind::reduce) return run_reduction(context, stage, results);
     if (stage.kind == Stage::Kind::copy)
-      return transfer(context_, bindings_.operands[stage.source], bindings_.operands[stage.target]);
+      return transfer(context, bindings_.operands[stage.source], bindings_.operands[stage.target]);
     if (pass == nullptr) return;
     if (bindings_.is_slice)
-      return pass->write_slab(context_, bindings_, {0, bindings_.operands[stage.target].size()});
-    pass->check(context_, bindings_);
-    pass->write(context_, bindings_);
+      return pass->write_slab(context, bindings_, {0, bindings_.operands[stage.target].size()});
+    pass->check(context, bindings_);
+    pass->write(context, bindings_);
   }
 
-  [[gnu::noinline]] void run_reduction(const Stage& stage, Tensors results) const {
+  [[gnu::noinline]] void run_reduction(Context& context, const Stage& stage,
+                                       Tensors results) const {
     std::optional<ReducedPass> pass;
     if (stage.pass() != nullptr) pass.emplace(*stage.pass(), bindings_, stage.source);
     const ComputedInput* computed = pass ? &*pass : nullptr;
     const View values = bindings_.operands[stage.source];
     const ReductionCall& call = graph_.reduction_of(stage.node);
     if (is_result(stage.target)) {
-      return reduce_into(context_, call.op, values, call.axis_list(), call.flags,
+      return reduce_into(context, call.op, values, call.axis_list(), call.flags,
                          const_cast<Tensor&>(*results[0]), computed);
     }
-    reduce_to(context_, call.op, values, call.axis_list(), call.flags,
+    reduce_to(context, call.op, values, call.axis_list(), call.flags,
               bindings_.operands[stage.target], computed);
   }
 

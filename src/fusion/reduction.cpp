@@ -101,28 +101,30 @@ void ReducedPass::reduce(Context& context, const Reducer& reducer, AxisSet axes,
   reduce_slabs(context, reducer, axes, result, axis, axes[axis] ? values_.shape[axis] : thickness);
 }
 
-// The first slab is the thickest, so no later one needs more memory.
+// All slabs have one thickness, so no later one needs more memory. The last may repeat some
+// answers.
 void ReducedPass::reduce_slabs(Context& context, const Reducer& reducer, AxisSet axes,
                                const View& result, size_t axis, int64_t thickness) const {
   const int64_t layers = values_.shape[axis];
-  const int64_t first = layers < thickness ? layers : thickness + layers % thickness;
-  const SideScratch memory(context.heap(), first * values_.strides[axis] * values_.element_size());
+  thickness = even_thickness(layers, thickness);
+  const int64_t in_layer = values_.strides[axis];
+  const SideScratch memory(context.heap(), thickness * in_layer * values_.element_size());
   values_.data = memory.of();
+  if (thickness == layers) {
+    pass_.write_slab(context, bindings_, {0, layers * in_layer});
+    return reduce_elements(context, reducer, values_, axes, result);
+  }
   Layout slab(values_);
   Layout part(result);
-  for (Range some{0, first}; some.begin < layers; some = {some.end, some.end + thickness}) {
-    slab.shape[axis] = some.size();
-    if (!axes[axis]) part.shape[axis] = some.size();
-    part.data = result.data + some.begin * result.strides[axis] * result.element_size();
-    const Range elements{some.begin * slab.strides[axis], some.end * slab.strides[axis]};
-    if (first == layers) {
-      pass_.write_slab(context, bindings_, elements);
-      return reduce_elements(context, reducer, slab, axes, part);
-    }
-    context.checkpoint(some.begin, layers);
+  slab.shape[axis] = part.shape[axis] = thickness;
+  KeptScratch kept(context);
+  for (int64_t done = 0; done < layers; done += thickness) {
+    const int64_t begin = std::min(done, layers - thickness);
+    part.data = result.data + begin * result.strides[axis] * result.element_size();
+    context.checkpoint(done, layers);
     const Unreported one_of_many(context);
-    pass_.write_slab(context, bindings_, elements);
-    reduce_elements(context, reducer, slab, axes, part);
+    pass_.write_slab(kept.context(), bindings_, {begin * in_layer, (begin + thickness) * in_layer});
+    reduce_elements(kept.context(), reducer, slab, axes, part);
   }
 }
 

@@ -87,6 +87,7 @@ class Context : public HeapObject<Context> {
   }
 
  private:
+  friend class KeptScratch;
   friend class Unreported;
 
   // Waking a worker costs the caller a few microseconds, and it arrives some tens later.
@@ -115,6 +116,27 @@ class Context : public HeapObject<Context> {
 class Unreported : Progress::Part {
  public:
   explicit Unreported(const Context& context) : Part(context.progress_, 0, 0) {}
+};
+
+// For a loop whose rounds all take the same scratch, and each write some of a result. Its context
+// holds on to what the first round borrowed, however large and whatever other threads do, so that
+// no later round can run out of memory. Nothing but scratch may be taken from that context.
+class KeptScratch {
+ public:
+  explicit KeptScratch(Context& origin)
+      : heap_(&origin.heap()), context_(origin, nullptr, nullptr) {
+    context_.heap_ = &heap_;
+    context_.progress_ = origin.progress_;
+  }
+  ~KeptScratch() { heap_.repay(); }
+  KeptScratch(const KeptScratch&) = delete;
+  KeptScratch& operator=(const KeptScratch&) = delete;
+
+  Context& context() { return context_; }
+
+ private:
+  Heap heap_;
+  Context context_;
 };
 
 }  // namespace tensor

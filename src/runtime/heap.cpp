@@ -105,6 +105,7 @@ bool Heap::reserve(size_t bytes) {
   return true;
 }
 
+// NOLINTBEGIN(misc-no-recursion): only as deep as the loops that keep scratch are nested
 Heap::Spare* Heap::borrow(size_t bytes) {
   // Last back, first out: a call that holds several blocks finds each again at its next run.
   for (size_t index = spares_.size(); index-- > 0;) {
@@ -113,20 +114,29 @@ Heap::Spare* Heap::borrow(size_t bytes) {
         slot.load(std::memory_order_relaxed) != nullptr ? slot.exchange(nullptr) : nullptr;
     if (spare == nullptr) continue;
     if (spare->bytes >= bytes) return spare;
-    deallocate(spare, spare->bytes);
+    lender_ != nullptr ? lender_->give_back(spare) : deallocate(spare, spare->bytes);
     break;
   }
-  return new (allocate(bytes)) Spare{bytes};
+  return lender_ != nullptr ? lender_->borrow(bytes) : new (allocate(bytes)) Spare{bytes};
 }
 
 void Heap::give_back(Spare* spare) {
-  if (spare->bytes <= kLargestSpare + options_.workers * kSpareForEachWorker) {
+  if (lender_ != nullptr ||
+      spare->bytes <= kLargestSpare + options_.workers * kSpareForEachWorker) {
     for (auto& slot : spares_) {
       Spare* empty = nullptr;
       if (slot.compare_exchange_strong(empty, spare)) return;
     }
   }
-  deallocate(spare, spare->bytes);
+  lender_ != nullptr ? lender_->give_back(spare) : deallocate(spare, spare->bytes);
+}
+// NOLINTEND(misc-no-recursion)
+
+// In the order in which they came back, so that the lender's next call finds each again.
+void Heap::repay() {
+  for (auto& slot : spares_) {
+    if (Spare* spare = slot.exchange(nullptr)) lender_->give_back(spare);
+  }
 }
 
 // Even a host that wants no cache of blocks is promised that warmed-up calls do not allocate.

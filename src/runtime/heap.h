@@ -83,6 +83,12 @@ class Heap {
   void retire();
 
  private:
+  friend class KeptScratch;
+
+  // One that only borrows, from `lender`, and keeps every spare until `repay`.
+  explicit Heap(Heap* lender) : lender_(lender), pages_(0) {}
+  void repay();
+
   explicit Heap(const HeapOptions& options)
       : options_(options),
         plain_(options.allocate == nullptr && options.limit == 0),
@@ -102,6 +108,7 @@ class Heap {
   void destroy();
 
   HeapOptions options_;
+  Heap* lender_ = nullptr;
   bool plain_ = true;
   bool immortal_ = false;
   std::atomic<bool> retired_ = false;

@@ -305,6 +305,49 @@ Test(program, running_out_of_memory_anywhere_is_an_error) {
                5);
 }
 
+// A later slice or slab, or the copy of a smaller result, must not need more than came before.
+Test(program, a_run_that_is_refused_memory_has_written_nothing) {
+  for (const auto& each : std::vector<std::pair<const char*, Shape>>{
+           {"x + 1, sum(x, axis=1)", {3000, 3}},
+           {"x - mean(x, axis=1, keepdims=True)", {40'001, 2}},
+           {"x - mean(x * x, axis=1, keepdims=True)", {300, 70, 8}},
+           {"sum(x * x, axis=1)", {40'001, 2}},
+           {"sum(x * x, axis=1)", {300, 70, 8}},
+           {"x - max(x * y, axis=1, keepdims=True)", {33, 70'000}}}) {
+    const char* source = each.first;
+    const Shape& shape = each.second;
+    const Program program = compiled(source);
+    const Tensor x = counting(shape);
+    const Tensor y = transposed(counting(Shape(shape.rbegin(), shape.rend())));
+    const Inputs inputs{x, y};
+    std::vector<tsr_tensor*> results(tsr_program_result_count(program));
+    ok(tsr_program_run_all(nullptr, program, 2, inputs.data(), count(results), results.data()));
+    std::vector<Tensor> expected;
+    std::vector<Tensor> owners;
+    for (tsr_tensor*& result : results) {
+      const Tensor made(result);
+      const tsr_dtype dtype = expected.empty() ? TSR_FLOAT32 : TSR_FLOAT64;
+      expected.push_back(make(tsr_cast, nullptr, made, dtype));
+      Shape spaced = shape_of(made);
+      if (!owners.empty()) spaced[0] *= 2;
+      owners.push_back(sliced(zeros(dtype, spaced), 0, spaced[0], owners.empty() ? 1 : 2));
+      result = owners.back();
+    }
+    CountingAllocator allocator;
+    const Context context = allocator.context();
+    allocator.fail_each_allocation(
+        [&] {
+          tsr_context_trim(context);
+          return run_all_into(program, inputs, results, context);
+        },
+        [&] {
+          for (const Tensor& result : owners)
+            expect_same(result, zeros(tsr_dtype_of(result), shape_of(result)), source);
+        });
+    for (size_t i = 0; i < owners.size(); ++i) expect_same(owners[i], expected[i], source);
+  }
+}
+
 Test(program, many_threads_run_one_program) {
   const Program program = compiled("sum(x * x + y)");
   const Tensor x = counting<int64_t>({3000});

@@ -117,3 +117,20 @@ Test(heap, nested_scratch_of_different_sizes_is_warm_after_one_run) {
   cr_assert_eq(allocator.allocations_in(borrow_two), 2);
   cr_assert_eq(allocator.allocations_in(borrow_two), 0);
 }
+
+Test(heap, kept_scratch_outlasts_a_trim_at_any_size_and_then_goes_back) {
+  CountingAllocator allocator;
+  const Context owner = allocator.context();
+  auto& context = *reinterpret_cast<tensor::Context*>(static_cast<tsr_context*>(owner));
+  const auto round = [](tensor::Context& from, size_t bytes) {
+    const tensor::Scratch outer(from.heap(), 50'000);
+    const tensor::Scratch inner(from.heap(), bytes);
+  };
+  for (const size_t bytes : {size_t{5} << 20, size_t{100'000}}) {
+    tensor::KeptScratch kept(context);
+    round(kept.context(), bytes);
+    tsr_context_trim(owner);
+    cr_assert_eq(allocator.allocations_in([&] { round(kept.context(), bytes); }), 0);
+  }
+  cr_assert_eq(allocator.allocations_in([&] { round(context, 100'000); }), 0);
+}
