@@ -132,10 +132,11 @@ void BlockPlan::plan(Arena& arena, const PassRequest& request) {
   code_.refer_to(list.assemble(arena, prefetches && !is_buffered));
   const auto& [root, target] = request.targets[0];
   const Node& node = request.graph.nodes()[root];
-  // Two loads, a kernel and the store.
+  // Two loads, a kernel and the store. A constant is no load, and its input may lie in the result.
   if (block.transposes && steps.size() == 4 && request.targets.size() == 1 &&
-      operands.size() == 3 && node.kind == Term::Kind::binary && steps[2].arity == 2 &&
-      request.loads(node.operands[0]) && request.loads(node.operands[1])) {
+      steps[0].kind == Kind::load && steps[1].kind == Kind::load &&
+      node.kind == Term::Kind::binary && steps[2].arity == 2 && request.loads(node.operands[0]) &&
+      request.loads(node.operands[1])) {
     lone_operation_ = root;
     lone_operands_ = {request.graph.operand_of(node.operands[0]),
                       request.graph.operand_of(node.operands[1]), target};

@@ -215,6 +215,14 @@ Test(program, a_result_may_overlap_its_inputs) {
   expect_same(row, sums);
 }
 
+Test(program, one_operation_on_a_transposed_input_may_take_an_element_of_its_result) {
+  const Tensor x = transposed(counting({300, 300}));
+  const Tensor result = binary(nullptr, TSR_ADD, zeros(TSR_FLOAT32, {300, 300}), number(5.0));
+  const Tensor corner = make(tsr_select, make(tsr_select, result, 0, 0), 0, 0);
+  ok(run_into(compiled("y * x"), {x, corner}, result));
+  expect_same(result, binary(nullptr, TSR_MULTIPLY, x, number(5.0)));
+}
+
 Test(program, a_refused_run_writes_nothing) {
   const Tensor result = zeros(TSR_INT32, {5000});
   const Tensor x = counting<int32_t>({5000});
