@@ -24,10 +24,17 @@ size_t most_stages(const Graph& graph) {
 // With `rank` axes to each tensor, and a `share` of the steps that there can be.
 size_t plan_bytes(const Graph& graph, size_t rank, size_t share) {
   size_t steps = kMostStepsPerTarget * most_stages(graph) / 2;
+  // What literals alone decide takes no step, however many passes share it.
+  NodeSet varies;
+  for (size_t id = 0; id < graph.nodes().size(); ++id) {
+    varies[id] =
+        graph.operand_of(id) != Graph::kNowhere ||
+        std::ranges::any_of(graph.nodes()[id].inputs(), [&](NodeId x) { return varies.test(x); });
+  }
   const auto count = [&](const NodeSet& pass) {
     for (size_t id = 0; id < graph.nodes().size(); ++id) {
       const Node& node = graph.nodes()[id];
-      if (pass[id]) steps += node.arity() == 0 ? 1 : most_steps_for(node) / share;
+      if (pass[id] && varies[id]) steps += node.arity() == 0 ? 1 : most_steps_for(node) / share;
     }
   };
   count(graph.pass_for(graph.results()));

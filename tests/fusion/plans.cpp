@@ -90,3 +90,18 @@ Test(plans, threads_may_replace_plans_that_others_use) {
     });
   }
 }
+
+Test(plans, literals_that_many_passes_share_take_no_memory) {
+  std::string source = "c = 1";
+  for (int i = 0; i < 700; ++i) source += " + 1";
+  source += "; 0";
+  for (int i = 0; i < 60; ++i) source += " + sum(x * c + " + std::to_string(i) + ")";
+  CountingAllocator allocator;
+  const Context context = allocator.context();
+  const Tensor x = vector_of<double>({1, 2});
+  const Tensor result = zeros(TSR_FLOAT64, {});
+  cr_assert_lt(allocator.peak_bytes_in(
+                   [&] { ok(run_into(compiled(source, {"x"}, context), {x}, result, context)); }),
+               3'000'000);
+  cr_assert_eq(values_of<double>(result)[0], 60 * 3 * 701 + 59 * 60);
+}
