@@ -111,6 +111,9 @@ void BlockPlan::plan(Arena& arena, const PassRequest& request) {
   outermost_ = loops[loops.size() - 1];
   nanoseconds_ = std::max(nanoseconds, kNanosecondsPerByte);
   is_sequential_ = !block.transposes && block.rows.bit() == loops[1].bit();
+  row_pitch_ = block.columns.length;
+  for (size_t level = 1; loops[level].bit() != block.rows.bit(); ++level)
+    row_pitch_ *= loops[level].length;
   panels_.outer = loops.among(~(block.rows.bit() | block.columns.bit()));
   panels_.rows = block.rows;
   panels_.columns = block.columns;

@@ -51,7 +51,7 @@ class BlockPlan {
   // loop.
   void write_slab(Context& context, const Bindings& bindings, Range elements) const;
 
-  // Whether blocks follow the order of the target in memory, as BlockRunner::write_runs needs.
+  // Whether blocks follow the order of the target in memory.
   bool is_sequential() const { return is_sequential_; }
 
   std::span<const Step> steps() const { return {steps_.data(), steps_.size()}; }
@@ -88,6 +88,7 @@ class BlockPlan {
   TileSize block_{};
   int64_t widest_ = 1;
   int64_t elements_ = 0;
+  int64_t row_pitch_ = 0;  // the elements of the loops inside the rows
   double nanoseconds_ = 0;
   size_t buffer_bytes_ = 0;
   size_t checked_tasks_ = 0;  // up to the last check

@@ -21,6 +21,7 @@ class ReducedPass final : public ComputedInput {
  private:
   void reduce_slabs(Context& context, const Reducer& reducer, AxisSet axes, const View& result,
                     size_t axis, int64_t thickness) const;
+  void write_slab(Context& context, size_t axis, Range layers) const;
 
   const BlockPlan& pass_;
   const Bindings& bindings_;

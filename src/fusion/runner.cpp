@@ -56,38 +56,48 @@ void BlockRunner::stream(const Tiling& panels, Range some, kernels::StreamKernel
 void BlockRunner::write_runs(int64_t position, int64_t distance, TileSize size, std::byte* packed) {
   const int64_t width = plan_.panels_.columns.length;
   const int64_t height = plan_.panels_.rows.length;
+  const int64_t pitch = plan_.row_pitch_;
   const int64_t element_size = size_of(steps_[plan_.accesses().back()].dtype);
   if (distance == size.columns) size = {1, size.rows * size.columns};
   for (int64_t run = 0, done = 0; run < size.rows;) {
     const int64_t at = position + run * distance + done;
-    const int64_t column = at % width;
-    const int64_t rows_left = height - at / width % height;
-    TileSize part{1, std::min(size.columns - done, width - column)};
-    if (plan_.by_rows_ && distance == width && part.columns == size.columns) {
+    const int64_t rows_left = height - at / pitch % height;
+    TileSize part{1, std::min(size.columns - done, width - at % width)};
+    int64_t side_by_side = 1;
+    if (plan_.by_rows_ && distance == pitch && part.columns == size.columns) {
       part.rows = std::min(size.rows - run, rows_left);
-    } else if (part.columns == width) {
-      part.rows = std::min((size.columns - done) / width, rows_left);
+    } else if (size.columns - done >= pitch && at % pitch == 0) {
+      part.rows = std::min((size.columns - done) / pitch, rows_left);
+      side_by_side = pitch / width;
     }
-    write_rectangle(at, part, packed);
-    packed += part.rows * part.columns * element_size;
-    done += part.rows * part.columns;
+    const Tile target = packed_tile(packed, side_by_side * part.columns, element_size);
+    for (int64_t i = 0; i < side_by_side; ++i)
+      write_rectangle(at + i * width, part, target.corner(0, i * width));
+    const int64_t written = side_by_side * part.rows * part.columns;
+    packed += written * element_size;
+    done += written;
     run += done / size.columns;
     done %= size.columns;
   }
 }
 
-void BlockRunner::write_rectangle(int64_t position, TileSize size, std::byte* packed) {
+void BlockRunner::write_rectangle(int64_t position, TileSize size, const Tile& target) {
   const Tiling& panels = plan_.panels_;
-  const int64_t line = position / panels.columns.length;
-  const Cursor<> outer(panels.outer, line / panels.rows.length);
+  const int64_t width = panels.columns.length;
+  const int64_t pitch = plan_.row_pitch_;
+  const int64_t line = position / pitch;
+  int64_t turn = line / panels.rows.length;
+  // Some outer loops may lie between the columns and the rows.
+  if (pitch != width) turn = turn * (pitch / width) + position % pitch / width;
+  const Cursor<> outer(panels.outer, turn);
   for (const StepId id : plan_.accesses_) {
     Tile& origin = origins_[id];
     if (steps_[id].kind == Kind::load) {
       const View& x = operands_[steps_[id].operand];
       origin.start = x.data + outer.offset(x);
-      origin.start = origin.at(line % panels.rows.length, position % panels.columns.length);
+      origin.start = origin.at(line % panels.rows.length, position % width);
     } else {
-      origin = packed_tile(packed, size.columns, size_of(steps_[id].dtype));
+      origin = target;
       values_[id].row_step = origin.row_step;
     }
   }

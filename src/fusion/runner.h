@@ -27,12 +27,12 @@ class BlockRunner {
   void write(const Tiling& panels, Range some, int64_t first_turn);
   void stream(const Tiling& panels, Range some, kernels::StreamKernel kernel);
 
-  // For a sequential plan whose one target is dense: writes its elements from `position` on to
+  // For a plan whose one target is dense: writes its elements from `position` on to
   // packed memory instead. They are `size.rows` runs, which start `distance` elements apart.
   void write_runs(int64_t position, int64_t distance, TileSize size, std::byte* packed);
 
  private:
-  void write_rectangle(int64_t position, TileSize size, std::byte* packed);
+  void write_rectangle(int64_t position, TileSize size, const Tile& target);
   void sweep(TileSize panel, LoopSet turned);
   void run_block(int64_t row, int64_t column, TileSize size, LoopSet turned);
   void run_task(const Task& task, int64_t row, int64_t column);

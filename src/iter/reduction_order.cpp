@@ -8,9 +8,6 @@ namespace {
 // Leaves that go through a buffer are shorter, so that several runs fit in it together.
 constexpr int64_t kGatheredRunBytes = kLeafRunBytes / 8;
 
-// Rows shorter than the kernel's strip of vectors are worth folding.
-constexpr int64_t kFoldableRowBytes = 128;
-
 bool is_packed_narrow_matrix(const View& x, const Loop& reduced, const Loop& row) {
   const int64_t row_bytes = row.length * x.element_size();
   return row.step(x) == x.element_size() && reduced.step(x) == row_bytes &&

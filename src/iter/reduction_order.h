@@ -18,6 +18,9 @@ inline constexpr int64_t kNarrowBytes = 64;
 inline constexpr int64_t kLeafRows = 32;
 inline constexpr int64_t kLeafRunBytes = kLeafRows * 4 * kernels::kAccumulatorBytes;
 
+// Rows shorter than the kernel's strip of vectors are worth folding.
+inline constexpr int64_t kFoldableRowBytes = 128;
+
 // Enough narrow rows to make a long one.
 inline constexpr int64_t kFoldedRows = 128;
 

@@ -281,6 +281,49 @@ Test(program, reducing_ten_to_the_eight_elements_takes_under_a_megabyte) {
   cr_assert_float_eq(values_of<float>(result)[9999], -4999.5, 0.01);
 }
 
+Test(program, a_reduction_in_any_layout_has_the_bits_of_its_steps_and_holds_few_values) {
+  struct Case {
+    tsr_dtype dtype;
+    Shape left, right;
+    std::vector<int32_t> axes;
+    bool transposes = false;
+  };
+  Samples samples(5);
+  for (const Case& each :
+       std::vector<Case>{{TSR_FLOAT32, {700, 900}, {900, 700}, {0, 1}, true},
+                         {TSR_FLOAT32, {700, 900}, {900, 700}, {0}, true},
+                         {TSR_FLOAT64, {40, 9000}, {9000, 40}, {1}, true},
+                         {TSR_FLOAT32, {70, 90, 110}, {110, 90, 70}, {0, 2}, true},
+                         {TSR_FLOAT32, {2000, 3, 70}, {70, 3, 2000}, {0, 1, 2}, true},
+                         {TSR_FLOAT64, {400, 1, 3}, {1, 300, 3}, {0, 2}},
+                         {TSR_FLOAT32, {150'000, 2, 1}, {1, 1, 2}, {0, 1, 2}},
+                         {TSR_FLOAT32, {70'000, 3, 1}, {1, 1, 2}, {0, 2}},
+                         {TSR_FLOAT32, {300, 7, 1, 7, 1}, {1, 1, 7, 1, 7}, {0, 2, 4}},
+                         {TSR_FLOAT32, {17, 500, 9, 9}, {17, 1, 9, 9}, {0, 2}},
+                         {TSR_INT32, {200'000, 3}, {3}, {0}},
+                         {TSR_FLOAT16, {400'000, 3}, {3}, {0}}}) {
+    const Tensor x = samples.values(each.dtype, each.left);
+    Tensor y = samples.values(each.dtype, each.right);
+    if (each.transposes) y = make(tsr_permute, y, TSR_ALL_AXES, nullptr);
+    std::string source = "sum(x * y - x, axis=(";
+    for (const int32_t axis : each.axes) source += std::to_string(axis) + ",";
+    source += "))";
+    const Program program = compiled(source);
+    const Tensor terms = binary(nullptr, TSR_SUBTRACT, binary(nullptr, TSR_MULTIPLY, x, y), x);
+    const Tensor expected = reduced(nullptr, TSR_SUM, terms, each.axes);
+    for (const tensor::Isa isa : isas())
+      expect_same(run(program, {x, y}, context_for(isa, 3)), expected, source.c_str());
+
+    CountingAllocator allocator;
+    const Context context = allocator.context();
+    const Tensor result = make(tsr_copy, nullptr, expected);
+    const auto again = [&] { ok(run_into(program, {x, y}, result, context)); };
+    cr_assert_lt(allocator.peak_bytes_in(again), 1'000'000, "%s", source.c_str());
+    cr_assert_eq(allocator.allocations_in(again), 0);
+    expect_same(result, expected, source.c_str());
+  }
+}
+
 Test(program, the_largest_program_has_bounded_scratch) {
   std::string source = "x";
   for (int i = 1; i < 330; ++i) source += " + y * " + std::to_string(i);
