@@ -55,9 +55,14 @@ auto* object_of(Handle* handle) {
   return reinterpret_cast<typename Behind<Handle>::type*>(handle);
 }
 
+// Unlike `fail`, it takes the name by value, which callers then need not store.
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_null(const char* name) {
+  fail(TSR_INVALID_ARGUMENT, name, " is NULL");
+}
+
 template <class T>
 T* required(T* pointer, const char* name) {
-  if (pointer == nullptr) fail(TSR_INVALID_ARGUMENT, name, " is NULL");
+  if (pointer == nullptr) refuse_null(name);
   return pointer;
 }
 

@@ -2,6 +2,7 @@
 
 #include "capi/boundary.h"
 #include "core/promotion.h"
+#include "ops/short_map.h"
 
 using namespace tensor;
 using namespace tensor::capi;
@@ -26,13 +27,24 @@ tsr_error* tsr_unary_into(tsr_context* context, tsr_unary_op op, const tsr_tenso
 
 tsr_error* tsr_binary(tsr_context* context, tsr_binary_op op, const tsr_tensor* a,
                       const tsr_tensor* b, tsr_tensor** out) {
-  return produce(out, [&] { return binary(unwrap(context), op, unwrap(a, "a"), unwrap(b, "b")); });
+  return produce(out, [&] {
+    const CallContext call = unwrap(context);
+    const Tensor& left = unwrap(a, "a");
+    const Tensor& right = unwrap(b, "b");
+    if (Ref<Tensor> result = short_way::binary(call, op, left, right)) return result;
+    return binary(call, op, left, right);
+  });
 }
 
 tsr_error* tsr_binary_into(tsr_context* context, tsr_binary_op op, const tsr_tensor* a,
                            const tsr_tensor* b, tsr_tensor* result) {
   return perform([&] {
-    binary_into(unwrap(context), op, unwrap(a, "a"), unwrap(b, "b"), unwrap(result, "result"));
+    const CallContext call = unwrap(context);
+    const Tensor& left = unwrap(a, "a");
+    const Tensor& right = unwrap(b, "b");
+    Tensor& target = unwrap(result, "result");
+    if (!short_way::binary_into(call, op, left, right, target))
+      binary_into(call, op, left, right, target);
   });
 }
 

@@ -75,8 +75,7 @@ inline void Tensor::take_layout(const View& layout) {
 }
 
 [[gnu::always_inline]] inline Ref<Tensor> Tensor::allocate(Heap& heap, DType dtype, Extents shape,
-                                                           bool zeroed) {
-  const auto bytes = static_cast<size_t>(checked_byte_count(dtype, shape));
+                                                           size_t bytes, bool zeroed) {
   const bool is_inline = bytes <= kLargestInline;
   const size_t rank = shape.size();
   auto tensor =
@@ -103,11 +102,15 @@ inline void Tensor::take_layout(const View& layout) {
 }
 
 Ref<Tensor> Tensor::empty(Heap& heap, DType dtype, Extents shape) {
-  return allocate(heap, dtype, shape, false);
+  return allocate(heap, dtype, shape, checked_byte_count(dtype, shape), false);
+}
+
+Ref<Tensor> Tensor::empty_like(Heap& heap, const Tensor& x) {
+  return allocate(heap, x.dtype, x.shape, x.size() * x.element_size(), false);
 }
 
 Ref<Tensor> Tensor::zeros(Heap& heap, DType dtype, Extents shape) {
-  return allocate(heap, dtype, shape, true);
+  return allocate(heap, dtype, shape, checked_byte_count(dtype, shape), true);
 }
 
 Ref<Tensor> Tensor::number(Heap& heap, DType dtype, const void* value) {

@@ -32,6 +32,7 @@ class Tensor : public View {
 
   // Row-major.
   static Ref<Tensor> empty(Heap& heap, DType dtype, Extents shape);
+  static Ref<Tensor> empty_like(Heap& heap, const Tensor& x);
   static Ref<Tensor> zeros(Heap& heap, DType dtype, Extents shape);
 
   // Read-only and of rank 0. `value` may have any alignment.
@@ -75,7 +76,7 @@ class Tensor : public View {
   Tensor* allocate_view(DType type, size_t count) const;
   void take_layout(std::byte* start, const auto& length_and_stride);
   void take_layout(const View& layout);
-  static Ref<Tensor> allocate(Heap& heap, DType dtype, Extents shape, bool zeroed);
+  static Ref<Tensor> allocate(Heap& heap, DType dtype, Extents shape, size_t bytes, bool zeroed);
   int64_t* dims() { return reinterpret_cast<int64_t*>(this + 1); }  // the shape, then the strides
   bool has_distinct_elements() const;
   void destroy() const;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <limits>
 #include <tuple>
 #include <type_traits>
@@ -95,8 +94,12 @@ class Accumulators {
   HWY_INLINE void take_start_of(const T* row, int64_t count) {
     for (int64_t i = 0; i < kVectors; ++i) {
       const int64_t left = std::clamp<int64_t>(count - i * kLanes, 0, kLanes);
-      absorb(i, choose(hn::FirstN(S::d, left), S::load_first(row + i * kLanes, left),
-                       S::broadcast(identity<Op, T>())));
+      if (!S::kMasks && left == kLanes) {
+        absorb(i, S::load(row + i * kLanes));
+      } else if (S::kMasks || left > 0) {
+        absorb(i, choose(hn::FirstN(S::d, left), S::load_first(row + i * kLanes, left),
+                         S::broadcast(identity<Op, T>())));
+      }
     }
   }
 
@@ -137,19 +140,9 @@ class Accumulators {
 };
 
 template <class Op, class T>
-void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
-           std::byte* results) {
+HWY_NOINLINE void along_long_runs(const std::byte* first, int64_t step, int64_t count,
+                                  int64_t length, std::byte* results) {
   constexpr int64_t kWidth = Accumulators<Op, T>::kWidth;
-  if constexpr (Simd<T>::kMasks) {
-    for (int64_t index = 0; length < kWidth && index < count; ++index) {
-      Accumulators<Op, T> totals;
-      totals.take_start_of(reinterpret_cast<const T*>(first + index * step), length);
-      totals.fold(reinterpret_cast<T*>(results) + index);
-    }
-    if (length < kWidth) return;
-  }
-  std::array<T, kWidth> padded;
-  if (length < kWidth) padded.fill(identity<Op, T>());
   const auto seen = Accumulators<Op, T>::first(kWidth - length % kWidth);
   // Taking four rows at once loads lines out of order, which x86 prefetchers follow badly.
   constexpr int64_t kLeadBytes = 1024;
@@ -158,8 +151,7 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
 
   for (int64_t index = 0; index < count; ++index) {
     const auto* run = reinterpret_cast<const T*>(first + index * step);
-    if (length < kWidth) run = static_cast<T*>(std::memcpy(padded.data(), run, length * sizeof(T)));
-    const T* end = run + std::max(length, kWidth);
+    const T* end = run + length;
 
     Accumulators<Op, T> totals;
     if constexpr (kIsInexact<T>) {
@@ -171,6 +163,18 @@ void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
     }
     for (; end - run >= kWidth; run += kWidth) totals.take(run);
     if (run != end) totals.take_end_of(end - kWidth, seen);
+    totals.fold(reinterpret_cast<T*>(results) + index);
+  }
+}
+
+template <class Op, class T>
+void along(const std::byte* first, int64_t step, int64_t count, int64_t length,
+           std::byte* results) {
+  if (length >= Accumulators<Op, T>::kWidth)
+    return along_long_runs<Op, T>(first, step, count, length, results);
+  for (int64_t index = 0; index < count; ++index) {
+    Accumulators<Op, T> totals;
+    totals.take_start_of(reinterpret_cast<const T*>(first + index * step), length);
     totals.fold(reinterpret_cast<T*>(results) + index);
   }
 }

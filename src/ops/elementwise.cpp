@@ -109,7 +109,6 @@ Ref<Tensor> binary(Context& context, tsr_binary_op op, const View& a, const View
 }
 
 Ref<Tensor> binary(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b) {
-  if (Ref<Tensor> result = short_way::binary(context, op, a, b)) return result;
   if (!a.is_number() && !b.is_number()) return binary(context, op, static_cast<const View&>(a), b);
   const ResolvedMap map = resolve(context, op, a, b);
   return apply_binary(context, op, map.recipe, map.input(0, a), map.input(1, b));
@@ -121,7 +120,6 @@ void binary_into(Context& context, tsr_binary_op op, const View& a, const View& 
 
 void binary_into(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b,
                  Tensor& result) {
-  if (short_way::binary_into(context, op, a, b, result)) return;
   if (!a.is_number() && !b.is_number()) {
     return binary_into(context, op, static_cast<const View&>(a), b, result);
   }

@@ -58,6 +58,16 @@ class PlainRecipe {
   std::atomic<uint8_t> inputs_ = 0;  // 0 until it is learnt
 };
 
+// The commonest calls take two tensors of the result's dtype, all contiguous. Their kernels are
+// kept here once found, so that such a call needs no other to find one. Threads that race store the
+// same.
+std::atomic<kernels::MapKernel>& kept_kernel(const Context& context, tsr_binary_op op,
+                                             DType dtype) {
+  static constinit std::atomic<kernels::MapKernel> kept[kernels::kOperationCodes][16][4];
+  static_assert(kDTypes.size() <= 16 && kIsaCount <= 4);
+  return kept[op][index_of(dtype)][static_cast<size_t>(context.isa_limit())];
+}
+
 // Whether a kernel may read all of x while it writes the result. Both are contiguous.
 bool is_safe(const Tensor& x, const Tensor& result) {
   if (x.data == result.data) return x.dtype == result.dtype && x.size() == result.size();
@@ -148,6 +158,9 @@ class Call {
   Call(Context& context, tsr_binary_op op, const Tensor& a, const Tensor& b)
       : tensors_{&a, &b}, largest_(larger_of(a, b)) {
     if (a.dtype == b.dtype && largest_ != nullptr) find_recipe(context, op, 2);
+    if (kernel_ == nullptr || gives_ != a.dtype) return;
+    auto& kept = kept_kernel(context, op, a.dtype);
+    if (kept.load(std::memory_order_relaxed) == nullptr) kept = kernel_;
   }
 
   Ref<Tensor> evaluate(Context& context) const {
@@ -228,6 +241,73 @@ class Call {
   DType gives_{};
 };
 
+// With more, repeating b in a buffer costs less than a kernel call for each row.
+constexpr int64_t kMostRows = 16;
+
+// Null unless the kernel is kept, and b has the shape of a's last axes, and a few such rows.
+kernels::MapKernel plain_kernel(const Context& context, tsr_binary_op op, const Tensor& a,
+                                const Tensor& b) {
+  if (static_cast<size_t>(op) >= kernels::kOperationCodes || a.dtype != b.dtype ||
+      b.rank() - 1 >= a.rank() || !a.is_contiguous() || !b.is_contiguous() ||
+      static_cast<uint64_t>(a.size() - 1) >= kNeverShared || a.size() > kMostRows * b.size() ||
+      context.backend() == TSR_BACKEND_ONEDNN) {
+    return nullptr;
+  }
+  const int64_t* length = a.shape.data() + a.rank();
+  size_t axis = b.rank();
+  do {
+    if (*--length != b.shape[--axis]) return nullptr;
+  } while (axis > 0);
+  return kept_kernel(context, op, a.dtype).load(std::memory_order_relaxed);
+}
+
+// Whether the result is laid out as a is, and lies either where an input does or apart from it.
+bool can_take(const Tensor& result, const Tensor& a, const Tensor& b) {
+  if (result.dtype != a.dtype || !result.is_contiguous() || !result.is_writable() ||
+      !same_extents(a.shape, result.shape)) {
+    return false;
+  }
+  const auto bytes = static_cast<uintptr_t>(a.size() * a.element_size());
+  const auto clears = [&](const Tensor& x) {
+    const uintptr_t gap =
+        reinterpret_cast<uintptr_t>(x.data) - reinterpret_cast<uintptr_t>(result.data);
+    return gap + bytes - 1 >= 2 * bytes - 1 || (gap == 0 && x.size() == a.size());
+  };
+  return clears(a) && clears(b);
+}
+
+[[gnu::noinline]] void run_rows(kernels::MapKernel kernel, const Tensor& a, const Tensor& b,
+                                std::byte* result) {
+  const int64_t length = b.size();
+  const int64_t step = length * b.element_size();
+  const std::byte* end = result + a.size() * a.element_size();
+  for (std::array<const std::byte*, 2> rows{a.data, b.data}; result != end; result += step) {
+    kernel(rows.data(), result, length);
+    rows[0] += step;
+  }
+}
+
+void run_plain(kernels::MapKernel kernel, const Tensor& a, const Tensor& b, std::byte* result) {
+  if (a.size() != b.size()) return run_rows(kernel, a, b, result);
+  kernel(std::array<const std::byte*, 2>{a.data, b.data}.data(), result, a.size());
+}
+
+[[gnu::flatten, gnu::noinline]] Ref<Tensor> any_binary(Context& context, tsr_binary_op op,
+                                                       const Tensor& a, const Tensor& b) {
+  if (b.is_number()) return binary_scalar(context, op, a, scalar_in(b), 0);
+  if (a.is_number()) return binary_scalar(context, op, b, scalar_in(a), TSR_SCALAR_FIRST);
+  return Call(context, op, a, b).evaluate(context);
+}
+
+[[gnu::flatten, gnu::noinline]] bool any_binary_into(Context& context, tsr_binary_op op,
+                                                     const Tensor& a, const Tensor& b,
+                                                     Tensor& result) {
+  if (b.is_number()) return binary_scalar_into(context, op, a, scalar_in(b), 0, result);
+  if (a.is_number())
+    return binary_scalar_into(context, op, b, scalar_in(a), TSR_SCALAR_FIRST, result);
+  return Call(context, op, a, b).evaluate_into(result);
+}
+
 [[gnu::noinline]] void copy_through_buffer(const Tensor& x, const Tensor& result) {
   ShortBuffer buffer;
   ShortLoop(x, result.shape).pack(buffer.bytes.data());
@@ -261,17 +341,20 @@ class Call {
 
 [[gnu::flatten]] Ref<Tensor> binary(Context& context, tsr_binary_op op, const Tensor& a,
                                     const Tensor& b) {
-  if (b.is_number()) return binary_scalar(context, op, a, scalar_in(b), 0);
-  if (a.is_number()) return binary_scalar(context, op, b, scalar_in(a), TSR_SCALAR_FIRST);
-  return Call(context, op, a, b).evaluate(context);
+  const kernels::MapKernel kernel = plain_kernel(context, op, a, b);
+  if (kernel == nullptr) return any_binary(context, op, a, b);
+  Ref<Tensor> result = Tensor::empty_like(context.heap(), a);
+  run_plain(kernel, a, b, result->data);
+  return result;
 }
 
 [[gnu::flatten]] bool binary_into(Context& context, tsr_binary_op op, const Tensor& a,
                                   const Tensor& b, Tensor& result) {
-  if (b.is_number()) return binary_scalar_into(context, op, a, scalar_in(b), 0, result);
-  if (a.is_number())
-    return binary_scalar_into(context, op, b, scalar_in(a), TSR_SCALAR_FIRST, result);
-  return Call(context, op, a, b).evaluate_into(result);
+  const kernels::MapKernel kernel = plain_kernel(context, op, a, b);
+  if (kernel == nullptr || !can_take(result, a, b))
+    return any_binary_into(context, op, a, b, result);
+  run_plain(kernel, a, b, result.data);
+  return true;
 }
 
 bool copy_into(const Tensor& x, Tensor& result) {

@@ -90,9 +90,9 @@ class Call {
       return false;
     if (!is_inexact(x_.dtype) || op_ == TSR_MAX || op_ == TSR_MIN) return true;
     if (component_of(x_.dtype) == DType::float32) {
-      if (!finish<float>(totals)) mend<float>(kernel, along, totals);
+      if (!finish<float>(totals)) mend<float>(*this, kernel, along, totals);
     } else if (!finish<double>(totals)) {
-      mend<double>(kernel, along, totals);
+      mend<double>(*this, kernel, along, totals);
     }
     return true;
   }
@@ -133,19 +133,21 @@ class Call {
   }
 
   // Not left to the long way, whose scratch no earlier call with finite values would have warmed.
+  // It takes a copy, so that other calls stay in registers.
   template <class Real>
-  [[gnu::noinline]] void mend(kernels::ReduceKernel kernel, bool along, std::byte* totals) const {
-    const Headroom<Real> headroom(terms_);
+  [[gnu::cold, gnu::noinline]] static void mend(Call call, kernels::ReduceKernel kernel, bool along,
+                                                std::byte* totals) {
+    const Headroom<Real> headroom(call.terms_);
     std::array<Real, kLeafRunBytes / sizeof(Real)> scaled;
-    for (int64_t i = 0; i < parts_in(x_.size()); ++i)
-      scaled[i] = x_.as<Real>()[i] * headroom.factor();
+    for (int64_t i = 0; i < call.parts_in(call.x_.size()); ++i)
+      scaled[i] = call.x_.as<Real>()[i] * headroom.factor();
     ShortBuffer again;
-    try_sweep(kernel, along, reinterpret_cast<std::byte*>(scaled.data()), again.bytes.data());
-    finish<Real>(again.bytes.data());
-    for (int64_t i = 0; i < parts_in(results_); ++i) {
+    call.try_sweep(kernel, along, reinterpret_cast<std::byte*>(scaled.data()), again.bytes.data());
+    call.finish<Real>(again.bytes.data());
+    const auto* scaled_totals = reinterpret_cast<const Real*>(again.bytes.data());
+    for (int64_t i = 0; i < call.parts_in(call.results_); ++i) {
       Real& total = reinterpret_cast<Real*>(totals)[i];
-      if (std::isfinite(total)) continue;
-      total = headroom.restored(reinterpret_cast<Real*>(again.bytes.data())[i], op_ == TSR_MEAN);
+      if (!std::isfinite(total)) total = headroom.restored(scaled_totals[i], call.op_ == TSR_MEAN);
     }
   }
 
@@ -168,6 +170,19 @@ class Call {
   int64_t results_ = 1;
 };
 
+[[gnu::flatten, gnu::noinline]] bool reduce_axes_into(Context& context, tsr_reduce_op op,
+                                                      const Tensor& x, AxisList axes,
+                                                      uint32_t flags, Tensor& result) {
+  const Call call(op, x, axes, flags);
+  ShortBuffer totals;
+  if (!call.applies() || !same_extents(call.shape(), result.shape) ||
+      !call.total(context.isa(), totals.bytes.data())) {
+    return false;
+  }
+  call.deliver(totals.bytes.data(), result);
+  return true;
+}
+
 }  // namespace
 
 [[gnu::flatten]] Ref<Tensor> reduce(Context& context, tsr_reduce_op op, const Tensor& x,
@@ -182,14 +197,14 @@ class Call {
 
 [[gnu::flatten]] bool reduce_into(Context& context, tsr_reduce_op op, const Tensor& x,
                                   AxisList axes, uint32_t flags, Tensor& result) {
-  const Call call(op, x, axes, flags);
-  ShortBuffer totals;
-  if (!call.applies() || result.dtype != x.dtype || !result.is_contiguous() ||
-      !result.is_writable() || !same_extents(call.shape(), result.shape) ||
-      !call.total(context.isa(), totals.bytes.data())) {
+  if (result.dtype != x.dtype || !result.is_contiguous() || !result.is_writable()) return false;
+  if (axes || flags != 0) return reduce_axes_into(context, op, x, axes, flags, result);
+  // With these arguments known, most of the call folds away.
+  const Call call(op, x, std::nullopt, 0);
+  alignas(double) std::array<std::byte, kLargestElement> total;
+  if (!call.applies() || result.rank() != 0 || !call.total(context.isa(), total.data()))
     return false;
-  }
-  call.deliver(totals.bytes.data(), result);
+  call.deliver(total.data(), result);
   return true;
 }
 

@@ -41,6 +41,7 @@ class Context : public HeapObject<Context> {
 
   Heap& heap() const { return *heap_; }
   Isa isa() const { return std::min(isa_limit_, best_isa()); }
+  Isa isa_limit() const { return isa_limit_; }
   int threads() const { return threads_; }
   tsr_backend backend() const { return backend_; }
   tsr_progress host_progress() const { return host_progress_; }
