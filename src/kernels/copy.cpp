@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "base/arithmetic.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -68,6 +69,32 @@ HWY_INLINE void copy_strided(const std::byte* from, int64_t from_step, std::byte
   for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, kSize);
 }
 
+// Operands take turns at being copied, too briefly for the processor's own prefetching to get
+// ahead.
+template <int64_t kSize>
+HWY_INLINE void copy_every_other(const std::byte* from, std::byte* to, int64_t count) {
+#if HWY_TARGET != HWY_SCALAR
+  constexpr int64_t kTurnBytes = 256;
+  constexpr int64_t kLeadBytes = 2048;
+  constexpr int64_t kTurn = kTurnBytes / (2 * kSize);
+  using Bits = hwy::UnsignedFromSize<std::min<size_t>(kSize, 8)>;
+  if constexpr (kSize == sizeof(Bits)) {
+    using S = Simd<Bits>;
+    // A turn reads the gap after its last element, so one more must follow.
+    for (; count > kTurn; count -= kTurn, from += kTurnBytes, to += kTurnBytes / 2) {
+      for (int64_t at = 0; at < kTurnBytes; at += kCacheLine)
+        __builtin_prefetch(from + kLeadBytes + at);
+      const auto* pairs = reinterpret_cast<const Bits*>(from);
+      for (int64_t i = 0; i < kTurn; i += S::kLanes) {
+        S::store(hn::ConcatEven(S::d, S::load(pairs + 2 * i + S::kLanes), S::load(pairs + 2 * i)),
+                 reinterpret_cast<Bits*>(to) + i);
+      }
+    }
+  }
+#endif
+  copy_run<kSize>(from, 2 * kSize, to, kSize, count);
+}
+
 template <int64_t kSize>
 void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step,
               int64_t count) {
@@ -80,7 +107,7 @@ void copy_row(const std::byte* from, int64_t from_step, std::byte* to, int64_t t
     case -kSize:
       return copy_run<kSize>(from, -kSize, to, kSize, count);
     case 2 * kSize:  // one part of complex numbers
-      return copy_run<kSize>(from, 2 * kSize, to, kSize, count);
+      return copy_every_other<kSize>(from, to, count);
     default:
       return copy_strided<kSize>(from, from_step, to, kSize, count);
   }
