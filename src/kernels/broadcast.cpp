@@ -1,5 +1,6 @@
 #include "kernels/broadcast.h"
 
+#include "base/arithmetic.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -26,11 +27,6 @@ HWY_INLINE void apply_to_row(const T* first, const T* second, T* result, const s
                            kSingles == 0b10 ? single : S::load(second));
   T* place = result;
   const auto advance = [&](int64_t i) HWY_ATTR {
-    if constexpr (kPrefetches) {
-      __builtin_prefetch(streamed + i * int64_t{sizeof(T)} + kLeadBytes);
-      if (kPrefetchesResult)
-        __builtin_prefetch(reinterpret_cast<std::byte*>(result + i) + 2 * kLeadBytes);
-    }
     const auto next = Op::apply(S(), kSingles == 0b01 ? single : S::load(first + i),
                                 kSingles == 0b10 ? single : S::load(second + i));
     S::store(pending, place);
@@ -39,7 +35,16 @@ HWY_INLINE void apply_to_row(const T* first, const T* second, T* result, const s
   };
   const int64_t last = columns - kLanes;
   const auto skew = static_cast<int64_t>(reinterpret_cast<uintptr_t>(result) / sizeof(T) % kLanes);
-  for (int64_t i = kLanes - skew; i < last; i += kLanes) advance(i);
+  int64_t i = kLanes - skew;
+  for (constexpr int64_t kTurn = 2 * kCacheLine / sizeof(T); i + kTurn <= last; i += kTurn) {
+    for (size_t at = 0; kPrefetches && at < kTurn * sizeof(T); at += kCacheLine) {
+      __builtin_prefetch(streamed + i * int64_t{sizeof(T)} + kLeadBytes + at);
+      if (kPrefetchesResult)
+        __builtin_prefetch(reinterpret_cast<std::byte*>(result + i) + 2 * kLeadBytes + at);
+    }
+    for (int64_t at = 0; at < kTurn; at += kLanes) advance(i + at);
+  }
+  for (; i < last; i += kLanes) advance(i);
   advance(last);
   S::store(pending, place);
 }
