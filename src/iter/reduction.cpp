@@ -182,6 +182,14 @@ class ReducePlan {
 
   bool packs() const { return !order_.has_contiguous_rows || !packer_.only_copies(); }
 
+  // Memory serves the short pieces of rows that fit the first-level cache at a fraction of its
+  // speed.
+  bool casts_far_rows() const {
+    return input_.x != nullptr && order_.sweep == Sweep::across && order_.has_contiguous_rows &&
+           !packer_.only_copies() && !traits_.copies_leaves &&
+           input_.x->size() > kL2Bytes * 2 / input_.x->element_size();
+  }
+
   // For short runs that lie end to end, which then need no transposing but in a Retry.
   kernels::ShortSumKernel choose_short_sum() const {
     const View* x = input_.x;
@@ -201,6 +209,8 @@ class ReducePlan {
     int64_t most = std::min(kPanelBytes / size, kPartialBytes / partial_size());
     if (short_sum_ != nullptr) {
       most = kPlainTaskBytes / leaf_bytes;
+    } else if (casts_far_rows()) {
+      most = std::min(most, kPlainTaskBytes * 2 / leaf_bytes);
     } else if (packs() || traits_.copies_leaves) {
       most = std::min(most, std::max(kBufferBytes / leaf_bytes,
                                      order_.has_contiguous_runs ? 1 : kNarrowBytes / size));

@@ -39,6 +39,9 @@ MapKernels unary_kernels(Isa isa, tsr_unary_op op, DType dtype) {
 }
 
 MapKernels binary_kernels(Isa isa, tsr_binary_op op, DType dtype) {
+  if (dtype == DType::float16) {
+    if (const MapKernels found = float16_arithmetic(isa, op); found[0] != nullptr) return found;
+  }
   return find_kernels(isa, op, dtype);
 }
 

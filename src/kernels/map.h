@@ -19,8 +19,8 @@ inline constexpr size_t kMaxMapInputs = 3;
 // element's answer is the same from every entry, at any position and beside any neighbours.
 using MapKernels = std::array<MapKernel, size_t{1} << kMaxMapInputs>;
 
-// All null if the operation is not defined for the dtype. Only nextafter has any for the 16-bit
-// floats.
+// All null if the operation is not defined for the dtype. Of the 16-bit floats, most operations
+// take neither.
 MapKernels unary_kernels(Isa isa, tsr_unary_op op, DType dtype);
 MapKernels binary_kernels(Isa isa, tsr_binary_op op, DType dtype);
 

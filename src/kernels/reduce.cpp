@@ -144,8 +144,9 @@ HWY_NOINLINE void along_long_runs(const std::byte* first, int64_t step, int64_t 
                                   int64_t length, std::byte* results) {
   constexpr int64_t kWidth = Accumulators<Op, T>::kWidth;
   const auto seen = Accumulators<Op, T>::first(kWidth - length % kWidth);
-  // Taking four rows at once loads lines out of order, which x86 prefetchers follow badly.
-  constexpr int64_t kLeadBytes = 1024;
+  // Taking four rows at once loads lines out of order, which x86 prefetchers follow badly. So they
+  // are asked for in order. A lead gains on Zen 5, and costs Zen 3 a sixth of memory's speed.
+  constexpr int64_t kLeadBytes = HWY_TARGET == HWY_AVX3 ? 1024 : 0;
   const int64_t bytes = length * int64_t{sizeof(T)};
   const int64_t lead = step == bytes || bytes >= 4 * kLeadBytes ? kLeadBytes : 0;
 

@@ -63,10 +63,21 @@ struct Shift : Functor {
   template <class T>
   static constexpr bool kAccepts = std::is_integral_v<T>;
   template <class T>
-  static constexpr Looping kLooping = Looping::compiled;
+  static constexpr Looping kLooping = sizeof(T) == 1 ? Looping::streamed : Looping::compiled;
 
   template <class T>
   static constexpr std::make_unsigned_t<T> kLastBit = 8 * sizeof(T) - 1;
+
+  // No instruction shifts bytes by their own counts, so each bit of the count has a turn.
+  template <bool kLeft, class T, class D, class V>
+  static HWY_INLINE V shift_bytes(Simd<T, D> s, V x, V count) {
+    const auto has = [&](int bit) HWY_ATTR { return hn::TestBit(count, hn::Set(s.d, bit)); };
+    const auto fill = !kLeft && std::is_signed_v<T> ? hn::ShiftRight<7>(x) : hn::Zero(s.d);
+    x = hn::IfThenElse(has(1), kLeft ? hn::ShiftLeft<1>(x) : hn::ShiftRight<1>(x), x);
+    x = hn::IfThenElse(has(2), kLeft ? hn::ShiftLeft<2>(x) : hn::ShiftRight<2>(x), x);
+    x = hn::IfThenElse(has(4), kLeft ? hn::ShiftLeft<4>(x) : hn::ShiftRight<4>(x), x);
+    return hn::IfThenElse(hn::Eq(hn::And(count, hn::Set(s.d, 7)), count), x, fill);
+  }
 };
 
 struct LeftShift : Shift {
@@ -77,6 +88,11 @@ struct LeftShift : Shift {
     const auto shifted = static_cast<T>(x << (count & kLastBit<T>));
     return count <= kLastBit<T> ? shifted : 0;
   }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S s, V x, V count) {
+    return shift_bytes<true>(s, x, count);
+  }
 };
 
 struct RightShift : Shift {
@@ -85,6 +101,11 @@ struct RightShift : Shift {
     const auto steps = static_cast<std::make_unsigned_t<T>>(count);
     const auto shifted = static_cast<T>(x >> (steps < kLastBit<T> ? steps : kLastBit<T>));
     return std::is_signed_v<T> || steps <= kLastBit<T> ? shifted : 0;
+  }
+
+  template <class S, class V>
+  static HWY_INLINE V apply(S s, V x, V count) {
+    return shift_bytes<false>(s, x, count);
   }
 };
 

@@ -18,6 +18,9 @@ using FewKernels = std::array<MapKernel, 3>;
 TENSOR_FAMILIES(TENSOR_DECLARE)
 #undef TENSOR_DECLARE
 
+// All null for most operations, and on the portable target.
+MapKernels float16_arithmetic(Isa isa, tsr_binary_op op);
+
 inline constexpr FewKernels kNoKernels{};
 
 }  // namespace tensor::kernels
