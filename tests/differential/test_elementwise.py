@@ -313,3 +313,17 @@ def test_a_number_outside_a_float_dtypes_range_keeps_its_value(op, x, number, ex
     assert_same(wide, expected.astype(np.complex128))
     symbol = {"DIVIDE": "/", "MULTIPLY": "*", "SUBTRACT": "-", "EQUAL": "==", "LESS": "<"}[op]
     assert_same(lib.program_run(lib.program_compile(f"x {symbol} k", ["x", "k"]), [x, number]), expected)
+
+
+@pytest.mark.parametrize("dtype", ["int8", "uint8"])
+def test_every_byte_is_shifted_by_every_count(dtype):
+    x, count = (each.astype(dtype) for each in np.mgrid[:256, :256])
+    assert_same(lib.binary(lib.LEFT_SHIFT, x, count), np.left_shift(x, count))
+    assert_same(lib.binary(lib.RIGHT_SHIFT, x, count), np.right_shift(x, count))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64", "complex128"])
+def test_every_other_element_is_read_at_each_length(dtype):
+    x = np.arange(700).astype(dtype)
+    for length in range(0, 700, 3):
+        assert_same(lib.binary(lib.ADD, x[-length::2], x[-length::2]), x[-length::2] + x[-length::2])

@@ -267,3 +267,9 @@ def test_bad_requests_are_named(call, status, words):
     with pytest.raises(Refused, match=words) as refusal:
         call()
     assert refusal.value.status == getattr(lib, status)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int32"])
+def test_the_columns_of_a_large_matrix_are_widened(samples, dtype):
+    x = np.ascontiguousarray(samples.array(dtype, (701, 2503)))
+    assert_same(lib.reduce(lib.SUM, x, [0], 0), x.sum(0))

@@ -221,3 +221,24 @@ Test(short_way, a_warm_sum_allocates_nothing_whatever_its_values) {
     }
   }
 }
+
+// The first call keeps the kernel that the second finds.
+Test(short_way, reads_operands_that_overlap_the_result_before_it_writes) {
+  const auto part = [](const Tensor& x, int64_t first, const Shape& shape) {
+    return reshaped(make(tsr_slice, x, 0, first, first + shape[0] * shape[1], 1), shape);
+  };
+  for (const int64_t rows : {1, 6}) {
+    for (int64_t first = 0; first <= 120; ++first) {
+      for (const bool as_row : {false, true}) {
+        const Tensor memory = counting({200});
+        const Tensor result = part(memory, 60, {rows, 10});
+        const Tensor inside = part(memory, first, {as_row ? 1 : rows, 10});
+        const Tensor a = as_row ? counting({rows, 10}) : inside;
+        const Tensor b = as_row ? reshaped(inside, {10}) : counting({10});
+        const Tensor expected = make(tsr_binary, nullptr, TSR_SUBTRACT, a, b);
+        ok(tsr_binary_into(nullptr, TSR_SUBTRACT, a, b, result));
+        expect_same(result, expected);
+      }
+    }
+  }
+}
