@@ -84,6 +84,7 @@
     <elf-symbol name='tsr_imag' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_instruction_set' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_inv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_inv_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_inv_with' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_is_contiguous' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_is_writable' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -112,7 +113,10 @@
     <elf-symbol name='tsr_permute' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_compile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_program_result_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_run' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_program_run_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_program_run_all_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_run_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_promote_types' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_put_along_axis' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -149,6 +153,7 @@
     <elf-symbol name='tsr_solve' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_solve_banded' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_solve_banded_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_solve_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_solve_tridiagonal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_solve_tridiagonal_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_sort' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -213,7 +218,7 @@
       <subrange length='32' type-id='f0981eeb' id='ae5bde82'/>
     </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='tsr_api' size-in-bits='12992' is-struct='yes' visibility='default' id='3653a301'>
+    <class-decl name='tsr_api' size-in-bits='13312' is-struct='yes' visibility='default' id='3653a301'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='version' type-id='e5f872ed' visibility='default'/>
       </data-member>
@@ -823,6 +828,21 @@
       <data-member access='public' layout-offset-in-bits='12928'>
         <var-decl name='isin' type-id='75bf600e' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='12992'>
+        <var-decl name='solve_into' type-id='9fbc4054' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13056'>
+        <var-decl name='inv_into' type-id='edb8c170' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13120'>
+        <var-decl name='program_result_count' type-id='abc96580' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13184'>
+        <var-decl name='program_run_all' type-id='0aaa6a18' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13248'>
+        <var-decl name='program_run_all_into' type-id='b9588801' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='tsr_context_options' size-in-bits='512' is-struct='yes' visibility='default' id='8f88cf1b'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -999,6 +1019,8 @@
     <pointer-type-def type-id='d00bef76' size-in-bits='64' id='b7c41980'/>
     <pointer-type-def type-id='d6d21f25' size-in-bits='64' id='4e138671'/>
     <pointer-type-def type-id='b8bf5a9f' size-in-bits='64' id='fcde401b'/>
+    <pointer-type-def type-id='d112e5c5' size-in-bits='64' id='b9588801'/>
+    <pointer-type-def type-id='a06ebcde' size-in-bits='64' id='0aaa6a18'/>
     <pointer-type-def type-id='ba6927ec' size-in-bits='64' id='87ac517e'/>
     <pointer-type-def type-id='745ab9e3' size-in-bits='64' id='617e012f'/>
     <pointer-type-def type-id='ca25c8a7' size-in-bits='64' id='12b8b39b'/>
@@ -1049,6 +1071,7 @@
     <pointer-type-def type-id='70db3619' size-in-bits='64' id='940bc385'/>
     <pointer-type-def type-id='81238854' size-in-bits='64' id='e9f70f1e'/>
     <pointer-type-def type-id='63018b26' size-in-bits='64' id='7724dad8'/>
+    <pointer-type-def type-id='b3a1abfe' size-in-bits='64' id='edb8c170'/>
     <pointer-type-def type-id='767f05e6' size-in-bits='64' id='071c13a0'/>
     <pointer-type-def type-id='985e2057' size-in-bits='64' id='7da33503'/>
     <pointer-type-def type-id='6fed8cdd' size-in-bits='64' id='35b33f59'/>
@@ -1101,6 +1124,7 @@
     <pointer-type-def type-id='8232989b' size-in-bits='64' id='a6a65ea3'/>
     <pointer-type-def type-id='b532fc48' size-in-bits='64' id='a1434e46'/>
     <pointer-type-def type-id='528dd121' size-in-bits='64' id='c6e598c5'/>
+    <pointer-type-def type-id='d5443f7e' size-in-bits='64' id='abc96580'/>
     <pointer-type-def type-id='662663be' size-in-bits='64' id='4aacc700'/>
     <pointer-type-def type-id='69602e5e' size-in-bits='64' id='b21900d0'/>
     <pointer-type-def type-id='c6a37fec' size-in-bits='64' id='15dd2f7f'/>
@@ -1194,6 +1218,10 @@
     <function-type size-in-bits='64' id='69602e5e'>
       <parameter type-id='dccc2818'/>
       <return type-id='9da381c4'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d5443f7e'>
+      <parameter type-id='0fbe0608'/>
+      <return type-id='3ff5601b'/>
     </function-type>
     <function-type size-in-bits='64' id='c6a37fec'>
       <parameter type-id='a18cc364'/>
@@ -1406,6 +1434,24 @@
       <parameter type-id='d7f8ab18'/>
       <parameter type-id='dccc2818'/>
       <parameter type-id='80f4b756'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d112e5c5'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='0fbe0608'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='2472adc6'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='a6a65ea3'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a06ebcde'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='0fbe0608'/>
+      <parameter type-id='3ff5601b'/>
+      <parameter type-id='2472adc6'/>
+      <parameter type-id='3ff5601b'/>
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
@@ -1831,6 +1877,13 @@
       <parameter type-id='27df5033'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='871fb002'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b3a1abfe'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='b532fc48'/>
       <return type-id='2f499b4b'/>
     </function-type>
     <function-type size-in-bits='64' id='767f05e6'>
