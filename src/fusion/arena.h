@@ -26,6 +26,7 @@ class Array {
   }
 
   const T* data() const {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer could not step outside this object
     return reinterpret_cast<const T*>(reinterpret_cast<uintptr_t>(this) + distance_);
   }
   size_t size() const { return size_; }

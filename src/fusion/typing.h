@@ -18,7 +18,7 @@ struct Typed {
   bool reads_inputs = false;  // whether the values here depend on those of inputs
   Constant value;
   // For an operation that is not constant, with those of its operands that are, as it takes them.
-  MapRecipe recipe{};
+  MapRecipe recipe{{}, DType::boolean, DType::boolean, DType::boolean, 0};
   alignas(double) std::array<decltype(Constant::bytes), kernels::kMaxMapInputs> operands{};
 };
 

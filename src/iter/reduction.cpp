@@ -210,7 +210,7 @@ class ReducePlan {
     if (short_sum_ != nullptr) {
       most = kPlainTaskBytes / leaf_bytes;
     } else if (casts_far_rows()) {
-      most = std::min(most, kPlainTaskBytes * 2 / leaf_bytes);
+      most = std::min(most, kPlainTaskBytes / leaf_bytes);
     } else if (packs() || traits_.copies_leaves) {
       most = std::min(most, std::max(kBufferBytes / leaf_bytes,
                                      order_.has_contiguous_runs ? 1 : kNarrowBytes / size));

@@ -54,7 +54,7 @@ class PlainRecipe {
   }
 
   std::array<std::atomic<kernels::MapKernel>, 3> kernels_{};
-  std::atomic<DType> gives_{};
+  std::atomic<DType> gives_;
   std::atomic<uint8_t> inputs_ = 0;  // 0 until it is learnt
 };
 
@@ -238,7 +238,7 @@ class Call {
   size_t singles_ = 0;
   Number number_;
   kernels::MapKernel kernel_ = nullptr;  // null if the call is not for the short way
-  DType gives_{};
+  DType gives_ = DType::boolean;
 };
 
 // With more, repeating b in a buffer costs less than a kernel call for each row.

@@ -312,7 +312,7 @@ Test(program, a_reduction_in_any_layout_has_the_bits_of_its_steps_and_holds_few_
     const Tensor terms = binary(nullptr, TSR_SUBTRACT, binary(nullptr, TSR_MULTIPLY, x, y), x);
     const Tensor expected = reduced(nullptr, TSR_SUM, terms, each.axes);
     for (const tensor::Isa isa : isas())
-      expect_same(run(program, {x, y}, context_for(isa, 3)), expected, source.c_str());
+      expect_same(run(program, {x, y}, context_for(isa, 3)), expected, source);
 
     CountingAllocator allocator;
     const Context context = allocator.context();
@@ -320,7 +320,7 @@ Test(program, a_reduction_in_any_layout_has_the_bits_of_its_steps_and_holds_few_
     const auto again = [&] { ok(run_into(program, {x, y}, result, context)); };
     cr_assert_lt(allocator.peak_bytes_in(again), 1'000'000, "%s", source.c_str());
     cr_assert_eq(allocator.allocations_in(again), 0);
-    expect_same(result, expected, source.c_str());
+    expect_same(result, expected, source);
   }
 }
 

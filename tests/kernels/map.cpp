@@ -93,7 +93,8 @@ Test(map_kernels, binary_ones_match_the_reference_at_every_length) {
                   ? make(tsr_binary, baseline, op, a, b)
                   : reference::binary(op, broadcast(a, shape), broadcast(b, shape));
           check_every_length(kernel, {a, b}, expected, label_of(isa, op, dtype));
-          ++checked;
+          // Only targets with vectors have kernels for float16.
+          checked += dtype == TSR_FLOAT16 ? 0 : 1;
         }
       }
     }
