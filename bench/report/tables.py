@@ -1,6 +1,7 @@
 """The report's sections, as Markdown whose columns also line up on a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import geometric_mean, median
 
 from cases import GRID, RACES, WORKS, Case, merge
@@ -10,6 +11,9 @@ BINDINGS = {"java": "Java", "go": "Go"}
 
 # Among thousands of short races, a smaller loss than this is mostly noise.
 BEHIND = 0.9
+
+# Smaller losses come and go between runs, so the page only counts them.
+FAR_BEHIND = 0.6
 
 
 def table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
@@ -124,7 +128,7 @@ def cliffs(parts: Parts) -> str:
     return f"{tally}\n\n{table(['series', 'at', 'takes'], without_repeats(rows))}".strip()
 
 
-def functions(parts: Parts) -> str:
+def functions(parts: Parts, listed_below: float = BEHIND) -> str:
     """Cases are named "CALL; DTYPE; ELEMENTS". A line for each size, and one for each call that is behind at any."""
     if "functions" not in parts or not parts["functions"].rows:
         return ""
@@ -141,7 +145,7 @@ def functions(parts: Parts) -> str:
     losses = [
         [function, f"`{call}`", dtype, *(against_fastest(rows.get(size)) for size in sizes)]
         for (function, call, dtype), rows in sorted(calls.items())
-        if min(map(Row.ratio, rows.values())) < BEHIND
+        if min(map(Row.ratio, rows.values())) < listed_below
     ]
     missing = ", ".join(f"`{name}`" for name in parts["functions"].unmeasured)
     sections = [
@@ -185,4 +189,10 @@ def setting(parts: Parts) -> str:
 
 # A run prints every case, and the manual's page has a summary between markers of these names.
 PRINTED = [peers, grid, functions, scaling, cliffs, bindings, setting]
-ON_THE_PAGE = {"summary": summary, "functions": functions, "cliffs": cliffs, "bindings": bindings, "setting": setting}
+ON_THE_PAGE: dict[str, Callable[[Parts], str]] = {
+    "summary": summary,
+    "functions": partial(functions, listed_below=FAR_BEHIND),
+    "cliffs": cliffs,
+    "bindings": bindings,
+    "setting": setting,
+}
