@@ -23,6 +23,7 @@ namespace {
 constexpr int64_t kPanelBytes = int64_t{8} << 10;
 constexpr int64_t kPartialBytes = int64_t{32} << 10;
 constexpr int64_t kBufferBytes = int64_t{16} << 10;
+constexpr int64_t kFarBufferBytes = int64_t{96} << 10;
 constexpr int64_t kPlainTaskBytes = int64_t{128} << 10;
 
 // Where accuracy sets no limit, leaves are long enough to hide what each costs.
@@ -210,7 +211,7 @@ class ReducePlan {
     if (short_sum_ != nullptr) {
       most = kPlainTaskBytes / leaf_bytes;
     } else if (casts_far_rows()) {
-      most = std::min(most, kPlainTaskBytes / leaf_bytes);
+      most = std::min(most, kFarBufferBytes / leaf_bytes);
     } else if (packs() || traits_.copies_leaves) {
       most = std::min(most, std::max(kBufferBytes / leaf_bytes,
                                      order_.has_contiguous_runs ? 1 : kNarrowBytes / size));
