@@ -318,8 +318,8 @@ def test_a_number_outside_a_float_dtypes_range_keeps_its_value(op, x, number, ex
 @pytest.mark.parametrize("dtype", ["int8", "uint8"])
 def test_every_byte_is_shifted_by_every_count(dtype):
     x, count = (each.astype(dtype) for each in np.mgrid[:256, :256])
-    assert_same(lib.binary(lib.LEFT_SHIFT, x, count), np.left_shift(x, count))
-    assert_same(lib.binary(lib.RIGHT_SHIFT, x, count), np.right_shift(x, count))
+    assert_same(lib.binary(lib.BITWISE_LEFT_SHIFT, x, count), np.left_shift(x, count))
+    assert_same(lib.binary(lib.BITWISE_RIGHT_SHIFT, x, count), np.right_shift(x, count))
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64", "complex128"])

@@ -21,7 +21,7 @@ ROWS = [
 NOT_OPERATIONS = re.compile(
     r"tsr_(context|error|string|is|dtype|npz|get_api|version|instruction|retain|release|describe|data|strides|number)"
     r"|tsr_(unary|binary|binary_scalar|reduce|fft|(read|write)_elements|(sparse|factor)_(dtype|rank|shape|count))$"
-    r"|tsr_(inv_with|factor_(inv|det|slogdet))$"
+    r"|tsr_(inv_with|factor_(inv|det|slogdet)|program_result_count)$"
     r"|.*_(into|backend|release|position|versioned|held)$"
 )
 
