@@ -154,6 +154,9 @@ INSTRUCTION("pternlog.q.512", Longs, (Longs a, Longs b, Longs c, int table),
 INSTRUCTION("mask.compress.v16i32", Ints, (Ints a, Ints rest, Mask16 mask),
             compressed(a, rest, mask, i))
 INSTRUCTION("permvar.di.512", Longs, (Longs a, Longs index), a[index[i] % 8])
+INSTRUCTION("permvar.df.512", Doubles, (Doubles a, Longs index), a[index[i] % 8])
+INSTRUCTION("permvar.si.512", Ints, (Ints a, Ints index), a[index[i] % 16])
+INSTRUCTION("permvar.sf.512", Floats, (Floats a, Ints index), a[index[i] % 16])
 INSTRUCTION("vpermi2var.hi.512", Words, (Words a, Words index, Words b), from_pair(a, b, index[i]))
 INSTRUCTION("vpermi2var.d.512", Ints, (Ints a, Ints index, Ints b), from_pair(a, b, index[i]))
 INSTRUCTION("vpermi2var.q.512", Longs, (Longs a, Longs index, Longs b), from_pair(a, b, index[i]))
