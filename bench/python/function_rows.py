@@ -223,8 +223,9 @@ def random() -> Iterator[Row]:
 def sparse() -> Iterator[Row]:
     """Sparse answers are compared as dense ones."""
     own = "lib.sparse_from_dense(thin)"
+    built = "scipy.sparse.coo_array({(coo.data, coo.coords)}, (m, n), copy=True)"
     for function, arguments, scipy in (
-        ("from_coo", "coordinates, coo.data, [m, n]", "scipy.sparse.coo_array({(coo.data, coo.coords)}, copy=True)"),
+        ("from_coo", "coordinates, coo.data, [m, n]", built),
         ("from_csr", "csr.indptr, csr.indices, csr.data, n", "csr.tocoo(copy=True)"),
         ("from_dense", "thin", "scipy.sparse.coo_array(thin)"),
         ("to_dense", own, "coo.toarray()"),
