@@ -118,7 +118,7 @@ class Square {
   HWY_INLINE SmallSizes potrf(const Tile& given, double* norm) const {
     const Tile matrix = given;
     // The diagonal stays apart, since its terms are rounded twice.
-    std::array<T, kLd> diagonal;
+    std::array<T, kLd> diagonal{};
     Sums own{};
 #pragma GCC unroll 1
     for (int64_t i = 0; i < order_; ++i) {
