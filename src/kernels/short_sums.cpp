@@ -27,8 +27,10 @@ void sum_runs(const std::byte* runs, int64_t count, std::byte* results) {
 
 template <class T>
 ShortSumKernel for_length(int64_t length) {
-  if (length == 2) return sum_runs<T, 2>;
   if (length == 3) return sum_runs<T, 3>;
+  // AVX2 transposes pairs and fours of floats faster than this loop parts them.
+  if (HWY_TARGET == HWY_AVX2 && sizeof(T) == sizeof(float)) return nullptr;
+  if (length == 2) return sum_runs<T, 2>;
   return length == 4 ? sum_runs<T, 4> : nullptr;
 }
 

@@ -12,7 +12,8 @@ namespace tensor::kernels {
 // their transpose.
 using ShortSumKernel = void (*)(const std::byte* runs, int64_t count, std::byte* results);
 
-// Null unless the runs are of two to four real floats, like the parts of a point or a pixel.
+// Null unless the runs are of two to four real floats, like the parts of a point or a pixel, and
+// this is faster than transposing them.
 ShortSumKernel short_sum_kernel(Isa isa, DType dtype, int64_t length);
 
 }  // namespace tensor::kernels
