@@ -13,7 +13,8 @@
 
 namespace tensor {
 
-// The overloads for Tensor treat a number as a weak scalar, and try the short way first.
+// The overloads for Tensor treat a number as a weak scalar. All but `binary` and `binary_into` try
+// the short way first; the C functions do that for those two, which saves a frame.
 
 Ref<Tensor> unary(Context& context, tsr_unary_op op, const Tensor& x);
 void unary_into(Context& context, tsr_unary_op op, const Tensor& x, Tensor& result);

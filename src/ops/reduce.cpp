@@ -13,9 +13,8 @@
 #include "ops/sum_reducers.h"
 
 namespace tensor {
-namespace {
 
-DType answer_dtype(tsr_reduce_op op, DType x) {
+DType reduced_dtype(tsr_reduce_op op, DType x) {
   switch (op) {
     case TSR_SUM:
     case TSR_PROD:
@@ -37,6 +36,8 @@ DType answer_dtype(tsr_reduce_op op, DType x) {
   }
 }
 
+namespace {
+
 // Any byte but 0 is true, so bytes need no cast.
 View as_truths(View x) {
   if (x.element_size() == 1) x.dtype = DType::boolean;
@@ -49,7 +50,7 @@ class Reduction {
   Reduction(tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
             const ComputedInput* computed)
       : op_(op),
-        dtype_(answer_dtype(op, x.dtype)),
+        dtype_(reduced_dtype(op, x.dtype)),
         x_(x),
         computed_(computed),
         reduced_(x, axes, flags) {
@@ -150,8 +151,6 @@ void reduce_into(Context& context, tsr_reduce_op op, const View& x, AxisList axe
     reduction.run(context, result);
   }
 }
-
-DType reduced_dtype(tsr_reduce_op op, DType x) { return answer_dtype(op, x); }
 
 void reduce_to(Context& context, tsr_reduce_op op, const View& x, AxisList axes, uint32_t flags,
                const View& result, const ComputedInput* computed) {

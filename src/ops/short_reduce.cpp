@@ -30,17 +30,6 @@ kernels::ReduceKernel kernel_for(Isa isa, tsr_reduce_op op, DType dtype, bool al
   return kernel;
 }
 
-// False if a total is not finite: it may have overflowed.
-template <class Real>
-bool finish_sums(std::byte* totals, int64_t parts, int64_t terms, bool averages) {
-  bool finite = true;
-  for (Real& total : std::span(reinterpret_cast<Real*>(totals), parts)) {
-    finite &= std::isfinite(total);
-    if (averages) total /= static_cast<Real>(terms);
-  }
-  return finite;
-}
-
 // x as a matrix, one side of which is reduced.
 class Call {
  public:
@@ -127,9 +116,15 @@ class Call {
 
   int64_t parts_in(int64_t elements) const { return elements * (is_complex(x_.dtype) ? 2 : 1); }
 
+  // False if a total is not finite: it may have overflowed.
   template <class Real>
   bool finish(std::byte* totals) const {
-    return finish_sums<Real>(totals, parts_in(results_), terms_, op_ == TSR_MEAN);
+    bool finite = true;
+    for (Real& total : std::span(reinterpret_cast<Real*>(totals), parts_in(results_))) {
+      finite &= std::isfinite(total);
+      if (op_ == TSR_MEAN) total /= static_cast<Real>(terms_);
+    }
+    return finite;
   }
 
   // Not left to the long way, whose scratch no earlier call with finite values would have warmed.

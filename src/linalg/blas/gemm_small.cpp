@@ -58,8 +58,7 @@ class StackCopies {
   } else if (!copies.make_rows_contiguous(way.right, depth, columns)) {
     return false;
   }
-  if (!kernels::gemm_small(context.isa(), dtype, form, way))
-    repair_small_gemm(context, dtype, product);
+  run_small_gemm(context, dtype, form, way, product);
   return true;
 }
 
@@ -70,8 +69,7 @@ class StackCopies {
                             ? way.left.column_step == size && way.right.row_step == size
                             : can_read_rows(way, size);
   if (!is_ready) return try_with_copies(context, dtype, form, way, product);
-  if (!kernels::gemm_small(context.isa(), dtype, form, way))
-    repair_small_gemm(context, dtype, product);
+  run_small_gemm(context, dtype, form, way, product);
   return true;
 }
 

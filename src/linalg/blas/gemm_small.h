@@ -38,13 +38,19 @@ inline bool can_read_rows(const GemmTile& product, int64_t size) {
 bool try_thin_or_strided_gemm(const Context& context, DType dtype, const GemmTile& product);
 void repair_small_gemm(const Context& context, DType dtype, const GemmTile& product);
 
+// `way` is `product` or its transpose, with operands that the kernel for `form` can read.
+inline void run_small_gemm(const Context& context, DType dtype, kernels::GemmForm form,
+                           const GemmTile& way, const GemmTile& product) {
+  if (!kernels::gemm_small(context.isa(), dtype, form, way))
+    repair_small_gemm(context, dtype, product);
+}
+
 // For a small shape in a dtype that matrices are factored in, and a row-major result. It declines,
 // having written nothing, if it would have to copy more than the stack has room for.
 inline bool try_small_gemm(const Context& context, DType dtype, const GemmTile& product) {
   if (may_be_unpacked(product.shape) || !can_read_rows(product, product.result.column_step))
     return try_thin_or_strided_gemm(context, dtype, product);
-  if (!kernels::gemm_small(context.isa(), dtype, kernels::GemmForm::strips, product))
-    repair_small_gemm(context, dtype, product);
+  run_small_gemm(context, dtype, kernels::GemmForm::strips, product, product);
   return true;
 }
 
