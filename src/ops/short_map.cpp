@@ -84,19 +84,10 @@ bool is_run(const Tensor& x, const Tensor& result) {
 
 bool fits_buffer(const Tensor& x) { return x.size() <= kShortElements && x.rank() <= kShortRank; }
 
-bool stretches_to(const View& x, Extents shape) {
-  if (x.rank() > shape.size()) return false;
-  for (size_t back = 1; back <= x.rank(); ++back) {
-    const int64_t length = x.shape[x.rank() - back];
-    if (length != 1 && length != shape[shape.size() - back]) return false;
-  }
-  return true;
-}
-
 // The operand that has the answer's shape, or null if neither has.
 const Tensor* larger_of(const Tensor& a, const Tensor& b) {
-  if (stretches_to(b, a.shape)) return &a;
-  return stretches_to(a, b.shape) ? &b : nullptr;
+  if (broadcasts_to(b.shape, a.shape)) return &a;
+  return broadcasts_to(a.shape, b.shape) ? &b : nullptr;
 }
 
 // A weak scalar as the dtype of the tensor beside it, in the common cases that need no widening.
@@ -359,7 +350,8 @@ void run_plain(kernels::MapKernel kernel, const Tensor& a, const Tensor& b, std:
 
 bool copy_into(const Tensor& x, Tensor& result) {
   if (x.dtype != result.dtype || x.dtype == DType::boolean || result.size() == 0 ||
-      result.size() > kNeverShared || !stretches_to(x, result.shape) || !result.is_writable()) {
+      result.size() > kNeverShared || !broadcasts_to(x.shape, result.shape) ||
+      !result.is_writable()) {
     return false;
   }
   if (x.size() == result.size() && x.is_contiguous() && result.is_contiguous()) {
