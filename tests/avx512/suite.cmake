@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 option(TENSOR_EMULATE_AVX512 "Run the AVX-512 kernels on any CPU that has AVX2 (needs Clang 22)" OFF)
 
 # Defined in every build, so that the linter knows how it compiles.

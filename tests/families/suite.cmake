@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 # TENSOR_FAMILY builds only as much of the library as one family and its tests need.
 
 # The parts that can be left out, as the starts of paths within src/.

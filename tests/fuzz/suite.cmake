@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 set(fuzzers npy npz mtx expression)
 
 # Defined in every build, so that the linter knows how these files compile.

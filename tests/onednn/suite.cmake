@@ -1,4 +1,4 @@
-if(NOT TARGET tensor_onednn)
+if(NOT TARGET tensor_onednn OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 
