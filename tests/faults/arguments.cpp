@@ -1,7 +1,6 @@
 // Every example, with arguments that are wrong, extreme, empty or huge.
 
-#include <sys/resource.h>
-
+#include <cctype>
 #include <random>
 
 #include "injection.h"
@@ -27,11 +26,16 @@ bool returned_nothing(const Function& function, Word returned) {
   return returned.bits == (function.name == "context_threads" ? 1 : 0);
 }
 
+// In capitals or not.
+bool mentions(std::string_view text, std::string_view words) {
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  return words.empty() || !std::ranges::search(text, words, {}, lower, lower).empty();
+}
+
 class Judge {
  public:
   Judge(Cases& cases, const Folder& folder) : cases_(cases), folder_(folder) {
-    const rlimit limit{kMostBytes, kMostBytes};
-    setrlimit(RLIMIT_FSIZE, &limit);
+    limit_file_size(kMostBytes);
   }
 
   // Whatever the arguments, the call answers, or refuses and changes nothing, or can be cancelled.
@@ -69,7 +73,7 @@ class Judge {
       const std::string message = call.message();
       cases_.expect(call.status() != TSR_INTERNAL, "the error is internal:", message);
       cases_.expect(message.starts_with(function.name + ": ") &&
-                        strcasestr(&message[function.name.size()], cause.c_str()) != nullptr &&
+                        mentions(message.substr(function.name.size()), cause) &&
                         message.find_first_of("\xFF\n") == message.npos,
                     "the message is unfit:", message);
       cases_.expect(call.has_cleared_its_outs(), "an out-parameter is not NULL");
@@ -148,7 +152,7 @@ Test(arguments, two_bad_arguments_are_answered_or_refused) {
         pairs.push_back({a, b});
     }
     std::shuffle(pairs.begin(), pairs.end(), std::mt19937_64(1));
-    pairs.resize(std::min(pairs.size(), wanted != nullptr ? std::stoul(wanted) : kPairs));
+    pairs.resize(std::min<size_t>(pairs.size(), wanted != nullptr ? std::stoul(wanted) : kPairs));
     for (const auto [a, b] : pairs) judge.judge(with(with(example, mutations[a]), mutations[b]));
   });
 }

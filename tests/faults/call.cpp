@@ -130,6 +130,14 @@ std::vector<Example> variants(const Lengths& lengths) {
   return all;
 }
 
+std::vector<Example> only(std::vector<Example> all, std::initializer_list<const char*> prefixes) {
+  std::erase_if(all, [&](const Example& example) {
+    return std::ranges::none_of(
+        prefixes, [&](const char* prefix) { return example.function->name.starts_with(prefix); });
+  });
+  return all;
+}
+
 Example::Argument* Example::find(std::string_view name) {
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (function->parameters[i].name == name) return &arguments[i];
@@ -159,7 +167,7 @@ struct Call::Slot {
   Slot& operator=(const Slot&) = delete;
   ~Slot() {
     tsr_release_many(tensors.size(), tensors.data());
-    if (!path.empty()) unlink(path.c_str());
+    if (!path.empty()) remove_file(path);
   }
 
   Word out{kStale};

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "api.h"
-#include "io/files.h"
 #include "operands.h"
+#include "support/calls.h"
+#include "support/files.h"
 
 namespace test {
 
@@ -37,6 +38,9 @@ const std::vector<Example>& examples();
 
 // Each example that can fail, as it stands and with each flag.
 std::vector<Example> variants(const Lengths& lengths);
+
+// Those whose functions' names start in one of these ways.
+std::vector<Example> only(std::vector<Example> all, std::initializer_list<const char*> prefixes);
 
 // An example's arguments, made afresh, and what calling it gave. It releases them all.
 class Call {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Makes the Nth request for a resource fail. The linker sends the library's requests here.
+// Makes the Nth request for a resource fail.
 
 #include <tensor.h>
 
@@ -10,7 +10,7 @@ namespace test {
 
 enum class Resource : uint8_t {
   host_memory,    // the allocator of kInjectedOptions
-  system_memory,  // malloc, operator new, mmap and a thread's stack
+  system_memory,  // malloc, operator new, pages and a thread's stack
   disk,           // opening, reading, writing, syncing, closing and renaming
 };
 
@@ -30,6 +30,9 @@ int64_t stop();
 // The bytes of host memory and of pages, plus the blocks and descriptors, that have not been given
 // back.
 int64_t resources_held();
+
+// From now on, no file can grow beyond this.
+void limit_file_size(uint64_t bytes);
 
 // Four threads, and the allocator.
 extern const tsr_context_options kInjectedOptions;

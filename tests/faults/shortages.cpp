@@ -1,7 +1,5 @@
 // Every example, with each of its requests for memory or for the disk refused in turn.
 
-#include <sys/resource.h>
-
 #include "call.h"
 #include "injection.h"
 #include "isolation.h"
@@ -78,14 +76,6 @@ void refuse_each(const std::vector<Example>& all, const tsr_context_options& opt
   });
 }
 
-std::vector<Example> only(std::vector<Example> all, std::initializer_list<const char*> prefixes) {
-  std::erase_if(all, [&](const Example& example) {
-    return std::ranges::none_of(
-        prefixes, [&](const char* prefix) { return example.function->name.starts_with(prefix); });
-  });
-  return all;
-}
-
 // Over an old file, and where there is none.
 std::vector<Example> saves(const Lengths& lengths) {
   std::vector<Example> all;
@@ -139,31 +129,4 @@ Test(shortages, a_save_survives_a_disk_that_is_full_at_any_step) {
 
 Test(shortages, a_load_survives_a_disk_that_fails_at_any_step) {
   refuse_each(only(variants(kSmall), {"load_", "npz_"}), host_options(1), Resource::disk, false);
-}
-
-// Here it is the kernel that refuses, and raises a signal that would end the process.
-Test(shortages, a_save_survives_a_size_limit_at_any_byte) {
-  const Folder folder;
-  Cases::run(kSeconds, [&](Cases& cases) {
-    std::signal(SIGXFSZ, SIG_DFL);
-    rlimit usual{};
-    getrlimit(RLIMIT_FSIZE, &usual);
-    for (Example example : only(variants(kSmall), {"save_"})) {
-      if (Example::Argument* names = example.find("names")) names->word = "x;y";
-      if (!cases.enter(example.text())) continue;
-      Call call(example, Context(), folder);
-      const uint64_t arguments = call.digest_of_arguments();
-      rlimit limit{0, usual.rlim_max};
-      for (;; ++limit.rlim_cur) {
-        setrlimit(RLIMIT_FSIZE, &limit);
-        call.run();
-        setrlimit(RLIMIT_FSIZE, &usual);
-        if (!call.message().ends_with("File too large")) break;
-        cases.expect(call.digest_of_arguments() == arguments, "a file changed");
-      }
-      cases.expect(call.status() == TSR_OK ? read_file(folder / "old").size() == limit.rlim_cur
-                                           : limit.rlim_cur == 0 && call.status() != TSR_IO_FAILED,
-                   "it did not fail at every byte", call.message());
-    }
-  });
 }

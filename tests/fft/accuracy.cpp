@@ -95,7 +95,7 @@ void expect_accurate(Samples& samples, const Definition& definition, int64_t n, 
     const double epsilons = std::sqrt(error / count(expected) / (power / total)) /
                             (test.precision == TSR_FLOAT32 ? FLT_EPSILON : DBL_EPSILON);
     cr_assert(epsilons <= allowed_epsilons(n),
-              "kind %d of %s along axis %d to length %ld is off by %g epsilon on %s", test.kind,
+              "kind %d of %s along axis %d to length %jd is off by %g epsilon on %s", test.kind,
               describe(x).c_str(), test.axis, n, epsilons, tensor::isa_name(isa));
   }
 }
@@ -160,7 +160,7 @@ Test(accuracy, roots_and_chirps_are_within_a_rounding_at_any_length) {
            {Precise(tensor::fft::root_of_unity(k, n)) - precise_root(k, n),
             Precise(tensor::fft::chirp_at(k, n)) - precise_root(square, 2 * n)}) {
         cr_assert(std::max(std::abs(error.real()), std::abs(error.imag())) <= 0.52 * DBL_EPSILON,
-                  "%ld of %ld", k, n);
+                  "%jd of %jd", k, n);
       }
     }
   }

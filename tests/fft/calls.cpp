@@ -1,12 +1,10 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <atomic>
 #include <thread>
 
 #include "fft/support.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
+#include "support/system.h"
 
 using namespace test;
 
@@ -125,7 +123,7 @@ Test(fft, running_out_of_memory_leaves_the_result_alone_and_a_second_call_alloca
       };
       cr_expect_gt(allocator.fail_each_allocation(call, check_unchanged), 0);
       cr_expect(std::memcmp(tsr_data(result), tsr_data(expected), bytes) == 0);
-      cr_expect_eq(allocator.allocations_in([&] { ok(call()); }), 0, "kind %d of %ld", kind, n);
+      cr_expect_eq(allocator.allocations_in([&] { ok(call()); }), 0, "kind %d of %jd", kind, n);
     }
   }
 }
@@ -176,15 +174,11 @@ Test(fft, threads_share_a_context_while_plans_are_evicted_and_trimmed_and_the_pr
   // AddressSanitizer's own malloc may be caught locked by a fork.
 #ifndef UNDER_ADDRESS_SANITIZER
   for (size_t index = 0; index < 5; ++index) {
-    const pid_t child = fork();
-    if (child == 0) {
+    cr_expect(holds_after_fork([&] {
       const bool before = agrees(nullptr, index);
       tsr_context_trim(nullptr);
-      _exit(before && agrees(nullptr, index) ? 0 : 1);
-    }
-    int status = -1;
-    waitpid(child, &status, 0);
-    cr_expect_eq(status, 0);
+      return before && agrees(nullptr, index);
+    }));
   }
 #endif
   for (std::thread& thread : threads) thread.join();

@@ -1,10 +1,8 @@
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "files.h"
 #include "io/npy_header.h"
 #include "support/counting_allocator.h"
 #include "support/samples.h"
+#include "support/system.h"
 
 using namespace test;
 
@@ -216,7 +214,7 @@ Test(npy_read, a_shape_with_leading_zeros_or_thousands_separators_is_refused) {
 
 Test(npy_read, what_is_no_file_or_pipe_is_refused) {
   const Folder folder;
-  expect_path_refused("/dev/zero", TSR_IO_FAILED, "it is a device");
+  expect_path_refused(kDevice, TSR_IO_FAILED, "it is a device");
   expect_path_refused(folder.path(), TSR_IO_FAILED, "it is a folder");
   expect_path_refused(folder / "é.npy", TSR_IO_FAILED, "No such file");
   refused(attempt(tsr_load_npy, nullptr, nullptr), TSR_INVALID_ARGUMENT, "path is NULL");

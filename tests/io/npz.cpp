@@ -1,6 +1,3 @@
-#include <sys/resource.h>
-#include <unistd.h>
-
 #include <array>
 
 #include "files.h"
@@ -37,18 +34,6 @@ Test(npz, running_out_of_memory_leaks_nothing_and_keeps_the_old_file) {
     const auto load = [&] { return tsr_load_npz_entry(context, path.c_str(), "x", &loaded); };
     cr_assert_gt(allocator.fail_each_allocation(load, [&] { tsr_context_trim(context); }), 3);
     expect_same(Tensor(loaded), x);
-  }
-}
-
-Test(npz, a_write_that_fails_midway_keeps_the_old_file) {
-  const Folder folder;
-  write_file(folder / "a.npz", "old");
-  const rlimit limit{300'000, 300'000};
-  cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
-  const Tensor x = Samples(2).values(TSR_FLOAT64, {100'000});
-  for (const uint32_t flags : {0U, uint32_t{TSR_COMPRESS}}) {
-    refused(save_one(nullptr, folder / "a.npz", x, flags), TSR_IO_FAILED, "too large");
-    cr_assert(read_file(folder / "a.npz") == "old" && folder.names() == Names{"a.npz"});
   }
 }
 

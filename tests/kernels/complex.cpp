@@ -38,11 +38,11 @@ void expect_close(const tsr_tensor* got, const tsr_tensor* exact, long double ro
     const reference::Number expected = reference::element(exact, i);
     const reference::Number ours = reference::element(got, i);
     if (std::isinf(std::abs(expected))) {
-      cr_assert(std::abs(ours) >= Limits::max() / 2, "element %ld should overflow", i);
+      cr_assert(std::abs(ours) >= Limits::max() / 2, "element %jd should overflow", i);
     } else {
       const long double allowed =
           roundings * (std::abs(expected) * Limits::epsilon() / 2 + Limits::denorm_min());
-      cr_assert(std::abs(ours - expected) <= allowed, "element %ld is %Lg%+Lgi, expected %Lg%+Lgi",
+      cr_assert(std::abs(ours - expected) <= allowed, "element %jd is %Lg%+Lgi, expected %Lg%+Lgi",
                 i, ours.real(), ours.imag(), expected.real(), expected.imag());
     }
   }

@@ -42,7 +42,7 @@ void check_copy(tensor::Isa isa, int64_t size, int64_t rows, int64_t columns, St
                 source.tile.at(i / columns, i % columns), size);
   }
   tensor::kernels::copy_kernel(isa, size)(source.tile, got.tile, rows, columns);
-  cr_assert(got.bytes == expected.bytes, "%s: %ld x %ld of size %ld, steps %ld %ld to %ld %ld",
+  cr_assert(got.bytes == expected.bytes, "%s: %jd x %jd of size %jd, steps %jd %jd to %jd %jd",
             isa_name(isa), rows, columns, size, from.row, from.column, to.row, to.column);
 }
 

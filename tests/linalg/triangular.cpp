@@ -1,14 +1,12 @@
 // The triangular solves' contract: shapes, dtypes, strides, overlap, errors and memory.
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cmath>
 #include <limits>
 
 #include "linalg/triangular_systems.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
+#include "support/system.h"
 
 using namespace test;
 
@@ -152,15 +150,13 @@ Test(triangular, a_result_may_overlap_either_operand) {
 
 // Each stored row ends, or starts, at the edge of a page that faults.
 Test(triangular, padding_and_the_unused_triangle_are_never_read) {
-  const int64_t page = sysconf(_SC_PAGESIZE) / static_cast<int64_t>(sizeof(float));
+  const int64_t page = page_size() / static_cast<int64_t>(sizeof(float));
   constexpr int64_t kOrder = 200;
-  const size_t bytes = (2 * kOrder + 2) * page * sizeof(float);
-  auto* memory =
-      static_cast<float*>(mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  const int64_t bytes = (2 * kOrder + 2) * page_size();
+  const GuardedPages pages(bytes);
   for (int64_t row = 0; row < kOrder; ++row) {
-    cr_assert(
-        mprotect(memory + (2 * row + 1) * page, page * sizeof(float), PROT_READ | PROT_WRITE) == 0);
-    std::fill_n(memory + (2 * row + 1) * page, page, 1.0F);
+    std::byte* opened = pages.open((2 * row + 1) * page_size(), page_size());
+    std::fill_n(reinterpret_cast<float*>(opened), page, 1.0F);
   }
   struct Placement {
     tsr_align align;
@@ -176,15 +172,15 @@ Test(triangular, padding_and_the_unused_triangle_are_never_read) {
            {kDense, TSR_UPPER, kOrder, 2 * page - 1, page}}) {
     const Shape shape{place.rows, kOrder};
     const Shape strides{place.row_stride, 1};
-    const Tensor matrix = make(tsr_wrap, nullptr, TSR_FLOAT32, 2, shape.data(), strides.data(),
-                               memory, bytes, place.offset * sizeof(float), 0U, nullptr, nullptr);
+    const Tensor matrix =
+        make(tsr_wrap, nullptr, TSR_FLOAT32, 2, shape.data(), strides.data(), pages.data(), bytes,
+             place.offset * sizeof(float), 0U, nullptr, nullptr);
     for (const int64_t columns : {1, 29}) {
       const Tensor rhs = stretched(1, {kOrder, columns});
       expect_same(System{matrix, rhs, place.align, place.flags}.solve(),
                   System{stretched(1, shape), rhs, place.align, place.flags}.solve());
     }
   }
-  munmap(memory, bytes);
 }
 
 Test(triangular, a_zero_pivot_is_named_before_anything_is_written) {

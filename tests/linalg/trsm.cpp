@@ -129,7 +129,7 @@ Test(tbsv_unpacked, takes_no_term_from_outside_the_band) {
         forced.expect_taken();
         for (int64_t i = 0; i < kOrder; ++i) {
           cr_assert(i >= 5 ? x[i] == kInfinity : x[i] >= 1 && x[i] < 2,
-                    "%ld bands: element %ld is %g", bands, i, x[i]);
+                    "%jd bands: element %jd is %g", bands, i, x[i]);
         }
       }
     }
@@ -286,7 +286,7 @@ Test(trsm, an_infinity_never_meets_a_zero_of_the_padding) {
           const int64_t row = i / shape[2] % order;
           const bool reached = i % shape[2] == 0 && (bands == 1 ? row == 5 : row >= 5);
           if (reached ? x[i] == kInfinity : std::isfinite(x[i])) continue;
-          cr_assert_fail("%ld bands: element %ld is %g", bands, i, x[i]);
+          cr_assert_fail("%jd bands: element %jd is %g", bands, i, x[i]);
         }
       }
     }

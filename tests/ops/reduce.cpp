@@ -61,7 +61,7 @@ void expect_rounded_sums(const tsr_tensor* got, const tsr_tensor* rows, bool ave
     // The 16-bit floats accumulate in float32 and round once, possibly to a denormal.
     const long double allowed = 20 * std::min(roundoff, 0x1p-24L) * magnitude +
                                 2 * roundoff * (std::abs(sum) + 1e-4L * divisor);
-    cr_assert(std::abs(reference::element(got, row) * divisor - sum) <= allowed, "row %ld of %s",
+    cr_assert(std::abs(reference::element(got, row) * divisor - sum) <= allowed, "row %jd of %s",
               row, describe(rows).c_str());
   }
 }

@@ -44,7 +44,7 @@ void expect_sorted_at_every_length(int patience) {
       std::vector<Key> expected = keys;
       std::sort(expected.begin(), expected.end());
       sorter.sort(keys.data(), count);
-      cr_assert(keys == expected, "%s, %ld keys", isa_name(isa), count);
+      cr_assert(keys == expected, "%s, %jd keys", isa_name(isa), count);
       const int64_t place = samples.integer(0, count - 1);
       cr_assert(sorter.select(reordered.data(), count, place) == expected[place]);
     }

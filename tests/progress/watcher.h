@@ -1,8 +1,7 @@
 #pragma once
 
-#include <pthread.h>
-
 #include <cstdint>
+#include <thread>
 #include <vector>
 
 #include "support/calls.h"
@@ -32,12 +31,12 @@ class Watcher {
  private:
   static int32_t report(void* state, double fraction) {
     auto& self = *static_cast<Watcher*>(state);
-    cr_assert(pthread_equal(pthread_self(), self.owner_), "a report came on another thread");
+    cr_assert(std::this_thread::get_id() == self.owner_, "a report came on another thread");
     self.fractions.push_back(fraction);
     return count(self.fractions) - 1 == self.cancel_at_ ? 1 : 0;
   }
 
-  pthread_t owner_ = pthread_self();
+  std::thread::id owner_ = std::this_thread::get_id();
   int64_t cancel_at_ = -1;
   Context context_;
 };

@@ -46,7 +46,7 @@ void expect_distribution(std::vector<double> values, const std::function<double(
 void expect_share(int64_t hits, size_t trials, double chance) {
   const double expected = chance * trials;
   cr_assert(std::abs(hits - expected) < kMostDeviations * std::sqrt(expected * (1 - chance)),
-            "%ld hits where %g were expected", hits, expected);
+            "%jd hits where %g were expected", hits, expected);
 }
 
 template <class T>

@@ -1,8 +1,7 @@
-#include <sched.h>
-
 #include "runtime/context.h"
 #include "support/calls.h"
 #include "support/operations.h"
+#include "support/system.h"
 
 using namespace test;
 
@@ -53,9 +52,7 @@ Test(context, bad_options_are_named) {
 }
 
 Test(context, all_cores_follows_the_affinity_mask) {
-  cpu_set_t one{};
-  CPU_SET(sched_getcpu(), &one);
-  cr_assert_eq(sched_setaffinity(0, sizeof(one), &one), 0);
+  stay_on_this_core();
   cr_assert_eq(tsr_context_threads(context_with({.threads = TSR_ALL_CORES})), 1);
 }
 

@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 #include <algorithm>
 
 #include "runtime/context.h"
@@ -7,17 +5,13 @@
 #include "support/calls.h"
 #include "support/counting_allocator.h"
 #include "support/operations.h"
+#include "support/system.h"
 
 using namespace test;
 
 namespace {
 
 constexpr int64_t kMebibyte = int64_t{1} << 20;
-
-bool is_mapped(void* page) {
-  unsigned char resident = 0;
-  return mincore(page, 1, &resident) == 0;
-}
 
 // Where a tensor of that size was, before its release.
 void* freed_block(tsr_context* context, int64_t bytes) {

@@ -20,7 +20,7 @@ Test(tally, a_tensor_counts_from_one_kibibyte_on_with_at_most_its_rounding) {
   cr_assert_eq(held(), 0);
   for (const int64_t bytes : {1024, 100'000, 131'000, 131'072, 1'000'000, 100'000'000}) {
     Tensor x = zeros(TSR_UINT8, {bytes});
-    cr_assert(held() >= bytes && held() <= bytes + bytes / 8 + 256, "%ld for %ld", held(), bytes);
+    cr_assert(held() >= bytes && held() <= bytes + bytes / 8 + 256, "%jd for %jd", held(), bytes);
     x = Tensor();
     tsr_context_trim(nullptr);
     cr_assert_eq(held(), 0);

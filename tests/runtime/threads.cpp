@@ -1,13 +1,7 @@
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cfenv>
 #include <chrono>
-#include <filesystem>
-#include <fstream>
 #include <thread>
 
 #include "platform/platform.h"
@@ -15,47 +9,11 @@
 #include "support/calls.h"
 #include "support/operations.h"
 #include "support/samples.h"
+#include "support/system.h"
+#include "support/traps.h"
+#include "workers.h"
 
 using namespace test;
-
-namespace {
-
-tensor::Context& inside(tsr_context* context) {
-  return *reinterpret_cast<tensor::Context*>(context);
-}
-
-// Whether a parallel loop visits each item once, and names only workers that it was given.
-bool covers_every_item(tsr_context* context, int64_t items) {
-  const tensor::Split split{items, tsr_context_threads(context)};
-  std::vector<int> visits(items);
-  inside(context).parallel_for(split, [&](tensor::Range range, int worker) {
-    for (int64_t i = range.begin; i < range.end; ++i) visits[i] += worker < split.workers ? 1 : 2;
-  });
-  return std::count(visits.begin(), visits.end(), 1) == items;
-}
-
-// Runs `body` on every worker, by making each wait for the others.
-template <class Body>
-void on_every_worker(tsr_context* context, const Body& body) {
-  const int threads = tsr_context_threads(context);
-  std::atomic<int> arrived = 0;
-  inside(context).parallel_for({threads, threads}, [&](tensor::Range, int) {
-    for (++arrived; arrived < threads;) std::this_thread::yield();
-    body();
-  });
-}
-
-int worker_threads() {
-  int found = 0;
-  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
-    std::string name;
-    std::ifstream(task.path() / "comm") >> name;
-    found += name == "libtensor" ? 1 : 0;
-  }
-  return found;
-}
-
-}  // namespace
 
 TestSuite(threads, .timeout = 120);
 
@@ -69,12 +27,12 @@ Test(threads, every_item_is_visited_once) {
 Test(threads, workers_start_at_the_first_large_call_and_stop_with_their_context) {
   Context context = context_with({.threads = 3});
   make(tsr_unary, context, TSR_SQRT, counting({100}));
-  cr_assert_eq(worker_threads(), 0);
+  cr_assert_eq(count_worker_threads(), 0);
   on_every_worker(context, [] {});
-  cr_assert_eq(worker_threads(), 2);
+  cr_assert_eq(count_worker_threads(), 2);
   context = Context();
-  // A joined thread leaves /proc a moment later; the suite's timeout catches one that stays.
-  while (worker_threads() != 0) std::this_thread::yield();
+  // A joined thread leaves the list a moment later; the suite's timeout catches one that stays.
+  while (count_worker_threads() != 0) std::this_thread::yield();
 }
 
 Test(threads, callers_may_share_a_context) {
@@ -90,31 +48,6 @@ Test(threads, callers_may_share_a_context) {
   cr_assert_eq(failures.load(), 0);
 }
 
-Test(threads, a_child_forked_during_a_call_gets_workers_of_its_own) {
-  Context context = context_with({.threads = 2});
-  std::atomic<int> waiting = 0;
-  std::atomic<bool> forked = false;
-  std::thread caller([&] {
-    on_every_worker(context, [&] {
-      for (++waiting; !forked;) std::this_thread::yield();
-    });
-  });
-  while (waiting < 2) std::this_thread::yield();
-
-  const pid_t child = fork();
-  if (child == 0) {
-    on_every_worker(context, [] {});
-    const bool passed = covers_every_item(context, 1000);
-    context = Context();
-    _exit(passed ? 0 : 1);
-  }
-  forked = true;
-  caller.join();
-  int status = -1;
-  waitpid(child, &status, 0);
-  cr_assert_eq(status, 0);
-}
-
 Test(threads, a_hosts_parallel_for_replaces_the_workers) {
   int loops = 0;
   const auto backwards = [](void* state, int32_t tasks, tsr_task task, void* argument) {
@@ -126,7 +59,7 @@ Test(threads, a_hosts_parallel_for_replaces_the_workers) {
   const Tensor x = counting({1 << 20});
   expect_same(make(tsr_unary, context, TSR_SQRT, x), make(tsr_unary, nullptr, TSR_SQRT, x));
   cr_assert_eq(loops, 1);
-  cr_assert_eq(worker_threads(), 0);
+  cr_assert_eq(count_worker_threads(), 0);
 }
 
 Test(threads, a_watched_loop_goes_to_a_slow_scheduler_only_a_few_times) {
@@ -151,11 +84,11 @@ Test(threads, the_hosts_rounding_and_traps_are_set_aside_and_restored) {
 
   std::fesetround(FE_UPWARD);
   std::feclearexcept(FE_ALL_EXCEPT);
-  feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
-  const int traps = fegetexcept();
+  enable_traps();
+  const uint32_t enabled = traps();
   const Tensor alone = make(tsr_binary, nullptr, TSR_DIVIDE, a, b);
   const Tensor helped = make(tsr_binary, context_with({.threads = 3}), TSR_DIVIDE, a, b);
-  const bool restored = std::fegetround() == FE_UPWARD && fegetexcept() == traps;
+  const bool restored = std::fegetround() == FE_UPWARD && traps() == enabled;
   std::fesetenv(FE_DFL_ENV);
 
   cr_assert(restored);
@@ -164,20 +97,13 @@ Test(threads, the_hosts_rounding_and_traps_are_set_aside_and_restored) {
 }
 
 Test(threads, workers_keep_the_cores_of_the_thread_that_made_the_context) {
-  const auto core_count = [] {
-    cpu_set_t cores{};
-    sched_getaffinity(0, sizeof(cores), &cores);
-    return CPU_COUNT(&cores);
-  };
-  const int all = core_count();
+  const int all = count_allowed_cores();
   const Context context = context_with({.threads = 2});
-  cpu_set_t one{};
-  CPU_SET(sched_getcpu(), &one);
-  cr_assert_eq(sched_setaffinity(0, sizeof(one), &one), 0);
+  stay_on_this_core();
 
   std::atomic<int> seen = 0;
   inside(context).parallel_for({2, 2}, [&](tensor::Range /*items*/, int worker) {
-    if (worker != 0) seen = core_count();
+    if (worker != 0) seen = count_allowed_cores();
     while (seen == 0) std::this_thread::yield();
   });
   cr_assert_eq(seen.load(), all);
@@ -201,13 +127,11 @@ Test(threads, a_thread_that_leaves_a_core_may_still_run_on_all_of_them) {
 }
 
 Test(threads, workers_that_have_only_the_callers_core_still_help) {
-  cpu_set_t one{};
-  CPU_SET(sched_getcpu(), &one);
-  cr_assert_eq(sched_setaffinity(0, sizeof(one), &one), 0);
+  stay_on_this_core();
   const Context context = context_with({.threads = 3});
-  const int core = sched_getcpu();
+  const int core = current_core();
   std::atomic<int> visits = 0;
   for (int round = 0; round < 5; ++round)
-    on_every_worker(context, [&] { visits += sched_getcpu() == core ? 1 : 0; });
+    on_every_worker(context, [&] { visits += current_core() == core ? 1 : 0; });
   cr_assert_eq(visits.load(), 15);
 }

@@ -115,7 +115,7 @@ Test(densify, a_sum_of_coalesced_entries_needs_no_memory_beyond_its_result_and_a
   const Tensor dense = samples.values(TSR_FLOAT64, {500});
   const int64_t peak =
       allocator.peak_bytes_in([&] { make(tsr_sparse_plus_dense, context, sparse, dense); });
-  cr_assert(peak < 500 * 500 * 8 + 100'000, "%ld bytes", peak);
+  cr_assert(peak < 500 * 500 * 8 + 100'000, "%jd bytes", peak);
 }
 
 Test(densify, a_shape_too_large_to_be_dense_is_refused) {

@@ -1,11 +1,10 @@
 #include <criterion/criterion.h>
-#include <sys/mman.h>
-
 #include <thread>
 
 #include "sparse/support.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
+#include "support/system.h"
 
 using namespace test;
 
@@ -100,17 +99,14 @@ Test(matmul, a_dense_side_too_large_for_the_cache_gives_the_bits_of_its_parts) {
 
 Test(matmul, a_dense_side_of_more_than_two_to_the_32_rows_is_read_only_where_entries_are) {
   const Shape shape{(int64_t{1} << 32) + 9};
-  void* memory = mmap(nullptr, shape[0], PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  cr_assert(memory != MAP_FAILED);
-  static_cast<int8_t*>(memory)[8] = 3;
-  static_cast<int8_t*>(memory)[shape[0] - 1] = 5;
-  const Tensor dense = make(tsr_wrap, nullptr, TSR_INT8, 1, shape.data(), nullptr, memory, shape[0],
-                            0, 0, nullptr, nullptr);
+  const GuardedPages pages(shape[0]);
+  *pages.open(8, 1) = std::byte{3};
+  *pages.open(shape[0] - 1, 1) = std::byte{5};
+  const Tensor dense = make(tsr_wrap, nullptr, TSR_INT8, 1, shape.data(), nullptr, pages.data(),
+                            shape[0], 0, 0, nullptr, nullptr);
   const Sparse sparse =
       sparse_of({2, shape[0]}, {{1, 8}, {0, shape[0] - 1}}, vector_of<float>({2, 10}));
   cr_assert(values_of<float>(product(sparse, dense)) == std::vector<float>({50, 6}));
-  munmap(memory, shape[0]);
 }
 
 Test(matmul, threads_may_race_to_the_first_product) {

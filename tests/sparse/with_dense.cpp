@@ -1,5 +1,3 @@
-#include <sys/mman.h>
-
 #include <limits>
 #include <numeric>
 #include <thread>
@@ -7,6 +5,7 @@
 #include "sparse/support.h"
 #include "support/counting_allocator.h"
 #include "support/isas.h"
+#include "support/system.h"
 
 using namespace test;
 
@@ -135,9 +134,9 @@ Test(with_dense, shapes_around_two_to_the_32_and_beyond_int64_find_their_cells) 
 Test(with_dense, a_dense_side_that_spans_more_than_two_to_the_32_elements_finds_its_cells) {
   constexpr int64_t kFar = int64_t{1} << 32;
   constexpr size_t kBytes = kFar + 2;
-  auto* memory = static_cast<int8_t*>(mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
-                                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  cr_assert(memory != MAP_FAILED);
+  const GuardedPages pages(kBytes);
+  auto* memory = reinterpret_cast<int8_t*>(pages.open(0, 2));
+  pages.open(kFar - 2, 4);
   std::iota(memory, memory + 2, 1);
   std::iota(memory + kFar - 2, memory + kBytes, 3);
   const Shape shape{2, 2};
@@ -148,7 +147,6 @@ Test(with_dense, a_dense_side_that_spans_more_than_two_to_the_32_elements_finds_
     expect_as_binary(nullptr, TSR_ADD, shape, {{1, 1}, {0, 0}, {0, 1}, {1, 0}},
                      zeros(TSR_INT8, {4}), dense);
   }
-  munmap(memory, kBytes);
 }
 
 Test(with_dense, rank_32_finds_its_cells) {

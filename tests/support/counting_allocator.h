@@ -16,7 +16,7 @@ class CountingAllocator {
   CountingAllocator() = default;
   CountingAllocator(const CountingAllocator&) = delete;
   CountingAllocator& operator=(const CountingAllocator&) = delete;
-  ~CountingAllocator() { cr_expect(live_bytes == 0, "%ld bytes leaked", live_bytes); }
+  ~CountingAllocator() { cr_expect(live_bytes == 0, "%jd bytes leaked", live_bytes); }
 
   Context context(tsr_context_options options = {}) {
     options.allocate = [](void* self, size_t bytes) {

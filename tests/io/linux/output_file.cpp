@@ -12,8 +12,9 @@
 #include <csignal>
 #include <thread>
 
-#include "files.h"
+#include "io/files.h"
 #include "support/counting_allocator.h"
+#include "support/samples.h"
 
 using namespace test;
 
@@ -96,6 +97,20 @@ Test(output_file, a_failure_half_way_leaves_the_old_file_and_the_host_alive) {
     old.expect_untouched();
   }
   cr_assert(!is_blocked(SIGXFSZ) && !is_blocked(SIGPIPE));
+}
+
+Test(output_file, an_archive_that_fails_midway_keeps_the_old_file) {
+  const OldFile old;
+  const rlimit limit{300'000, 300'000};
+  cr_assert_eq(setrlimit(RLIMIT_FSIZE, &limit), 0);
+  const Tensor x = Samples(2).values(TSR_FLOAT64, {100'000});
+  const char* name = "x";
+  const tsr_tensor* handle = x;
+  for (const uint32_t flags : {0U, uint32_t{TSR_COMPRESS}}) {
+    refused(tsr_save_npz(nullptr, old.path.c_str(), 1, &name, 1, &handle, flags), TSR_IO_FAILED,
+            "too large");
+    old.expect_untouched();
+  }
 }
 
 Test(output_file, a_signal_that_the_host_had_pending_stays_pending) {

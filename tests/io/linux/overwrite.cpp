@@ -8,7 +8,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "formats.h"
+#include "io/formats.h"
 #include "support/counting_allocator.h"
 
 using namespace test;

@@ -8,7 +8,7 @@
 
 #include <csignal>
 
-#include "formats.h"
+#include "io/formats.h"
 
 using namespace test;
 

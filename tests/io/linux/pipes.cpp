@@ -8,7 +8,7 @@
 #include <csignal>
 #include <thread>
 
-#include "formats.h"
+#include "io/formats.h"
 #include "support/counting_allocator.h"
 
 using namespace test;
