@@ -21,10 +21,19 @@ namespace tensor::platform {
 inline constexpr size_t kLargestPage = size_t{64} << 10;
 inline constexpr size_t kHugePage = size_t{2} << 20;
 
-// Whether the system is to weigh all of a mapping against the memory that it has.
+// Whether a process may have only so many mappings.
+#if defined(_WIN32)
+inline constexpr bool kMappingsAreLimited = false;
+#else
+inline constexpr bool kMappingsAreLimited = true;
+#endif
+
+// Whether the system is to weigh all of a mapping against the memory that it has. Windows always
+// does.
 enum class Commitment : bool { at_once, when_touched };
 
-// Zeros, or null if the system refuses. From kHugePage on, they start on a huge page.
+// Zeros, or null if the system refuses. From kHugePage on, they start on a huge page, if the system
+// takes advice on those.
 std::byte* map_pages(size_t bytes, Commitment commitment);
 
 void advise_huge_pages(std::byte* pages, size_t bytes, bool wanted);
@@ -42,7 +51,8 @@ void retry_refused_unmaps();
 // Never 0, and shared with no other living thread. It makes no call to the kernel.
 uintptr_t this_thread();
 
-// A forked child gets a different one, and so learns that it has none of its parent's threads.
+// A forked child gets a different one, and so learns that it has none of its parent's threads. So
+// does a process on Windows once it is exiting, which ends them before libraries are told.
 int32_t this_process();
 
 // The cores that this process may keep busy, under its affinity mask and any quota.
@@ -68,6 +78,7 @@ enum class Thread : uintptr_t {};
 
 // Nothing if the system refuses. The thread takes none of the host's signals.
 std::optional<Thread> start_thread(const ThreadTask& task);
+// Waits until it is out of our code for good. A task that has not begun may be dropped.
 void join_thread(Thread thread);
 
 // Sleeps if `word` still holds `seen`, until it is woken or for no reason. Unlike
@@ -158,12 +169,13 @@ class File {
   File() = default;
   // A handle of the host's is not owned. Nor is it duplicated: closing a copy would drop its locks.
   explicit File(intptr_t handle, bool owned = true) : handle_(handle), owned_(owned) {}
-  File(File&& other) noexcept : handle_(std::exchange(other.handle_, -1)), owned_(other.owned_) {}
+  File(File&& other) noexcept { *this = std::move(other); }
   ~File();
 
   File& operator=(File&& other) noexcept {
     std::swap(handle_, other.handle_);
     std::swap(owned_, other.owned_);
+    std::swap(pipe_write_, other.pipe_write_);
     return *this;
   }
 
@@ -185,6 +197,7 @@ class File {
   bool wait_until_ready(FileAccess access, int milliseconds) const;
 
   // From the position on. These return how many bytes they moved, or nothing if they would wait.
+  // Only pipes are read so. A write that would wait must be repeated with the same bytes.
   std::optional<size_t> read_some(std::span<std::byte> bytes) const;
   std::optional<size_t> write_some(std::span<const std::byte> bytes) const;
 
@@ -201,8 +214,11 @@ class File {
   void close();
 
  private:
+  struct PipeWrite;
+
   intptr_t handle_ = -1;
   bool owned_ = true;
+  PipeWrite* pipe_write_ = nullptr;  // on Windows, where a write goes on while its caller waits
 };
 
 // Where a path leads once its symbolic links are followed: a name in a folder, which need not
@@ -251,6 +267,7 @@ class TemporaryFile {
  private:
   const File* folder_ = nullptr;
   std::array<char, 32> name_{};
+  File entry_;  // on Windows, which renames and removes through a handle
 };
 
 }  // namespace tensor::platform

@@ -46,7 +46,8 @@ constinit std::atomic<int64_t> own_mappings = 0;
 constinit std::array<SlabPool, kLastPooledClass - kFirstPooledClass + 1> pools;
 
 SlabPool* pool_for(size_t index) {
-  return index <= kLastPooledClass ? &pools[index - kFirstPooledClass] : nullptr;
+  const bool is_pooled = platform::kMappingsAreLimited && index <= kLastPooledClass;
+  return is_pooled ? &pools[index - kFirstPooledClass] : nullptr;
 }
 
 std::byte* map_alone(size_t bytes) {

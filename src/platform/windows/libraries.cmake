@@ -1,0 +1,1 @@
+set(system_libraries synchronization advapi32 ntdll)
