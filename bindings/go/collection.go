@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 )
 
@@ -137,7 +136,7 @@ func (c *collection) gather() {
 		hadBegun, count := begun.Load(), len(c.garbage)
 		c.mutex.Unlock()
 		runtime.Gosched()
-		syscall.Nanosleep(&syscall.Timespec{Nsec: int64(cleanupPause)}, nil)
+		sleepThread(cleanupPause)
 		c.mutex.Lock()
 		if hadBegun && len(c.garbage) == count {
 			break

@@ -2,14 +2,12 @@ package tensor_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 
 	"libtensor/tensor"
@@ -267,12 +265,9 @@ func TestDroppedTensorsDoNotUseUpAMemoryLimit(t *testing.T) {
 }
 
 func TestAPipeIsNotOpenedAgainWhenMemoryIsShort(t *testing.T) {
-	file, pipe := filepath.Join(t.TempDir(), "x.npy"), filepath.Join(t.TempDir(), "pipe")
+	file := filepath.Join(t.TempDir(), "x.npy")
 	succeeds(t, tensor.Zeros(scope(t), tensor.Uint8, 2*mebibyte).SaveNpy(file))
-	succeeds(t, syscall.Mkfifo(pipe, 0o600))
-	saved, err := os.ReadFile(file)
-	succeeds(t, err)
-	go os.WriteFile(pipe, saved, 0o600)
+	pipe := pipeOf(t, []byte(contents(t, file)))
 	context := newContext(t, tensor.ContextOptions{MemoryLimit: mebibyte})
 	fails(t, tensor.LoadNpy(context.NewScope(), pipe).Err(), tensor.ErrOutOfMemory)
 }

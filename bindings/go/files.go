@@ -2,6 +2,8 @@ package tensor
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 
 	"libtensor/tensor/internal/native"
 )
@@ -39,12 +41,19 @@ func (o operands) save(path string, f body) error {
 func onceIfStream(path string, f body) body {
 	hasRun := false
 	return func(context int64) int64 {
-		if hasRun {
-			if file, err := os.Stat(path); err == nil && !file.Mode().IsRegular() {
-				return notRepeatable
-			}
+		if hasRun && isStream(path) {
+			return notRepeatable
 		}
 		hasRun = true
 		return f(context)
 	}
+}
+
+func isStream(path string) bool {
+	// On Windows, Stat would connect to a pipe, or fail because its first client has used it up.
+	if strings.HasSuffix(strings.ToLower(filepath.VolumeName(path)), `\pipe`) {
+		return true
+	}
+	file, err := os.Stat(path)
+	return err == nil && !file.Mode().IsRegular()
 }

@@ -55,20 +55,6 @@ func TestArchivesKeepNamesAndValues(t *testing.T) {
 	}
 }
 
-func TestDroppedArchivesDoNotUseUpFileDescriptors(t *testing.T) {
-	path, most := savedArchive(t, nil), 0
-	for i := range 2000 {
-		if succeeds(t, tensor.OpenNpz(nil, path).Err()); i%50 == 0 {
-			open, err := os.ReadDir("/proc/self/fd")
-			succeeds(t, err)
-			most = max(most, len(open))
-		}
-	}
-	if most > 1000 {
-		t.Errorf("%d files were open at once", most)
-	}
-}
-
 func TestMatrixMarketFilesFollowTheirFlags(t *testing.T) {
 	s, path := scope(t), filepath.Join(t.TempDir(), "matrix.mtx")
 	square := func(a, b complex128) *tensor.Tensor { return vector(s, 0, a, b, 0).Reshape(2, 2) }

@@ -1,8 +1,6 @@
 package tensor_test
 
 import (
-	"fmt"
-	"os"
 	"runtime"
 	"runtime/debug"
 	"testing"
@@ -26,14 +24,6 @@ func TestALentSliceLivesExactlyAsLongAsItsLastView(t *testing.T) {
 	view.Close()
 	runtime.GC()
 	equal(t, lent.Value(), nil)
-}
-
-func residentBytes(t *testing.T) int {
-	statm, err := os.ReadFile("/proc/self/statm")
-	succeeds(t, err)
-	var total, resident int
-	succeeds(t, errorOf(fmt.Sscan(string(statm), &total, &resident)))
-	return resident * os.Getpagesize()
 }
 
 // growsAtMost runs step count times, and bounds the highest resident memory seen along the way.

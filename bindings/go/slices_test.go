@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"syscall"
 	"testing"
 
 	"libtensor/tensor"
@@ -125,12 +124,11 @@ func TestSlicesMayLieBesideGoPointersOrOutsideTheHeap(t *testing.T) {
 }
 
 func TestAMappingIsReleasedOnceWithItsLastView(t *testing.T) {
-	mapping, err := syscall.Mmap(-1, 0, 4096, syscall.PROT_READ, syscall.MAP_PRIVATE|syscall.MAP_ANON)
-	succeeds(t, err)
+	mapping, unmap := mapPage(t)
 	s, releases := scope(t), 0
 	view := tensor.WrapWith(s, mapping, tensor.WrapOptions{ReadOnly: true, Release: func() {
 		releases++
-		succeeds(t, syscall.Munmap(mapping))
+		succeeds(t, unmap())
 	}}).Slice(0, 0, 2).In(nil)
 	s.Close()
 	holds[uint8](t, view, 0, 0)
