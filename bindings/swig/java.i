@@ -1,5 +1,5 @@
-/* How arrays, host memory and text cross to Java. bindings/java/run names the module Native and
- * makes every generated class private to its package. */
+/* How arrays, host memory and text cross to Java. bindings/java/natives.sh names the module Native
+ * and makes every generated class private to its package. */
 
 %javaconst(1);
 %pragma(java) jniclasscode=%{
@@ -9,10 +9,9 @@
 %}
 
 %{
-#include <linux/membarrier.h>
 #include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+
+#include "fence.h" /* from the target's folder in src/platform */
 %}
 
 %define JAVA_TYPE(Pattern, Jni, Java)
@@ -166,17 +165,9 @@ static void java_copy(JNIEnv* environment, int32_t type, jobject array, int32_t 
 }
 %}
 
-/* A memory fence on every thread of the process, which Java lacks and a biased Handle needs. Both
- * tell whether they succeeded, and the first must precede the second. */
-%inline %{
-static int32_t java_can_fence_threads(void) {
-  return syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
-}
-
-static int32_t java_fence_threads(void) {
-  return syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) == 0;
-}
-%}
+/* Java has no fence on every thread, and a biased Handle needs one. */
+int can_fence_threads(void);
+int fence_threads(void);
 
 /* The lookup with which the JDK reaches its own members, as JNI may. Arenas.java says why. */
 %inline %{
@@ -263,5 +254,7 @@ JNIEXPORT void JNICALL JNI_OnUnload(JavaVM* machine, void* reserved) {
   while (shim_take_returned_loan() != 0) {
   }
   java_release_at_unload(environment, NULL, NULL);
+  /* musl never unloads a library, so this one would keep its cache. */
+  tsr_context_trim(NULL);
 }
 %}

@@ -7,9 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.regex.Pattern;
 
-/** A file's name as the system takes it: bytes, ended by a zero. */
+/** A file's name as the library takes it: bytes, ended by a zero. On Windows they are UTF-8. */
 final class FileName {
+  /** Java takes these for files. */
+  private static final Pattern WINDOWS_PIPE = Pattern.compile("(?i)\\\\\\\\[^\\\\]+\\\\pipe\\\\");
+
   final byte[] bytes;
 
   private FileName(byte[] bytes) {
@@ -20,10 +24,13 @@ final class FileName {
     return new FileName(Utf8.encode(path));
   }
 
-  /** A path's text depends on the locale, and may have lost bytes. Only its URI has them all. */
+  /** On Unix a path's text depends on the locale, and may have lost bytes. Its URI has them all. */
   static FileName of(Path path) {
     if (path.getFileSystem() != FileSystems.getDefault()) {
       throw new UnsupportedOperationException(path.toUri() + " is not on the default file system");
+    }
+    if (Platform.IS_WINDOWS) {
+      return of(path.toAbsolutePath().toString());
     }
     // The JVM's name for the working folder may have lost bytes too. Then the system's is right.
     if (path.isAbsolute() || Files.isDirectory(Path.of("").toAbsolutePath())) {
@@ -35,7 +42,8 @@ final class FileName {
 
   /** Unlike a pipe, such a file can be read again. */
   boolean isRegularFile() {
-    return new File(Utf8.decode(Arrays.copyOf(bytes, bytes.length - 1))).isFile();
+    File file = new File(Utf8.decode(Arrays.copyOf(bytes, bytes.length - 1)));
+    return !WINDOWS_PIPE.matcher(file.getPath()).lookingAt() && file.isFile();
   }
 
   private static byte[] unescape(Path path) {

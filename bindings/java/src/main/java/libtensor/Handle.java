@@ -175,7 +175,7 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
   private void bias() {
     int seen = state;
     if ((seen & (DISPOSED | BIASED)) == 0
-        && Native.java_can_fence_threads() != 0
+        && Native.can_fence_threads() != 0
         && STATE.compareAndSet(this, seen, seen | BIASED)) {
       favoured = new WeakReference<>(Thread.currentThread());
     }
@@ -273,7 +273,7 @@ final class Handle extends PhantomReference<Object> implements AutoCloseable, Ru
     int seen = (int) STATE.getAndBitwiseOr(this, DISPOSED);
     // After the fence, either that thread's use shows here, or it will see that this is disposed.
     if ((seen & (DISPOSED | BIASED)) == BIASED
-        && (isFavoured() || Native.java_fence_threads() != 0)
+        && (isFavoured() || Native.fence_threads() != 0)
         && (int) FAVOURED_USES.getAcquire(this) == 0) {
       unbias();
     }

@@ -141,7 +141,7 @@ class DataTest extends Scoped {
     assertHolds(Npy.load(path), 1, 2);
     try (Stream<Path> files = Files.list(folder)) {
       assertTrue(
-          files.findAny().orElseThrow().toUri().toString().endsWith("%C3%A9%F0%9F%98%80.npy"));
+          files.findAny().orElseThrow().toUri().toASCIIString().endsWith("%C3%A9%F0%9F%98%80.npy"));
     }
     assertThrows(TensorException.InvalidArgument.class, () -> Npy.load(path + "\0x"));
     assertThrows(TensorException.InvalidArgument.class, () -> Npy.load(path + (char) 0xd800));

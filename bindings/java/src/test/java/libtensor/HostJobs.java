@@ -1,13 +1,18 @@
 package libtensor;
 
 import java.io.File;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -50,11 +55,11 @@ final class HostJobs {
     // The first leaves the JVM's own start-up behind.
     WeakReference<ClassLoader> first = runPlugin();
     Jobs.collectUntil(() -> remains(first).isEmpty());
-    long resident = Jobs.mebibytes("VmRSS");
+    long resident = Jobs.residentMebibytes();
     WeakReference<ClassLoader> second = runPlugin();
     Jobs.collectUntil(() -> remains(second).isEmpty());
     List<String> remains = remains(second);
-    if (Jobs.mebibytes("VmRSS") - resident > 30) {
+    if (Jobs.residentMebibytes() - resident > 30) {
       remains.add("memory");
     }
     remains.add("a buffer of " + escaped.get(1000));
@@ -64,7 +69,7 @@ final class HostJobs {
   @SuppressWarnings("unchecked")
   private static WeakReference<ClassLoader> runPlugin() throws Exception {
     List<URL> urls = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(":")) {
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
       urls.add(Path.of(entry).toUri().toURL());
     }
     ClassLoader host = Thread.currentThread().getContextClassLoader();
@@ -83,14 +88,7 @@ final class HostJobs {
     if (!loader.refersTo(null)) {
       remains.add("its class loader");
     }
-    if (Files.readString(Path.of("/proc/self/maps")).contains("libtensor.so")) {
-      remains.add("the library");
-    }
-    for (File file : new File("/proc/self/fd").listFiles()) {
-      if (file.getCanonicalPath().endsWith("x.npz")) {
-        remains.add("an open file");
-      }
-    }
+    remains.addAll(Platform.IS_WINDOWS ? lockedFiles() : mappedAndOpenFiles());
     Thread.getAllStackTraces().keySet().stream()
         .map(Thread::getName)
         .filter(name -> name.startsWith("Cleaner-"))
@@ -98,11 +96,47 @@ final class HostJobs {
     return remains;
   }
 
-  /** Uses each format under a name in UTF-8, one in Latin-1, and one that looks escaped. */
+  private static List<String> mappedAndOpenFiles() throws IOException {
+    List<String> files = new ArrayList<>(Files.readAllLines(Path.of("/proc/self/maps")));
+    for (File file : new File("/proc/self/fd").listFiles()) {
+      files.add(file.getCanonicalPath());
+    }
+    files.removeIf(name -> !name.contains("libtensor.so") && !name.endsWith("x.npz"));
+    return files;
+  }
+
+  /** Windows lets nobody write to a loaded library, or have an open file to themselves. */
+  private static List<String> lockedFiles() throws Exception {
+    // Naming this class in the source would draw a warning that cannot be suppressed.
+    Class<?> options = Class.forName("com.sun.nio.file.ExtendedOpenOption");
+    OpenOption alone = (OpenOption) options.getField("NOSHARE_READ").get(null);
+    List<String> locked = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(Path.of("."))) {
+      for (Path file : files.filter(each -> each.toString().matches(".*(dll|npz)")).toList()) {
+        try {
+          FileChannel.open(file, StandardOpenOption.WRITE, alone).close();
+        } catch (FileSystemException e) {
+          locked.add(file.toString());
+        }
+      }
+    }
+    return locked;
+  }
+
+  /** Names in UTF-8 and in Latin-1, and one that looks escaped. */
   static List<String> namesAfterSaving() throws Exception {
+    return namesAfterSavingAs("caf%C3%A9", "caf%E9", "a%2541%20+");
+  }
+
+  static List<String> textNamesAfterSaving() throws Exception {
+    return namesAfterSavingAs("caf%C3%A9", "%E5%90%8D%F0%9F%98%80", "a%2541%20+");
+  }
+
+  /** Uses each format under each name, which is written as in a URI. */
+  private static List<String> namesAfterSavingAs(String... names) throws Exception {
     Path folder = Files.createDirectory(Path.of("files").toAbsolutePath());
     Tensor x = Tensor.eye(DType.FLOAT64, 2);
-    for (String name : List.of("caf%C3%A9", "caf%E9", "a%2541%20+")) {
+    for (String name : names) {
       Path path = Path.of(URI.create(folder.toUri() + name));
       Path relative = Path.of("files").resolve(path.getFileName());
       Npy.save(path, x);
@@ -116,7 +150,10 @@ final class HostJobs {
       MatrixMarket.loadDense(path);
     }
     try (Stream<Path> files = Files.list(folder)) {
-      return files.map(file -> file.toUri().toString().replaceAll(".*/", "")).sorted().toList();
+      return files
+          .sorted()
+          .map(file -> file.toUri().toASCIIString().replaceAll(".*/", ""))
+          .toList();
     }
   }
 

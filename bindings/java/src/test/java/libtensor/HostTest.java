@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarFile;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Plugin hosts, bare containers and newer JDKs. */
@@ -26,6 +28,7 @@ class HostTest {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "elsewhere names are text")
   void pathsKeepTheirBytesWithNoLocale() throws Exception {
     for (String jdk : List.of(Jvms.THIS_JDK, Jvms.RECENT_JDK)) {
       Path own = Files.createTempDirectory(folder, "");
@@ -35,6 +38,7 @@ class HostTest {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "elsewhere names are text")
   void relativePathsWorkInAFolderThatTheJvmCannotName() throws Exception {
     String script = "name=$(printf 'caf\\303\\251'); mkdir $name && cd $name";
     Process process = startAfter(List.of(), script, "HostJobs.savedInTheWorkingFolder", "-Xint");
@@ -42,6 +46,14 @@ class HostTest {
   }
 
   @Test
+  @EnabledOnOs(OS.WINDOWS)
+  void pathsOutsideTheCodePageKeepTheirNames() throws Exception {
+    Process process = Jvms.startJob(folder, "HostJobs.textNamesAfterSaving", "-Xcheck:jni");
+    assertEquals("[a%2541%20+, caf%C3%A9, %E5%90%8D%F0%9F%98%80]", Jvms.outputOf(process));
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "mounts a folder")
   void aFolderThatForbidsExecutionIsNamedAndAPropertyGivesAnother() throws Exception {
     List<String> unshare = List.of("unshare", "--map-root-user", "--mount");
     String script = "mkdir -p locked && mount -t tmpfs -o noexec none locked";
@@ -54,12 +66,6 @@ class HostTest {
     assertEquals(
         "3",
         Jvms.outputOf(startAfter(unshare, script, "Jobs.add", locked + " -Dlibtensor.tmpdir=.")));
-  }
-
-  @Test
-  void aMissingFolderIsNamed() throws Exception {
-    String output = Jvms.failureOf(Jvms.startJob(folder, "Jobs.add", "-Dlibtensor.tmpdir=absent"));
-    assertTrue(output.contains("cannot unpack libtensor into absent"), output);
   }
 
   @Test

@@ -1,6 +1,8 @@
 package libtensor;
 
+import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -26,8 +28,13 @@ final class Jobs {
     return Long.parseLong(status.split(field + ":\\s*")[1].split("\\s")[0]);
   }
 
-  static long mebibytes(String field) throws IOException {
-    return status(field) / 1024;
+  /** On Windows this is what the process has committed, which is at least as much. */
+  static long residentMebibytes() throws IOException {
+    return Platform.IS_WINDOWS
+        ? ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class)
+                .getCommittedVirtualMemorySize()
+            >> 20
+        : status("VmRSS") >> 10;
   }
 
   /** Collects until the condition holds, and tells whether it ever did. */

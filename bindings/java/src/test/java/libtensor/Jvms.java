@@ -2,11 +2,13 @@ package libtensor;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Runs programs in JVMs of their own. */
 final class Jvms {
@@ -31,8 +33,14 @@ final class Jvms {
 
   /** Starts a command with no environment, and so with no locale. */
   static Process start(Path folder, List<String> command) throws IOException {
+    return start(folder, command, Map.of());
+  }
+
+  static Process start(Path folder, List<String> command, Map<String, String> environment)
+      throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().clear();
+    builder.environment().putAll(environment);
     return builder.redirectErrorStream(true).start();
   }
 
@@ -58,7 +66,7 @@ final class Jvms {
     List<String> command =
         new ArrayList<>(List.of(jdk + "/bin/java", NATIVE_ACCESS, "-Djava.io.tmpdir=" + folder));
     command.addAll(List.of(options.split(" ")));
-    String classPath = locationOf(Tensor.class) + ":" + locationOf(Jobs.class);
+    String classPath = locationOf(Tensor.class) + File.pathSeparator + locationOf(Jobs.class);
     command.addAll(List.of("-cp", classPath, Jobs.class.getName(), job));
     return command;
   }

@@ -30,9 +30,9 @@ final class MemoryJobs {
   static long growthOverTemporaries() throws IOException {
     Tensor x = Tensor.zeros(FLOAT32, 16);
     makeTemporaries(x, 100_000);
-    long before = Jobs.mebibytes("VmRSS");
+    long before = Jobs.residentMebibytes();
     makeTemporaries(x, 1_000_000);
-    return Jobs.mebibytes("VmRSS") - before;
+    return Jobs.residentMebibytes() - before;
   }
 
   private static void makeTemporaries(Tensor x, int count) {
@@ -100,11 +100,11 @@ final class MemoryJobs {
     onFourThreads(100, step);
     settle();
     long held = Library.bytesHeld();
-    long resident = Jobs.mebibytes("VmRSS");
+    long resident = Jobs.residentMebibytes();
     long peak = onFourThreads(600, step);
     settle();
     return "%d %d %d"
-        .formatted(peak, (Library.bytesHeld() - held) / MIB, Jobs.mebibytes("VmRSS") - resident);
+        .formatted(peak, (Library.bytesHeld() - held) / MIB, Jobs.residentMebibytes() - resident);
   }
 
   private static void mixedStep(int i, Program program, Tensor x) {

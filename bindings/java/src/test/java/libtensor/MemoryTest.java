@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -79,11 +81,13 @@ class MemoryTest {
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "counts descriptors in /proc")
   void droppedArchivesStayUnderTheUsualLimitOfOpenFiles() throws Exception {
     assertUnder(400, run("mostOpenFilesWhileDropping", ROOMY));
   }
 
   @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "counts threads in /proc")
   void droppedContextsLeaveFewThreads() throws Exception {
     assertUnder(400, run("mostThreadsWhileDropping", ROOMY));
   }

@@ -3,6 +3,7 @@ package libtensor;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -31,7 +32,8 @@ class MonteCarloTest {
 
   private static Process start(String arguments) throws Exception {
     List<String> command = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-    command.addAll(List.of("-cp", Jvms.locationOf(Tensor.class) + ":.", "MonteCarlo"));
+    command.addAll(
+        List.of("-cp", Jvms.locationOf(Tensor.class) + File.pathSeparator + ".", "MonteCarlo"));
     command.addAll(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")));
     return Jvms.start(folder, command.toArray(String[]::new));
   }
@@ -71,7 +73,7 @@ class MonteCarloTest {
       Process process = start(bad.getKey());
       String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
       assertEquals(1, process.waitFor(), output);
-      assertTrue(output.matches("error: .*" + bad.getValue() + ".*\n"), output);
+      assertTrue(output.matches("error: .*" + bad.getValue() + ".*\\R"), output);
     }
   }
 }

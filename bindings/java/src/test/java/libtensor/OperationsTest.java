@@ -15,7 +15,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 @SuppressWarnings("try")
 class OperationsTest extends Scoped {
@@ -119,7 +120,7 @@ class OperationsTest extends Scoped {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "os.arch", matches = "amd64")
+  @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
   void theJarsOneDnnModuleLoadsOnDemand() {
     Tensor x = Tensor.zeros(FLOAT32, 64, 64);
     Context context = Context.builder().backend(Backend.ONEDNN).build();

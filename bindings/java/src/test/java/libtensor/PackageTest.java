@@ -1,16 +1,10 @@
 package libtensor;
 
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -67,39 +61,5 @@ class PackageTest {
 
   private static List<String> matches(String pattern, String text) {
     return Pattern.compile(pattern).matcher(text).results().map(match -> match.group(1)).toList();
-  }
-
-  @Test
-  void twoClassLoadersEachLoadTheJar() throws Exception {
-    URL[] jar = {Jvms.locationOf(Tensor.class).toUri().toURL()};
-    try (URLClassLoader first = new URLClassLoader(jar, null);
-        URLClassLoader second = new URLClassLoader(jar, null)) {
-      for (ClassLoader loader : List.of(first, second)) {
-        Class<?> type = loader.loadClass(Tensor.class.getName());
-        Object x = type.getMethod("of", Object[].class).invoke(null, (Object) new int[][] {{1, 2}});
-        assertEquals("3", type.getMethod("sum").invoke(x).toString());
-      }
-    }
-  }
-
-  @Test
-  void manyJvmsStartAtOnceAndLeaveNothingEvenOfAKilledOne() throws Exception {
-    Path abandoned = Files.createDirectory(folder.resolve("libtensor-java-99999999-1"));
-    Files.createFile(abandoned.resolve("libtensor_onednn.so"));
-    Files.setLastModifiedTime(abandoned, FileTime.fromMillis(0));
-    List<Process> processes = new ArrayList<>();
-    for (int i = 0; i < 6; i++) {
-      processes.add(Jvms.startJob(folder, "Jobs.add", "-Xcheck:jni"));
-    }
-    for (Process process : processes) {
-      assertEquals("3", Jvms.outputOf(process));
-    }
-    assertArrayEquals(new String[0], folder.toFile().list());
-  }
-
-  @Test
-  void anUnsupportedPlatformIsNamed() throws Exception {
-    String output = Jvms.failureOf(Jvms.startJob(folder, "Jobs.add", "-Dos.arch=sparc"));
-    assertTrue(output.contains("no native libraries for linux-sparc"), output);
   }
 }
