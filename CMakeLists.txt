@@ -5,6 +5,7 @@ project(libtensor VERSION 0.1.0 LANGUAGES C CXX
 option(TENSOR_ONEDNN "Build libtensor_onednn.so if oneDNN is found" ON)
 option(TENSOR_AVX2 "Build the AVX2 kernels, on x86-64; those for AVX-512 need them" ON)
 option(TENSOR_AVX512 "Build the AVX-512 kernels, on x86-64" ON)
+option(TENSOR_STATIC "Build and install libtensor_static.a too (needs libstdc++.a and libz.a)" OFF)
 option(TENSOR_TESTS "Build the tests (needs Criterion)" OFF)
 option(TENSOR_BENCHMARKS "Build the benchmarks (needs Google Benchmark)" OFF)
 option(TENSOR_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

@@ -84,6 +84,7 @@ need_zig_for() {
     windows-*)
       flags+=(-target "$processor-windows-gnu" -fomit-frame-pointer)
       ln -sf "$zig/lib/libc/mingw/COPYING" "$tools/licenses/MinGW-w64"
+      ln -sf "$zig/LICENSE" "$tools/licenses/Zig"
       ;;
     macos-*) flags+=(-target "$processor-macos.14.4") ;;
   esac

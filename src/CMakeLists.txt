@@ -1,18 +1,11 @@
 find_package(Highway 1.0.3 REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(Threads REQUIRED)
+find_package(BoostHeaders 1.74 REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/src/(onednn/module|platform/[a-z]+)/[^/]*$")
-
-# One folder implements platform/platform.h for each system.
-string(TOLOWER "${CMAKE_SYSTEM_NAME}" system)
-file(GLOB system_sources CONFIGURE_DEPENDS platform/${system}/*.cpp)
-if(NOT system_sources)
-  message(FATAL_ERROR "libtensor has not been ported to ${CMAKE_SYSTEM_NAME}")
-endif()
-list(APPEND sources ${system_sources})
+list(FILTER sources EXCLUDE REGEX "/src/(onednn/module|platform(/[a-z]+)?)/[^/]*$")
+include(platform/sources.cmake)
+list(APPEND sources ${platform_sources})
 
 # Tests link these objects directly, to reach every instruction set and the private layers.
 add_library(tensor_objects OBJECT ${sources})
@@ -23,8 +16,8 @@ if(NOT TENSOR_AVX2)
 elseif(NOT TENSOR_AVX512)
   target_compile_definitions(tensor_objects PRIVATE TENSOR_WITHOUT_AVX512)
 endif()
-target_link_libraries(tensor_objects PRIVATE Highway::headers Boost::boost
-                      PUBLIC ZLIB::ZLIB Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(tensor_objects PRIVATE Highway::headers BoostHeaders::headers
+                      PUBLIC ZLIB::ZLIB ${system_libraries} ${CMAKE_DL_LIBS})
 target_precompile_headers(tensor_objects PRIVATE ${TENSOR_PRECOMPILED_HEADERS})
 
 # These layers loop over a few axes, where vector code and calls to memmove only add latency.
@@ -49,23 +42,16 @@ endif()
 # The table's type holds every signature, so this file's debug information is all that abidiff needs.
 set_source_files_properties(capi/api.cpp PROPERTIES COMPILE_OPTIONS -g SKIP_PRECOMPILE_HEADERS ON)
 
-set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
-add_library(tensor SHARED)
-add_library(tensor::tensor ALIAS tensor)
-target_link_libraries(tensor PRIVATE tensor_objects)
-target_include_directories(tensor INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-# Binding at load keeps symbol look-ups out of a host's first calls.
-target_link_options(tensor PRIVATE "LINKER:--version-script=${exports},--gc-sections,-Bsymbolic,-z,now")
-set_target_properties(tensor PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS "${exports}")
+include(SharedLibrary)
+include(StaticLibrary)
 
-# Lets pkg-config find the library where it was built.
-set(pc_libdir "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}")
-set(pc_includedir "${PROJECT_SOURCE_DIR}/include")
-set(pc_rpath [[ -Wl,-rpath,${libdir}]])
-configure_file(../cmake/libtensor.pc.in "${pc_libdir}/pkgconfig/libtensor.pc" @ONLY)
+# Lets pkg-config find the libraries where they were built.
+include(PkgConfigFiles)
+tensor_write_pkg_config("${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/pkgconfig" "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
+                        "${PROJECT_SOURCE_DIR}/include" [[ -Wl,-rpath,${libdir}]])
 
 # On Arm64, oneDNN writes a perf map to /tmp unless we change a setting that the host shares.
-if(TENSOR_ONEDNN AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(TENSOR_ONEDNN AND TENSOR_HAS_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   find_package(OneDnn)
   if(OneDnn_FOUND)
     add_subdirectory(onednn/module)

@@ -1,9 +1,9 @@
 #include "support.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+
+#include "system.h"
 
 enum { MOST_KEPT = 64 };
 
@@ -20,17 +20,17 @@ static void quit(const char* message) {
 
 void load_library(const char* path) {
   const tsr_api* (*get_api)(uint32_t) = NULL;
-  library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-  if (library == NULL) quit(dlerror());
-  *(void**)&get_api = dlsym(library, "tsr_get_api");
-  if (get_api == NULL) quit(dlerror());
+  library = open_library(path);
+  if (library == NULL) quit(loader_error());
+  *(void**)&get_api = find_symbol(library, "tsr_get_api");
+  if (get_api == NULL) quit(loader_error());
   tsr = get_api(TSR_API_VERSION);
   if (tsr == NULL) quit("the library is older than the header that this program was built with");
 }
 
 void unload_library(void) {
   tsr->release_many(kept_count, kept_tensors);
-  dlclose(library);
+  close_library(library);
 }
 
 void must(tsr_error* error) {
@@ -48,8 +48,4 @@ tsr_tensor* new_matrix(tsr_dtype dtype, int64_t rows, int64_t columns) {
   return keep(x);
 }
 
-double microseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
+double microseconds(void) { return monotonic_seconds() * 1e6; }

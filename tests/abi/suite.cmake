@@ -1,5 +1,5 @@
-# The ABI is that of the library which ships.
-if(TENSOR_SANITIZERS)
+# The ABI is that of the library which ships. tests/targets compares that of other processors.
+if(TENSOR_SANITIZERS OR CMAKE_CROSSCOMPILING)
   return()
 endif()
 

@@ -10,7 +10,10 @@ function(tensor_add_bits_test instruction_set hidden)
   set_tests_properties(bits_${instruction_set} PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.cpu.hwcaps=${hidden})
 endfunction()
 
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+if(CMAKE_CROSSCOMPILING)
+  # Only a recent glibc can hide features. tests/targets emulates an old CPU instead.
+  add_test(NAME bits COMMAND test_bits "${CMAKE_CURRENT_SOURCE_DIR}/bits/golden.txt")
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   tensor_add_bits_test(portable -AVX2)
   tensor_add_bits_test(avx2 -AVX512F)
   tensor_add_bits_test(avx512 "")

@@ -29,7 +29,7 @@ if(NOT needed MATCHES "libc\\.so")
   message(FATAL_ERROR "${READELF} did not list the libraries that are needed")
 endif()
 # GCC's sanitizers are libraries too.
-list(FILTER needed EXCLUDE REGEX "\\[(lib(c|m|gcc_s|stdc\\+\\+|z|asan|tsan|ubsan)|ld-linux-[^.]+)\\.so")
+list(FILTER needed EXCLUDE REGEX "\\[(lib(c|m|dl|pthread|gcc_s|stdc\\+\\+|z|asan|tsan|ubsan)|ld-linux-[^.]+)\\.so")
 if(needed)
   message(FATAL_ERROR "The library also needs ${needed}")
 endif()

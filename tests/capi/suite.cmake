@@ -1,4 +1,9 @@
-if(CMAKE_CROSSCOMPILING)
+if(TARGET demo)
+  add_test(NAME demo COMMAND demo $<TARGET_FILE:tensor>)
+endif()
+
+# Windows has tests of its own, and musl unloads nothing.
+if(NOT TENSOR_HAS_GLIBC)
   return()
 endif()
 
@@ -13,8 +18,8 @@ add_test(NAME only_the_api_is_exported
          COMMAND "${CMAKE_COMMAND}" -D "NM=${CMAKE_NM}" -D "READELF=${CMAKE_READELF}"
                  -D "LIBRARY=$<TARGET_FILE:tensor>" -P "${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.cmake")
 
-if(TARGET demo)
-  add_test(NAME demo COMMAND demo $<TARGET_FILE:tensor>)
+if(CMAKE_CROSSCOMPILING)
+  return()
 endif()
 
 if(TENSOR_SANITIZERS)

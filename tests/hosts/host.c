@@ -18,7 +18,12 @@ Library load_from(const char* file, int scope) {
   return (Library){handle, get_api(TSR_API_VERSION)};
 }
 
-const tsr_api* load(void) { return load_from(LIBRARY_FILE, RTLD_LOCAL).tsr; }
+const char* library_file(void) {
+  const char* chosen = getenv("TENSOR_LIBRARY");
+  return chosen != NULL ? chosen : BUILT_LIBRARY;
+}
+
+const tsr_api* load(void) { return load_from(library_file(), RTLD_LOCAL).tsr; }
 
 tsr_context* context_with(const tsr_api* tsr, tsr_context_options options) {
   options.struct_size = sizeof(options);

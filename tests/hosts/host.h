@@ -20,6 +20,9 @@ typedef struct Library {
 Library load_from(const char* file, int scope);
 const tsr_api* load(void);
 
+/* The one that was built with the tests, unless TENSOR_LIBRARY names another. */
+const char* library_file(void);
+
 /* A function of a loaded library, as a pointer of the type of `variable`. */
 #define LOOK_UP(variable, handle, name) cr_assert((*(void**)&(variable) = dlsym(handle, name)))
 

@@ -31,7 +31,7 @@ static Footprint footprint(void) {
 
 /* Workers run, and so does one family, on operands that fill the default context's caches. */
 static void load_work_and_unload(int round, tsr_backend backend, const Results* usual) {
-  const Library library = load_from(LIBRARY_FILE, RTLD_LOCAL);
+  const Library library = load_from(library_file(), RTLD_LOCAL);
   const tsr_api* tsr = library.tsr;
   tsr_context* context = context_with(tsr, (tsr_context_options){.threads = 3, .backend = backend});
   tsr_tensor* x = NULL;
@@ -53,14 +53,14 @@ static void load_work_and_unload(int round, tsr_backend backend, const Results* 
 
   if (!passed) cr_assert_fail("round %d: %s: %s", round, FAMILIES[family].name, outcome.message);
   if (!threads_become(threads - 2)) cr_assert_fail("round %d did not stop two workers", round);
-  if (dlopen(LIBRARY_FILE, RTLD_NOW | RTLD_NOLOAD)) cr_assert_fail("round %d pinned it", round);
+  if (dlopen(library_file(), RTLD_NOW | RTLD_NOLOAD)) cr_assert_fail("round %d pinned it", round);
 }
 
 static void expect_rounds_to_leave_nothing(tsr_backend backend) {
   /* A worker's first malloc could otherwise map an arena in any round. */
   mallopt(M_ARENA_MAX, 1);
   const int threads = count_entries("/proc/self/task");
-  const Library first = load_from(LIBRARY_FILE, RTLD_LOCAL);
+  const Library first = load_from(library_file(), RTLD_LOCAL);
   const Results usual = usual_results(first.tsr, SMALL);
   dlclose(first.handle);
 
@@ -104,7 +104,7 @@ Test(loading, a_cpp_runtime_that_another_plugin_has_used_is_no_obstacle) {
 static Library load_copy(int scope) {
   char file[sizeof(scratch_folder) + 16];
   snprintf(file, sizeof(file), "%s/libtensor.so", scratch_folder);
-  shell("cp '%s' '%s'", LIBRARY_FILE, file);
+  shell("cp '%s' '%s'", library_file(), file);
   return load_from(file, scope);
 }
 
@@ -129,7 +129,7 @@ static void* work(void* argument) {
 
 Test(loading, two_copies_work_at_once_and_the_second_does_not_lean_on_a_global_first) {
   Guest guests[2] = {{.library = load_copy(RTLD_GLOBAL)},
-                     {.library = load_from(LIBRARY_FILE, RTLD_LOCAL)}};
+                     {.library = load_from(library_file(), RTLD_LOCAL)}};
   cr_assert(guests[0].library.tsr->version != guests[1].library.tsr->version);
   const Results usual = usual_results(guests[1].library.tsr, THREADED);
 

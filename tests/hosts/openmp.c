@@ -137,7 +137,7 @@ Test(openmp, a_hosts_own_onednn_keeps_its_settings_and_works_meanwhile) {
   cr_assert(set_capacity(1) == dnnl_success && limit_isa(dnnl_cpu_isa_sse41) == dnnl_success &&
             set_precision(dnnl_fpmath_mode_bf16) == dnnl_success);
 
-  const Library library = load_from(LIBRARY_FILE, RTLD_LOCAL);
+  const Library library = load_from(library_file(), RTLD_LOCAL);
   const Results usual = usual_results(library.tsr, SMALL);
   pthread_t thread;
   cr_assert(pthread_create(&thread, NULL, keep_multiplying, &multiplier) == 0);

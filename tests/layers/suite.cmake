@@ -1,3 +1,7 @@
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
 add_test(NAME includes_follow_the_layers COMMAND "${CMAKE_COMMAND}" -P "${CMAKE_CURRENT_LIST_DIR}/includes.cmake")
 
 # Other builds call what their assertions and sanitizers need.

@@ -1,5 +1,5 @@
 # A sanitized library is not one to ship, and plain programs cannot load it.
-if(TENSOR_SANITIZERS OR NOT TENSOR_INSTALL OR NOT PROJECT_IS_TOP_LEVEL)
+if(TENSOR_SANITIZERS OR CMAKE_CROSSCOMPILING OR NOT TENSOR_INSTALL OR NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 

@@ -1,31 +1,51 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cstdint>
-#include <fstream>
 #include <limits>
-#include <locale>
-#include <utility>
 
 #include "platform/linux/cgroup.h"
-#include "platform/platform.h"
+#include "platform/posix/system_call.h"
 
 namespace tensor::platform {
 namespace {
 
-std::ifstream open_plain(const std::string& path) {
-  std::ifstream file(path);
-  file.imbue(std::locale::classic());
-  return file;
+// Empty if it cannot be read. The standard streams would add half a megabyte to a static runtime.
+std::string text_of(const std::string& path) {
+  const File file = open_at(AT_FDCWD, path.c_str(), O_RDONLY);
+  std::string text;
+  for (std::array<char, 512> piece;;) {
+    const ssize_t count =
+        uninterrupted([&] { return read(file.handle(), piece.data(), piece.size()); });
+    if (count <= 0) return text;
+    text.append(piece.data(), count);
+  }
 }
 
-// No quota is spelled "max" in version 2 and -1 in version 1; both leave `quota` without a value.
+// Takes the text up to a separator, and the separator, off the front.
+std::string_view take_field(std::string_view& text, char separator) {
+  const std::string_view field = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(field.size() + 1, text.size()));
+  return field;
+}
+
+int64_t number_or_zero(std::string_view text) {
+  int64_t number = 0;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+// No quota is spelled "max" in version 2 and -1 in version 1.
 int quota_in(const std::string& folder) {
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (!(open_plain(folder + "/cpu.max") >> quota >> period)) {
-    open_plain(folder + "/cpu.cfs_quota_us") >> quota;
-    open_plain(folder + "/cpu.cfs_period_us") >> period;
+  std::string both = text_of(folder + "/cpu.max");
+  if (both.empty()) {
+    both = text_of(folder + "/cpu.cfs_quota_us") + ' ' + text_of(folder + "/cpu.cfs_period_us");
   }
+  std::string_view rest = both;
+  const int64_t quota = number_or_zero(take_field(rest, ' '));
+  const int64_t period = number_or_zero(rest);
   if (quota <= 0 || period <= 0) return 0;
   return static_cast<int>(
       std::min<int64_t>((quota - 1) / period + 1, std::numeric_limits<int>::max()));
@@ -35,10 +55,10 @@ int tighter(int a, int b) { return a == 0 || b == 0 ? a + b : std::min(a, b); }
 
 }  // namespace
 
-int cgroup_cores(const std::string& root, std::string group) {
+int cgroup_cores(const std::string& root, std::string_view group) {
   int cores = quota_in(root);
-  for (; group.starts_with('/'); group.erase(group.rfind('/'))) {
-    cores = tighter(cores, quota_in(root + group));
+  for (; group.starts_with('/'); group = group.substr(0, group.rfind('/'))) {
+    cores = tighter(cores, quota_in(root + std::string(group)));
   }
   return cores;
 }
@@ -50,11 +70,11 @@ int available_cores() {
   cores = std::max(cores, 1);
 
   // Lines read "number:controllers:group", with no controllers in version 2.
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string number, controllers, group; std::getline(groups, number, ':') &&
-                                               std::getline(groups, controllers, ':') &&
-                                               std::getline(groups, group);) {
-    cores = tighter(cores, cgroup_cores("/sys/fs/cgroup/" + controllers, group));
+  const std::string groups = text_of("/proc/self/cgroup");
+  for (std::string_view rest = groups; !rest.empty();) {
+    take_field(rest, ':');
+    const std::string root = "/sys/fs/cgroup/" + std::string(take_field(rest, ':'));
+    cores = tighter(cores, cgroup_cores(root, take_field(rest, '\n')));
   }
   return cores;
 }

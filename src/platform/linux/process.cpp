@@ -1,91 +1,48 @@
-#include <cxxabi.h>
-#include <dlfcn.h>
-#include <link.h>
-#include <pthread.h>
-#include <sched.h>
-#include <unistd.h>
-
-#if defined(__x86_64__)
-#include <sys/platform/x86.h>
-#endif
-
-#include <climits>
 #include <clocale>
 #include <cstdlib>
 #include <cstring>
 
-#include "platform/platform.h"
+#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#endif
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier): the C++ ABI's name for this shared object
-extern "C" [[gnu::visibility("hidden")]] void* __dso_handle;
+#include "platform/platform.h"
+#include "platform/x86.h"
 
 namespace tensor::platform {
+namespace {
 
-// The C library has already asked the CPU, and asking again traps in a virtual machine.
+// Both C libraries hand out one that is built in, so this cannot fail.
+class PlainLocale {
+ public:
+  PlainLocale() = default;
+  ~PlainLocale() { freelocale(handle); }
+  PlainLocale(const PlainLocale&) = delete;
+  PlainLocale& operator=(const PlainLocale&) = delete;
+
+  const locale_t handle = newlocale(LC_ALL_MASK, "C", nullptr);
+};
+
+}  // namespace
+
+// A recent glibc has already asked the CPU, and lets the user hide features from the process.
 CpuFeatures cpu_features() {
-#if defined(__x86_64__)
+#if defined(CPU_FEATURE_ACTIVE)
   return {.avx2 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA) && CPU_FEATURE_ACTIVE(F16C) &&
                   CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2),
           .avx512 = CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
                     CPU_FEATURE_ACTIVE(AVX512CD) && CPU_FEATURE_ACTIVE(AVX512BW) &&
                     CPU_FEATURE_ACTIVE(AVX512VL)};
 #else
-  return {};
+  return features_from_cpuid();
 #endif
 }
 
-std::span<const char* const> environment() {
-  size_t count = 0;
-  while (environ != nullptr && environ[count] != nullptr) ++count;
-  return {environ, count};
-}
-
-// glibc hands out its built-in C locale.
 double parse_double(const char* text, char** end) {
-  const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-  const double value = strtod_l(text, end, plain);
-  freelocale(plain);
-  return value;
+  return strtod_l(text, end, PlainLocale().handle);
 }
 
-bool on_fork(void (*before)(), void (*in_parent)(), void (*in_child)()) {
-  return pthread_atfork(before, in_parent, in_child) == 0;
-}
-
-// Not std::atexit, which ThreadSanitizer would call even after dlclose.
-void on_exit(void (*handler)(void*)) {
-  abi::__cxa_atexit(handler, nullptr, static_cast<void*>(&__dso_handle));
-}
-
-// The loader noted our folder as an absolute path when it loaded us. Linked into a program, we have
-// no file of our own and no module.
-void* find_in_module(const char* name, const char* symbol) {
-  Dl_info unused;
-  link_map* self = nullptr;
-  std::array<char, PATH_MAX + NAME_MAX + 1> path{};
-  if (dladdr1(static_cast<void*>(&__dso_handle), &unused, reinterpret_cast<void**>(&self),
-              RTLD_DL_LINKMAP) == 0 ||
-      self->l_name[0] == '\0' || dlinfo(self, RTLD_DI_ORIGIN, path.data()) != 0) {
-    return nullptr;
-  }
-  for (const char* part : {"/lib", name, ".so"}) {
-    std::strncat(path.data(), part, path.size() - 1 - std::strlen(path.data()));
-  }
-
-  // Under OMP_PROC_BIND, OpenMP pins the thread that loads it to one core.
-  cpu_set_t cores;
-  const bool cores_known = sched_getaffinity(0, sizeof(cores), &cores) == 0;
-  void* module = dlopen(path.data(), RTLD_NOW | RTLD_LOCAL);
-  if (cores_known) sched_setaffinity(0, sizeof(cores), &cores);
-  return module != nullptr ? dlsym(module, symbol) : nullptr;
-}
-
-void clear_loader_error() { dlerror(); }
-
-bool is_openmp_loaded() {
-  void* openmp = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  if (openmp != nullptr) dlclose(openmp);
-  return openmp != nullptr;
-}
+// The host's locale may have text that is not UTF-8.
+const char* FileError::what() const noexcept { return strerror_l(code_, PlainLocale().handle); }
 
 }  // namespace tensor::platform

@@ -3,15 +3,12 @@
 
 #include <atomic>
 #include <cstdint>
-#include <cstring>
 #include <new>
 
 #include "platform/platform.h"
 
 namespace tensor::platform {
 namespace {
-
-constexpr int kDiscardLocked = 24;  // MADV_DONTNEED_LOCKED, of Linux 5.18
 
 // Linux refuses to split a mapping once the process has as many as it may. This lies at the start
 // of the pages that it describes, since no other memory may be had just then.
@@ -43,17 +40,6 @@ std::byte* map_pages(size_t bytes, Commitment commitment) {
   if (head != 0) unmap_pages(start, head);
   unmap_pages(start + head + bytes, slack - head);
   return start + head;
-}
-
-void advise_huge_pages(std::byte* pages, size_t bytes, bool wanted) {
-  madvise(pages, bytes, wanted ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-}
-
-// A host may have locked all of its memory.
-void discard_pages(std::byte* pages, size_t bytes) {
-  if (madvise(pages, bytes, MADV_DONTNEED) != 0 && madvise(pages, bytes, kDiscardLocked) != 0) {
-    std::memset(pages, 0, bytes);
-  }
 }
 
 void unmap_pages(std::byte* pages, size_t bytes) {

@@ -1,47 +1,15 @@
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdio>
-#include <cstring>
 
-#include "platform/linux/system_call.h"
+#include "platform/posix/system.h"
+#include "platform/posix/system_call.h"
 
 namespace tensor::platform {
 namespace {
-
-// Writing to a closed pipe or past the file size limit raises a signal that kills by default. While
-// this lives, the thread holds both back; then it drops those that arrived.
-class WriteSignalsHeld {
- public:
-  WriteSignalsHeld() {
-    sigemptyset(&to_drop_);
-    for (const int signal : kSignals) sigaddset(&to_drop_, signal);
-    pthread_sigmask(SIG_BLOCK, &to_drop_, &host_mask_);
-
-    sigset_t already_pending;
-    sigpending(&already_pending);
-    for (const int signal : kSignals) {
-      if (sigismember(&already_pending, signal) == 1) sigdelset(&to_drop_, signal);
-    }
-  }
-  ~WriteSignalsHeld() {
-    const timespec no_wait{};
-    uninterrupted([&] { return sigtimedwait(&to_drop_, nullptr, &no_wait); });
-    pthread_sigmask(SIG_SETMASK, &host_mask_, nullptr);
-  }
-  WriteSignalsHeld(const WriteSignalsHeld&) = delete;
-  WriteSignalsHeld& operator=(const WriteSignalsHeld&) = delete;
-
- private:
-  static constexpr std::array<int, 2> kSignals{SIGPIPE, SIGXFSZ};
-
-  sigset_t to_drop_;
-  sigset_t host_mask_;
-};
 
 FileStatus status_from(const struct stat& status) {
   const mode_t mode = status.st_mode;
@@ -53,12 +21,6 @@ FileStatus status_from(const struct stat& status) {
 }
 
 }  // namespace
-
-// Unlike strerror, this ignores the host's locale, whose text need not be UTF-8.
-const char* FileError::what() const noexcept {
-  const char* cause = strerrordesc_np(code_);
-  return cause != nullptr ? cause : "unknown error";
-}
 
 bool FileError::forbids_replacing() const {
   return code_ == EBUSY || code_ == EROFS || code_ == EACCES || code_ == EPERM;
@@ -86,18 +48,12 @@ File File::open(const char* path, FileAccess access) {
   return file;
 }
 
-File File::temporary_folder() { return open_at(AT_FDCWD, P_tmpdir, O_PATH | O_DIRECTORY); }
-
-File File::in_memory() {
-  File file(memfd_create("libtensor", MFD_CLOEXEC));
-  if (!file.is_open()) fail("create a draft");
-  return file;
-}
+File File::temporary_folder() { return open_at(AT_FDCWD, P_tmpdir, kFolderOnly); }
 
 bool File::allows(FileAccess access) const {
   const int flags = fcntl(handle_, F_GETFL);
   if (access == FileAccess::append && (flags & O_APPEND) == 0) return false;
-  const int mode = flags & (O_ACCMODE | O_PATH);
+  const int mode = flags & (O_ACCMODE | (kFolderOnly & ~O_DIRECTORY));
   return mode == O_RDWR || mode == (access == FileAccess::read ? O_RDONLY : O_WRONLY);
 }
 
@@ -138,8 +94,7 @@ std::optional<size_t> File::read_some(std::span<std::byte> bytes) const {
 }
 
 std::optional<size_t> File::write_some(std::span<const std::byte> bytes) const {
-  const WriteSignalsHeld held;
-  const ssize_t count = uninterrupted([&] { return write(handle_, bytes.data(), bytes.size()); });
+  const ssize_t count = write_quietly(handle_, bytes, std::nullopt);
   if (count > 0) return count;
   if (count == 0 || errno != EAGAIN) fail("write", count < 0 ? errno : ENOSPC);
   return std::nullopt;
@@ -155,17 +110,9 @@ bool File::read_at(int64_t offset, std::span<std::byte> bytes) const {
 }
 
 void File::write_at(int64_t offset, std::span<const std::byte> bytes) const {
-  const WriteSignalsHeld held;
   for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
-    count = uninterrupted([&] { return pwrite(handle_, bytes.data(), bytes.size(), offset); });
+    count = write_quietly(handle_, bytes, offset);
     if (count <= 0) fail("write", count < 0 ? errno : ENOSPC);
-  }
-}
-
-void File::reserve(int64_t bytes) const {
-  if (uninterrupted([&] { return fallocate(handle_, FALLOC_FL_KEEP_SIZE, 0, bytes); }) != 0 &&
-      (errno == ENOSPC || errno == EDQUOT)) {
-    fail("write");
   }
 }
 
@@ -175,7 +122,7 @@ void File::set_size(int64_t bytes) const {
 }
 
 void File::sync() const {
-  if (uninterrupted([&] { return fsync(handle_); }) != 0) fail("write");
+  if (flush_to_disk(handle_) != 0) fail("write");
 }
 
 void File::close() {

@@ -1,0 +1,80 @@
+#include <copyfile.h>
+#include <sys/mount.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <string_view>
+
+#include "platform/posix/system.h"
+#include "platform/posix/system_call.h"
+
+namespace tensor::platform {
+namespace {
+
+// A write that starts below the limit is only cut short.
+bool starts_past_size_limit(int file, std::optional<int64_t> offset) {
+  rlimit limit{};
+  struct stat status {};
+  if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ||
+      fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) {
+    return false;
+  }
+  const bool appends = (fcntl(file, F_GETFL) & O_APPEND) != 0;
+  const off_t start = appends ? status.st_size : offset ? *offset : lseek(file, 0, SEEK_CUR);
+  return static_cast<rlim_t>(start) >= limit.rlim_cur;
+}
+
+}  // namespace
+
+// macOS sends SIGPIPE and SIGXFSZ to the whole process, so holding them back on this thread would
+// not do. The file may be the host's, so its setting is put back.
+ssize_t write_quietly(int file, std::span<const std::byte> bytes, std::optional<int64_t> offset) {
+  if (starts_past_size_limit(file, offset)) {
+    errno = EFBIG;
+    return -1;
+  }
+  if (offset)
+    return uninterrupted([&] { return pwrite(file, bytes.data(), bytes.size(), *offset); });
+  const bool silenced = fcntl(file, F_GETNOSIGPIPE) == 0 && fcntl(file, F_SETNOSIGPIPE, 1) == 0;
+  const ssize_t count = uninterrupted([&] { return write(file, bytes.data(), bytes.size()); });
+  const int code = errno;
+  if (silenced) fcntl(file, F_SETNOSIGPIPE, 0);
+  errno = code;
+  return count;
+}
+
+// fsync alone stops at the drive's cache, but is all that network file systems have.
+int flush_to_disk(int file) {
+  if (uninterrupted([&] { return fsync(file); }) != 0) return -1;
+  const bool flushed = uninterrupted([&] { return fcntl(file, F_FULLFSYNC); }) == 0;
+  return flushed || (errno != EIO && errno != ENOSPC) ? 0 : -1;
+}
+
+// /dev/fd is the one folder of devices with numbers for names, and each process sees its own.
+bool lists_descriptors(const File& folder) {
+  struct statfs system {};
+  return fstatfs(folder.handle(), &system) == 0 && std::string_view(system.f_fstypename) == "devfs";
+}
+
+bool is_own_descriptor(const File&, const char*, int descriptor) {
+  return fcntl(descriptor, F_GETFD) != -1;
+}
+
+TemporaryFile::Copied copy_attributes(const char* path, int file, std::span<char>) {
+  const File old = open_at(AT_FDCWD, path, O_RDONLY);
+  const bool copied =
+      old.is_open() && fcopyfile(old.handle(), file, nullptr, COPYFILE_ACL | COPYFILE_XATTR) == 0;
+  return copied ? TemporaryFile::Copied::all : TemporaryFile::Copied::not_permitted;
+}
+
+// Only folders can be mounted on.
+bool is_mount_point(const char*) { return false; }
+
+// Shared memory cannot be written as a file here.
+File File::in_memory() { fail("create a draft", EACCES); }
+
+// APFS writes every block anew, so there is no room to keep.
+void File::reserve(int64_t) const {}
+
+}  // namespace tensor::platform
