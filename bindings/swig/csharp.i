@@ -1,10 +1,11 @@
 /* C#. Each generated method of `Native` holds its handles in use, pins its arrays and text, and
  * throws its error, so the written layer needs one line for a function. */
 
-/* Nothing calls back into .NET, so SWIG's callbacks are switched off on its command line. */
+/* Nothing calls back into .NET, so SWIG's callbacks are switched off on its command line. So is the
+ * static constructor of the imports, which Interop/Loading.cs supplies. */
 %csconst(1);
 %pragma(csharp) moduleclassmodifiers="internal static unsafe class"
-%pragma(csharp) imclassclassmodifiers="internal unsafe class"
+%pragma(csharp) imclassclassmodifiers="internal static unsafe partial class"
 
 %typemap(csout) tsr_error* { return Errors.Check($imcall); }
 

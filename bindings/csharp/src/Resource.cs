@@ -137,7 +137,8 @@ public abstract class Resource : IDisposable
         while (Interlocked.CompareExchange(ref state, seen | Disposed, seen) != seen);
         if ((seen & (Disposed | Biased)) == Biased)
         {
-            // After the fence, either that thread's use shows here, or it will see that this is disposed.
+            // After the fence, either that thread's use shows here, or it will see that this is disposed. That holds on
+            // Arm64 too, where .NET's own collector relies on this fence in the same way.
             if (favouredThread != Environment.CurrentManagedThreadId)
             {
                 Interlocked.MemoryBarrierProcessWide();

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.Runtime.CompilerServices;
 
 namespace LibTensor.Tests;
@@ -85,7 +86,8 @@ internal static class CollectionTests
         {
             using var scope = Scope.Open(new Context(new ContextOptions { Threads = 4 }));
             x.Exp(into: x);
-            True(Directory.GetDirectories("/proc/self/task").Length < 400);
+            using var process = Process.GetCurrentProcess();
+            True(process.Threads.Count is >= 4 and < 400, $"{process.Threads.Count} threads run");
         });
     }
 

@@ -26,8 +26,8 @@ internal static class ContextTests
         foreach (Backend backend in new[] { Backend.BuiltIn, Backend.OneDnn })
         {
             using var scope = Scope.Open(new Context(new ContextOptions { Backend = backend }));
-            // The oneDNN module is built for x86-64 alone.
-            Backend used = RuntimeInformation.ProcessArchitecture == Architecture.X64 ? backend : Backend.BuiltIn;
+            // The oneDNN module is built for Linux on x86-64 alone.
+            Backend used = OperatingSystem.IsLinux() && RuntimeInformation.ProcessArchitecture == Architecture.X64 ? backend : Backend.BuiltIn;
             Equal(used, Tensor.BackendFor(BinaryOp.Add, x, x));
             Equal(used, Tensor.BackendFor(BinaryOp.Add, x, x, into: x.Copy()));
         }

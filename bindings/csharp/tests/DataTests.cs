@@ -118,6 +118,16 @@ internal static class DataTests
         }
     }
 
+    public static void PathsMayBeLongerThanWindowsOnceAllowed()
+    {
+        using var folder = new TemporaryFolder();
+        string deep = Directory.CreateDirectory(folder[Path.Combine(new string('a', 150), new string('b', 150))]).FullName;
+        Counting(2).SaveNpy(deep + "/x.npy");
+        Counting(3).SaveNpy(deep + "/x.npy");
+        Same<string>([Path.Combine(deep, "x.npy")], Directory.GetFiles(deep));
+        Holds(Tensor.LoadNpy(Path.Combine(deep, "x.npy")), [0, 1, 2]);
+    }
+
     public static void TheAssemblyAndTheLibraryHaveOneVersion()
     {
         Equal(typeof(Tensor).Assembly.GetName().Version!.ToString(3), Library.Version);

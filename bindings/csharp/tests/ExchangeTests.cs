@@ -1,3 +1,5 @@
+using System.Diagnostics;
+
 namespace LibTensor.Tests;
 
 internal static class ExchangeTests
@@ -38,8 +40,8 @@ internal static class ExchangeTests
             {
                 scope.Detach(NpzArchive.Open(folder["a.npz"]));
             }
-            int open = Directory.GetFileSystemEntries("/proc/self/fd").Length;
-            True(open < 1024, $"{open} files are open");
+            using var process = Process.GetCurrentProcess();
+            True(process.HandleCount is > 0 and < 1024, $"{process.HandleCount} handles are open");
         }
     }
 

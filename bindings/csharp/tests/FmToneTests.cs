@@ -1,4 +1,3 @@
-using System.Diagnostics;
 using System.Globalization;
 
 namespace LibTensor.Tests;
@@ -69,21 +68,8 @@ internal static class FmToneTests
         return Run(folder["signal.iq"], rate);
     }
 
-    private static Outcome Run(params string[] arguments)
-    {
-        var start = new ProcessStartInfo(Environment.ProcessPath!, [Setting("FM_TONE"), .. arguments])
-        {
-            RedirectStandardOutput = true,
-            RedirectStandardError = true,
-        };
-        using var job = Process.Start(start)!;
-        string output = job.StandardOutput.ReadToEnd(), errors = job.StandardError.ReadToEnd();
-        job.WaitForExit();
-        return new(job.ExitCode, output, errors);
-    }
+    private static Outcome Run(params string[] arguments) => Outcome.Of(Setting("FM_TONE"), arguments);
 
     private static string Setting(string name) =>
         Environment.GetEnvironmentVariable(name) ?? throw new InvalidOperationException("run these tests with bindings/csharp/run test");
-
-    private sealed record Outcome(int Status, string Output, string Errors);
 }

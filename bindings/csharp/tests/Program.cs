@@ -5,6 +5,11 @@ using System.Runtime.Versioning;
 using LibTensor;
 using LibTensor.Tests;
 
+if (args is [ExitTests.Child])
+{
+    return ExitTests.LeaveWorkRunning();
+}
+
 var tests = typeof(Expect).Assembly.GetTypes()
     .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
