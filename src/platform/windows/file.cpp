@@ -62,8 +62,8 @@ File File::open(const char* path, FileAccess access) {
                       : access == FileAccess::read
                           ? FILE_FLAG_OVERLAPPED | FILE_FLAG_BACKUP_SEMANTICS
                           : 0;
-  File file;
-  if (!patiently([&] { return (file = open_path(full, rights, flags)).is_open(); })) fail("open");
+  File file = open_patiently([&] { return open_path(full, rights, flags); });
+  if (!file.is_open()) fail("open");
   if (kind == FileStatus::pipe && access != FileAccess::read) {
     file.pipe_write_ = new PipeWrite(file);
   }

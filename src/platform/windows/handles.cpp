@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+extern "C" NTSTATUS NTAPI RtlGetLastNtStatus();
+
 namespace tensor::platform {
 namespace {
 
@@ -32,8 +34,13 @@ bool succeeded(NTSTATUS status) {
 }  // namespace
 
 File open_path(const std::wstring& path, DWORD access, DWORD flags) {
-  return File(std::bit_cast<intptr_t>(
+  File file(std::bit_cast<intptr_t>(
       CreateFileW(path.c_str(), access, kShareAll, nullptr, OPEN_EXISTING, flags, nullptr)));
+  if (!file.is_open() && GetLastError() == ERROR_ACCESS_DENIED &&
+      RtlGetLastNtStatus() == kStatusDeletePending) {
+    SetLastError(ERROR_DELETE_PENDING);
+  }
+  return file;
 }
 
 File open_in(const File& parent, std::wstring_view name, DWORD access, DWORD sharing,

@@ -25,18 +25,27 @@ inline bool is_missing(DWORD code) {
          code == ERROR_DELETE_PENDING;
 }
 
-// Virus scanners and indexers hold new files for a moment, and a pipe's server needs one between
-// clients. This repeats an attempt that fails so, for about a second.
+// Virus scanners hold new files for a moment, a file that is being replaced takes one to go, and a
+// pipe's server needs one between clients. This repeats an attempt that fails so, for about a
+// second.
 template <class Attempt>
 bool patiently(const Attempt& attempt) {
   constexpr DWORD kLongestPause = 512;
   for (DWORD milliseconds = 1; !attempt(); milliseconds *= 2) {
     const DWORD code = GetLastError();
-    const bool is_busy = code == ERROR_SHARING_VIOLATION || code == ERROR_PIPE_BUSY;
+    const bool is_busy =
+        code == ERROR_SHARING_VIOLATION || code == ERROR_DELETE_PENDING || code == ERROR_PIPE_BUSY;
     if (!is_busy || milliseconds > kLongestPause) return false;
     Sleep(milliseconds);
   }
   return true;
+}
+
+template <class Open>
+File open_patiently(const Open& open) {
+  File file;
+  patiently([&] { return (file = open()).is_open(); });
+  return file;
 }
 
 // An existing file, folder, pipe or device.

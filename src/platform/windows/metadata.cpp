@@ -117,7 +117,8 @@ bool copy_attributes(const File& old, const File& draft) {
 // Streams can be opened apart from the draft, so they come after the access control list.
 Copied TemporaryFile::copy_metadata(const char* path, std::span<char> buffer) const {
   const std::wstring full = full_path(path);
-  const File old = open_path(full, READ_CONTROL | FILE_READ_ATTRIBUTES);
+  const File old =
+      open_patiently([&] { return open_path(full, READ_CONTROL | FILE_READ_ATTRIBUTES); });
   if (!old.is_open()) return is_missing(GetLastError()) ? Copied::all : Copied::not_permitted;
 
   // Few may give a file away or raise its integrity label, so refusals are no errors.

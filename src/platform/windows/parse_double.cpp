@@ -24,13 +24,14 @@ const char* parse_magnitude(std::string_view text, double& value) {
     return text.data() + name.size();
   }
   if (text.starts_with('-')) return nullptr;
-  const char* last = text.data() + text.size();
+  const char* first = text.data();
+  const char* last = first + text.size();
   if ((text.starts_with("0x") || text.starts_with("0X")) &&
       text.find_first_of(".0123456789abcdefABCDEF", 2) == 2) {
-    const auto [end, error] = std::from_chars(&text[2], last, value, std::chars_format::hex);
+    const auto [end, error] = std::from_chars(first + 2, last, value, std::chars_format::hex);
     if (error != std::errc::invalid_argument) return end;
   }
-  const auto [end, error] = std::from_chars(text.data(), last, value);
+  const auto [end, error] = std::from_chars(first, last, value);
   return error != std::errc::invalid_argument ? end : nullptr;
 }
 

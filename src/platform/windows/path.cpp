@@ -73,7 +73,8 @@ std::optional<FileStatus> find_file(const char* path) {
   if (const auto kind = kind_of_path(full); kind != FileStatus::regular) {
     return FileStatus{kind, false, 0};
   }
-  if (const File file = look_at(full); file.is_open()) return file.status();
+  const File file = open_patiently([&] { return look_at(full); });
+  if (file.is_open()) return file.status();
   if (!is_missing(GetLastError())) fail("open");
   return std::nullopt;
 }
@@ -120,10 +121,8 @@ File PathEnd::host_file() const { return {}; }
 
 File PathEnd::open_for_writing() const {
   const std::wstring wide = widen(name.data());
-  File file;
-  if (!patiently([&] { return (file = open_in(folder, wide, FILE_WRITE_DATA)).is_open(); })) {
-    fail("open");
-  }
+  File file = open_patiently([&] { return open_in(folder, wide, FILE_WRITE_DATA); });
+  if (!file.is_open()) fail("open");
   return file;
 }
 

@@ -73,12 +73,10 @@ std::optional<FileError> TemporaryFile::create(const File& folder, Readers /*rea
     if (!entry_.is_open()) break;
     name_ = name.narrow();
     folder_ = &folder;
-    if (patiently([&] {
-          file = open_in(folder, name.wide(), GENERIC_READ | GENERIC_WRITE, FILE_SHARE_DELETE);
-          return file.is_open();
-        })) {
-      return std::nullopt;
-    }
+    file = open_patiently([&] {
+      return open_in(folder, name.wide(), GENERIC_READ | GENERIC_WRITE, FILE_SHARE_DELETE);
+    });
+    if (file.is_open()) return std::nullopt;
     const DWORD cause = GetLastError();
     remove_name();
     SetLastError(cause);
@@ -105,9 +103,8 @@ bool TemporaryFile::replace(const PathEnd& destination) {
                replace_in_two_steps(entry_, own_name, folder, name);
       })) {
     if (GetLastError() != ERROR_ACCESS_DENIED) fail(kAction);
-    if (!patiently(
-            [&] { return (file = open_in(folder, own_name.wide(), GENERIC_READ)).is_open(); }))
-      fail(kAction);
+    file = open_patiently([&] { return open_in(folder, own_name.wide(), GENERIC_READ); });
+    if (!file.is_open()) fail(kAction);
     return false;
   }
   folder_ = nullptr;

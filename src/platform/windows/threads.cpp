@@ -21,6 +21,9 @@ namespace {
 // they are told of each thread on its stack.
 constexpr size_t kStackBytes = size_t{1} << 20;
 
+// All that the kernels use, so that a lack of memory cannot show as a fault on the stack.
+constexpr size_t kCommittedStackBytes = size_t{64} << 10;
+
 constinit std::atomic<unsigned> threads_started = 0;
 
 struct Worker {
@@ -37,8 +40,8 @@ struct Worker {
 
 // Early versions of Windows 10 lack it. A worker must not ask the loader for it, or for anything.
 decltype(&SetThreadDescription) find_set_name() {
-  return std::bit_cast<decltype(&SetThreadDescription)>(
-      GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription"));
+  FARPROC found = GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription");
+  return reinterpret_cast<decltype(&SetThreadDescription)>(reinterpret_cast<void*>(found));
 }
 
 void CALLBACK enter_thread(PTP_CALLBACK_INSTANCE /*instance*/, void* erased, PTP_WORK /*work*/) {
@@ -62,7 +65,7 @@ std::optional<Thread> start_thread(const ThreadTask& task) {
   worker->pool = CreateThreadpool(nullptr);
   if (worker->pool == nullptr) return std::nullopt;
 
-  TP_POOL_STACK_INFORMATION stack{.StackReserve = kStackBytes, .StackCommit = kLargestPage};
+  TP_POOL_STACK_INFORMATION stack{.StackReserve = kStackBytes, .StackCommit = kCommittedStackBytes};
   SetThreadpoolStackInformation(worker->pool, &stack);
   SetThreadpoolThreadMaximum(worker->pool, 1);
   if (SetThreadpoolThreadMinimum(worker->pool, 1) == 0) return std::nullopt;
@@ -94,7 +97,7 @@ void wake(std::atomic<uint32_t>& word, int most_threads) {
 void sleep_microseconds(int count) { Sleep((count + 999) / 1000); }
 
 // Threads are not cancelled here.
-CancellationHeld::CancellationHeld() { static_cast<void>(host_state_); }
-CancellationHeld::~CancellationHeld() = default;
+CancellationHeld::CancellationHeld() = default;
+CancellationHeld::~CancellationHeld() { static_cast<void>(host_state_); }
 
 }  // namespace tensor::platform

@@ -29,9 +29,10 @@ std::wstring widen(std::string_view text) {
   if (text.empty()) fail("open", ERROR_FILE_NOT_FOUND);
   if (text.size() > 3 * kLongestPath) fail("open", ERROR_FILENAME_EXCED_RANGE);
   std::wstring wide(text.size(), L'\0');
-  const auto size = static_cast<int>(text.size());
-  wide.resize(
-      MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(), size, wide.data(), size));
+
+  wide.resize(MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text.data(),
+                                  static_cast<int>(text.size()), wide.data(),
+                                  static_cast<int>(wide.size())));
   if (wide.empty()) fail("open", ERROR_NO_UNICODE_TRANSLATION);
   return wide;
 }
