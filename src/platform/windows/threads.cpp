@@ -41,7 +41,7 @@ struct Worker {
 // Early versions of Windows 10 lack it. A worker must not ask the loader for it, or for anything.
 decltype(&SetThreadDescription) find_set_name() {
   FARPROC found = GetProcAddress(GetModuleHandleW(L"kernelbase.dll"), "SetThreadDescription");
-  return reinterpret_cast<decltype(&SetThreadDescription)>(reinterpret_cast<void*>(found));
+  return reinterpret_cast<decltype(&SetThreadDescription)>(reinterpret_cast<void (*)()>(found));
 }
 
 void CALLBACK enter_thread(PTP_CALLBACK_INSTANCE /*instance*/, void* erased, PTP_WORK /*work*/) {
