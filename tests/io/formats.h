@@ -51,6 +51,4 @@ inline Tensor small_matrix() { return tensor_of<double>({1, 2}, {1, 2}); }
 // More than a pipe holds, or any buffer but that for text.
 inline Tensor large_matrix() { return Samples(1).values(TSR_FLOAT64, {190, 200}); }
 
-inline std::string path_of(int descriptor) { return "/dev/fd/" + std::to_string(descriptor); }
-
 }  // namespace test

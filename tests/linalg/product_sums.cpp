@@ -59,9 +59,9 @@ Test(product_sums, overflow_only_when_their_values_do) {
                                       {TSR_FLOAT64, 0x1p510},
                                       {TSR_COMPLEX128, 0x1p510}}) {
     // A complex number times a real would turn an infinite part's neighbour into NaN.
-    const auto squared = [&, factor = factor](const Tensor& y) {
+    const auto squared = [&, scale = factor](const Tensor& y) {
       const bool is_complex = tsr_dtype_of(y) >= TSR_COMPLEX64;
-      const Tensor parts = times(times(is_complex ? make(tsr_view_as_real, y) : y, factor), factor);
+      const Tensor parts = times(times(is_complex ? make(tsr_view_as_real, y) : y, scale), scale);
       return is_complex ? make(tsr_view_as_complex, parts) : parts;
     };
     for (const tensor::Isa isa : isas()) {

@@ -35,7 +35,7 @@ class Forced {
   // Fails unless every one of the routes was taken since this was last called.
   void expect_taken(const char* file = __builtin_FILE(), int line = __builtin_LINE()) const {
     const uint64_t taken = probe_.taken.exchange(0);
-    cr_assert((probe_.forced & ~taken) == 0, "%s:%d: forced routes %#lx, but took %#lx", file, line,
+    cr_assert((probe_.forced & ~taken) == 0, "%s:%d: forced routes %#jx, but took %#jx", file, line,
               probe_.forced, taken);
     ++checks_;
   }

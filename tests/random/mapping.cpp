@@ -270,7 +270,7 @@ Test(mapping, hashes_are_the_golden_ones) {
                     result));
       const uint64_t hash =
           golden::hash(tsr_data(result), golden::kCount * tsr_dtype_size(known.dtype));
-      cr_expect(hash == known.hash, "0x%lX became 0x%016lX", known.hash, hash);
+      cr_expect(hash == known.hash, "0x%jX became 0x%016jX", known.hash, hash);
     }
   }
 }

@@ -1,7 +1,9 @@
 # Runs the cases beside this file with the command in PROGRAM, and checks what the runner says.
 
 function(expect filter expected_status)
-  execute_process(COMMAND ${PROGRAM} --filter "${filter}" RESULT_VARIABLE status ERROR_VARIABLE said)
+  # Wine's services would hold a pipe open for seconds.
+  execute_process(COMMAND ${PROGRAM} --filter "${filter}" RESULT_VARIABLE status OUTPUT_FILE said.txt ERROR_FILE said.txt)
+  file(READ said.txt said)
   foreach(pattern IN LISTS ARGN)
     if(NOT status STREQUAL expected_status OR NOT said MATCHES "${pattern}")
       message(FATAL_ERROR "${filter} should give ${expected_status} and \"${pattern}\", but gave ${status}:\n${said}")

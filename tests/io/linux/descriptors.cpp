@@ -1,7 +1,6 @@
 // Saving to a file that the host has open, as its standard output may be.
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include <csignal>
 
 #include "io/formats.h"
+#include "io/linux/descriptors.h"
 
 using namespace test;
 
@@ -64,7 +64,7 @@ Test(descriptors, every_name_of_one_leads_to_it) {
 }
 
 Test(descriptors, a_file_with_no_name_keeps_what_it_held) {
-  const int file = memfd_create("x", 0);
+  const int file = file_with_no_name();
   put(file, "before");
   ok(kFormats[1].save(nullptr, path_of(file).c_str(), small_matrix()));
   cr_assert(read_file(path_of(file)) == "before" + kFormats[1].bytes_for(small_matrix()));

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -13,6 +12,7 @@
 #include <thread>
 
 #include "io/files.h"
+#include "io/linux/descriptors.h"
 #include "support/counting_allocator.h"
 #include "support/samples.h"
 
@@ -34,7 +34,7 @@ struct stat status_of(const std::string& path) {
   return status;
 }
 
-mode_t permissions_of(const std::string& path) { return status_of(path).st_mode & ALLPERMS; }
+mode_t permissions_of(const std::string& path) { return status_of(path).st_mode & 07777; }
 
 // A folder that holds one file.
 struct OldFile {
@@ -252,7 +252,7 @@ Test(output_file, paths_that_cannot_be_a_file_are_refused) {
 }
 
 Test(output_file, a_file_with_no_name_is_written_in_place) {
-  const std::string path = "/proc/self/fd/" + std::to_string(memfd_create("x", 0));
+  const std::string path = "/proc/self/fd/" + std::to_string(file_with_no_name());
   ok(save(path, small()));
   expect_same(load(path), small());
 }

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "io/formats.h"
+#include "io/linux/descriptors.h"
 #include "support/counting_allocator.h"
 
 using namespace test;
