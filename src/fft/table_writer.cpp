@@ -1,30 +1,12 @@
 #include "fft/table_writer.h"
 
-#include <cmath>
+#include <cstdlib>
 #include <cstring>
-#include <numbers>
 #include <utility>
 
+#include "kernels/scalar/real.h"
+
 namespace tensor::fft {
-namespace {
-
-constexpr double kEighthTurn = std::numbers::pi / 4;
-constexpr double kEighthTurnExcess = 3.061616997868383e-17;  // what that double leaves out
-
-// The cosine and sine of `part / whole` eighths of a turn, which is at most one. The angle is
-// carried in two doubles, since rounding it to one would cost more than the sine's own error.
-std::complex<double> small_rotation(double part, double whole) {
-  const double ratio = part / whole;
-  const double ratio_excess = std::fma(-ratio, whole, part) / whole;
-  const double angle = ratio * kEighthTurn;
-  const double excess = std::fma(ratio, kEighthTurn, -angle) +
-                        (ratio * kEighthTurnExcess + ratio_excess * kEighthTurn);
-  const double cosine = std::cos(angle);
-  const double sine = std::sin(angle);
-  return {cosine - excess * sine, sine + excess * cosine};
-}
-
-}  // namespace
 
 // The symmetries are applied to integers, so they are exact.
 std::complex<double> root_of_unity(int64_t k, int64_t n) {
@@ -35,9 +17,9 @@ std::complex<double> root_of_unity(int64_t k, int64_t n) {
   if (left) eighths = 4 * n - eighths;
   const bool steep = eighths > n;
   if (steep) eighths = 2 * n - eighths;
-  const auto rotation = small_rotation(static_cast<double>(eighths), static_cast<double>(n));
-  const double cosine = steep ? rotation.imag() : rotation.real();
-  const double sine = steep ? rotation.real() : rotation.imag();
+  const scalar::Rotation rotation = scalar::eighths_of_turn(eighths, n);
+  const double cosine = steep ? rotation.sin : rotation.cos;
+  const double sine = steep ? rotation.cos : rotation.sin;
   return {left ? -cosine : cosine, lower_half ? sine : -sine};
 }
 

@@ -4,6 +4,10 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
+
+#include "kernels/scalar/arithmetic.h"
+#include "kernels/scalar/wide.h"
 
 namespace tensor::fusion {
 namespace {
@@ -60,13 +64,34 @@ Constant number_of(Whole value) {
   return number;
 }
 
+// Of whole numbers. Twice the digits make 10 ** -30 equal to 1e-30.
+double rounded_power(double base, double exponent) {
+  if (base == 0) return exponent < 0 ? std::numeric_limits<double>::infinity() : exponent == 0;
+  const bool is_odd = scalar::fmod(exponent, 2) != 0;
+  // Only 1 has a higher power within the range.
+  const int times = static_cast<int>(std::min(std::abs(exponent), 1100.0));
+  const int binade = std::ilogb(base);
+  const scalar::Wide factor{scalar::ldexp(std::abs(base), -binade), 0};
+  scalar::Wide power{1, 0};
+  int64_t doublings = int64_t{times} * binade;
+  for (int i = 0; i < times; ++i) {
+    power = wide_product(power, factor);
+    if (power.head < 2) continue;
+    power = {power.head / 2, power.tail / 2};
+    ++doublings;
+  }
+  if (exponent < 0) power = wide_quotient(1, power);
+  const double size = scalar::ldexp(power.head + power.tail, exponent < 0 ? -doublings : doublings);
+  return base < 0 && is_odd ? -size : size;
+}
+
 // Roughly the answer of an operator whose answer can outgrow its operands.
 double estimate(int32_t op, double a, double b) {
   if (op == TSR_ADD) return a + b;
   if (op == TSR_SUBTRACT) return a - b;
   if (op == TSR_MULTIPLY) return a * b;
-  if (op == TSR_POW) return std::pow(a, b);
-  return op == TSR_BITWISE_LEFT_SHIFT && a != 0 ? a * std::exp2(b) : 0;
+  if (op == TSR_POW) return rounded_power(a, b);
+  return op == TSR_BITWISE_LEFT_SHIFT && a != 0 ? a * rounded_power(2, b) : 0;
 }
 
 // Unsigned, since the last square may wrap, though it is never used.

@@ -1,6 +1,7 @@
 #include "kernels/progression.h"
 
 #include <bit>
+#include <cmath>
 
 #include "kernels/targets.h"
 
@@ -13,18 +14,20 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
 
+constexpr bool kHasFma = HWY_TARGET != HWY_SCALAR;
+
 // Plain loops, since Highway's MulAdd is not fused on the portable target.
 void round_to_nearest(Progression progression, int64_t first, int32_t count, double* terms) {
 #pragma omp simd
   for (int32_t i = 0; i < count; ++i)
-    terms[i] = progression.nearest(static_cast<double>(first) + i);
+    terms[i] = progression.nearest<kHasFma>(static_cast<double>(first) + i);
 }
 
 void round_to_odd(Progression progression, int64_t first, int32_t count, double* terms) {
 #pragma omp simd
   for (int32_t i = 0; i < count; ++i) {
-    const double nearest = progression.nearest(static_cast<double>(first) + i);
-    const double error = progression.error(static_cast<double>(first) + i);
+    const double nearest = progression.nearest<kHasFma>(static_cast<double>(first) + i);
+    const double error = progression.error<kHasFma>(static_cast<double>(first) + i);
     const uint64_t is_inexact = std::abs(error) > 0 ? 1 : 0;
     const auto bits = std::bit_cast<uint64_t>(nearest);
     const uint64_t is_too_far = is_inexact & ((bits ^ std::bit_cast<uint64_t>(error)) >> 63);
@@ -41,7 +44,7 @@ void round_for_float32(Progression progression, int64_t first, int32_t count, do
   uint64_t borrows = 0;
 #pragma omp simd reduction(| : borrows)
   for (int32_t i = 0; i < count; ++i) {
-    terms[i] = progression.nearest(static_cast<double>(first) + i);
+    terms[i] = progression.nearest<kHasFma>(static_cast<double>(first) + i);
     borrows |= ((std::bit_cast<uint64_t>(terms[i]) & (2 * kTie - 1)) ^ kTie) - 1;
   }
   if (borrows >> 63 != 0 || std::abs(progression.step) < kTinyStep)

@@ -1,3 +1,4 @@
+#include "kernels/scalar/arithmetic.h"
 #include "ops/reduce.h"
 
 #include <algorithm>
@@ -98,8 +99,7 @@ Ref<Tensor> parts_of(const Tensor& x) {
 void mend_overflow(Context& context, const Differences& differences, const View& x, size_t axis,
                    const Tensor& result) {
   const DType computed = differences.traits().computes;
-  const double power =
-      std::ldexp(1, static_cast<int>(std::min<int64_t>(differences.traits().lookahead, 64)));
+  const double power = scalar::ldexp(1, std::min<int64_t>(differences.traits().lookahead, 64));
   const Settled factor(context.isa(), {DType::float64, &power}, component_of(computed));
   const auto scale = [&](tsr_binary_op op, const Tensor& values) {
     Ref<Tensor> parts = parts_of(values);

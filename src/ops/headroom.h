@@ -13,8 +13,7 @@ template <class Real>
 class Headroom {
  public:
   explicit Headroom(int64_t terms)
-      : size_(std::ldexp(Real{2}, static_cast<int>(std::bit_width(static_cast<uint64_t>(terms))))) {
-  }
+      : size_(2 * static_cast<Real>(std::bit_ceil(static_cast<uint64_t>(terms) + 1))) {}
 
   // For each term.
   Real factor() const { return 1 / size_; }

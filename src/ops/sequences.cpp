@@ -1,3 +1,4 @@
+#include "kernels/scalar/arithmetic.h"
 #include "ops/creation.h"
 
 #include <algorithm>
@@ -97,7 +98,7 @@ void require_fits(Number value, DType dtype) {
       return std::in_range<T>(value);
     } else {
       return value >= static_cast<Number>(std::numeric_limits<T>::min()) &&
-             value < std::ldexp(1.0, std::numeric_limits<T>::digits);
+             value < scalar::ldexp(1.0, std::numeric_limits<T>::digits);
     }
   });
   if (!fits) fail(TSR_OUT_OF_RANGE, "the value ", value, " does not fit in ", dtype);

@@ -1,3 +1,4 @@
+#include "kernels/scalar/arithmetic.h"
 #include "ops/reduce.h"
 
 #include <algorithm>
@@ -46,9 +47,9 @@ Real spread_of(std::span<const Squares<Real>> parts, Real divisor, bool takes_ro
   if (root_exponent == kNone) return 0 / divisor;
   Real sum = 0;
   for (const Squares<Real>& part : parts)
-    sum += std::ldexp(part.sum, -2 * (part.exponent + root_exponent));
-  return takes_root ? std::ldexp(std::sqrt(sum / divisor), root_exponent)
-                    : std::ldexp(sum / divisor, 2 * root_exponent);
+    sum += static_cast<Real>(scalar::ldexp(part.sum, -2 * (part.exponent + root_exponent)));
+  return static_cast<Real>(takes_root ? scalar::ldexp(std::sqrt(sum / divisor), root_exponent)
+                                      : scalar::ldexp(sum / divisor, 2 * root_exponent));
 }
 
 // Float64 holds every integer up to twice this, so a leaf that starts below it either loses nothing
@@ -141,7 +142,7 @@ class VarianceReducer final : public Reducer {
     for (int64_t i = 0; i < count; ++i) parts[i] = {sums[i], 0};
     const auto redo = [&](const auto& is_doubtful, int exponent) {
       if (std::ranges::none_of(sums, is_doubtful)) return;
-      const Real* scaled = Moments<Real>(retry.total(std::ldexp(1.0, exponent)), count).squares;
+      const Real* scaled = Moments<Real>(retry.total(scalar::ldexp(1.0, exponent)), count).squares;
       for (int64_t i = 0; i < count; ++i) {
         // Small squares overflow when grown only if the values are large and all equal.
         if (is_doubtful(sums[i]) && std::isfinite(scaled[i])) parts[i] = {scaled[i], exponent};

@@ -10,6 +10,7 @@
 #include <new>
 #include <numbers>
 
+#include "kernels/scalar/arithmetic.h"
 #include "random/fills.h"
 #include "random/parameters.h"
 #include "random/rejection.h"
@@ -162,7 +163,7 @@ class BetaSampler final : public CubeSampler<T> {
         x_(shrinks_ ? a + 1 : a),
         y_(shrinks_ ? b + 1 : b),
         plan_{static_cast<T>(x_.factor), static_cast<T>(y_.factor), rate_of<T>(a), rate_of<T>(b),
-              static_cast<WordOf<T>>(std::round(std::ldexp(b / (a + b), 8 * sizeof(T) - 1)))} {}
+              static_cast<WordOf<T>>(std::round(scalar::ldexp(b / (a + b), 8 * sizeof(T) - 1)))} {}
 
   void sample(const Positions& positions, void* values, void* workspace) const override {
     Workspace<T>& work = *new (workspace) Workspace<T>;

@@ -7,6 +7,8 @@
 
 #include "kernels/elementwise/complex_repair.h"
 #include "kernels/map.h"
+#include "kernels/scalar/arithmetic.h"
+#include "kernels/scalar/complex.h"
 
 namespace tensor::kernels {
 namespace {
@@ -42,7 +44,7 @@ Real larger_part(std::complex<Real> z) {
 template <class Real>
 std::complex<Real> scaled_power(std::complex<Real> base, int exponent) {
   const auto scaled = [](std::complex<double> z, int by) {
-    return std::complex(std::ldexp(z.real(), by), std::ldexp(z.imag(), by));
+    return std::complex(scalar::ldexp(z.real(), by), scalar::ldexp(z.imag(), by));
   };
   const int binade = std::ilogb(larger_part(base));
   std::complex<double> power =
@@ -73,30 +75,6 @@ std::complex<Real> whole_power(std::complex<Real> base, int exponent) {
 }  // namespace
 
 template <class Real>
-auto ComplexFunctions<Real>::expm1(Number z) -> Number {
-  if (!(std::abs(z.real()) < 1) || !std::isfinite(z.imag())) return std::exp(z) - Real{1};
-  const Real sine = std::sin(z.imag() / 2);
-  return {std::expm1(z.real()) * std::cos(z.imag()) - 2 * sine * sine,
-          std::exp(z.real()) * std::sin(z.imag())};
-}
-
-template <class Real>
-auto ComplexFunctions<Real>::log1p(Number z) -> Number {
-  const Real x = z.real();
-  const Real y = z.imag();
-  if (!(std::abs(x) < Real{0.5} && std::abs(y) < 1)) return std::log(Number(1 + x, y));
-  return {std::log1p(x * (2 + x) + y * y) / 2, std::atan2(y, 1 + x)};
-}
-
-// The exponential is taken on the side where it cannot overflow.
-template <class Real>
-auto ComplexFunctions<Real>::sigmoid(Number z) -> Number {
-  const bool is_left = z.real() < 0;
-  const Number small = std::exp(is_left ? z : -z);
-  return (is_left ? small : Number(1)) / (Real{1} + small);
-}
-
-template <class Real>
 auto ComplexFunctions<Real>::sign(Number z) -> Number {
   using Limits = std::numeric_limits<Real>;
   const Real x = z.real();
@@ -107,7 +85,7 @@ auto ComplexFunctions<Real>::sign(Number z) -> Number {
   if (x == 0 && y == 0) return {};
   // Otherwise the length could overflow, or lose digits as a denormal.
   z *= std::abs(x) + std::abs(y) > 1 ? Real{0.5} : 1 / Limits::epsilon();
-  return z / std::abs(z);
+  return z / scalar::abs(z);
 }
 
 template <class Real>
@@ -120,7 +98,8 @@ auto ComplexFunctions<Real>::pow(Number base, Number exponent) -> Number {
       return whole_power(base, static_cast<int>(y));
     if (y < 0 && base == Number{}) return by_kernel(TSR_RECIPROCAL, base);
   }
-  if (base != Number{}) return std::pow(base, exponent);
+  if (base != Number{})
+    return Number(scalar::exp(repaired_product<double>(exponent, scalar::log(base))));
   const Real part = y > 0 ? 0 : std::numeric_limits<Real>::quiet_NaN();
   return {part, part};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-// The functions of complex numbers that the C library lacks, for float and double.
+// The functions of complex numbers that work in the operand's own precision, and have NumPy's
+// special values.
 
 #include <complex>
 
@@ -10,9 +11,6 @@ template <class Real>
 struct ComplexFunctions {
   using Number = std::complex<Real>;
 
-  static Number expm1(Number z);
-  static Number log1p(Number z);
-  static Number sigmoid(Number z);
   static Number sign(Number z);
   static Number pow(Number base, Number exponent);
 };

@@ -1,8 +1,7 @@
-#include <cmath>
 #include <complex>
 
-#include "kernels/elementwise/complex_functions.h"
 #include "kernels/elementwise/families.h"
+#include "kernels/scalar/complex.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,7 +16,7 @@ namespace tensor::kernels::HWY_NAMESPACE {
 namespace {
 
 struct Exp : Transcendental {
-  static auto element(auto x) { return std::exp(x); }
+  static auto element(auto z) { return decltype(z)(scalar::exp(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -26,14 +25,7 @@ struct Exp : Transcendental {
 };
 
 struct Expm1 : Transcendental {
-  template <class T>
-  static T element(T x) {
-    if constexpr (kIsComplex<T>) {
-      return ComplexFunctions<ComponentOf<T>>::expm1(x);
-    } else {
-      return std::expm1(x);
-    }
-  }
+  static auto element(auto z) { return decltype(z)(scalar::expm1(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S s, V x) {
@@ -53,7 +45,7 @@ HWY_INLINE V or_half_exp(V size, V moderate_answer) {
 }
 
 struct Sinh : Transcendental {
-  static auto element(auto x) { return std::sinh(x); }
+  static auto element(auto z) { return decltype(z)(scalar::sinh(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -65,7 +57,7 @@ struct Sinh : Transcendental {
 };
 
 struct Cosh : Transcendental {
-  static auto element(auto x) { return std::cosh(x); }
+  static auto element(auto z) { return decltype(z)(scalar::cosh(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -76,7 +68,7 @@ struct Cosh : Transcendental {
 };
 
 struct Tanh : Transcendental {
-  static auto element(auto x) { return std::tanh(x); }
+  static auto element(auto z) { return decltype(z)(scalar::tanh(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -89,15 +81,7 @@ struct Tanh : Transcendental {
 
 // The exponential is taken on the side where it cannot overflow.
 struct Sigmoid : Transcendental {
-  template <class T>
-  static T element(T x) {
-    if constexpr (kIsComplex<T>) {
-      return ComplexFunctions<ComponentOf<T>>::sigmoid(x);
-    } else {
-      const T small = std::exp(-std::abs(x));
-      return (x < 0 ? small : 1) / (1 + small);
-    }
-  }
+  static auto element(auto z) { return decltype(z)(scalar::sigmoid(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -109,8 +93,6 @@ struct Sigmoid : Transcendental {
 
 // A polynomial up to 1, and beyond that 1 less the exponential of another.
 struct Erf : RealTranscendental {
-  static auto element(auto x) { return std::erf(x); }
-
   template <class S, class V>
   static HWY_INLINE V apply(S s, V x) {
     const V one = splat<V>(1);
@@ -127,8 +109,6 @@ struct Erf : RealTranscendental {
 
 // Near 0 nothing cancels in 1 - erf(x). Beyond, it is e^(-x^2) times a factor that varies slowly.
 struct Erfc : RealTranscendental {
-  static auto element(auto x) { return std::erfc(x); }
-
   template <class S, class V>
   static HWY_INLINE V apply(S s, V x) {
     const V one = splat<V>(1);
@@ -140,8 +120,9 @@ struct Erfc : RealTranscendental {
     const V fitted = polynomial((size - splat<V>(3)) / (size + splat<V>(3)), FitsOf<V>::kErfc);
     const V inverse = one / (size + splat<V>(0.5));
     const V factor = (fitted + splat<V>(0.625)) * inverse;
-    const V residual =
-        hn::NegMulAdd(factor, splat<V>(0.5), hn::NegMulAdd(factor, size, splat<V>(0.625))) + fitted;
+    const V residual = hn::NegMulAdd(factor, splat<V>(0.5),
+                                     exact_mul_add(hn::Neg(factor), size, splat<V>(0.625))) +
+                       fitted;
     // The rounding of a square of 700 would cost hundreds of ulps.
     const auto [square, square_tail] = wide_product(size, size);
     const auto [n, excess] = split_exp(hn::Neg(square));

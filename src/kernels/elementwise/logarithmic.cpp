@@ -1,10 +1,8 @@
-#include <algorithm>
-#include <cmath>
 #include <complex>
 #include <numbers>
 
-#include "kernels/elementwise/complex_functions.h"
 #include "kernels/elementwise/families.h"
+#include "kernels/scalar/complex.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -19,7 +17,7 @@ namespace tensor::kernels::HWY_NAMESPACE {
 namespace {
 
 struct Log : Transcendental {
-  static auto element(auto x) { return std::log(x); }
+  static auto element(auto z) { return decltype(z)(scalar::log(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -28,14 +26,7 @@ struct Log : Transcendental {
 };
 
 struct Log2 : Transcendental {
-  template <class T>
-  static T element(T x) {
-    if constexpr (kIsComplex<T>) {
-      return std::log(x) * std::numbers::log2e_v<ComponentOf<T>>;
-    } else {
-      return std::log2(x);
-    }
-  }
+  static auto element(auto z) { return decltype(z)(scalar::log(z) * std::numbers::log2e); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -45,27 +36,21 @@ struct Log2 : Transcendental {
 };
 
 struct Log10 : Transcendental {
-  static auto element(auto x) { return std::log10(x); }
+  static auto element(auto z) { return decltype(z)(scalar::log(z) * std::numbers::log10e); }
 
-  // Two parts of log10(2) make powers of ten exact. Both are positive, since k may be infinite.
+  // Two parts of log10(2) make powers of ten exact. Both are positive, since k may be infinite, and
+  // the first is short enough that its product with k is exact.
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
     const auto [k, f] = decompose(x);
-    const V small = hn::MulAdd(k, splat<V>(0x1.09f7ap-26, 0x1.e623e2566b02ep-55),
+    const V small = hn::MulAdd(k, splat<V>(0x1.3509f8p-18, 0x1.3fde623e2566bp-43),
                                log_near_one(f) * splat<V>(std::numbers::log10e));
-    return hn::MulAdd(k, splat<V>(0x1.344134p-2, 0x1.34413509f79fep-2), small);
+    return hn::MulAdd(k, splat<V>(0x1.344p-2, 0x1.34413509f7p-2), small);
   }
 };
 
 struct Log1p : Transcendental {
-  template <class T>
-  static T element(T x) {
-    if constexpr (kIsComplex<T>) {
-      return ComplexFunctions<ComponentOf<T>>::log1p(x);
-    } else {
-      return std::log1p(x);
-    }
-  }
+  static auto element(auto z) { return decltype(z)(scalar::log1p(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -82,7 +67,7 @@ HWY_INLINE V hyperbolic_area(V x, V excess) {
 }
 
 struct Asinh : Transcendental {
-  static auto element(auto x) { return std::asinh(x); }
+  static auto element(auto z) { return decltype(z)(scalar::asinh(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -94,18 +79,18 @@ struct Asinh : Transcendental {
 };
 
 struct Acosh : Transcendental {
-  static auto element(auto x) { return std::acosh(x); }
+  static auto element(auto z) { return decltype(z)(scalar::acosh(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
     const V one = splat<V>(1);
-    const V excess = (x - one) + hn::Sqrt(hn::MulSub(x, x, one));
+    const V excess = (x - one) + hn::Sqrt(exact_mul_add(x, x, hn::Neg(one)));
     return choose(x < one, splat<V>(kNan), hyperbolic_area(x, excess));
   }
 };
 
 struct Atanh : Transcendental {
-  static auto element(auto x) { return std::atanh(x); }
+  static auto element(auto z) { return decltype(z)(scalar::atanh(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -117,11 +102,6 @@ struct Atanh : Transcendental {
 
 // Equal operands are a case of their own, because equal infinities have no difference.
 struct LogAddExp : RealTranscendental {
-  template <class T>
-  static T element(T a, T b) {
-    return std::max(a, b) + std::log1p(std::exp(a == b ? 0 : -std::abs(a - b)));
-  }
-
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V a, V b) {
     const V gap = hn::IfThenZeroElse(hn::Eq(a, b), hn::Or(a - b, splat<V>(-0.0)));

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <complex>
 #include <limits>
 #include <numbers>
@@ -26,7 +25,7 @@ HWY_INLINE Wide<V> wide_log(V k, V f) {
   const V two = splat<V>(2);
   const V inverse = splat<V>(1) / (f + two);
   const V s = f * inverse;
-  const V s_tail = hn::NegMulAdd(s, f, hn::NegMulAdd(two, s, f)) * inverse;
+  const V s_tail = exact_mul_add(hn::Neg(s), f, hn::NegMulAdd(two, s, f)) * inverse;
 
   const auto [square, square_tail] = wide_product(s, s);
   const auto [cube, cube_tail] = wide_product(square, s);
@@ -156,12 +155,7 @@ struct Pow : Functor {
 
   template <class T>
   static HWY_INLINE T element(T x, T y) {
-    if constexpr (kIsComplex<T>) {
-      return ComplexFunctions<ComponentOf<T>>::pow(x, y);
-    } else {
-      // The C library lets a signalling NaN win over a base of 1.
-      return x == 1 ? x : std::pow(x, y);
-    }
+    return ComplexFunctions<ComponentOf<T>>::pow(x, y);
   }
 
   template <class T, class D, class V>
@@ -176,7 +170,7 @@ struct Pow : Functor {
       }
       return power;
     } else if constexpr (!kHasFma) {
-      return apply_shortcuts(hn::Set(s.d, element(hn::GetLane(x), hn::GetLane(y))), x, y);
+      return apply_shortcuts(any_power(x, y), x, y);
     } else {
       return HWY_LIKELY(hn::AllFalse(s.d, is_small_power(y))) ? any_power(x, y)
                                                               : with_small_powers(x, y);

@@ -17,11 +17,10 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE {
 
-// The portable target has no fused multiply-add, on which the polynomials and exact remainders
-// rely. With its one lane it would not beat the C library anyway.
+// The portable target's MulAdd rounds twice. Where that would lose digits, use `exact_mul_add`.
 inline constexpr bool kHasFma = HWY_TARGET != HWY_SCALAR;
 
-// A function whose `apply` serves real vectors, and whose `element` serves everything else.
+// A function whose `apply` serves real vectors, and whose `element` serves complex numbers.
 //
 // An `apply` may branch on what its lanes hold, but an ordinary lane must get the same bits either
 // way: no answer depends on its neighbours.
@@ -29,8 +28,7 @@ struct Transcendental : Functor {
   template <class T>
   static constexpr bool kAccepts = kIsInexact<T>;
   template <class T>
-  static constexpr Looping kLooping =
-      kHasFma && !kIsComplex<T> ? Looping::computed : Looping::shared;
+  static constexpr Looping kLooping = kIsComplex<T> ? Looping::shared : Looping::computed;
 };
 
 struct RealTranscendental : Transcendental {
@@ -152,7 +150,27 @@ HWY_INLINE Wide<V> wide_sum(V larger, V smaller) {
 template <class V>
 HWY_INLINE Wide<V> wide_product(V a, V b) {
   const V product = a * b;
-  return {product, hn::MulSub(a, b, product)};
+  if constexpr (kHasFma) {
+    return {product, hn::MulSub(a, b, product)};
+  } else {
+    // Dekker's, from halves that are cut off and not rounded, so that they cannot overflow.
+    constexpr int kCut = (LimitsOf<V>::digits + 1) / 2;
+    const V mask = from_bits<V>(hn::ShiftLeft<kCut>(hn::Not(to_bits(splat<V>(0)))));
+    const V p = hn::And(a, mask);
+    const V q = hn::And(b, mask);
+    return {product, (p * q - product) + p * (b - q) + (a - p) * q + (a - p) * (b - q)};
+  }
+}
+
+// a * b + c, with no digits lost when they cancel.
+template <class V>
+HWY_INLINE V exact_mul_add(V a, V b, V c) {
+  if constexpr (kHasFma) {
+    return hn::MulAdd(a, b, c);
+  } else {
+    const auto [head, tail] = wide_product(a, b);
+    return (head + c) + tail;
+  }
 }
 
 template <class V>

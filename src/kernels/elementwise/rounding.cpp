@@ -6,6 +6,7 @@
 
 #include "kernels/elementwise/complex_functions.h"
 #include "kernels/elementwise/families.h"
+#include "kernels/scalar/arithmetic.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -133,7 +134,7 @@ HWY_INLINE Division<T> divide_integers(T a, T b) {
 
 template <class T>
 T scalar_fmod(T a, T b) {
-  return std::fmod(a, b);
+  return static_cast<T>(scalar::fmod(a, b));
 }
 
 // C's fmod. While the quotient fits the significand, it is at most one too high, and the fused

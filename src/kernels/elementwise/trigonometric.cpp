@@ -1,8 +1,9 @@
-#include <cmath>
 #include <complex>
 #include <numbers>
 
 #include "kernels/elementwise/families.h"
+#include "kernels/scalar/complex.h"
+#include "kernels/scalar/real.h"
 #include "kernels/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -39,7 +40,7 @@ class Quadrant {
     cosine_ = hn::MulAdd(square, polynomial(square, FitsOf<V>::kCos), splat<V>(1));
   }
 
-  // Beyond this, three parts of pi are too few, and the C library takes over.
+  // Beyond this, three parts of pi are too few, and a scalar function takes over.
   static HWY_INLINE V limit() { return splat<V>(0x1p20, 0x1p46); }
 
   HWY_INLINE V sin() const { return hn::Xor(choose(is_odd(), cosine_, sine_), half_turns()); }
@@ -66,6 +67,10 @@ class Quadrant {
 
 template <class Op>
 struct Circular : Transcendental {
+  // Taking off right angles needs fused multiply-adds.
+  template <class T>
+  static constexpr Looping kLooping = kHasFma ? Transcendental::kLooping<T> : Looping::shared;
+
   template <class T, class D, class V>
   static HWY_INLINE V apply(Simd<T, D> /*s*/, V x) {
     const V size = hn::Abs(x);
@@ -75,7 +80,7 @@ struct Circular : Transcendental {
 };
 
 struct Sin : Circular<Sin> {
-  static auto element(auto x) { return std::sin(x); }
+  static auto element(auto x) { return decltype(x)(scalar::sin(x)); }
 
   template <class V>
   static HWY_INLINE V of(const Quadrant<V>& angle, V sign) {
@@ -84,7 +89,7 @@ struct Sin : Circular<Sin> {
 };
 
 struct Cos : Circular<Cos> {
-  static auto element(auto x) { return std::cos(x); }
+  static auto element(auto x) { return decltype(x)(scalar::cos(x)); }
 
   template <class V>
   static HWY_INLINE V of(const Quadrant<V>& angle, V /*sign*/) {
@@ -93,7 +98,7 @@ struct Cos : Circular<Cos> {
 };
 
 struct Tan : Circular<Tan> {
-  static auto element(auto x) { return std::tan(x); }
+  static auto element(auto x) { return decltype(x)(scalar::tan(x)); }
 
   template <class V>
   static HWY_INLINE V of(const Quadrant<V>& angle, V sign) {
@@ -161,7 +166,7 @@ class Chord {
 };
 
 struct Asin : Transcendental {
-  static auto element(auto x) { return std::asin(x); }
+  static auto element(auto z) { return decltype(z)(scalar::asin(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -173,7 +178,7 @@ struct Asin : Transcendental {
 };
 
 struct Acos : Transcendental {
-  static auto element(auto x) { return std::acos(x); }
+  static auto element(auto z) { return decltype(z)(scalar::acos(z)); }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {
@@ -185,7 +190,7 @@ struct Acos : Transcendental {
 };
 
 struct Atan : Transcendental {
-  static auto element(auto x) { return std::atan(x); }
+  static auto element(auto z) { return decltype(z)(scalar::atan(z)); }
 
   // This is real_atan2(x, 1), without the steps that the 1 makes needless.
   template <class S, class V>
@@ -202,8 +207,6 @@ struct Atan : Transcendental {
 };
 
 struct Atan2 : RealTranscendental {
-  static auto element(auto y, auto x) { return std::atan2(y, x); }
-
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V y, V x) {
     return real_atan2(y, x);
@@ -214,9 +217,7 @@ struct Angle : Transcendental {
   template <class T>
   using Answer = ComponentOf<T>;
   template <class T>
-  static constexpr Looping kLooping = Transcendental::kLooping<ComponentOf<T>>;
-
-  static auto element(auto z) { return std::atan2(std::imag(z), std::real(z)); }
+  static constexpr Looping kLooping = Looping::computed;
 
   template <class T, class D, class V>
   static HWY_INLINE auto apply(Simd<T, D> /*s*/, V z) {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernels/linalg/dense_small.h"
+#include "kernels/scalar/arithmetic.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/systems.h"
 
@@ -18,7 +19,7 @@ double magnitude(const T& value) {
   if constexpr (kIsComplex<T>) {
     const std::complex<double> wide = value;
     const double square = wide.real() * wide.real() + wide.imag() * wide.imag();
-    return std::isnormal(square) ? std::sqrt(square) : std::abs(wide);
+    return std::isnormal(square) ? std::sqrt(square) : scalar::abs(wide);
   } else {
     return std::abs(value);
   }

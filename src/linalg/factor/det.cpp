@@ -6,6 +6,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "kernels/scalar/arithmetic.h"
+#include "kernels/scalar/real.h"
 #include "linalg/factor/factor.h"
 #include "linalg/safeguards/unbounded.h"
 #include "linalg/systems.h"
@@ -35,12 +37,12 @@ class Determinant {
     if constexpr (!kIsComplex<Wide>) {
       if (std::isinf(fraction)) return std::copysign(1, fraction);
     }
-    return fraction / std::abs(fraction);
+    return fraction / scalar::abs(fraction);
   }
 
   double log_magnitude() const {
     if (is_zero_) return -std::numeric_limits<double>::infinity();
-    return std::log(std::abs(product_.fraction())) +
+    return scalar::log(scalar::abs(product_.fraction())) +
            static_cast<double>(product_.exponent()) * std::numbers::ln2;
   }
 

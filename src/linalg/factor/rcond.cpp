@@ -8,6 +8,7 @@
 #include <limits>
 #include <span>
 
+#include "kernels/scalar/arithmetic.h"
 #include "linalg/factor/factor.h"
 #include "linalg/systems.h"
 #include "runtime/owned.h"
@@ -54,7 +55,7 @@ class Estimator {
     const auto order = static_cast<double>(factor_.order());
     const auto centre = [&](const Climb& climb, T, int64_t) { return Real(climb.scale / order); };
     const auto signs = [](const Climb& climb, T value, int64_t) {
-      const Real size = std::abs(value);
+      const Real size = scalar::abs(value);
       return (size > 0 ? value / size : T(1)) * Real(climb.scale);
     };
     const auto corner = [](const Climb& climb, T, int64_t row) {
@@ -90,7 +91,7 @@ class Estimator {
   void measure(Climb& climb, Trial x) const {
     if (climb.finished) return;
     double reached = 0;
-    walk(x, [&](const T& value, int64_t) { reached += std::abs(value); });
+    walk(x, [&](const T& value, int64_t) { reached += scalar::abs(value); });
     // A solve that overflowed may have left NaN.
     if (std::isnan(reached)) reached = std::numeric_limits<double>::infinity();
     climb.finished = reached <= climb.best;
@@ -99,14 +100,14 @@ class Estimator {
 
   void choose_corner(Climb& climb, Trial gradient) const {
     int64_t steepest = 0;
-    Real slope = std::abs(gradient[0]);
+    Real slope = scalar::abs(gradient[0]);
     walk(gradient, [&](const T& value, int64_t row) {
-      if (const Real size = std::abs(value); size > slope) {
+      if (const Real size = scalar::abs(value); size > slope) {
         slope = size;
         steepest = row;
       }
     });
-    climb.finished |= climb.corner >= 0 && std::abs(gradient[climb.corner]) == slope;
+    climb.finished |= climb.corner >= 0 && scalar::abs(gradient[climb.corner]) == slope;
     climb.corner = steepest;
   }
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <complex>
 
+#include "kernels/scalar/arithmetic.h"
 #include "kernels/totals.h"
 #include "linalg/safeguards/singularity.h"
 #include "linalg/systems.h"
@@ -271,13 +272,13 @@ class Examination {
           const std::complex<double> row{std::exchange(real, {}).value(),
                                          std::exchange(imaginary, {}).value()};
           by_matrix += std::conj(y_[i]) * (row * inverse);
-          rounding += std::abs(y_[i]) * std::sqrt(std::exchange(squares, 0));
+          rounding += scalar::abs(y_[i]) * std::sqrt(std::exchange(squares, 0));
           if (i + 1 < order_) inverse = 1 / rows_[i + 1];
         });
-    if (!(std::abs(by_matrix) > kRoundings * criteria_.epsilon * rounding)) {
+    if (!(scalar::abs(by_matrix) > kRoundings * criteria_.epsilon * rounding)) {
       return Verdict::rounding_pivot;
     }
-    const double error = std::abs(by_matrix - by_factors) / by_factors;
+    const double error = scalar::abs(by_matrix - by_factors) / by_factors;
     if (criteria_.may_equilibrate && !factors_.is_cholesky()) {
       return error < kErrorWorthEquilibrating ? Verdict::sound : Verdict::needs_equilibration;
     }

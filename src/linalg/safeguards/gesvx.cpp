@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "kernels/scalar/arithmetic.h"
 #include "linalg/banded/gbtrf.h"
 #include "linalg/dense/dense_factor.h"
 #include "linalg/safeguards/equilibration.h"
@@ -41,7 +42,7 @@ double root_of_norm(const Context& context, const Bands& matrix) {
   walk_columns<Wide>(context, matrix, [&](int64_t, int64_t j, const Wide& element) {
     if (std::exchange(column, j) != j) sum = 0;
     const Unbounded<Wide> term(element);
-    sum = sum - Unbounded<double>(-std::abs(term.fraction()), term.exponent());
+    sum = sum - Unbounded<double>(-scalar::abs(term.fraction()), term.exponent());
     if ((norm - sum).fraction() < 0) norm = sum;
   });
   return shifted(std::sqrt(shifted(norm.fraction(), norm.exponent() & 1)), norm.exponent() >> 1);

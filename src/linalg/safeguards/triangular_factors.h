@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/convert.h"
+#include "kernels/scalar/arithmetic.h"
 #include "linalg/blas/trsm.h"
 #include "linalg/parts.h"
 #include "linalg/safeguards/magnitudes.h"
@@ -133,6 +134,7 @@ inline Magnitudes diagonal_magnitudes(const Context& context, const Triangles& t
 // works in any kind of Number that a Wide converts to.
 template <class Wide, class Number>
 void solve_unblocked(const Context& context, const TriangularFactors& factors, Number* x) {
+  using scalar::quotient;
   const int64_t order = factors.order();
   const auto swap = [&](int64_t k) { std::swap(x[k], x[factors.pivot_row(k)]); };
   const auto substitute = [&](const Triangles& triangles) {
@@ -152,7 +154,7 @@ void solve_unblocked(const Context& context, const TriangularFactors& factors, N
       Number value = x[k];
       for (int64_t j = others.begin; j < others.end && !by_columns; ++j)
         value = value - at(k, j) * x[j];
-      x[k] = value = triangle.unit_diagonal ? value : value / at(k, k);
+      x[k] = value = triangle.unit_diagonal ? value : quotient(value, at(k, k));
       for (int64_t i = others.begin; i < others.end && by_columns; ++i)
         x[i] = x[i] - at(i, k) * value;
       if (when == Pivoting::When::last) swap(k);

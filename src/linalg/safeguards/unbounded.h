@@ -1,20 +1,16 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <complex>
 #include <cstdint>
 
+#include "kernels/scalar/arithmetic.h"
 #include "linalg/safeguards/magnitudes.h"
 
 namespace tensor::linalg {
 
 // x times a power of two.
-inline double shifted(double x, int64_t bits) {
-  // More bits than this give 0 or infinity anyway.
-  constexpr int64_t kWidest = 4096;
-  return bits == 0 ? x : std::ldexp(x, static_cast<int>(std::clamp(bits, -kWidest, kWidest)));
-}
+inline double shifted(double x, int64_t bits) { return bits == 0 ? x : scalar::ldexp(x, bits); }
 
 inline std::complex<double> shifted(std::complex<double> z, int64_t bits) {
   return {shifted(z.real(), bits), shifted(z.imag(), bits)};
@@ -40,8 +36,8 @@ class Unbounded {
     return {a.fraction_ * b.fraction_, a.exponent_ + b.exponent_};
   }
 
-  friend Unbounded operator/(const Unbounded& a, const Unbounded& b) {
-    return {a.fraction_ / b.fraction_, a.exponent_ - b.exponent_};
+  friend Unbounded quotient(const Unbounded& a, const Unbounded& b) {
+    return {scalar::quotient(a.fraction_, b.fraction_), a.exponent_ - b.exponent_};
   }
 
   friend Unbounded operator-(const Unbounded& a, const Unbounded& b) {
