@@ -16,7 +16,10 @@ namespace tensor::kernels::HWY_NAMESPACE {
 namespace {
 
 struct Exp : Transcendental {
-  static auto element(auto z) { return decltype(z)(scalar::exp(z)); }
+  template <class T, unsigned kSingles>
+  static void complex_loop(const std::byte* const* inputs, std::byte* result, int64_t count) {
+    scalar::exp(reinterpret_cast<const T*>(inputs[0]), reinterpret_cast<T*>(result), count);
+  }
 
   template <class S, class V>
   static HWY_INLINE V apply(S /*s*/, V x) {

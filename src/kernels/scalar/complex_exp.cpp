@@ -1,9 +1,12 @@
 // The complex functions that are made of exponentials.
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
 #include "kernels/scalar/complex.h"
+#include "kernels/scalar/moderate.h"
 #include "kernels/scalar/real.h"
 
 namespace tensor::scalar {
@@ -30,7 +33,7 @@ Hyperbolic hyperbolic(double x) {
 Hyperbolic hyperbolic_times(double x, double for_cosh, double for_sinh) {
   if (std::abs(x) <= kOneSided) {
     const Hyperbolic plain = hyperbolic(x);
-    return {plain.cosh * for_cosh, x == 0 && std::isnan(for_sinh) ? x : plain.sinh * for_sinh};
+    return {plain.cosh * for_cosh, x == 0 && std::isnan(for_sinh) ? 0 : plain.sinh * for_sinh};
   }
   const auto times = [&](double factor) {
     return factor == 0 ? factor : scaled_exp(std::abs(x), factor, -1);
@@ -55,10 +58,39 @@ Complex exp(Complex z) {
   if (std::isinf(x) && !std::isfinite(y))
     return x > 0 ? Complex(x, kNan) : Complex(0, y < 0 ? -0.0 : 0.0);
   const auto [cosine, sine] = sincos(y);
-  if (std::abs(x) > 700) return {scaled_exp(x, cosine, 0), scaled_exp(x, sine, 0)};
+  if (std::abs(x) >= kModerateExponent) return {scaled_exp(x, cosine, 0), scaled_exp(x, sine, 0)};
   const double size = exp(x);
   return {size * cosine, size * sine};
 }
+
+template <class Real>
+void exp(const std::complex<Real>* z, std::complex<Real>* results, int64_t count) {
+  constexpr int64_t kBlock = 64;
+  // A real part of NaN marks a number that is not moderate.
+  std::array<double, kBlock> real;
+  std::array<double, kBlock> imaginary;
+  for (int64_t done = 0; done < count; done += kBlock) {
+    const int64_t some = std::min(kBlock, count - done);
+    const auto* parts = reinterpret_cast<const Real*>(z + done);
+    for (int64_t i = 0; i < some; ++i) {
+      const double x = parts[2 * i];
+      const double y = parts[2 * i + 1];
+      const Reduced reduced = Reduced::roughly(std::abs(y));
+      const Rotation rotation = reduced.rotation(y);
+      const double size = Exponential(x).value();
+      const bool is_moderate = reduced.is_close(std::abs(y)) && std::abs(x) < kModerateExponent;
+      real[i] = size * rotation.cos * (is_moderate ? 1 : kNan);
+      imaginary[i] = size * rotation.sin;
+    }
+    for (int64_t i = 0; i < some; ++i) {
+      results[done + i] = std::complex<Real>(std::isnan(real[i]) ? exp(z[done + i])
+                                                                 : Complex(real[i], imaginary[i]));
+    }
+  }
+}
+
+template void exp(const std::complex<float>*, std::complex<float>*, int64_t);
+template void exp(const Complex*, Complex*, int64_t);
 
 Complex expm1(Complex z) {
   if (!(std::abs(z.real()) < 1)) return exp(z) - 1.0;
@@ -82,6 +114,7 @@ Complex sigmoid(Complex z) {
 }
 
 Complex sinh(Complex z) {
+  if (z.real() == 0 && !std::isfinite(z.imag())) return {z.real(), kNan};
   if (std::isinf(z.real()) && !std::isfinite(z.imag())) return {std::abs(z.real()), kNan};
   const auto [cosine, sine] = sincos(z.imag());
   const Hyperbolic parts = hyperbolic_times(z.real(), sine, cosine);

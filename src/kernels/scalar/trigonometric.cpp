@@ -2,23 +2,13 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <limits>
-#include <numbers>
 
-#include "kernels/elementwise/polynomials.h"
+#include "kernels/scalar/moderate.h"
 #include "kernels/scalar/real.h"
 #include "kernels/scalar/wide.h"
 
 namespace tensor::scalar {
 namespace {
-
-using Fits = kernels::Fits<double>;
-
-// An angle as right angles, of which only the last two bits count, and at most half of one more.
-struct Reduced {
-  uint64_t right_angles;
-  Wide rest;
-};
 
 // 2 / pi, with one word before the point.
 constexpr std::array<uint64_t, 20> kTwoOverPi{
@@ -50,23 +40,6 @@ constexpr std::array<uint64_t, 20> kTwoOverPi{
           wide_product(rest, kRightAngle)};
 }
 
-// Cody and Waite's method, where its three parts of pi / 2 are enough.
-[[gnu::always_inline]] inline Reduced reduce(double size) {
-  // Adding this rounds to an integer, which the sum's lowest bits then hold.
-  constexpr double kRounder = 0x1.8p52;
-  const double shifted = size * (2 * std::numbers::inv_pi) + kRounder;
-  const double count = shifted - kRounder;
-  const auto [head, tail] = ordered_sum(size - count * 0x1.921fb544p+0, count * -0x1.0b4611a6p-34);
-  if (size > 0x1p20 || std::abs(head) < count * 0x1p-50) return reduce_exactly(size);
-  return {std::bit_cast<uint64_t>(shifted),
-          ordered_sum(head, tail - count * 0x1.3198a2e037073p-69)};
-}
-
-// x, negated if the last bit of `flag` is set. A branch would often be mispredicted.
-double negated_if(uint64_t flag, double x) {
-  return std::bit_cast<double>(std::bit_cast<uint64_t>(x) ^ flag << 63);
-}
-
 // Taylor's coefficients for the powers `first`, `first + 2` and so on, of the sine or the cosine.
 template <size_t kTerms>
 consteval std::array<double, kTerms> series_from(size_t first) {
@@ -83,16 +56,9 @@ consteval std::array<double, kTerms> series_from(size_t first) {
 }  // namespace
 
 Rotation sincos(double x) {
-  if (!std::isfinite(x)) return {x - x, x - x};
-  const auto [right_angles, rest] = reduce(std::abs(x));
-  const auto [r, tail] = rest;
-  const double square = r * r;
-  const auto [rough, lost] = ordered_sum(1, -0.5 * square);
-  const std::array parts{
-      rough + (lost + (square * square * polynomial<1>(square, Fits::kCos) - r * tail)),
-      r + (r * square * polynomial(square, Fits::kSin) + tail * rough)};
-  return {negated_if((right_angles + 1) / 2, parts[right_angles % 2]),
-          negated_if(right_angles / 2 + (std::signbit(x) ? 1 : 0), parts[1 - right_angles % 2])};
+  const Reduced reduced = Reduced::roughly(std::abs(x));
+  if (reduced.is_close(std::abs(x))) return reduced.rotation(x);
+  return std::isfinite(x) ? reduce_exactly(std::abs(x)).rotation(x) : Rotation{x - x, x - x};
 }
 
 double tan(double x) {
