@@ -299,6 +299,14 @@ def test_integer_constants_are_exact(source):
     assert_agree(lambda: run(source, **inputs), lambda: eval(source, vars(np).copy(), inputs))
 
 
+@pytest.mark.parametrize("base", [10, -3, 2, -1])
+def test_integer_powers_that_become_floats_are_correctly_rounded(base):
+    x = np.ones(1)
+    for exponent in [*range(-300, 0, 7), *range(130, 300, 7), -5001]:
+        exact = base**exponent if exponent > 0 else 1 / base**-exponent
+        assert_same(run(f"x * ({base}) ** {exponent}", x=x), x * float(exact))
+
+
 @pytest.mark.parametrize(
     "source",
     [

@@ -1,21 +1,18 @@
 // The real functions against the C library in long double. Set TENSOR_ULP_SAMPLES for a denser
 // sweep, and pass --verbose to see the largest errors.
 #include <algorithm>
-#include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <limits>
 #include <numbers>
 
 #include "kernels/map.h"
+#include "kernels/ulps.h"
 #include "support/isas.h"
 #include "support/samples.h"
 
 using namespace test;
 
 namespace {
-
-using Exact = long double;
 
 constexpr double kMostUlp = 4;
 constexpr int64_t kBatch = 4096;
@@ -48,36 +45,6 @@ constexpr Function kFunctions[] = {
     OF_TWO(TSR_ATAN2, std::atan2(x, y)), OF_TWO(TSR_HYPOT, std::hypot(x, y)),
     OF_TWO(TSR_POW, std::pow(x, y)),     OF_ONE(TSR_ERFC, std::erfc(x))};
 
-template <class T>
-std::vector<T> evaluate(tensor::Isa isa, int32_t op, const std::vector<T>& x,
-                        const std::vector<T>& y) {
-  const auto find = op < TSR_ADD ? tensor::kernels::unary_kernels : tensor::kernels::binary_kernels;
-  const std::array inputs{reinterpret_cast<const std::byte*>(x.data()),
-                          reinterpret_cast<const std::byte*>(y.data())};
-  std::vector<T> answers(x.size());
-  find(isa, op, tensor::dtype_of<T>())[0](inputs.data(),
-                                          reinterpret_cast<std::byte*>(answers.data()), count(x));
-  return answers;
-}
-
-// A wrong sign, even of zero, or a wrong NaN is an infinite error. Infinity follows the largest
-// float.
-template <class T>
-double ulp_error(T got, Exact exact) {
-  using Limits = std::numeric_limits<T>;
-  if (std::isnan(got) && std::isnan(exact)) return 0;
-  if (std::isnan(got) || std::isnan(exact) || std::signbit(got) != std::signbit(exact)) {
-    return HUGE_VAL;
-  }
-  if (exact == 0 || std::isinf(exact)) return got == exact ? 0 : HUGE_VAL;
-  const Exact top = std::ldexp(Exact{1}, Limits::max_exponent);
-  const Exact size = std::min(std::abs(exact), top);
-  const int binade =
-      std::clamp(std::ilogb(size), Limits::min_exponent - 1, Limits::max_exponent - 1);
-  return static_cast<double>(std::ldexp(std::abs(std::min<Exact>(std::abs(got), top) - size),
-                                        Limits::digits - 1 - binade));
-}
-
 class Worst {
  public:
   explicit Worst(const Function& function) : function_(function) {}
@@ -106,24 +73,6 @@ class Worst {
   std::array<double, 3> errors_{};
 };
 
-// In turn: the next step through all bit patterns, a moderate number, one near 1, and one near a
-// multiple of pi / 2.
-template <class T>
-T argument(Samples& samples, int64_t index, int64_t total) {
-  using Bits = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
-  const auto spread = [&](int low, int high) {
-    return std::ldexp(samples.real(-1, 1), static_cast<int>(samples.integer(low, high)));
-  };
-  if (index % 4 == 0) {
-    const Bits stride = ~Bits{0} / total | 1U;
-    return std::bit_cast<T>(static_cast<Bits>(stride * index + samples.integer(0, 3)));
-  }
-  if (index % 4 == 1) return static_cast<T>(spread(-2, 10));
-  if (index % 4 == 2) return static_cast<T>(1 + spread(samples.one_in(4) ? -50 : -2, 0));
-  return static_cast<T>(std::round(spread(1, 2 * 4 * sizeof(T) - 8)) * std::numbers::pi_v<Exact> /
-                        2);
-}
-
 // One that keeps the answer in play: powers span the whole range, and legs are of similar size.
 template <class T>
 T partner(Samples& samples, int32_t op, T x) {
@@ -135,8 +84,7 @@ T partner(Samples& samples, int32_t op, T x) {
 
 template <class T>
 void sweep() {
-  const char* const asked = std::getenv("TENSOR_ULP_SAMPLES");
-  const int64_t total = asked != nullptr ? std::strtoll(asked, nullptr, 10) : 4 * kBatch;
+  const int64_t total = ulp_samples();
   for (const Function& function : kFunctions) {
     Samples samples(function.op);
     Worst worst(function);
