@@ -1,1 +1,1 @@
-set(system_libraries synchronization advapi32 ntdll)
+set(system_libraries advapi32 ntdll)

@@ -12,7 +12,16 @@
 #include "platform/windows/cores.h"
 #include "platform/windows/win32.h"
 
-extern "C" BOOLEAN NTAPI RtlDllShutdownInProgress();
+// WaitOnAddress and its kin forward to these. Compilers name their import library differently, and
+// users of the static library would have to know how.
+extern "C" {
+LONG NTAPI RtlWaitOnAddress(const void* word, const void* seen, SIZE_T bytes,
+                            const LARGE_INTEGER* timeout);
+void NTAPI RtlWakeAddressSingle(const void* word);
+void NTAPI RtlWakeAddressAll(const void* word);
+
+BOOLEAN NTAPI RtlDllShutdownInProgress();
+}
 
 namespace tensor::platform {
 namespace {
@@ -86,12 +95,12 @@ void join_thread(Thread thread) {
 }
 
 void wait_on(std::atomic<uint32_t>& word, uint32_t seen) {
-  WaitOnAddress(&word, &seen, sizeof(seen), INFINITE);
+  RtlWaitOnAddress(&word, &seen, sizeof(seen), nullptr);
 }
 
 void wake(std::atomic<uint32_t>& word, int most_threads) {
-  if (most_threads == INT_MAX) return WakeByAddressAll(&word);
-  for (int woken = 0; woken < most_threads; ++woken) WakeByAddressSingle(&word);
+  if (most_threads == INT_MAX) return RtlWakeAddressAll(&word);
+  for (int woken = 0; woken < most_threads; ++woken) RtlWakeAddressSingle(&word);
 }
 
 void sleep_microseconds(int count) { Sleep((count + 999) / 1000); }
