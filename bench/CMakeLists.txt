@@ -13,3 +13,7 @@ file(GLOB route_rows CONFIGURE_DEPENDS routes/*.cpp)
 add_executable(bench_routes ${route_rows})
 target_compile_options(bench_routes PRIVATE -O1)
 target_link_libraries(bench_routes PRIVATE tensor_objects)
+
+# bench/packages/run builds this itself, for each C library. Here the linter learns how it compiles.
+add_library(bench_packages OBJECT EXCLUDE_FROM_ALL packages/workloads.c)
+target_include_directories(bench_packages PRIVATE ../include ../examples/c)

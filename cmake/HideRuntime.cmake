@@ -29,7 +29,7 @@ else()
   list(FILTER symbols EXCLUDE REGEX "^_?tsr_")
   list(TRANSFORM symbols REPLACE ".+" "\\0 libtensor.\\0\n")
   file(WRITE "${work}/names.txt" ${symbols})
-  run("${OBJCOPY}" --redefine-syms=names.txt all.a)
+  run("${OBJCOPY}" --strip-debug --redefine-syms=names.txt all.a)
 endif()
 
 file(RENAME "${work}/all.a" "${OUTPUT}")

@@ -74,3 +74,5 @@ build_tests() {
   need_packages "${LIBRARY_PACKAGES[@]}" "${DEVELOP_PACKAGES[@]}"
   build develop libraries demo tests/all
 }
+
+project_version() { sed -n 's/^project(libtensor VERSION \([0-9.]*\).*/\1/p' CMakeLists.txt; }

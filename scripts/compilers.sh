@@ -52,7 +52,7 @@ need_zig() {
 
 # zig compiles its runtime on first use, and only the linker's command line says where that went.
 find_zig_runtime() (
-  cd "$1"
+  cd "$1" || return
   [[ ! -e runtime/.found ]] || return 0
   say "Compiling zig's runtime, which takes a few minutes once"
   mkdir -p runtime system

@@ -33,7 +33,7 @@ need_wine() {
 
 # Writes the target's tools/run, which takes a program and its arguments.
 need_runner() {
-  local processor=${1##*-} gcc glibc
+  local processor=${1##*-} glibc
   glibc=$TOOLCHAINS/gcc-$processor/$processor-conda-linux-gnu/sysroot
   [[ $processor != aarch64 ]] || need_packages qemu-user
   case $1 in

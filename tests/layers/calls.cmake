@@ -4,12 +4,11 @@ cmake_minimum_required(VERSION 3.22)
 
 set(allowed
     "malloc|free|mem(chr|cmp|cpy|move|set)|bcmp|str(n?len|n?cmp|r?chr)|fe(holdexcept|setround|setenv)"
-    "c?(a?(sin|cos|tan)h?|exp|log|pow|sqrt|abs)[fl]?"
-    "(atan2|cbrt|ceil|erfc?|exp2|expm1|floor|fma|fmax|fmin|fmod|frexp|hypot|ilogb|ldexp|l?l?round|l?l?rint)[fl]?"
-    "(log(10|1p|2|b)|modf|nearbyint|nextafter|remainder|scalbn|sincos|trunc)[fl]?"
+    # Only exact maths, since C libraries round the rest differently. kernels/scalar has our own.
+    "(ceil|floor|fmax|fmin|frexp|ilogb|l?l?round|l?l?rint|modf|nearbyint|nextafter|sqrt|trunc)[fl]?"
     "(de|in)flate.*|crc32_z|zError"
     # Our own, the C++ library's and the compiler's.
-    "tsr_.+|_Z.+|__cxa_.+|__gxx_.+|_Unwind_.+|__[a-z]+[dstx][cfi][234]?|__aarch64_.+|__stack_chk_.+|__.+_chk"
+    "tsr_.+|_Z.+|__cxa_.+|__gxx_.+|_Unwind_.+|__[a-z]+[dstx][fi][234]?|__mul[ds]c3|__aarch64_.+|__stack_chk_.+|__.+_chk"
     "__dso_handle|_GLOBAL_OFFSET_TABLE_")
 
 list(FILTER OBJECTS EXCLUDE REGEX "/platform/[a-z]+/[^/]+$|\\.[gp]ch$")
@@ -22,7 +21,8 @@ endif()
 foreach(names IN LISTS allowed)
   list(FILTER calls EXCLUDE REGEX " (${names})$")
 endforeach()
+list(FILTER calls EXCLUDE REGEX "/from_boost\\.cpp\\.o: +U (exp|log|pow)$")
 foreach(call IN LISTS calls)
   string(REGEX REPLACE ": +. " " calls " call "${call}")
-  message(SEND_ERROR "${call}; reach the system through platform/platform.h")
+  message(SEND_ERROR "${call}; use platform/platform.h for the system, and kernels/scalar for maths")
 endforeach()

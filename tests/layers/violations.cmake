@@ -42,3 +42,5 @@ endfunction()
 
 calling(memcpy "")
 calling(getpid "a.o calls getpid")
+calling(sin "a.o calls sin")
+calling(__divdc3 "a.o calls __divdc3")
