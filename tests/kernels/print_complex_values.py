@@ -50,7 +50,6 @@ def beside(x: float) -> mp.mpf:
 
 
 def literal(x: mp.mpf) -> str:
-
     return repr(float(x)).replace("inf", "HUGE_VAL")
 
 

@@ -83,7 +83,7 @@ void exp(const std::complex<Real>* z, std::complex<Real>* results, int64_t count
       imaginary[i] = size * rotation.sin;
     }
     for (int64_t i = 0; i < some; ++i) {
-      results[done + i] = std::complex<Real>(std::isnan(real[i]) ? exp(z[done + i])
+      results[done + i] = std::complex<Real>(std::isnan(real[i]) ? scalar::exp(z[done + i])
                                                                  : Complex(real[i], imaginary[i]));
     }
   }
