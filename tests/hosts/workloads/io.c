@@ -1,28 +1,8 @@
 /* The workloads whose results leave the library: as text, files, exports and errors. */
 #include <dlpack/dlpack.h>
-#include <fcntl.h>
-#include <ftw.h>
-#include <pthread.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "families.h"
-
-char scratch_folder[64];
-
-bool open_scratch_folder(void) {
-  strcpy(scratch_folder, P_tmpdir "/tensor-XXXXXX");
-  return mkdtemp(scratch_folder) != NULL;
-}
-
-static int remove_entry(const char* path, const struct stat* facts, int kind, struct FTW* place) {
-  (void)facts, (void)kind, (void)place;
-  return remove(path);
-}
-
-void remove_scratch_folder(void) { nftw(scratch_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
 
 typedef struct Path {
   char text[sizeof(scratch_folder) + 16];
@@ -30,18 +10,8 @@ typedef struct Path {
 
 static Path path_for_this_thread(void) {
   Path path;
-  snprintf(path.text, sizeof(path.text), "%s/%d", scratch_folder, gettid());
+  snprintf(path.text, sizeof(path.text), "%s/%d", scratch_folder, thread_number());
   return path;
-}
-
-/* Like the library, this takes nothing from malloc and is no cancellation point. */
-static void write_text(const char* path, const char* text) {
-  int state = PTHREAD_CANCEL_ENABLE;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
-  const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-  if (write(file, text, strlen(text)) < 0) unlink(path);
-  close(file);
-  pthread_setcancelstate(state, NULL);
 }
 
 static void hash_as_text(Run* run, const tsr_tensor* x, uint32_t flags) {
@@ -79,7 +49,7 @@ void plain_files(Run* run) {
              "%%MatrixMarket MATRIX ARRAY REAL GENERAL\n5 1\n"
              "0x1.00000000000008p0\n+1.5e-400\n1.5e400\n-INFINITY\n+0.1\n");
   MAKE(load_mtx_dense, path.text);
-  unlink(path.text);
+  remove(path.text);
 }
 
 void archives(Run* run) {
@@ -92,7 +62,7 @@ void archives(Run* run) {
     MAKE(npz_load, archive, run->tsr->npz_name(archive, 0));
     run->tsr->npz_release(archive);
   }
-  unlink(path.text);
+  remove(path.text);
 }
 
 void exchange(Run* run) {

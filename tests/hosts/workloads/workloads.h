@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <tensor.h>
 
+#include "scratch.h"
+
 /* The side of the workloads' matrices. At THREADED, each family that can use workers does. */
 enum { SMALL = 24, THREADED = 256, LARGE = 1030 };
 
@@ -60,8 +62,3 @@ typedef void (*WarmCallHook)(const char* function, bool starting);
 /* `hook` may be NULL. */
 Outcome run_family(const Family* family, const Operands* operands, tsr_context* context,
                    WarmCallHook hook);
-
-/* Where the workloads write their files. */
-extern char scratch_folder[64];
-bool open_scratch_folder(void);
-void remove_scratch_folder(void);
