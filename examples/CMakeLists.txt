@@ -5,3 +5,5 @@ target_link_libraries(demo PRIVATE ${CMAKE_DL_LIBS} m)
 
 add_executable(crank-nicolson c/crank_nicolson.c)
 target_link_libraries(crank-nicolson PRIVATE tensor m)
+
+add_subdirectory(cpp)

@@ -6,6 +6,7 @@ from pathlib import Path
 import header
 import manual
 import swig
+from cpp import Cpp
 from csharp import CSharp
 from description import NOTICE, ROOT, Api, DescriptionError
 from golang import Go
@@ -13,7 +14,7 @@ from java import Java
 
 
 def generated(api: Api) -> dict[str, str]:
-    languages = [Java(api), CSharp(api), Go(api)]
+    languages = [Cpp(api), Java(api), CSharp(api), Go(api)]
     files = header.files(api) | swig.files(api) | manual.files(api, languages)
     for language in languages:
         files |= language.files()

@@ -8,7 +8,7 @@ from language import Language
 
 REFERENCE = """# C reference
 
-All of [include/tensor.h](../include/tensor.h). [Names](names.md) gives the same operations in Java, C# and Go."""
+All of [include/tensor.h](../include/tensor.h). [Names](names.md) gives the same operations in C++, Java, C# and Go."""
 
 
 def markdown(text: str, anchors: set[str]) -> str:

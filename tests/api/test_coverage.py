@@ -31,3 +31,8 @@ def test_every_function_is_in_every_binding(language):
     for name, body in re.findall(r"^static [^(]* (shim_\w+)\((.*?)^}", shims, re.M | re.S):
         called |= calls_in(body) if name in called else set()
     assert {f"tsr_{function.name}" for function in Api().table if function.bindings != "none"} - called == set()
+
+
+def test_every_function_is_in_cpp():
+    source = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "include/tensor").rglob("*.*"))
+    assert {f"tsr_{function.name}" for function in Api().table} - calls_in(source) == set()

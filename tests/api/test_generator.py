@@ -64,6 +64,10 @@ def test_one_entry_gives_a_function_to_every_language(edited):
         f"enum {{ TSR_API_VERSION = {NEXT_SLOT + 1} }}; /* the number of entries */",
         "tsr_weighted_mode,",
         '"weighted_mode f32[n,m] ?f32[m] 1 LEAST_COMMON",',
+        "[[nodiscard]] inline WeightedMode weighted_mode(",
+        "const Tensor& x, Operand weights = {}, Int32 axis = -1, ModeFlag flags = {},",
+        "least_common = TSR_LEAST_COMMON,",
+        "struct WeightedMode {",
         "public WeightedMode weightedMode(Operand weights, int axis, boolean leastCommon) {",
         "public WeightedMode weightedMode(double weights) {",
         "public record WeightedMode(Tensor modes, Tensor totals) implements AutoCloseable {",
@@ -89,6 +93,7 @@ def test_one_row_gives_an_operation_to_every_language(edited):
     lines = added_lines(edited("families/elementwise.toml", "\nSQRT =", '\nCUBE_ROOT = [99, "x < 0 too."]\nSQRT ='))
     assert lines >= {
         "TSR_CUBE_ROOT = 99, /* x < 0 too. */",
+        "inline void cube_root_into(const Tensor& x, const Tensor& result, ContextRef context = {}) {",
         "public Tensor cubeRootInto(Tensor result) {",
         "/** Returns x &lt; 0 too. */",
         "public Tensor CubeRoot() => CubeRoot(null);",

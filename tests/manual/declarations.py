@@ -26,6 +26,18 @@ def qualified(owner, member, is_static):
     return f"{owner if is_static else VARIABLES.get(owner)}.{member}"
 
 
+def cpp():
+    for path in ROOT.glob("include/tensor/*.hpp"):
+        # Each part is a class, whose members are indented once, or a function.
+        for part in re.split(r"^(?=class |\[\[|void )", path.read_text(), flags=re.M):
+            if declared := re.match(r"class (\w+)", part):
+                yield declared[1]
+                members = re.findall(r"^  (?:\[\[nodiscard]] \S+|void) (\w+)\(", part.partition(" private:")[0], re.M)
+                yield from (qualified(declared[1], name, is_static=False) for name in members)
+            elif declared := re.match(r"(?:\[\[|void)[^(]* (\w+)\(", part):
+                yield declared[1]
+
+
 def go():
     for path in ROOT.glob("bindings/go/*.go"):
         if not path.name.endswith("_test.go"):
@@ -61,4 +73,4 @@ def java():
             yield from (qualified(owner, name, static) for static, name in members.get(ancestor, []))
 
 
-DECLARED = {"C": C, "Java": set(java()), "C#": set(csharp()), "Go": set(go())}
+DECLARED = {"C": C, "C++": set(cpp()), "Java": set(java()), "C#": set(csharp()), "Go": set(go())}

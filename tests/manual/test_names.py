@@ -9,7 +9,7 @@ from declarations import API, DECLARED
 from description import listed
 from pages import PAGES, page
 
-COLUMNS = ["NumPy, SciPy", "TensorFlow", "C", "Java", "C#", "Go"]
+COLUMNS = ["NumPy, SciPy", "TensorFlow", "C", "C++", "Java", "C#", "Go"]
 CELLS = [re.split(r" ?\| ?", line)[1:-1] for line in page("docs/names.md").text.splitlines()]
 ROWS = [
     dict(zip(COLUMNS, (re.findall(r"`(.*?)`", cell) for cell in row), strict=True))
@@ -34,9 +34,9 @@ def without_arguments(call):
     return re.split(r"[(<[]", call)[0]
 
 
-@pytest.mark.parametrize("language", ["Java", "C#", "Go"])
-def test_the_names_that_are_written_by_hand_exist(language):
-    written = API.read(f"bindings/{language.lower().replace('#', 'sharp')}")["written"].values()
+@pytest.mark.parametrize(("language", "key"), [("C++", "cpp"), ("Java", "java"), ("C#", "csharp"), ("Go", "go")])
+def test_the_names_that_are_written_by_hand_exist(language, key):
+    written = API.read(f"bindings/{key}")["written"].values()
     calls = {call for calls in written for call in listed(calls)}
     assert calls <= column(language)
     assert set(map(without_arguments, calls)) - DECLARED[language] == set()

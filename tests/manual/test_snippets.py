@@ -1,4 +1,4 @@
-"""Runs the C snippets, and checks that every other block is one that something else runs."""
+"""Runs the C and C++ snippets, and checks that every other block is one that something else runs."""
 
 import os
 import re
@@ -13,6 +13,7 @@ WRITTEN = [source for source in PAGES if str(source) != "docs/reference.md"]
 GUIDE = [source for source in PAGES if source.path.parent == ROOT / "docs/guide"]
 FIRST_PROGRAM = page("docs/start/c.md").blocks("c")[0]  # tests/capi/first_program.sh runs it
 SNIPPETS = [(source, code) for source in WRITTEN for code in source.blocks("c") if code != FIRST_PROGRAM]
+CPP_PAGE = page("docs/start/cpp.md")
 
 # The pages whose blocks `bindings/*/run test` takes. Text is output or a formula.
 RUN_ELSEWHERE = {
@@ -28,8 +29,20 @@ def words(text):
     return " ".join(text.split())
 
 
-def blocks(language):
-    return [pytest.param(code, id=str(source)) for source in WRITTEN for code in source.blocks(language)]
+def blocks(language, but=None):
+    sources = [source for source in WRITTEN if source != but]
+    return [pytest.param(code, id=str(source)) for source in sources for code in source.blocks(language)]
+
+
+def build(folder, *arguments):
+    flags = ["-Wall", "-Wextra", "-Werror", "-fsanitize=address", f"-I{ROOT}/include", f"-L{LIBRARIES}", "-ltensor"]
+    subprocess.run([*arguments, *flags], cwd=folder, check=True)
+
+
+def printed_by(folder, *arguments):
+    # What main left on the stack would hide a leak.
+    environment = {**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES), "LSAN_OPTIONS": "use_stacks=0:use_registers=0"}
+    return words(subprocess.check_output(["./a.out", *arguments], cwd=folder, env=environment, text=True))
 
 
 @pytest.mark.parametrize("source", WRITTEN, ids=str)
@@ -50,19 +63,27 @@ def test_a_c_snippet_prints_what_it_says_and_leaks_nothing(source, code, tmp_pat
     # What stands before a line of "/* In main: */" is outside it, as a callback must be.
     outside, _, body = code.rpartition("/* In main: */")
     (tmp_path / "main.c").write_text(f"#include <dlfcn.h>\n{helpers}{outside}int main(void) {{\n{body}}}\n")
-    flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", "-Wno-unused-function", "-fsanitize=address"]
-    subprocess.run(
-        ["cc", *flags, f"-I{ROOT}/include", "main.c", f"-L{LIBRARIES}", "-ltensor"], cwd=tmp_path, check=True
-    )
-    # What main left on the stack would hide a leak.
-    environment = {**os.environ, "LD_LIBRARY_PATH": str(LIBRARIES), "LSAN_OPTIONS": "use_stacks=0:use_registers=0"}
-    printed = subprocess.check_output(["./a.out"], cwd=tmp_path, env=environment, text=True)
+    build(tmp_path, "cc", "-std=c99", "-Wno-unused-function", "main.c")
     promised = re.findall(r"/\* prints (.*?) \*/", code)
     assert promised, f"a snippet of {source} has no /* prints ... */"
-    assert words(printed) == words(" ".join(promised))
+    assert printed_by(tmp_path) == words(" ".join(promised))
 
 
-@pytest.mark.parametrize("code", blocks("cpp"))
+def test_each_cpp_snippet_prints_what_it_says_and_leaks_nothing(tmp_path):
+    first, *others = CPP_PAGE.blocks("cpp")
+    includes, _, body = first.partition("int main() ")
+    # One program serves all, since the time goes to compiling.
+    cases = "".join(f"case {i}: {{\n{code}}} break;\n" for i, code in enumerate([body, *others]))
+    main = f"int main(int, char** arguments) {{\nswitch (std::stoi(arguments[1])) {{\n{cases}}}\n}}\n"
+    (tmp_path / "main.cpp").write_text(includes + main)
+    build(tmp_path, "c++", "-std=c++20", "main.cpp")
+    for i, code in enumerate([first, *others]):
+        promised = re.findall(r"// prints (.*)", code)
+        assert promised, f"this has no // prints ...:\n{code}"
+        assert printed_by(tmp_path, str(i)) == words(" ".join(promised))
+
+
+@pytest.mark.parametrize("code", blocks("cpp", but=CPP_PAGE))
 def test_cpp_is_quoted_from_the_library(code):
     assert any(words(code) in words(path.read_text()) for path in ROOT.glob("src/**/*.*"))
 

@@ -29,12 +29,15 @@ from notation import Fixture, Operand, Values, number, read
 
 HERE = Path(__file__).parent
 MOST_EXPLAINED = 5
+STATUSES = {each.value: each.name for each in API.groups["status"].constants}
 lib.raw = cache(lib.raw)  # looking a function up takes longer than these calls
 
 # What a method means by leaving out a parameter, where that is not the description's default.
 IMPLIED: dict[tuple[str, str], Values] = {
     ("arange_integers", "arange"): {"start": 0, "dtype": "INT64"},
     ("eye", "eye"): {"columns": number("n")},
+    ("fill_integers", "unsigned_integers"): {"flags": frozenset({"UNSIGNED_BOUNDS"})},
+    ("fill_integers", "fill_unsigned_integers"): {"flags": frozenset({"UNSIGNED_BOUNDS"})},
     ("reshape", "reshapeview"): {"flags": frozenset({"NO_COPY"})},
     ("sparse_dense_binary", "mul"): {"op": "MULTIPLY"},
     ("sparse_dense_binary", "div"): {"op": "DIVIDE"},
@@ -181,8 +184,7 @@ class Comparison:
                 parts |= {p.name: (p.role, passed[p.name]) for p in written if passed[p.name] is not None}
                 self.outcomes[key] = {name: self.shown(*part) for name, part in parts.items()}
             except Refused as refusal:
-                status = next(each for each in API.groups["status"].constants if each.value == refusal.status)
-                self.outcomes[key] = status.name
+                self.outcomes[key] = STATUSES[refusal.status]
         return self.outcomes[key]
 
     def expected(self, method: Method, values: Values) -> str:
@@ -255,7 +257,8 @@ class Comparison:
 
 def essence(line: str, method: Method) -> str:
     if line.startswith("refused"):
-        # Each language names a status in its own way, such as SingularMatrixException.
+        # Each language names a status in its own way, such as SingularMatrixException, or gives its value.
+        line = re.sub(r"\d+", lambda value: STATUSES[int(value[0])], line)
         return re.sub("[ _]|matrix|exception", "", line.lower())
     # The elements of tsr_empty are unspecified, so only the header counts, which ends with a newline.
     return line.partition("200a")[0] if method.plain.name == "empty" else line.strip()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from cpp import Cpp, default
 from csharp import CSharp
 from description import Function, Parameter
 from golang import Go
@@ -129,6 +130,48 @@ def changed_by(method: Method, values: Values) -> list[Parameter]:
     return [each for each in method.function.taking(*roles) if values[each.name] is not None]
 
 
+class CppDialect(Dialect):
+    rules, source, call, rng = (
+        Cpp,
+        "examples.cpp",
+        "case __LINE__ - kFirstCall: {{ {}; }} break;",
+        "Rng({seed}, {stream})",
+    )
+    variable, long = "auto {} = {}", "{}"
+
+    def forms(self, method: Method) -> Iterator[Method]:
+        """The whole call, and those that leave out default arguments."""
+        yield method
+        if method.declared and default(last := method.declared[-1]):
+            arguments = [each for each in method.arguments if each is not last]
+            yield from self.forms(replace(method, arguments=arguments))
+
+    def constant(self, name: str) -> str:
+        return f"tsr::{self.language.constant_name(name)}"
+
+    def arguments(self, method: Method, values: Values) -> list[str]:
+        return [self.argument(method, each, values) for each in method.declared]
+
+    def argument(self, method: Method, argument: Argument, values: Values) -> str:
+        text, value = self.value(method, argument, values), values[self.meaning(argument, method.function)]
+        if argument.role == "flags":
+            return text.replace(", ", " | ") or f"{self.language.kind(argument)}{{}}"
+        if argument.type == "UInt64":
+            return f"{value % 2**64}U"
+        if argument.role == "axes" and value == []:
+            return "std::span<int>()"
+        return f"{{{text}}}" if isinstance(value, list) else "{}" if value is None else text
+
+    def expression(self, method: Method, values: Values) -> str:
+        call = super().expression(method, values)
+        return call if method.receiver else f"tsr::{call.replace('.', '::', bool(method.owner))}"
+
+    def shown(self, method: Method, call: str) -> str:
+        if len(method.results) > 1:
+            return "; ".join([f"auto made = {call}", *(f"show(made.{name})" for name in method.results.values())])
+        return f"show({call})" if method.function.gives or method.allocates else call
+
+
 class JavaDialect(Dialect):
     rules, source, call, rng = Java, "Examples.java", "() -> {{ {}; }},", "Rng.seeded({seed}, {stream})"
 
@@ -238,4 +281,4 @@ class GoDialect(Dialect):
         return f"show({call})"
 
 
-DIALECTS: dict[str, type[Dialect]] = {"java": JavaDialect, "csharp": CSharpDialect, "go": GoDialect}
+DIALECTS: dict[str, type[Dialect]] = {"cpp": CppDialect, "java": JavaDialect, "csharp": CSharpDialect, "go": GoDialect}
