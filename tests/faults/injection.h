@@ -34,6 +34,9 @@ int64_t resources_held();
 // From now on, no file can grow beyond this.
 void limit_file_size(uint64_t bytes);
 
+// Whether the system wants paths in another encoding, which takes memory that is not the host's.
+extern const bool kPathsAreConverted;
+
 // Four threads, and the allocator.
 extern const tsr_context_options kInjectedOptions;
 

@@ -110,6 +110,7 @@ Test(shortages, a_call_that_succeeds_takes_no_memory_behind_the_hosts_allocator)
   const Folder folder;
   Cases::run(kSeconds, [&](Cases& cases) {
     for (Example& example : variants(kSmall)) {
+      if (kPathsAreConverted && example.find("path") != nullptr) continue;
       // An export has no context to ask.
       if (example.function->name.starts_with("to_dlpack") || !cases.enter(example.text())) continue;
       const Trial trial{cases, folder, host_options(4)};

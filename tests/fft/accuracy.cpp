@@ -1,9 +1,9 @@
 #include <cfloat>
 #include <cmath>
-#include <numbers>
 
 #include "fft/support.h"
 #include "fft/table_writer.h"
+#include "support/exact.h"
 #include "support/isas.h"
 
 using namespace test;
@@ -14,7 +14,7 @@ using Precise = std::complex<long double>;
 using Number = std::complex<double>;
 
 Precise precise_root(int64_t k, int64_t n) {
-  return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * (2 * k > n ? k - n : k) / n);
+  return std::polar(1.0L, -2 * kExactPi * (2 * k > n ? k - n : k) / n);
 }
 
 std::vector<Number> numbers_of(const tsr_tensor* x) {

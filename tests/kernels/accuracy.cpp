@@ -1,4 +1,4 @@
-// The real functions against the C library in long double. Set TENSOR_ULP_SAMPLES for a denser
+// The real functions against the C library's most precise. Set TENSOR_ULP_SAMPLES for a denser
 // sweep, and pass --verbose to see the largest errors.
 #include <algorithm>
 #include <cmath>
@@ -20,21 +20,26 @@ constexpr int64_t kBatch = 4096;
 struct Function {
   int32_t op;
   const char* name;
-  Exact (*exact)(Exact x, Exact y);
+  Trusted (*exact)(Trusted x, Trusted y);
 };
 
-#define OF_ONE(op, expression)                               \
-  {                                                          \
-    op, #op, [](Exact x, Exact /*y*/) { return expression; } \
+// No exponential may overflow where the answer is a denormal.
+Trusted sigmoid(Trusted x) {
+  return x < 0 ? std::exp(x) / (1 + std::exp(x)) : 1 / (1 + std::exp(-x));
+}
+
+#define OF_ONE(op, expression)                                   \
+  {                                                              \
+    op, #op, [](Trusted x, Trusted /*y*/) { return expression; } \
   }
-#define OF_TWO(op, expression)                           \
-  {                                                      \
-    op, #op, [](Exact x, Exact y) { return expression; } \
+#define OF_TWO(op, expression)                               \
+  {                                                          \
+    op, #op, [](Trusted x, Trusted y) { return expression; } \
   }
 constexpr Function kFunctions[] = {
     OF_ONE(TSR_EXP, std::exp(x)),        OF_ONE(TSR_EXPM1, std::expm1(x)),
     OF_ONE(TSR_SINH, std::sinh(x)),      OF_ONE(TSR_COSH, std::cosh(x)),
-    OF_ONE(TSR_TANH, std::tanh(x)),      OF_ONE(TSR_SIGMOID, 1 / (1 + std::exp(-x))),
+    OF_ONE(TSR_TANH, std::tanh(x)),      OF_ONE(TSR_SIGMOID, sigmoid(x)),
     OF_ONE(TSR_ERF, std::erf(x)),        OF_ONE(TSR_LOG, std::log(x)),
     OF_ONE(TSR_LOG2, std::log2(x)),      OF_ONE(TSR_LOG10, std::log10(x)),
     OF_ONE(TSR_LOG1P, std::log1p(x)),    OF_ONE(TSR_ASINH, std::asinh(x)),
@@ -190,8 +195,10 @@ void check_small_powers(double exponent) {
     tensor::kernels::binary_kernels(isa, TSR_POW, tensor::dtype_of<T>())[0b10](
         inputs.data(), reinterpret_cast<std::byte*>(single.data()), count(x));
     for (size_t i = 0; i < x.size(); ++i) {
-      const Exact exact = std::pow(Exact{x[i]}, Exact{exponent});
-      const bool is_close = isa != tensor::Isa::baseline && std::abs(exponent) <= 15 &&
+      const Exact exact = std::pow(Trusted{x[i]}, Trusted{exponent});
+      // A reference of the same type is itself rounded, perhaps the other way.
+      const bool is_close = !std::is_same_v<T, Trusted> && isa != tensor::Isa::baseline &&
+                            std::abs(exponent) <= 15 &&
                             std::abs(std::log2(std::abs(exact))) < Limits::max_exponent * 0.5;
       if (ulp_error(each[i], exact) > (is_close ? 0.502 : 1) || ulp_error(single[i], each[i]) > 0) {
         cr_assert_fail("%a to the %g on %s is %a, or alone %a, not %La", x[i], exponent,

@@ -1,6 +1,5 @@
 #include <cmath>
 #include <limits>
-#include <numbers>
 #include <vector>
 
 #include "kernels/scalar/arithmetic.h"
@@ -56,7 +55,7 @@ Test(scalar, eighths_of_a_turn_are_all_but_correctly_rounded) {
   for (int64_t i = 0; i < ulp_samples(); ++i) {
     const int64_t whole = samples.integer(1, int64_t{1} << samples.integer(0, 50));
     const int64_t part = samples.integer(0, whole);
-    const Exact angle = std::numbers::pi_v<Exact> / 4 * part / whole;
+    const Exact angle = kExactPi / 4 * part / whole;
     const auto [cosine, sine] = scalar::eighths_of_turn(part, whole);
     cr_assert(std::max(ulp_error(cosine, std::cos(angle)), ulp_error(sine, std::sin(angle))) < 0.55,
               "%jd of %jd", part, whole);

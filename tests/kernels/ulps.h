@@ -8,15 +8,13 @@
 #include <cmath>
 #include <cstdlib>
 #include <limits>
-#include <numbers>
 #include <vector>
 
 #include "kernels/map.h"
+#include "support/exact.h"
 #include "support/samples.h"
 
 namespace test {
-
-using Exact = long double;
 
 inline int64_t ulp_samples() {
   const char* const asked = std::getenv("TENSOR_ULP_SAMPLES");
@@ -67,8 +65,7 @@ T argument(Samples& samples, int64_t index, int64_t total) {
   }
   if (index % 4 == 1) return static_cast<T>(spread(-2, 10));
   if (index % 4 == 2) return static_cast<T>(1 + spread(samples.one_in(4) ? -50 : -2, 0));
-  return static_cast<T>(std::round(spread(1, 2 * 4 * sizeof(T) - 8)) * std::numbers::pi_v<Exact> /
-                        2);
+  return static_cast<T>(std::round(spread(1, 2 * 4 * sizeof(T) - 8)) * kExactPi / 2);
 }
 
 }  // namespace test

@@ -8,6 +8,7 @@
 #include "kernels/random/gamma.h"
 #include "kernels/random/philox.h"
 #include "random/reference.h"
+#include "support/exact.h"
 #include "support/isas.h"
 
 using namespace tensor::kernels;
@@ -46,7 +47,7 @@ std::array<long double, 2> exact_normals(WordOf<T> v, WordOf<T> w) {
   const long double logarithm = u < 0.5L ? std::log(u) : std::log1p(-(~v + 0.5L) * step);
   const long double radius = std::sqrt(-2 * logarithm) * (w % 2 == 1 ? -1 : 1);
   const auto centred = static_cast<std::make_signed_t<WordOf<T>>>(w / 4 * 4 + 2);
-  const long double angle = centred * step * std::numbers::pi_v<long double> / 2;
+  const long double angle = centred * step * test::kExactPi / 2;
   const std::array point{radius * std::cos(angle), radius * std::sin(angle)};
   return w % 4 >= 2 ? std::array{point[1], point[0]} : point;
 }

@@ -1,6 +1,7 @@
 #include "support/reference.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 
@@ -106,6 +107,12 @@ Number complex_product(Number left, Number right) {
   return is_infinite && is_lost ? left * right : product;
 }
 
+// C's own, because libc++ goes by way of an angle and so leaves no part exactly zero.
+Number complex_root(Number z) {
+  __extension__ using Plain = _Complex long double;
+  return std::bit_cast<Number>(__builtin_csqrtl(std::bit_cast<Plain>(z)));
+}
+
 template <class Real>
 Number arithmetic(tsr_binary_op op, Number left, Number right, bool complex) {
   const auto a = static_cast<Real>(left.real());
@@ -167,7 +174,7 @@ Tensor unary(tsr_unary_op op, const tsr_tensor* x) {
     if (op == TSR_NEGATIVE) return is_inexact(dtype) ? -z : Number(0 - bits_of(z));
     if (op == TSR_ABS) return std::abs(z);
     if (op == TSR_CONJ) return std::conj(z);
-    return is_complex(dtype) ? std::sqrt(z) : Number(std::sqrt(static_cast<double>(z.real())));
+    return is_complex(dtype) ? complex_root(z) : Number(std::sqrt(static_cast<double>(z.real())));
   });
 }
 

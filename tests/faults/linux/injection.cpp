@@ -45,6 +45,8 @@ bool loses_data(int file) {
 
 }  // namespace
 
+const bool kPathsAreConverted = false;
+
 void* real_malloc(size_t bytes) { return __real_malloc(bytes); }
 void real_free(void* block) { __real_free(block); }
 

@@ -43,6 +43,8 @@ Handle hold(Handle handle) {
 
 }  // namespace
 
+const bool kPathsAreConverted = true;
+
 void* real_malloc(size_t bytes) { return _malloc_base(bytes); }
 void real_free(void* block) { _free_base(block); }
 
