@@ -2,8 +2,8 @@
 tensor_test_sources(sources cpp)
 add_executable(test_cpp ${sources})
 target_link_libraries(test_cpp PRIVATE test_harness tensor)
-# Optimising would double the time to compile.
-target_compile_options(test_cpp PRIVATE -O0 -Wconversion -Wsign-conversion -Wcast-qual)
+# Optimising only slows the build. Without it, zig would add a sanitizer that it does not then link.
+target_compile_options(test_cpp PRIVATE -O0 -fno-sanitize=undefined -Wconversion -Wsign-conversion -Wcast-qual)
 add_test(NAME cpp COMMAND test_cpp)
 
 if(TARGET demo AND TARGET demo_cpp)
