@@ -1,5 +1,7 @@
 // The calls whose bits docs/guide/semantics.md promises. Changing one changes its golden hashes.
 #include <array>
+#include <string_view>
+#include <vector>
 
 #include "trial.h"
 
@@ -11,6 +13,9 @@ constexpr auto kAll = std::to_array<tsr_dtype>(
      TSR_INT16, TSR_INT32, TSR_INT64, TSR_UINT8, TSR_UINT16, TSR_UINT32, TSR_UINT64});
 constexpr auto kInexact = std::span(kAll).first(6);
 constexpr auto kCommon = std::span(kAll).first(2);
+constexpr auto kComplex = std::span(kAll).subspan(4, 2);
+constexpr auto kComputed =
+    std::to_array<tsr_dtype>({TSR_FLOAT32, TSR_FLOAT64, TSR_COMPLEX64, TSR_COMPLEX128});
 
 constexpr std::array kArithmetic = {TSR_ADD, TSR_SUBTRACT, TSR_MULTIPLY, TSR_DIVIDE};
 
@@ -191,6 +196,74 @@ void fused_sums(Trial& trial) {
   }
 }
 
+// Ranges round each term once, and remainders are exact.
+void ranges_and_remainders(Trial& trial) {
+  trial.record(trial.make(tsr_linspace, trial.context(), trial.dtype(), -0.7, 1e3 / 3, 1001, 0U));
+  trial.record(trial.make(tsr_arange, trial.context(), trial.dtype(), -30.0, 30.0, 0.1));
+  const tsr_tensor* a = trial.any_bits(trial.dtype(), {2003});
+  trial.record(trial.make(tsr_binary, trial.context(), TSR_REMAINDER, a, reversed(trial, a)));
+}
+
+void elementary_functions(Trial& trial) {
+  const bool is_real = trial.dtype() < TSR_COMPLEX64;
+  for (const tsr_tensor* x :
+       {trial.ordinary({1009}), trial.any_bits(trial.dtype(), {1009}), trial.special()}) {
+    const auto of_one = [&](tsr_unary_op op) {
+      trial.record(trial.make(tsr_unary, trial.context(), op, x));
+    };
+    const auto of_two = [&](tsr_binary_op op) {
+      trial.record(trial.make(tsr_binary, trial.context(), op, x, reversed(trial, x)));
+    };
+    for (const tsr_unary_op op :
+         {TSR_EXP,  TSR_EXPM1, TSR_SIGMOID, TSR_SINH,  TSR_COSH,  TSR_TANH,  TSR_SIN,
+          TSR_COS,  TSR_TAN,   TSR_LOG,     TSR_LOG2,  TSR_LOG10, TSR_LOG1P, TSR_ASIN,
+          TSR_ACOS, TSR_ATAN,  TSR_ASINH,   TSR_ACOSH, TSR_ATANH, TSR_ABS,   TSR_SIGN}) {
+      of_one(op);
+    }
+    of_two(TSR_POW);
+    if (!is_real) continue;
+    for (const tsr_unary_op op : {TSR_ERF, TSR_ERFC}) of_one(op);
+    for (const tsr_binary_op op : {TSR_ATAN2, TSR_HYPOT, TSR_LOGADDEXP}) of_two(op);
+  }
+}
+
+// Each method: small radices, Bluestein's, and the four steps of one long signal.
+void transforms(Trial& trial) {
+  const bool is_real = trial.dtype() < TSR_COMPLEX64;
+  for (const int64_t length : {12, 64, 210, 1009, 1024, 40'000, 40'009}) {
+    for (const int64_t signals : {1, length < 2000 ? 19 : 2}) {
+      const tsr_tensor* x = trial.ordinary({signals, length});
+      trial.record(
+          trial.make(tsr_fft, trial.context(), is_real ? TSR_RFFT : TSR_FFT, x, length, 1, 0U));
+      trial.record(trial.make(tsr_fft, trial.context(), TSR_IRFFT, x, length, 1,
+                              uint32_t{TSR_FFT_SCALE_ORTHO}));
+    }
+  }
+}
+
+// With a context of its own, since oneDNN's products round differently.
+void solvers(Trial& trial) {
+  const tsr_context_options options{sizeof(options), 2, TSR_BACKEND_BUILT_IN};
+  tsr_context* context = nullptr;
+  must(tsr_context_create(&options, &context));
+  for (const int64_t order : {2, 4, 11, 70}) {
+    const tsr_tensor* a = trial.ordinary({5, order, order});
+    const tsr_tensor* b = trial.ordinary({5, order, 3});
+    trial.record(trial.make(tsr_matmul, context, a, b, 0U));
+    trial.record(trial.make(tsr_solve, context, a, b, 0U));
+    trial.record(trial.make(tsr_det, context, a));
+    tsr_factor* factor = nullptr;
+    must(tsr_lu(context, a, 0, &factor));
+    trial.record(trial.make(tsr_factor_rcond, context, factor));
+    tsr_tensor* sign = nullptr;
+    trial.record(trial.make(tsr_factor_slogdet, context, factor, &sign));
+    trial.record(sign);
+    tsr_release(sign);
+    tsr_factor_release(factor);
+  }
+  tsr_context_release(context);
+}
+
 constexpr auto kGroups = std::to_array<Group>({
     {"arithmetic_at_each_length", arithmetic_at_each_length, kAll},
     {"arithmetic_in_each_layout", arithmetic_in_each_layout, kAll},
@@ -204,10 +277,30 @@ constexpr auto kGroups = std::to_array<Group>({
     {"sums_of_many", sums_of_many, kInexact},
     {"fused_arithmetic", fused_arithmetic, kInexact},
     {"fused_sums", fused_sums, kCommon},
+    {"ranges_and_remainders", ranges_and_remainders, kCommon},
+    {"complex_functions", elementary_functions, kComplex},
 });
+
+// The rest have the same bits on every system, for one instruction set.
+std::vector<Group> groups_for(std::string_view instruction_set) {
+  std::vector<Group> all(kGroups.begin(), kGroups.end());
+  all.push_back({instruction_set == "portable" ? "real_functions_portable" : "real_functions",
+                 elementary_functions, kCommon});
+  const auto add = [&](const char* transforms_name, const char* solvers_name) {
+    all.push_back({transforms_name, transforms, kComputed});
+    all.push_back({solvers_name, solvers, kComputed});
+  };
+  // Those of AVX-512 have not been recorded.
+  if (instruction_set == "portable") add("transforms_portable", "solvers_portable");
+  if (instruction_set == "avx2") add("transforms_avx2", "solvers_avx2");
+  return all;
+}
 
 }  // namespace
 
-std::span<const Group> groups() { return kGroups; }
+std::span<const Group> groups() {
+  static const std::vector<Group> kAllGroups = groups_for(tsr_instruction_set());
+  return kAllGroups;
+}
 
 }  // namespace bits
