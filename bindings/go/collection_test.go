@@ -2,7 +2,6 @@ package tensor_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -250,7 +249,7 @@ func TestTheWorkersOfDroppedContextsBringOnACollection(t *testing.T) {
 
 func TestDroppedTensorsDoNotUseUpAMemoryLimit(t *testing.T) {
 	context := newContext(t, tensor.ContextOptions{MemoryLimit: 8 * mebibyte})
-	path := filepath.Join(t.TempDir(), "x.npy")
+	path := temporaryPath(t, "x.npy")
 	s := context.NewScope()
 	x := tensor.Zeros(s, tensor.Uint8, mebibyte)
 	succeeds(t, x.SaveNpy(path))
@@ -265,7 +264,7 @@ func TestDroppedTensorsDoNotUseUpAMemoryLimit(t *testing.T) {
 }
 
 func TestAPipeIsNotOpenedAgainWhenMemoryIsShort(t *testing.T) {
-	file := filepath.Join(t.TempDir(), "x.npy")
+	file := temporaryPath(t, "x.npy")
 	succeeds(t, tensor.Zeros(scope(t), tensor.Uint8, 2*mebibyte).SaveNpy(file))
 	pipe := pipeOf(t, []byte(contents(t, file)))
 	context := newContext(t, tensor.ContextOptions{MemoryLimit: mebibyte})

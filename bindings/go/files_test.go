@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,7 +11,8 @@ import (
 )
 
 func savedArchive(t *testing.T, tensors map[string]*tensor.Tensor, flags ...tensor.SaveFlag) string {
-	path := filepath.Join(t.TempDir(), "arrays.npz")
+	path := temporaryPath(t, "arrays.npz")
+	t.Cleanup(tensor.Settle) // on Windows, a dropped archive would keep its folder from being removed
 	succeeds(t, tensor.SaveNpz(path, tensors, flags...))
 	return path
 }
@@ -56,7 +56,7 @@ func TestArchivesKeepNamesAndValues(t *testing.T) {
 }
 
 func TestMatrixMarketFilesFollowTheirFlags(t *testing.T) {
-	s, path := scope(t), filepath.Join(t.TempDir(), "matrix.mtx")
+	s, path := scope(t), temporaryPath(t, "matrix.mtx")
 	square := func(a, b complex128) *tensor.Tensor { return vector(s, 0, a, b, 0).Reshape(2, 2) }
 	for word, c := range map[string]struct {
 		flag tensor.SaveFlag

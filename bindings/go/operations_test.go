@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -191,7 +190,7 @@ func TestTextIsNumPys(t *testing.T) {
 }
 
 func TestPathsAndMessagesAreUTF8(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "données-𝛑.npy")
+	path := temporaryPath(t, "données-𝛑.npy")
 	err := tensor.LoadNpy(nil, path).Err()
 	fails(t, err, tensor.ErrIOFailed)
 	equal(t, strings.Contains(err.Error(), path), true)

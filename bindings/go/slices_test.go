@@ -3,7 +3,6 @@ package tensor_test
 import (
 	"math"
 	"os"
-	"path/filepath"
 	"runtime"
 	"testing"
 
@@ -79,7 +78,7 @@ func TestPositionsPastTwoToThe31AreExact(t *testing.T) {
 }
 
 func TestAnyTrueByteReadsAsGosTrue(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "flags.npy")
+	path := temporaryPath(t, "flags.npy")
 	succeeds(t, tensor.FromSlice(scope(t), []bool{false, true}).SaveNpy(path))
 	file, err := os.ReadFile(path)
 	succeeds(t, err)

@@ -3,7 +3,6 @@ package tensor_test
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"testing"
 
 	"libtensor/tensor"
@@ -12,7 +11,7 @@ import (
 func fail(s *tensor.Scope) *tensor.Tensor { return vector(s, 1., 2).Add(vector(s, 1., 2, 3)) }
 
 func TestWhatAScopeMadeBeforeItFailedCanBeReadInEveryWay(t *testing.T) {
-	s, path := scope(t), filepath.Join(t.TempDir(), "x")
+	s, path := scope(t), temporaryPath(t, "x")
 	x := matrix(s)
 	sum, sparse, factor, rng := x.Sum(), tensor.SparseFromDense(x), tensor.LU(tridiagonal(s)), tensor.NewRng(s, 1)
 	fail(s)
@@ -62,7 +61,7 @@ func TestATensorThatMissedAWriteCannotBeRead(t *testing.T) {
 				equal(t, errorOf(tensor.ToSlice[float64](stale)), s.Err())
 				equal(t, errorOf(tensor.At[float64](stale, 0)), s.Err())
 				equal(t, stale.In(nil).Err(), s.Err())
-				equal(t, stale.SaveNpy(filepath.Join(t.TempDir(), "x")), s.Err())
+				equal(t, stale.SaveNpy(temporaryPath(t, "x")), s.Err())
 			}
 			holds(t, other, 3., 4)
 		})

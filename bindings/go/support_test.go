@@ -3,6 +3,8 @@ package tensor_test
 import (
 	"errors"
 	"math/cmplx"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -21,6 +23,16 @@ func newContext(t *testing.T, options tensor.ContextOptions) *tensor.Context {
 	succeeds(t, err)
 	t.Cleanup(func() { context.Close() })
 	return context
+}
+
+// temporaryPath removes its file and folder itself, because TempDir's way fails under Wine 8.
+func temporaryPath(t *testing.T, name string) string {
+	path := filepath.Join(t.TempDir(), name)
+	t.Cleanup(func() {
+		os.Remove(path)
+		os.Remove(filepath.Dir(path))
+	})
+	return path
 }
 
 // matrix is [[1 2 3] [4 5 6]] in float64.

@@ -4,7 +4,6 @@ package tensor_test
 
 import (
 	"os"
-	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -20,7 +19,7 @@ func mapPage(t *testing.T) (page []byte, unmap func() error) {
 
 // pipeOf returns the path of a pipe that gives bytes to its first reader.
 func pipeOf(t *testing.T, bytes []byte) string {
-	path := filepath.Join(t.TempDir(), "pipe")
+	path := temporaryPath(t, "pipe")
 	succeeds(t, syscall.Mkfifo(path, 0o600))
 	go os.WriteFile(path, bytes, 0o600)
 	return path

@@ -1,10 +1,6 @@
 /* How arrays, host memory and text cross from Go. Each goes as a plain pointer to bytes, which cgo
  * neither scans nor moves to the heap. bindings/go/generate finishes SWIG's output. */
 
-%insert(cgo_comment) %{
-#cgo pkg-config: libtensor
-%}
-
 /* SWIG would make each constant a variable, filled by a call. bindings/go/generate lists them. */
 %rename("$ignore", %$isenumitem) "";
 

@@ -21,9 +21,6 @@ extern void _wrap_Swig_free_libtensor(uintptr_t arg1);
 #cgo noescape _wrap_Swig_malloc_libtensor
 #cgo nocallback _wrap_Swig_malloc_libtensor
 extern uintptr_t _wrap_Swig_malloc_libtensor(swig_intgo arg1);
-
-#cgo pkg-config: libtensor
-
 #cgo noescape _wrap_tsr_version_libtensor
 #cgo nocallback _wrap_tsr_version_libtensor
 extern swig_voidp _wrap_tsr_version_libtensor(void);
