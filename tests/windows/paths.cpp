@@ -67,6 +67,7 @@ Test(paths, that_lead_nowhere_give_the_cause_and_leave_nothing) {
   EXPECT_FAILURE(try_loading("."), "it is a folder");
   EXPECT_FAILURE(save(std::string(40'000, 'x'), 1), "too long");
   EXPECT_FAILURE(save(std::string(256, 'x'), 1), "too long");
+  EXPECT_FAILURE(try_loading(std::string(256, 'x') + "/x"), "too long");
   for (const char* path : {"what?", "*", "a|b", "at 12:30.npy"}) {
     EXPECT_FAILURE(save(path, 1), "a character that Windows forbids");
   }

@@ -8,7 +8,6 @@ namespace tensor::platform {
 namespace {
 
 constexpr int kMostLinks = 63;  // as many as Windows follows
-constexpr size_t kLongestName = 255;
 
 // REPARSE_DATA_BUFFER, as it is for a symbolic link.
 struct Link {
@@ -107,7 +106,6 @@ PathEnd::PathEnd(const char* path) : name{} {
   if (!folder.is_open()) fail("open its folder");
 
   const std::wstring_view given = std::wstring_view(full).substr(name_start);
-  if (given.size() > kLongestName) fail("open", ERROR_FILENAME_EXCED_RANGE);
   // After a colon comes the name of a hidden stream, which is rarely meant and cannot be replaced.
   if (given.empty() || given.find_first_of(LR"(:*?"<>|)") != std::wstring_view::npos) {
     fail("open", ERROR_INVALID_NAME);

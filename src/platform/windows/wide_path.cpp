@@ -10,6 +10,7 @@ namespace {
 constexpr std::wstring_view kVerbatim = LR"(\\?\)";
 constexpr std::wstring_view kDevice = LR"(\\.\)";
 constexpr size_t kLongestPath = 32'767;
+constexpr size_t kLongestName = 255;
 
 // Drops the first name of a path and the backslash after it, and returns that name.
 std::wstring_view take_name(std::wstring_view& path) {
@@ -47,6 +48,9 @@ std::wstring full_path(const std::wstring& path) {
     length = GetFullPathNameW(path.c_str(), static_cast<DWORD>(full.size()), full.data(), nullptr);
     if (length == 0) fail("open");
     if (length < full.size()) full.resize(length);
+  }
+  for (std::wstring_view rest = full; !rest.empty();) {
+    if (take_name(rest).size() > kLongestName) fail("open", ERROR_FILENAME_EXCED_RANGE);
   }
   if (full.starts_with(kVerbatim) || full.starts_with(kDevice)) return full;
   return full.starts_with(LR"(\\)") ? full.replace(0, 1, LR"(\\?\UNC)") : full.insert(0, kVerbatim);
