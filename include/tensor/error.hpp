@@ -26,8 +26,10 @@ namespace detail {
 // destructor would keep a plugin from being unloaded.
 inline thread_local std::exception_ptr* thrown_by_progress = nullptr;
 
+[[noreturn]] inline void fail(Status status, const char* message) { throw Error(status, message); }
+
 [[noreturn]] inline void fail(Status status, const std::string& message) {
-  throw Error(status, message.c_str());
+  fail(status, message.c_str());
 }
 
 [[noreturn]] inline void fail(tsr_error* error) {
