@@ -67,7 +67,10 @@ Test(scalar, exponentials_in_place_have_the_bits_of_those_taken_singly) {
   constexpr int64_t kCount = 4001;
   const auto any = [&] { return argument<double>(samples, samples.integer(0, kCount), kCount); };
   std::vector<scalar::Complex> z{{1, -0.0}, {708, 1}, {-HUGE_VAL, NAN}};
-  while (count(z) < kCount) z.push_back({any(), any()});
+  while (count(z) < kCount) {
+    const double real = any();
+    z.emplace_back(real, any());
+  }
   std::vector<scalar::Complex> powers = z;
   scalar::exp(powers.data(), powers.data(), kCount);
   for (int64_t i = 0; i < kCount; ++i) {

@@ -55,8 +55,9 @@ struct Arcsine {
 Arcsine arcsine(Complex z) {
   const double x = std::abs(z.real());
   const double y = std::abs(z.imag());
-  // Out here the mean is |z|. On the imaginary axis, even NaN leaves the angle alone.
-  if (!(x < 0x1p28 && y < 0x1p28)) return {x == 0 ? 1 : y, log_length(x, y) + std::numbers::ln2};
+  const bool is_near = x < 0x1p28 && y < 0x1p28;
+  // Further out the mean is |z|. On the imaginary axis, even NaN leaves the angle alone.
+  if (!is_near) return {x == 0 ? 1 : y, log_length(x, y) + std::numbers::ln2};
   if (x == 1 && y < kTiny) return {std::sqrt(y), std::sqrt(y)};
   const double gap = std::abs(x - 1);
   const double far = std::sqrt((x + 1) * (x + 1) + y * y);
@@ -86,9 +87,10 @@ Complex log(Complex z) { return {log_length(z.real(), z.imag()), atan2(z.imag(),
 Complex log1p(Complex z) {
   const double x = z.real();
   const double y = z.imag();
-  // Elsewhere 1 + x is exact, or too far from the unit circle for its rounding to matter.
-  if (!(x > -0.5 && x < 1 && std::abs(y) < 2)) return log({1 + x, y});
-  return {log1p(squares_plus(x, y, 2 * x)) / 2, atan2(y, 1 + x)};
+  if (x > -0.5 && x < 1 && std::abs(y) < 2)
+    return {log1p(squares_plus(x, y, 2 * x)) / 2, atan2(y, 1 + x)};
+  // Here 1 + x is exact, or too far from the unit circle for its rounding to matter.
+  return log({1 + x, y});
 }
 
 Complex asin(Complex z) {

@@ -57,8 +57,8 @@ double log(double x) {
 double log1p(double x) {
   const double sum = 1 + x;
   if (sum == 1) return x;
-  if (!(sum > 0 && sum <= Limits::max())) return log(sum);
-  return log_of_normal(sum, 0, (x - (sum - 1)) / sum);
+  if (sum > 0 && sum <= Limits::max()) return log_of_normal(sum, 0, (x - (sum - 1)) / sum);
+  return log(sum);
 }
 
 }  // namespace tensor::scalar

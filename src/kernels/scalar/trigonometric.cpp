@@ -2,6 +2,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #include "kernels/scalar/moderate.h"
 #include "kernels/scalar/real.h"
@@ -58,7 +59,8 @@ consteval std::array<double, kTerms> series_from(size_t first) {
 Rotation sincos(double x) {
   const Reduced reduced = Reduced::roughly(std::abs(x));
   if (reduced.is_close(std::abs(x))) return reduced.rotation(x);
-  return std::isfinite(x) ? reduce_exactly(std::abs(x)).rotation(x) : Rotation{x - x, x - x};
+  if (std::isfinite(x)) return reduce_exactly(std::abs(x)).rotation(x);
+  return {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::quiet_NaN()};
 }
 
 double tan(double x) {
