@@ -19,7 +19,7 @@ generate() {
 # build_wrapper TARGET COMPILER NAME ARGUMENT...
 # Linux's jni_md.h serves every target: it gives jint and jlong their widths whatever that of a long.
 build_wrapper() {
-  "$2" -shared -fPIC -O2 -s -fno-strict-aliasing -fvisibility=hidden -Wall -Werror -Wno-unused-function \
+  "$2" -shared -fPIC -O2 -fno-strict-aliasing -fvisibility=hidden -Wall -Werror -Wno-unused-function \
     -Iinclude -Ibindings/swig -I"src/platform/${1%%-*}" -I"$JAVA_HOME/include" -I"$JAVA_HOME/include/linux" \
     "$OUTPUT/swig/wrapper.c" "${@:4}" -o "$OUTPUT/swig/$3"
   update "$OUTPUT/swig/$3" "$OUTPUT/resources/libtensor/$1/$3"
@@ -41,9 +41,10 @@ add_glibc_natives() {
 # Adds a target that has been built, with its notices. Loaders other than glibc's would settle for any loaded library
 # of the core's name, so their wrappers have the core linked in.
 add_target() {
-  local root=build/targets/$1/root tools=build/targets/$1/tools
-  local core=("$root/lib/libtensor_static.a") notices=$OUTPUT/resources/META-INF/licenses/libtensor/$1
-  # As for the shared library, the system's memcpy and sin must be used in place of zig's.
+  local root=build/targets/$1/root tools=build/targets/$1/tools core imports
+  local notices=$OUTPUT/resources/META-INF/licenses/libtensor/$1
+  read -ra core <<<"$(pkg-config --libs "$root/lib/pkgconfig/libtensor-static.pc")"
+  # As for the shared library, the system's memcpy and its like must be used in place of zig's.
   case $1 in
     linux-musl-*)
       build_wrapper "$1" "$tools/cc" libtensor_jni.so "${core[@]}" -lunwind "$tools"/system/* -rtlib=none \
@@ -51,14 +52,17 @@ add_target() {
       ;;
     linux-*) add_glibc_natives "$1" "$tools/cc" "$root/lib" ;;
     windows-*)
-      build_wrapper "$1" "$tools/cc" tensor_jni.dll -D'JNIEXPORT=__declspec(dllexport)' "${core[@]}" \
-        -lsynchronization "$tools"/system/*
+      # An archive's needs come to light too late for that, so we ask at once for all that the DLL imports.
+      mapfile -t imports < <(llvm-readobj-22 --coff-imports "$root/bin/tensor.dll" | awk '/Symbol:/ { print "-u" $2 }')
+      build_wrapper "$1" "$tools/cc" tensor_jni.dll -D'JNIEXPORT=__declspec(dllexport)' "${imports[@]}" \
+        "$tools"/system/* "${core[@]}" -Wl,--gc-sections
       ;;
     macos-*)
       build_wrapper "$1" "$tools/cc" libtensor_jni.dylib "${core[@]}" -rtlib=none \
         -Wl,-dead_strip,-install_name,@rpath/libtensor_jni.dylib
       ;;
   esac
+  "$tools/strip" -x "$OUTPUT/resources/libtensor/$1"/*tensor_jni.*
   mkdir -p "$notices"
   cp "$root"/share/doc/libtensor/* "$notices"
 }

@@ -23,14 +23,8 @@ arm64_jvm() {
   java=(qemu-aarch64 -L "$root" "$root/usr/lib/jvm/java-17-openjdk-arm64/bin/java")
 }
 
-# Sets `windows_jdk` to the home of the given version.
-need_windows_jdk() {
-  need_conda "jdk-$1-windows" --platform win-64 --no-deps "openjdk=$1"
-  windows_jdk=$TOOLCHAINS/jdk-$1-windows/Library/lib/jvm
-}
-
 windows_jvm() {
   need_runner windows-x86_64
-  need_windows_jdk 17
-  java=("$PWD/build/targets/windows-x86_64/tools/run" "$windows_jdk/bin/java.exe")
+  need_conda jdk-17-windows --platform win-64 --no-deps openjdk=17
+  java=("$PWD/build/targets/windows-x86_64/tools/run" "$TOOLCHAINS/jdk-17-windows/Library/lib/jvm/bin/java.exe")
 }

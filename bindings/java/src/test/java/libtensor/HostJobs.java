@@ -77,6 +77,9 @@ final class HostJobs {
       Thread.currentThread().setContextClassLoader(loader);
       Object plugin = loader.loadClass(Plugin.class.getName()).getConstructor().newInstance();
       escaped = ((Supplier<ByteBuffer>) plugin).get();
+      if (!filesInUse().toString().matches("(?=.*x\\.npz).*\\.(so|dll).*")) {
+        throw new AssertionError("a running plugin uses only " + filesInUse());
+      }
       return new WeakReference<>(loader);
     } finally {
       Thread.currentThread().setContextClassLoader(host);
@@ -88,12 +91,16 @@ final class HostJobs {
     if (!loader.refersTo(null)) {
       remains.add("its class loader");
     }
-    remains.addAll(Platform.IS_WINDOWS ? lockedFiles() : mappedAndOpenFiles());
+    remains.addAll(filesInUse());
     Thread.getAllStackTraces().keySet().stream()
         .map(Thread::getName)
         .filter(name -> name.startsWith("Cleaner-"))
         .forEach(remains::add);
     return remains;
+  }
+
+  private static List<String> filesInUse() throws Exception {
+    return Platform.IS_WINDOWS ? lockedFiles() : mappedAndOpenFiles();
   }
 
   private static List<String> mappedAndOpenFiles() throws IOException {

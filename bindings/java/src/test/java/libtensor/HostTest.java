@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.jar.JarFile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -20,11 +21,19 @@ class HostTest {
 
   @Test
   void aPluginWithStaticObjectsIsUnloadedWithAllThatItHeld() throws Exception {
+    assertPluginIsUnloaded(Jvms.THIS_JDK);
+  }
+
+  @Test
+  @Tag(Jvms.BEYOND_WINE)
+  void aRecentJdkUnloadsAPluginToo() throws Exception {
+    assertPluginIsUnloaded(Jvms.RECENT_JDK);
+  }
+
+  private void assertPluginIsUnloaded(String jdk) throws Exception {
     String options = "-Xcheck:jni -Xms32m -Xmx32m -XX:+AlwaysPreTouch -XX:TieredStopAtLevel=1";
-    for (String jdk : List.of(Jvms.THIS_JDK, Jvms.RECENT_JDK)) {
-      List<String> command = Jvms.jobCommand(jdk, folder, "HostJobs.remainsOfAPlugin", options);
-      assertEquals("[a buffer of 7]", Jvms.outputOf(Jvms.start(folder, command)), jdk);
-    }
+    List<String> command = Jvms.jobCommand(jdk, folder, "HostJobs.remainsOfAPlugin", options);
+    assertEquals("[a buffer of 7]", Jvms.outputOf(Jvms.start(folder, command)));
   }
 
   @Test
@@ -69,6 +78,7 @@ class HostTest {
   }
 
   @Test
+  @Tag(Jvms.BEYOND_WINE)
   void theManifestGrantsNativeAccessAndADenialNamesTheOption() throws Exception {
     try (JarFile jar = new JarFile(Jvms.locationOf(Tensor.class).toFile())) {
       assertEquals(
@@ -84,6 +94,7 @@ class HostTest {
 
   /** On the module path, which also shows that the page's option for it leaves no warning. */
   @Test
+  @Tag(Jvms.BEYOND_WINE)
   void tensorsOverAnArenaThrowOnceItCloses() throws Exception {
     List<String> command =
         List.of(

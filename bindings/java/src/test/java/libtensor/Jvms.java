@@ -19,6 +19,9 @@ final class Jvms {
 
   static final String NATIVE_ACCESS = "--enable-native-access=ALL-UNNAMED";
 
+  /** Tags a test that needs the recent JDK or ZGC, neither of which runs under Wine 8. */
+  static final String BEYOND_WINE = "beyond-wine";
+
   private Jvms() {}
 
   static Path locationOf(Class<?> type) throws Exception {

@@ -127,8 +127,13 @@ class LoadingTest {
       if (Platform.IS_WINDOWS) {
         List<AclEntry> entries =
             Files.getFileAttributeView(path, AclFileAttributeView.class).getAcl();
+        // Wine adds the system's own account to every list.
         assertEquals(
-            List.of(Files.getOwner(path)), entries.stream().map(AclEntry::principal).toList());
+            List.of(Files.getOwner(path).getName()),
+            entries.stream()
+                .map(entry -> entry.principal().getName())
+                .filter(name -> !name.endsWith("\\SYSTEM"))
+                .toList());
       } else {
         assertEquals(
             "rwx------", PosixFilePermissions.toString(Files.getPosixFilePermissions(path)));

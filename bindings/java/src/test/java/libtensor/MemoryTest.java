@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -52,9 +53,15 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-XX:+DisableExplicitGC", "-XX:+UseZGC", "--limit-modules java.base"})
+  @ValueSource(strings = {"-XX:+DisableExplicitGC", "--limit-modules java.base"})
   void otherJvmsAreBoundedToo(String option) throws Exception {
     assertUnder(BOUND, run("peakInsideOneScope", "-Xmx64m " + option));
+  }
+
+  @Test
+  @Tag(Jvms.BEYOND_WINE)
+  void zgcIsBoundedToo() throws Exception {
+    otherJvmsAreBoundedToo("-XX:+UseZGC");
   }
 
   @Test
