@@ -16,11 +16,11 @@ gather_target() {
   case $1 in
     linux-*) gather_linux "$tools/cc" "$libraries" "$2" ;;
     windows-*)
-      compile_wrapper "$tools/cc" "$2/tensor_csharp.dll" "$libraries/libtensor_static.a" -lsynchronization \
+      compile_wrapper "$tools/cc" "$2/tensor_csharp.dll" -s "$libraries/libtensor_static.a" -ladvapi32 -lntdll \
         "$tools"/system/* -Wl,--out-implib,"$OUT/tensor_csharp.lib"
       ;;
     macos-*)
-      compile_wrapper "$tools/cc" "$2/libtensor_csharp.dylib" "$libraries/libtensor_static.a" -rtlib=none \
+      compile_wrapper "$tools/cc" "$2/libtensor_csharp.dylib" -s "$libraries/libtensor_static.a" -rtlib=none \
         -Wl,-dead_strip,-install_name,@rpath/libtensor_csharp.dylib
       ;;
   esac

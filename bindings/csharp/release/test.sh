@@ -7,11 +7,17 @@ source "$HERE/release/runtimes.sh"
 # The SDK cannot download a launcher or a runtime here, so programs are published to run on an installed one.
 readonly PORTABLE=(--no-self-contained -property:UseAppHost=false)
 
+# Once .NET 8 has caught an exception, Wine 8 keeps a dead frame, and the next exception crashes or hangs. So programs
+# that catch any run on .NET 9, which unwinds managed code by itself.
+windows_version=8
+
 # on SYSTEM ARGUMENT... runs that system's dotnet. Wine's services would hold a pipe open, so the output goes by a file.
 on() {
   local command=(dotnet) status=0
-  [[ $1 == linux-x64 ]] || command=(build/targets/windows-x86_64/tools/run "$TOOLCHAINS/dotnet-windows/dotnet/dotnet.exe")
-  "${command[@]}" "${@:2}" </dev/null &>"$work/output" || status=$?
+  # After Wine's debugger has reported a crash, the status is 0.
+  [[ $1 == linux-x64 ]] || command=(env WINEDLLOVERRIDES=winedbg.exe=d DOTNET_ROLL_FORWARD=Major
+    build/targets/windows-x86_64/tools/run "$TOOLCHAINS/dotnet-$windows_version-windows/dotnet/dotnet.exe")
+  timeout 15m "${command[@]}" "${@:2}" </dev/null &>"$work/output" || status=$?
   tr -d '\r' <"$work/output"
   return "$status"
 }
@@ -87,7 +93,7 @@ exports_every_import() {
     <(llvm-nm-22 --extern-only --defined-only "$work/$(runtime_of "$1")/libtensor_csharp.dylib" | grep -o 'CSharp_\w*' | sort)
 }
 
-runs_the_manual() { on "$1" "$work/manual/out/Consumer.dll" | diff "$work/manual/expected" -; }
+runs_the_manual() { windows_version=9 on "$1" "$work/manual/out/Consumer.dll" | diff "$work/manual/expected" -; }
 
 runs_the_portable_demo() { prints_checksum 1 on "$1" "$work/portable/Consumer.dll"; }
 
@@ -114,13 +120,16 @@ runs_as_a_single_file() {
 
 # The tests and the job are built in the checkout, and then given the package's assembly and natives.
 passes_its_own_tests() {
-  local program
+  local program left_out=()
+  # Its exception does cross native code. names_the_system_that_has_no_native covers it.
+  [[ $1 == linux-x64 ]] || left_out=(-AMissingOrForeignNative)
   for program in LibTensor.Tests FmTone; do
     mkdir -p "$work/tests-$1"
     cp "$PROGRAMS/$program/release/$program".* "$work/tests-$1"
   done
   cp "$unpacked"/{lib/net8.0/LibTensor.dll,runtimes/"$1"/native/*} "$work/tests-$1"
-  FM_TONE=$work/tests-$1/FmTone.dll SAMPLES=$PWD/examples/data on "$1" "$work/tests-$1/LibTensor.Tests.dll"
+  windows_version=9 FM_TONE=$work/tests-$1/FmTone.dll SAMPLES=$PWD/examples/data \
+    on "$1" "$work/tests-$1/LibTensor.Tests.dll" "${left_out[@]}"
 }
 
 # A check runs in the background, since in a condition it would go on after a command had failed.
@@ -131,12 +140,12 @@ check() {
 }
 
 test_release() {
-  local packages=$1 checksum unpacked target runtime passed=0 failed=()
+  local packages=$1 checksum unpacked target runtime version passed=0 failed=()
   compgen -G "$packages/LibTensor.*.nupkg" >/dev/null || die "there is no package in $packages: run scripts/package"
   prepare
   need_packages llvm-22
   need_runner windows-x86_64
-  need_conda dotnet-windows --platform win-64 dotnet-runtime=8
+  for version in 8 9; do need_conda "dotnet-$version-windows" --platform win-64 "dotnet-runtime=$version"; done
   checksum=$(scripts/demo c | grep '^checksum: ')
   compile tests
   compile "$PWD/examples/csharp/fm-tone"

@@ -1,5 +1,5 @@
 // Runs each public static method of each class named ...Tests, in a scope of its own unless it is
-// marked [Unscoped]. An argument selects the tests whose names contain it.
+// marked [Unscoped]. An argument selects the tests whose names contain it or, after a "-", those whose names do not.
 using System.Reflection;
 using System.Runtime.Versioning;
 using LibTensor;
@@ -14,7 +14,7 @@ var tests = typeof(Expect).Assembly.GetTypes()
     .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
     .SelectMany(type => type.GetMethods(BindingFlags.Public | BindingFlags.Static))
     .Select(method => (Name: $"{method.DeclaringType!.Name}.{method.Name}", Method: method))
-    .Where(test => args.All(test.Name.Contains));
+    .Where(test => args.All(part => part.StartsWith('-') ? !test.Name.Contains(part[1..]) : test.Name.Contains(part)));
 
 int passed = 0, failed = 0;
 foreach (var (name, method) in tests)
@@ -22,7 +22,15 @@ foreach (var (name, method) in tests)
     try
     {
         using Scope? scope = method.IsDefined(typeof(UnscopedAttribute)) ? null : Scope.Open();
-        await (method.Invoke(null, BindingFlags.DoNotWrapExceptions, null, null, null) as Task ?? Task.CompletedTask);
+        // Not Invoke, since Wine cannot recover from an exception that crosses the runtime's native code.
+        if (method.ReturnType == typeof(Task))
+        {
+            await method.CreateDelegate<Func<Task>>()();
+        }
+        else
+        {
+            method.CreateDelegate<Action>()();
+        }
         passed++;
     }
     catch (Exception error)
