@@ -28,6 +28,9 @@ Trusted sigmoid(Trusted x) {
   return x < 0 ? std::exp(x) / (1 + std::exp(x)) : 1 / (1 + std::exp(-x));
 }
 
+// Wine's log2 of -0 has the wrong sign.
+Trusted binary_log(Trusted x) { return std::log2(x == 0 ? 0 : x); }
+
 #define OF_ONE(op, expression)                                   \
   {                                                              \
     op, #op, [](Trusted x, Trusted /*y*/) { return expression; } \
@@ -41,7 +44,7 @@ constexpr Function kFunctions[] = {
     OF_ONE(TSR_SINH, std::sinh(x)),      OF_ONE(TSR_COSH, std::cosh(x)),
     OF_ONE(TSR_TANH, std::tanh(x)),      OF_ONE(TSR_SIGMOID, sigmoid(x)),
     OF_ONE(TSR_ERF, std::erf(x)),        OF_ONE(TSR_LOG, std::log(x)),
-    OF_ONE(TSR_LOG2, std::log2(x)),      OF_ONE(TSR_LOG10, std::log10(x)),
+    OF_ONE(TSR_LOG2, binary_log(x)),     OF_ONE(TSR_LOG10, std::log10(x)),
     OF_ONE(TSR_LOG1P, std::log1p(x)),    OF_ONE(TSR_ASINH, std::asinh(x)),
     OF_ONE(TSR_ACOSH, std::acosh(x)),    OF_ONE(TSR_ATANH, std::atanh(x)),
     OF_ONE(TSR_SIN, std::sin(x)),        OF_ONE(TSR_COS, std::cos(x)),

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <numbers>
 
 #include "support/isas.h"
 #include "support/operations.h"
@@ -119,12 +120,14 @@ void check_whole_powers() {
     for (auto& base : bases) {
       const double end = samples.pick<int>({-1, 1}) * Limits::max_exponent;
       const double binade = end + samples.pick<double>({1, Limits::digits}) * samples.real(-2, 2);
-      base = std::polar(std::exp2(binade / exponent), samples.real(-3, 3));
+      // Wine's exp2 overflows early.
+      base = std::polar(std::exp(binade / exponent * std::numbers::ln2), samples.real(-3, 3));
     }
     const auto got = values_of<std::complex<Real>>(powers(vector_of(bases), exponent));
     for (size_t i = 0; i < bases.size(); ++i) {
-      const reference::Number exact =
-          std::pow(reference::Number(bases[i]), static_cast<long double>(exponent));
+      reference::Number exact = 1;
+      for (int k = 0; k < std::abs(exponent); ++k) exact *= reference::Number(bases[i]);
+      if (exponent < 0) exact = std::conj(exact) / std::norm(exact);
       const long double allowed =
           2 * std::abs(exponent) * std::abs(exact) * Limits::epsilon() + 2 * Limits::denorm_min();
       for (const auto& [ours, part] :
