@@ -13,12 +13,31 @@ std::vector<tsr_dtype> all_dtypes() {
   return dtypes;
 }
 
+// Lemire's method.
 int64_t Samples::integer(int64_t low, int64_t high) {
-  return std::uniform_int_distribution<int64_t>(low, high)(engine_);
+  const uint64_t choices = static_cast<uint64_t>(high) - low + 1;
+  if (choices == 0) return static_cast<int64_t>(engine_() + low);
+  for (;;) {
+    const __uint128_t product = __uint128_t{engine_()} * choices;
+    if (static_cast<uint64_t>(product) >= -choices % choices) {
+      return static_cast<int64_t>(static_cast<uint64_t>(product >> 64) + low);
+    }
+  }
 }
 
 double Samples::real(double low, double high) {
-  return std::uniform_real_distribution<double>(low, high)(engine_);
+  return std::min(static_cast<double>(engine_()) * 0x1p-64, 1 - 0x1p-53) * (high - low) + low;
+}
+
+// Fisher and Yates's, with two places from each draw.
+void Samples::shuffle(Shape& items) {
+  int64_t next = 1;
+  if (!items.empty() && items.size() % 2 == 0) std::swap(items[next++], items[integer(0, 1)]);
+  for (; next < count(items); next += 2) {
+    const int64_t places = integer(0, (next + 1) * (next + 2) - 1);
+    std::swap(items[next], items[places / (next + 2)]);
+    std::swap(items[next + 1], items[places % (next + 2)]);
+  }
 }
 
 Shape Samples::shape(int64_t most_elements) {
@@ -29,7 +48,7 @@ Shape Samples::shape(int64_t most_elements) {
     most_elements /= length;
     if (one_in(100)) length = 0;
   }
-  std::shuffle(lengths.begin(), lengths.end(), engine_);
+  shuffle(lengths);
   return lengths;
 }
 
@@ -82,15 +101,15 @@ Tensor Samples::fill(tsr_dtype dtype, const Shape& shape, bool awkward) {
 
 Tensor Samples::scattered(const tsr_tensor* x) {
   const Shape shape = shape_of(x);
-  std::vector<size_t> order(shape.size());
+  Shape order(shape.size());
   std::iota(order.rbegin(), order.rend(), 0);
-  if (one_in(2)) std::shuffle(order.begin(), order.end(), engine_);
+  if (one_in(2)) shuffle(order);
 
   Shape strides(shape.size());
   int64_t step = one_in(5) ? integer(2, 3) : 1;
   int64_t first = 0;
   int64_t extent = 1;
-  for (const size_t axis : order) {
+  for (const int64_t axis : order) {
     const int64_t reach = std::max<int64_t>(shape[axis] - 1, 0) * step;
     strides[axis] = one_in(6) ? -step : step;
     first += strides[axis] < 0 ? reach : 0;

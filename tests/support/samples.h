@@ -1,6 +1,7 @@
 #pragma once
 
-// Seeded inputs for property tests.
+// Seeded inputs for property tests. They avoid <random>'s distributions, which differ between
+// standard libraries.
 
 #include <cstdint>
 #include <random>
@@ -43,6 +44,7 @@ class Samples {
   Tensor scattered(const tsr_tensor* x);
 
  private:
+  void shuffle(Shape& items);
   Tensor fill(tsr_dtype dtype, const Shape& shape, bool awkward);
 
   std::mt19937_64 engine_;
