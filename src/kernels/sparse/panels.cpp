@@ -73,7 +73,10 @@ PanelKernel find_panel_of(size_t parts) {
     if (parts > 3 * Lanes) return multiply_panel<T, Lanes, 4>;
     if (parts > 2 * Lanes) return multiply_panel<T, Lanes, 3>;
   }
-  return parts > Lanes ? multiply_panel<T, Lanes, 2> : multiply_panel<T, Lanes, 1>;
+  if constexpr (Lanes >= kParts<T>) {
+    if (parts <= Lanes) return multiply_panel<T, Lanes, 1>;
+  }
+  return multiply_panel<T, Lanes, 2>;
 }
 
 template <class T>
