@@ -25,7 +25,8 @@ foreach (var (name, method) in tests)
         // Not Invoke, since Wine cannot recover from an exception that crosses the runtime's native code.
         if (method.ReturnType == typeof(Task))
         {
-            await method.CreateDelegate<Func<Task>>()();
+            // Waiting keeps every test on the main thread. On a pool thread, .NET 9 under Wine may not unload even an empty plugin.
+            method.CreateDelegate<Func<Task>>()().GetAwaiter().GetResult();
         }
         else
         {
