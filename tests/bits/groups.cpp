@@ -293,6 +293,7 @@ std::vector<Group> groups_for(std::string_view instruction_set) {
   // Those of AVX-512 have not been recorded.
   if (instruction_set == "portable") add("transforms_portable", "solvers_portable");
   if (instruction_set == "avx2") add("transforms_avx2", "solvers_avx2");
+  if (instruction_set == "neon") add("transforms_neon", "solvers_neon");
   return all;
 }
 
