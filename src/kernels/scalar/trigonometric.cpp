@@ -32,12 +32,14 @@ constexpr std::array<uint64_t, 20> kTwoOverPi{
   };
   // In right angles, with two bits before the point. No double leaves more than 61 zeros after it.
   const __uint128_t angle = (digits * word(0) << 64) + digits * word(1) + (digits * word(2) >> 64);
-  const auto fraction = static_cast<__int128_t>(angle << 2);
-  const auto piece = [](__int128_t x) { return static_cast<double>(static_cast<int64_t>(x)); };
-  const auto [head, tail] = wide_sum(piece(fraction >> 75) * 0x1p-53,
-                                     piece(fraction >> 22 & (2 * kLeadingOne - 1)) * 0x1p-106);
-  const Wide rest{head, tail + piece(fraction & ((1 << 22) - 1)) * 0x1p-128};
-  return {static_cast<uint64_t>(angle >> 126) + (fraction < 0 ? 1 : 0),
+  // The fraction is cut up as two words, since GCC 14 drops bits of a field that straddles them.
+  const auto high = static_cast<int64_t>(angle >> 62);
+  const auto low = static_cast<uint64_t>(angle) << 2;
+  const auto middle = static_cast<int64_t>((high & 0x7FF) << 42 | low >> 22);
+  const auto [head, tail] =
+      wide_sum(static_cast<double>(high >> 11) * 0x1p-53, static_cast<double>(middle) * 0x1p-106);
+  const Wide rest{head, tail + static_cast<double>(low & 0x3FFFFF) * 0x1p-128};
+  return {static_cast<uint64_t>(angle >> 126) + (high < 0 ? 1 : 0),
           wide_product(rest, kRightAngle)};
 }
 
