@@ -5,7 +5,7 @@ target_compile_definitions(test_faults PRIVATE FIXTURES_FILE="${CMAKE_CURRENT_LI
 
 # linux/injection.cpp stands between the library and these.
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  foreach(symbol malloc free mmap munmap pthread_create openat pread write fsync close renameat)
-    target_link_options(test_faults PRIVATE LINKER:--wrap=${symbol})
+  foreach(symbol malloc aligned_alloc free mmap munmap pthread_create openat pread write fsync close renameat)
+    target_link_options(test_faults PRIVATE LINKER:-wrap,${symbol})
   endforeach()
 endif()

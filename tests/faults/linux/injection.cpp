@@ -1,4 +1,4 @@
-// The linker's --wrap sends the library's requests here.
+// The linker's -wrap sends the library's requests here.
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -15,6 +15,7 @@
 
 extern "C" {
 decltype(malloc) __real_malloc;
+decltype(aligned_alloc) __real_aligned_alloc;
 decltype(free) __real_free;
 decltype(mmap) __real_mmap;
 decltype(munmap) __real_munmap;
@@ -59,6 +60,13 @@ extern "C" {
 
 void* __wrap_malloc(size_t bytes) { return watched_malloc(bytes); }
 void __wrap_free(void* block) { watched_free(block); }
+
+// libc++ takes its exceptions from here.
+void* __wrap_aligned_alloc(size_t alignment, size_t bytes) {
+  if (refuses(Resource::system_memory, ENOMEM)) return nullptr;
+  ++held;
+  return __real_aligned_alloc(alignment, bytes);
+}
 
 void* __wrap_mmap(void* address, size_t bytes, int protection, int flags, int file, off_t offset) {
   if (refuses(Resource::system_memory, ENOMEM)) return MAP_FAILED;

@@ -59,6 +59,12 @@ void limit_file_size(uint64_t bytes) { largest_file = bytes; }
 INTERCEPT(malloc);
 INTERCEPT(free);
 
+// libc++ takes its exceptions from here.
+INTERCEPT(_aligned_malloc);
+void* watched__aligned_malloc(size_t bytes, size_t alignment) {
+  return refuses_memory() ? nullptr : system__aligned_malloc(bytes, alignment);
+}
+
 INTERCEPT(VirtualAlloc);
 void* watched_VirtualAlloc(void* address, SIZE_T bytes, DWORD kind, DWORD protection) {
   return refuses_memory() ? nullptr : hold(system_VirtualAlloc(address, bytes, kind, protection));
