@@ -21,14 +21,17 @@ static void require(int condition, const char* complaint) {
 
 /* Here a Java array is a C array. */
 static void get_longs(JNIEnv* jni, jlongArray array, jsize start, jsize count, jlong* to) {
+  (void)jni;
   memcpy(to, (const jlong*)array + start, count * sizeof(*to));
 }
 
 static void set_longs(JNIEnv* jni, jlongArray array, jsize start, jsize count, const jlong* from) {
+  (void)jni;
   memcpy((jlong*)array + start, from, count * sizeof(*from));
 }
 
 static void get_ints(JNIEnv* jni, jintArray array, jsize start, jsize count, jint* to) {
+  (void)jni;
   memcpy(to, (const jint*)array + start, count * sizeof(*to));
 }
 
@@ -70,7 +73,7 @@ static uint64_t hashed(uint64_t hash, jlong x) {
   jlong facts[SHIM_SHAPE];
   NATIVE(void, shim_1describe, jlong, jlong*, jint)(&functions, NULL, x, facts, SHIM_SHAPE);
   const uint8_t* bytes = NULL;
-  memcpy(&bytes, &facts[SHIM_DATA], sizeof(bytes));
+  memcpy((void*)&bytes, &facts[SHIM_DATA], sizeof(bytes));
   for (size_t i = 0; i < facts[SHIM_SIZE] * sizeof(float); ++i) {
     hash = (hash ^ bytes[i]) * 0x100000001b3;
   }
