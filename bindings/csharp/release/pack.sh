@@ -8,19 +8,21 @@ source "$HERE/release/runtimes.sh"
 # Windows and macOS would satisfy an import with any loaded library of that name, and on Windows an app's own
 # Tensor.dll would overwrite tensor.dll. So their wrappers have the library linked in.
 gather_target() {
-  local libraries=build/targets/$1/root/lib tools=build/targets/$1/tools
+  local libraries=build/targets/$1/root/lib tools=build/targets/$1/tools static
   [[ -e $libraries/libtensor_static.a ]] || die "$1 is not built: run scripts/package"
   need_target "$1"
+  read -ra static < <(PKG_CONFIG_LIBDIR=$libraries/pkgconfig pkg-config --libs libtensor-static)
   mkdir -p "$2"
   # As in the shared library, the system's memcpy and sin must be used in place of zig's.
   case $1 in
     linux-*) gather_linux "$tools/cc" "$libraries" "$2" ;;
     windows-*)
-      compile_wrapper "$tools/cc" "$2/tensor_csharp.dll" -s "$libraries/libtensor_static.a" -ladvapi32 -lntdll \
-        "$tools"/system/* -Wl,--out-implib,"$OUT/tensor_csharp.lib"
+      # The linker leaves other files beside it.
+      compile_wrapper "$tools/cc" "$OUT/tensor_csharp.dll" "${static[@]}" "$tools"/system/*
+      "$tools/strip" "$OUT/tensor_csharp.dll" -o "$2/tensor_csharp.dll"
       ;;
     macos-*)
-      compile_wrapper "$tools/cc" "$2/libtensor_csharp.dylib" -s "$libraries/libtensor_static.a" -rtlib=none \
+      compile_wrapper "$tools/cc" "$2/libtensor_csharp.dylib" -s "${static[@]}" -rtlib=none \
         -Wl,-dead_strip,-install_name,@rpath/libtensor_csharp.dylib
       ;;
   esac
@@ -29,6 +31,7 @@ gather_target() {
 pack_release() {
   local files=$OUT/release target runtime runtimes=()
   generate
+  need_packages pkg-config
   rm -rf "$files"
   mkdir -p "$files/notices"
   for target in "${TARGETS[@]}"; do

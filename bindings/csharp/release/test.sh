@@ -33,7 +33,7 @@ prints_checksum() {
 refuses() {
   local output
   ! output=$("${@:2}") || die "it ran: $output"
-  [[ $output == *"DllNotFoundException: LibTensor cannot load its native library on $1 "*"win-x64 osx-x64"* ]] || die "$output"
+  [[ $output == *"DllNotFoundException: LibTensor cannot load its native library on $1 "*"has natives for:"*" $1"* ]] || die "$output"
 }
 
 natives_in() { (cd "$1" && find . -maxdepth 1 -type f \( -name 'libtensor*' -o -name 'tensor*' \) -exec cksum {} + | sort); }
