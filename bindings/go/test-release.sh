@@ -59,6 +59,12 @@ test_default() {
   check_build in_own_folder vendored
 }
 
+# The targets' own compilers have the oldest glibc, and a user's has a later one.
+test_static() {
+  build_project static -tags "$STATIC_TAGS"
+  check_build in_empty_root static
+}
+
 test_shared() (
   export LD_LIBRARY_PATH=$PWD/build/targets/linux-x86_64/root/lib
   PKG_CONFIG_PATH=$LD_LIBRARY_PATH/pkgconfig build_project shared -tags tensor_shared
@@ -121,6 +127,7 @@ cp examples/go/main.go "$scratch/project/demo"
 
 test_refusals
 test_default
+test_static
 test_shared
 
 # The binding's tests join the unpacked module, with DLPack's header, which a cross compiler would not find.
