@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Tests the release in a folder on every system that can run here. `run test-release` calls this.
+# shellcheck disable=SC2030,SC2031 # the subshells keep each target's settings apart
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
 # shellcheck source=scripts/toolchains.sh
@@ -105,9 +106,16 @@ test_arm64() (
   qemu-aarch64-static "$scratch/tests" -test.short -test.skip "$NEEDS_GO"
 )
 
-# Without -w, Go would call Apple's dsymutil.
+# Go names two libraries of Apple's SDK, which zig lacks and these programs do not call, so empty ones
+# stand in. Without -w, Go would also run Apple's dsymutil.
 link_for_macos() (
+  local sdk=$scratch/sdk-$1
   aim_at "$1"
+  mkdir -p "$sdk/CoreFoundation.framework"
+  touch "$sdk/empty.c"
+  "$CC" -shared "$sdk/empty.c" -o "$sdk/libresolv.dylib"
+  cp "$sdk/libresolv.dylib" "$sdk/CoreFoundation.framework/CoreFoundation"
+  export CGO_LDFLAGS="-L$sdk -F$sdk"
   build_project "$1" -ldflags=-w
   go -C "$module" vet .
   echo "ok      $1 links"
