@@ -10,6 +10,10 @@ if(TENSOR_SANITIZERS MATCHES address)
   add_compile_definitions(UNDER_ADDRESS_SANITIZER)
 endif()
 
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
+  add_compile_definitions(UNDER_QEMU)
+endif()
+
 # Programs are compiled as the support library is, so that they can share its precompiled headers.
 set(CMAKE_CXX_COMPILE_OPTIONS_PIE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})
 

@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "process.h"
+#include "apart.h"
 
 /* Exit statuses that no crash or stray call of exit gives. */
 typedef enum { PASSED = 90, SKIPPED, FAILED } Verdict;

@@ -16,9 +16,10 @@ namespace test {
 namespace {
 
 template <class Function>
-Function* replace_import(Function*& entry, Function* replacement) {
+Function* replace_import(Function*& entry, Function* replacement) noexcept {
   DWORD before = 0;
-  if (VirtualProtect(&entry, sizeof(entry), PAGE_READWRITE, &before) == 0) std::abort();
+  if (VirtualProtect(static_cast<void*>(&entry), sizeof(entry), PAGE_READWRITE, &before) == 0)
+    std::abort();
   return std::exchange(entry, replacement);
 }
 

@@ -33,7 +33,8 @@ double cpu_seconds() {
 DWORD WINAPI look_for_hangs(HANDLE finished) {
   for (double last = cpu_seconds(); WaitForSingleObject(finished, 100) == WAIT_TIMEOUT;) {
     const double now = cpu_seconds();
-    if ((allowance -= now - std::exchange(last, now)) < 0) end_test("it hung");
+    allowance -= now - std::exchange(last, now);
+    if (allowance < 0) end_test("it hung");
   }
   return 0;
 }

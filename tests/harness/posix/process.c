@@ -1,4 +1,4 @@
-#include "process.h"
+#include "apart.h"
 
 #include <signal.h>
 #include <sys/wait.h>

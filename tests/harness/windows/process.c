@@ -1,4 +1,4 @@
-#include "process.h"
+#include "apart.h"
 
 #include <stdio.h>
 #include <windows.h>

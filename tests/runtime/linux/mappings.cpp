@@ -21,10 +21,11 @@ constexpr int64_t kKibibyte = 1024;
 constexpr int64_t kMebibyte = kKibibyte << 10;
 
 // The sanitizer writes an eighth of every block's size as it is freed, and maps memory of its own.
-#ifdef UNDER_ADDRESS_SANITIZER
-constexpr bool kSanitized = true;
+// QEMU keeps a record of every page, and ignores limits on addresses.
+#if defined(UNDER_ADDRESS_SANITIZER) || defined(UNDER_QEMU)
+constexpr bool kMappingsAreShared = true;
 #else
-constexpr bool kSanitized = false;
+constexpr bool kMappingsAreShared = false;
 #endif
 
 // Those that have a mapping each, and some to spare.
@@ -83,14 +84,14 @@ void expect_few_mappings(int count, const Shape& sizes) {
 
 }  // namespace
 
-Test(mappings, any_number_of_tensors_freed_in_any_order_take_few, .disabled = kSanitized) {
+Test(mappings, any_number_of_tensors_freed_in_any_order_take_few, .disabled = kMappingsAreShared) {
   expect_few_mappings(6000, {131'000});  // which malloc would map
   expect_few_mappings(160'000, {128 * kKibibyte});
   expect_few_mappings(20'000, {2 * kMebibyte + 1});
   expect_few_mappings(20'000, {200'000, 3 * kMebibyte, kMebibyte, 100 * kMebibyte, 700'000});
 }
 
-Test(mappings, many_contexts_take_few, .disabled = kSanitized) {
+Test(mappings, many_contexts_take_few, .disabled = kMappingsAreShared) {
   const int64_t mappings = mapping_count();
   std::vector<Tensor> tensors(10'000);
   for (Tensor& x : tensors) x = empty(128 * kKibibyte, uncached());
@@ -153,7 +154,8 @@ Test(mappings, threads_that_open_and_close_slabs_never_share_a_block) {
   cr_assert_eq(faults, 0);
 }
 
-Test(mappings, a_crowd_changes_no_refusal_and_can_fill_the_address_space, .disabled = kSanitized) {
+Test(mappings, a_crowd_changes_no_refusal_and_can_fill_the_address_space,
+     .disabled = kMappingsAreShared) {
   constexpr int64_t kBytes = 8 * kMebibyte;
   const Context context = uncached();
   std::vector<Tensor> crowd = many(kOwnMappings, 128 * kKibibyte, context);
@@ -173,7 +175,7 @@ Test(mappings, a_crowd_changes_no_refusal_and_can_fill_the_address_space, .disab
 }
 
 Test(mappings, what_the_system_refuses_to_unmap_is_emptied_and_unmapped_later,
-     .disabled = kSanitized) {
+     .disabled = kMappingsAreShared) {
   constexpr int64_t kBytes = kMebibyte;
   const int64_t most = first_number_in("/proc/sys/vm/max_map_count");
   if (most > 1'100'000) cr_skip_test("a process may have too many mappings here to use them up");

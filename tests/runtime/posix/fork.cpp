@@ -6,6 +6,9 @@
 using namespace test;
 
 Test(fork, a_child_forked_during_a_call_gets_workers_of_its_own, .timeout = 120) {
+#ifdef UNDER_QEMU
+  cr_skip_test("QEMU aborts when such a child starts a thread");
+#endif
   Context context = context_with({.threads = 2});
   std::atomic<int> waiting = 0;
   std::atomic<bool> forked = false;
