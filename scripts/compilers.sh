@@ -16,9 +16,11 @@ conda_platform() {
 # Installs GCC and glibc 2.17 for a Linux target's processor, names its binutils, and sets `gcc` to the start
 # of its programs' paths.
 need_gcc() {
-  local processor=${1##*-} platform tool
+  local processor=${1##*-} platform tool version=14
   platform=$(conda_platform "$1")
-  need_conda "gcc-$processor" "gxx_impl_$platform=14" "sysroot_$platform=2.17"
+  # Later ones unroll more, which takes this library past 10 MB.
+  [[ $processor != x86_64 ]] || version=12
+  need_conda "gcc-$processor" "gxx_impl_$platform=$version" "sysroot_$platform=2.17"
   gcc=$TOOLCHAINS/gcc-$processor/bin/$processor-conda-linux-gnu-
   for tool in ar ranlib ld nm objcopy readelf strip; do write_tool "$1" "$tool" "$gcc$tool"; done
 }

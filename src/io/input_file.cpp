@@ -77,7 +77,7 @@ bool InputFile::starts_with(std::string_view magic) const {
 }
 
 size_t FilePart::read(std::span<std::byte> bytes) {
-  const int64_t count = std::min(std::ssize(bytes), unread_.size());
+  const int64_t count = std::min<int64_t>(std::ssize(bytes), unread_.size());
   file_.read_at(unread_.begin, bytes.first(count));
   unread_.begin += count;
   return count;

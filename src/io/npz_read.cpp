@@ -65,7 +65,7 @@ class MemberSource final : public Source {
 
   // Each piece is summed while it is still in cache.
   size_t read(std::span<std::byte> bytes) override {
-    const size_t count = std::min(std::ssize(bytes), remaining_);
+    const size_t count = std::min<int64_t>(std::ssize(bytes), remaining_);
     bytes = bytes.first(count);
     while (!bytes.empty()) {
       const auto piece = bytes.first(std::min<size_t>(bytes.size(), kPieceBytes));
