@@ -95,7 +95,7 @@ void fill_binomial(Context& context, Rng& rng, int64_t trials, double probabilit
   // Setting up takes longer than a draw, so the usual counts share theirs.
   std::array<std::optional<Binomial>, 2 * static_cast<size_t>(kLargestInvertedMean)> thinners;
   const int64_t prepared =
-      coarse != probability ? std::min(std::ssize(thinners), result.size()) : 0;
+      coarse != probability ? std::min<int64_t>(std::ssize(thinners), result.size()) : 0;
   for (int64_t count = 0; count < prepared; ++count)
     thinners[count].emplace(count, probability / coarse);
   fill_with(context, rng, Distribution::binomial, most, result, [&](Substream& words) {

@@ -100,7 +100,7 @@ class Interleaving {
     for (int64_t first = 0; first < std::ssize(parts_); first += group_) {
       if (first > 0 && first * unit_ % kRowBytesPerCheckpoint == 0)
         context.checkpoint(first, std::ssize(parts_));
-      transpose(rows, {first, std::min(first + group_, std::ssize(parts_))}, scratch);
+      transpose(rows, {first, std::min<int64_t>(first + group_, std::ssize(parts_))}, scratch);
     }
   }
 

@@ -96,7 +96,7 @@ int64_t sift(Context& context, IndexList list, int64_t length, int64_t* singles,
 }  // namespace
 
 DistinctIndices::DistinctIndices(Context& context, IndexList indices, int64_t length)
-    : found_(context.heap(), std::min(length, std::ssize(indices)) * sizeof(int64_t)) {
+    : found_(context.heap(), std::min<int64_t>(length, std::ssize(indices)) * sizeof(int64_t)) {
   const Scratch memory(context.heap(), length);
   std::byte* marks = memory.of();
   std::fill_n(marks, length, std::byte{0});
