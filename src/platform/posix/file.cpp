@@ -3,6 +3,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "platform/posix/system.h"
@@ -10,6 +11,12 @@
 
 namespace tensor::platform {
 namespace {
+
+// macOS refuses to move 2 GiB in one call, where Linux would move a part.
+template <class Byte>
+std::span<Byte> limited(std::span<Byte> bytes) {
+  return bytes.first(std::min(bytes.size(), size_t{1} << 30));
+}
 
 FileStatus status_from(const struct stat& status) {
   const mode_t mode = status.st_mode;
@@ -87,14 +94,14 @@ bool File::wait_until_ready(FileAccess access, int milliseconds) const {
 }
 
 std::optional<size_t> File::read_some(std::span<std::byte> bytes) const {
-  const ssize_t count = read(handle_, bytes.data(), bytes.size());
+  const ssize_t count = read(handle_, bytes.data(), limited(bytes).size());
   if (count >= 0) return count;
   if (errno != EINTR && errno != EAGAIN) fail("read");
   return std::nullopt;
 }
 
 std::optional<size_t> File::write_some(std::span<const std::byte> bytes) const {
-  const ssize_t count = write_quietly(handle_, bytes, std::nullopt);
+  const ssize_t count = write_quietly(handle_, limited(bytes), std::nullopt);
   if (count > 0) return count;
   if (count == 0 || errno != EAGAIN) fail("write", count < 0 ? errno : ENOSPC);
   return std::nullopt;
@@ -102,7 +109,8 @@ std::optional<size_t> File::write_some(std::span<const std::byte> bytes) const {
 
 bool File::read_at(int64_t offset, std::span<std::byte> bytes) const {
   for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
-    count = uninterrupted([&] { return pread(handle_, bytes.data(), bytes.size(), offset); });
+    count =
+        uninterrupted([&] { return pread(handle_, bytes.data(), limited(bytes).size(), offset); });
     if (count < 0) fail("read");
     if (count == 0) return false;
   }
@@ -111,7 +119,7 @@ bool File::read_at(int64_t offset, std::span<std::byte> bytes) const {
 
 void File::write_at(int64_t offset, std::span<const std::byte> bytes) const {
   for (ssize_t count = 0; !bytes.empty(); bytes = bytes.subspan(count), offset += count) {
-    count = write_quietly(handle_, bytes, offset);
+    count = write_quietly(handle_, limited(bytes), offset);
     if (count <= 0) fail("write", count < 0 ? errno : ENOSPC);
   }
 }
