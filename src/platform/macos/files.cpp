@@ -36,7 +36,13 @@ ssize_t write_quietly(int file, std::span<const std::byte> bytes, std::optional<
   }
   if (offset)
     return uninterrupted([&] { return pwrite(file, bytes.data(), bytes.size(), *offset); });
-  const bool silenced = fcntl(file, F_GETNOSIGPIPE) == 0 && fcntl(file, F_SETNOSIGPIPE, 1) == 0;
+  const bool would_signal = fcntl(file, F_GETNOSIGPIPE) == 0;
+  const bool silenced = would_signal && fcntl(file, F_SETNOSIGPIPE, 1) == 0;
+  // A socket takes no more settings once its connection has ended.
+  if (would_signal && !silenced && errno == EINVAL) {
+    errno = EPIPE;
+    return -1;
+  }
   const ssize_t count = uninterrupted([&] { return write(file, bytes.data(), bytes.size()); });
   const int code = errno;
   if (silenced) fcntl(file, F_SETNOSIGPIPE, 0);
