@@ -65,7 +65,12 @@ int flush_to_disk(int file) {
 // Descriptors are the names in /proc/PID/fd.
 bool lists_descriptors(const File& folder) {
   struct statfs system {};
-  return fstatfs(folder.handle(), &system) == 0 && system.f_type == kProcFileSystem;
+  if (fstatfs(folder.handle(), &system) != 0) {
+    // Before Linux 3.12 the folder has to be open for reading.
+    const File listing = open_at(folder.handle(), ".", O_RDONLY | O_DIRECTORY);
+    if (!listing.is_open() || fstatfs(listing.handle(), &system) != 0) return false;
+  }
+  return system.f_type == kProcFileSystem;
 }
 
 // A process has many names in /proc, so the files are compared and not the folders.
