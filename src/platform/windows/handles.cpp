@@ -3,6 +3,8 @@
 #include "platform/windows/handles.h"
 
 #include <algorithm>
+#include <memory>
+#include <new>
 
 extern "C" NTSTATUS NTAPI RtlGetLastNtStatus();
 
@@ -16,12 +18,13 @@ constexpr ULONG kEvenIfOpen = 2;  // FILE_RENAME_POSIX_SEMANTICS
 // Win32 would report it as a lack of permission.
 constexpr auto kStatusDeletePending = static_cast<NTSTATUS>(0xC0000056);
 
-// FILE_RENAME_INFORMATION, with room for any name.
+// FILE_RENAME_INFORMATION, with room for so many characters.
+template <size_t kRoom>
 struct Renaming {
   ULONG flags;
   HANDLE folder;
   ULONG name_bytes;
-  std::array<wchar_t, MAX_PATH> name;
+  std::array<wchar_t, kRoom> name;
 };
 
 bool succeeded(NTSTATUS status) {
@@ -29,6 +32,45 @@ bool succeeded(NTSTATUS status) {
   SetLastError(status == kStatusDeletePending ? ERROR_DELETE_PENDING
                                               : RtlNtStatusToDosError(status));
   return false;
+}
+
+template <size_t kRoom>
+bool submit(const File& file, Renaming<kRoom>& renaming, IfTaken if_taken) {
+  const auto bytes = static_cast<ULONG>(sizeof(Renaming<1>) + renaming.name_bytes);
+  const auto attempt = [&](int request, ULONG flags) {
+    renaming.flags = flags;
+    IO_STATUS_BLOCK outcome{};
+    return succeeded(NtSetInformationFile(native(file), &outcome, &renaming,
+                                          std::min<ULONG>(bytes, sizeof(renaming)),
+                                          static_cast<FILE_INFORMATION_CLASS>(request)));
+  };
+  if (if_taken == IfTaken::refuse) return attempt(FileRenameInformation, 0);
+  // FAT, many servers and early versions of Windows 10 know only the second.
+  return attempt(kFileRenameInformationEx, kReplaceIfExists | kEvenIfOpen) ||
+         attempt(FileRenameInformation, kReplaceIfExists);
+}
+
+// It does not throw, since the old file may have been moved aside by now.
+bool rename_by_path(const File& file, const File& folder, std::wstring_view name,
+                    IfTaken if_taken) {
+  constexpr DWORD kRoom = 32'768;
+  const std::unique_ptr<Renaming<kRoom>> renaming(new (std::nothrow) Renaming<kRoom>{});
+  if (renaming == nullptr) {
+    SetLastError(ERROR_NOT_ENOUGH_MEMORY);
+    return false;
+  }
+  wchar_t* path = renaming->name.data();
+  size_t length = GetFinalPathNameByHandleW(native(folder), path, kRoom, FILE_NAME_OPENED);
+  if (length == 0) return false;
+  if (length + 1 + name.size() >= kRoom) {
+    SetLastError(ERROR_FILENAME_EXCED_RANGE);
+    return false;
+  }
+  path[1] = L'?';  // the kernel's form of the prefix
+  if (path[length - 1] != L'\\') path[length++] = L'\\';
+  std::ranges::copy(name, path + length);
+  renaming->name_bytes = static_cast<ULONG>((length + name.size()) * sizeof(wchar_t));
+  return submit(file, *renaming, if_taken);
 }
 
 }  // namespace
@@ -60,22 +102,16 @@ File open_in(const File& parent, std::wstring_view name, DWORD access, DWORD sha
 }
 
 bool rename(const File& file, const File& folder, std::wstring_view name, IfTaken if_taken) {
-  Renaming renaming{0, native(folder), static_cast<ULONG>(name.size() * sizeof(wchar_t)), {}};
+  Renaming<MAX_PATH> renaming{
+      0, native(folder), static_cast<ULONG>(name.size() * sizeof(wchar_t)), {}};
   if (name.size() > renaming.name.size()) {
     SetLastError(ERROR_FILENAME_EXCED_RANGE);
     return false;
   }
   std::ranges::copy(name, renaming.name.begin());
-  const auto attempt = [&](int request, ULONG flags) {
-    renaming.flags = flags;
-    IO_STATUS_BLOCK outcome{};
-    return succeeded(NtSetInformationFile(native(file), &outcome, &renaming, sizeof(renaming),
-                                          static_cast<FILE_INFORMATION_CLASS>(request)));
-  };
-  if (if_taken == IfTaken::refuse) return attempt(FileRenameInformation, 0);
-  // FAT, many servers and early versions of Windows 10 know only the second.
-  return attempt(kFileRenameInformationEx, kReplaceIfExists | kEvenIfOpen) ||
-         attempt(FileRenameInformation, kReplaceIfExists);
+  if (submit(file, renaming, if_taken)) return true;
+  // SMB has no way to rename within an open folder.
+  return GetLastError() == ERROR_INVALID_PARAMETER && rename_by_path(file, folder, name, if_taken);
 }
 
 bool remove(const File& file) {
