@@ -115,10 +115,10 @@ void factor_blocked(Context& context, const DenseProblem& problem, const Batch& 
   const Mover read(context.isa(), problem.matrices.dtype, dtype, adjoint);
   const Routine routine(context, dtype, order);
   const SmallAttempt small(context, problem);
-  const BatchCost cost{
-      nanoseconds_to_factor(problem.factors),
-      std::max({routine.scratch_bytes(), small.scratch_bytes(), 2 * order * sizeof(double)}),
-      order >= kSmallestSharedOrder ? context.threads() : 1};
+  const BatchCost cost{nanoseconds_to_factor(problem.factors),
+                       std::max<size_t>({routine.scratch_bytes(), small.scratch_bytes(),
+                                         2 * order * sizeof(double)}),
+                       order >= kSmallestSharedOrder ? context.threads() : 1};
   BatchDriver(context, batch, cost).run([&](const BatchItem& item, const Team& team) {
     Tile given = matrices_of(item, problem.matrices).first;
     if (adjoint) given = given.transposed();

@@ -1,4 +1,6 @@
+#include <poll.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
@@ -60,6 +62,17 @@ ssize_t write_quietly(int file, std::span<const std::byte> bytes, std::optional<
 
 int flush_to_disk(int file) {
   return uninterrupted([&] { return fsync(file); });
+}
+
+int await_file(int file, FileAccess access, int milliseconds) {
+  pollfd wanted{file, static_cast<int16_t>(access == FileAccess::read ? POLLIN : POLLOUT), 0};
+  return poll(&wanted, 1, milliseconds);
+}
+
+Capacity capacity_of(int file) {
+  struct statvfs disk {};
+  if (fstatvfs(file, &disk) != 0) return {};
+  return {disk.f_blocks, disk.f_bfree, disk.f_frsize};
 }
 
 // Descriptors are the names in /proc/PID/fd.

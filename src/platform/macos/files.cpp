@@ -1,10 +1,14 @@
+#define _DARWIN_UNLIMITED_SELECT  // for descriptors from FD_SETSIZE on
+
 #include <copyfile.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <string_view>
+#include <vector>
 
 #include "platform/posix/system.h"
 #include "platform/posix/system_call.h"
@@ -55,6 +59,23 @@ int flush_to_disk(int file) {
   if (uninterrupted([&] { return fsync(file); }) != 0) return -1;
   const bool flushed = uninterrupted([&] { return fcntl(file, F_FULLFSYNC); }) == 0;
   return flushed || (errno != EIO && errno != ENOSPC) ? 0 : -1;
+}
+
+// poll does not report here that the other end of a named pipe has closed, nor work on devices.
+int await_file(int file, FileAccess access, int milliseconds) {
+  std::vector<fd_set> wanted(file / FD_SETSIZE + 1);
+  FD_SET(file % FD_SETSIZE, &wanted.back());
+  timeval limit{milliseconds / 1000, milliseconds % 1000 * 1000};
+  const bool reads = access == FileAccess::read;
+  return select(file + 1, reads ? wanted.data() : nullptr, reads ? nullptr : wanted.data(), nullptr,
+                milliseconds < 0 ? nullptr : &limit);
+}
+
+// statvfs counts blocks in 32 bits, which wrap around on a large volume.
+Capacity capacity_of(int file) {
+  struct statfs disk {};
+  if (fstatfs(file, &disk) != 0) return {};
+  return {disk.f_blocks, disk.f_bfree, disk.f_bsize};
 }
 
 // /dev/fd is the one folder of devices with numbers for names, and each process sees its own.

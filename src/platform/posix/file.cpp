@@ -1,14 +1,4 @@
-#if defined(__APPLE__)
-#define _DARWIN_UNLIMITED_SELECT  // for descriptors from FD_SETSIZE on
-#include <sys/mount.h>
-#include <sys/select.h>
-
-#include <vector>
-#endif
-
-#include <poll.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -79,20 +69,11 @@ FileStatus File::status() const {
 }
 
 int64_t File::free_bytes() const {
-#if defined(__APPLE__)
-  // Its statvfs counts blocks in 32 bits, which wrap around on a large volume.
-  struct statfs disk {};
-  const bool is_known = fstatfs(handle_, &disk) == 0;
-  const uint64_t block = disk.f_bsize;
-#else
-  struct statvfs disk {};
-  const bool is_known = fstatvfs(handle_, &disk) == 0;
-  const uint64_t block = disk.f_frsize;
-#endif
+  const Capacity disk = capacity_of(static_cast<int>(handle_));
   int64_t bytes = 0;
   // File systems that keep no count report no blocks at all.
-  const bool is_counted = is_known && disk.f_blocks != 0 && block != 0 &&
-                          !__builtin_mul_overflow(disk.f_bfree, block, &bytes);
+  const bool is_counted = disk.blocks != 0 && disk.block_bytes != 0 &&
+                          !__builtin_mul_overflow(disk.free_blocks, disk.block_bytes, &bytes);
   return is_counted ? bytes : INT64_MAX;
 }
 
@@ -102,21 +83,7 @@ std::optional<int64_t> File::position() const {
 }
 
 bool File::wait_until_ready(FileAccess access, int milliseconds) const {
-#if defined(__APPLE__)
-  // Its poll does not report that the other end of a named pipe has closed, nor work on devices.
-  const auto descriptor = static_cast<int>(handle_);
-  std::vector<fd_set> wanted(descriptor / FD_SETSIZE + 1);
-  FD_SET(descriptor % FD_SETSIZE, &wanted.back());
-  timeval limit{milliseconds / 1000, milliseconds % 1000 * 1000};
-  const bool reads = access == FileAccess::read;
-  const int ready =
-      select(descriptor + 1, reads ? wanted.data() : nullptr, reads ? nullptr : wanted.data(),
-             nullptr, milliseconds < 0 ? nullptr : &limit);
-#else
-  pollfd wanted{static_cast<int>(handle_),
-                static_cast<int16_t>(access == FileAccess::read ? POLLIN : POLLOUT), 0};
-  const int ready = poll(&wanted, 1, milliseconds);
-#endif
+  const int ready = await_file(static_cast<int>(handle_), access, milliseconds);
   if (ready < 0 && errno != EINTR) fail("wait for the pipe");
   return ready > 0;
 }

@@ -22,6 +22,17 @@ ssize_t write_quietly(int file, std::span<const std::byte> bytes, std::optional<
 // As fsync, through the drive's own cache.
 int flush_to_disk(int file);
 
+// As poll, for one file.
+int await_file(int file, FileAccess access, int milliseconds);
+
+// That of the file's file system, or zeros.
+struct Capacity {
+  uint64_t blocks = 0;
+  uint64_t free_blocks = 0;
+  uint64_t block_bytes = 0;
+};
+Capacity capacity_of(int file);
+
 // Whether a number in this folder names an open file, and whether that is this process's.
 bool lists_descriptors(const File& folder);
 bool is_own_descriptor(const File& folder, const char* name, int descriptor);
