@@ -14,8 +14,7 @@ windows_version=8
 # on SYSTEM ARGUMENT... runs that system's dotnet. Wine's services would hold a pipe open, so the output goes by a file.
 on() {
   local command=(dotnet) status=0
-  # After Wine's debugger has reported a crash, the status is 0.
-  [[ $1 == linux-x64 ]] || command=(env WINEDLLOVERRIDES=winedbg.exe=d DOTNET_ROLL_FORWARD=Major
+  [[ $1 == linux-x64 ]] || command=(env DOTNET_ROLL_FORWARD=Major
     build/targets/windows-x86_64/tools/run "$TOOLCHAINS/dotnet-$windows_version-windows/dotnet/dotnet.exe")
   timeout 15m "${command[@]}" "${@:2}" </dev/null &>"$work/output" || status=$?
   tr -d '\r' <"$work/output"

@@ -21,6 +21,19 @@ internal static class LoadingTests
         }
     }
 
+    public static void AHostsOwnResolverStaysInCharge()
+    {
+        Assembly copy = new AssemblyLoadContext(null).LoadFromAssemblyPath(typeof(Library).Assembly.Location);
+        int asked = 0;
+        NativeLibrary.SetDllImportResolver(copy, (name, _, paths) =>
+        {
+            ++asked;
+            return NativeLibrary.Load(name, typeof(Library).Assembly, paths);
+        });
+        True(Library.Version.Equals(copy.GetType(typeof(Library).FullName!)!.GetProperty(nameof(Library.Version))!.GetValue(null)));
+        True(asked > 0);
+    }
+
     // A string would cross in Windows's ANSI code page, and the C library has another name on each system.
     public static void OnlyTheWrapperIsImportedAndOnlyPlainValuesCross()
     {

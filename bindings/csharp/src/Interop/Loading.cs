@@ -10,9 +10,19 @@ internal static partial class NativePINVOKE
     // Each import asks once.
     private static IntPtr wrapper;
 
-    static NativePINVOKE() => NativeLibrary.SetDllImportResolver(
-        typeof(NativePINVOKE).Assembly,
-        (name, assembly, paths) => wrapper != 0 ? wrapper : wrapper = Explained(() => NativeLibrary.Load(name, assembly, paths)));
+    static NativePINVOKE()
+    {
+        try
+        {
+            NativeLibrary.SetDllImportResolver(
+                typeof(NativePINVOKE).Assembly,
+                (name, assembly, paths) => wrapper != 0 ? wrapper : wrapper = Explained(() => NativeLibrary.Load(name, assembly, paths)));
+        }
+        catch (InvalidOperationException)
+        {
+            // The host has set a resolver of its own.
+        }
+    }
 
     private static string SystemName => RuntimeInformation.RuntimeIdentifier;
 #else
