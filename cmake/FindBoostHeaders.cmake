@@ -1,6 +1,7 @@
 # Finds Boost's headers alone, as the target BoostHeaders::headers. Boost's own CMake package names the
 # folder of one system's headers, which a cross compiler must not see.
-find_path(BoostHeaders_INCLUDE_DIR boost/random/poisson_distribution.hpp HINTS ${Boost_ROOT} PATH_SUFFIXES include)
+find_path(BoostHeaders_INCLUDE_DIR boost/random/poisson_distribution.hpp
+          HINTS ${Boost_ROOT} ENV Boost_ROOT PATH_SUFFIXES include)
 
 if(BoostHeaders_INCLUDE_DIR)
   file(STRINGS "${BoostHeaders_INCLUDE_DIR}/boost/version.hpp" line REGEX "^#define BOOST_LIB_VERSION ")

@@ -37,7 +37,8 @@ else()
   # GNU ld does not follow a weak COFF symbol, such as operator new, to its default, so that takes its name.
   list(TRANSFORM symbols REPLACE " libtensor\\.\\.weak\\.([^.]+)\\.[^\n]*" " libtensor.\\1")
   file(WRITE "${work}/names.txt" ${symbols})
-  run("${OBJCOPY}" --strip-debug --redefine-syms=names.txt all.a)
+  # That section holds symbols by number, and they are numbered anew.
+  run("${OBJCOPY}" --strip-debug --remove-section=.llvm_addrsig --redefine-syms=names.txt all.a)
 endif()
 
 file(RENAME "${work}/all.a" "${OUTPUT}")

@@ -13,16 +13,19 @@ conda_platform() {
   esac
 }
 
-# Installs GCC and glibc 2.17 for a Linux target's processor, names its binutils, and sets `gcc` to the start
-# of its programs' paths.
+# Installs GCC and glibc 2.17 for a Linux target's processor, names its binutils and licences, and sets `gcc` to
+# the start of its programs' paths.
 need_gcc() {
-  local processor=${1##*-} platform tool version=14
+  local processor=${1##*-} licenses=build/targets/$1/tools/licenses platform tool version=14
   platform=$(conda_platform "$1")
   # Later ones unroll more, which takes this library past 10 MB.
   [[ $processor != x86_64 ]] || version=12
   need_conda "gcc-$processor" "gxx_impl_$platform=$version" "sysroot_$platform=2.17"
   gcc=$TOOLCHAINS/gcc-$processor/bin/$processor-conda-linux-gnu-
   for tool in ar ranlib ld nm objcopy readelf strip; do write_tool "$1" "$tool" "$gcc$tool"; done
+  mkdir -p "$licenses"
+  ln -sf "$TOOLCHAINS/gcc-$processor/share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION" "$licenses/GCC-exception-3.1"
+  ln -sf /usr/share/common-licenses/GPL-3 "$licenses"
 }
 
 # The kernels were tuned with GCC, so it builds every target that it can.
@@ -34,23 +37,23 @@ need_gcc_for() {
   mv "$tools/specs.$$" "$tools/specs"
   write_tool "$1" cc "${gcc}gcc" -specs="$tools/specs" -static-libgcc
   write_tool "$1" c++ "${gcc}g++" -specs="$tools/specs" -static-libgcc -static-libstdc++
-  mkdir -p "$tools"/{runtime,licenses}
+  mkdir -p "$tools/runtime"
   ln -sf "$("${gcc}g++" -print-file-name=libstdc++.a)" "$tools/runtime"
-  ln -sf "$TOOLCHAINS/gcc-${1##*-}/share/licenses/gcc/RUNTIME.LIBRARY.EXCEPTION" "$tools/licenses/GCC-exception-3.1"
-  ln -sf /usr/share/common-licenses/GPL-3 "$tools/licenses"
 }
 
 # Sets `zig` to its folder.
 need_zig() {
   local prefix=$TOOLCHAINS/zig-$ZIG_VERSION
   zig=$prefix/ziglang
+  # The linter and the tests may ask at once.
+  flock 9
   [[ ! -e $prefix/.installed ]] || return 0
   python3 -m pip --version &>/dev/null || need_packages python3-pip
   say "Installing with pip into $prefix: ziglang==$ZIG_VERSION"
   python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --no-compile --upgrade \
     --target "$prefix" "ziglang==$ZIG_VERSION" >&2 || skip "pip could not supply zig"
   touch "$prefix/.installed"
-}
+} 9<scripts/compilers.sh
 
 # zig compiles its runtime on first use, and only the linker's command line says where that went.
 find_zig_runtime() (

@@ -20,14 +20,18 @@ unpack_arm64() {
 }
 
 need_wine() {
+  local log=$WINE_PREFIX/setup.log
   need_packages wine wine64
-  write_tool "$1" run WINEPREFIX="$WINE_PREFIX" WINEDEBUG=-all LC_ALL=C.UTF-8 wine
+  local settings=(WINEPREFIX="$WINE_PREFIX" WINEDEBUG=-all LC_ALL=C.UTF-8)
+  # With Wine's debugger, a program that crashes could exit with 0.
+  write_tool "$1" run "${settings[@]}" WINEDLLOVERRIDES=winedbg.exe=d wine
   [[ ! -e $WINE_PREFIX/.installed ]] || return 0
   say "Setting up Wine in $WINE_PREFIX"
   mkdir -p "$WINE_PREFIX"
   # Without the overrides it would offer to download a .NET and a browser.
-  WINEDLLOVERRIDES='mscoree=;mshtml=' "build/targets/$1/tools/run" wineboot --init &>/dev/null
-  "build/targets/$1/tools/run" winecfg -v win10 &>/dev/null
+  settings+=('WINEDLLOVERRIDES=mscoree=;mshtml=')
+  { env "${settings[@]}" wineboot --init && env "${settings[@]}" winecfg -v win10; } &>"$log" ||
+    die "Wine could not be set up: $(<"$log")"
   touch "$WINE_PREFIX/.installed"
 }
 
