@@ -35,10 +35,8 @@ endif()
 # zig would link its own memcpy, sin and more in place of the system's, and they are slower. Either its
 # support library is left out, or the system's come before it.
 file(GLOB TENSOR_SUPPORT_LIBRARIES "${tools}/system/*")
-if(TENSOR_TARGET MATCHES "musl|macos")
-  list(APPEND TENSOR_SUPPORT_LIBRARIES -rtlib=none)
-endif()
 if(TENSOR_TARGET MATCHES musl)
+  list(APPEND TENSOR_SUPPORT_LIBRARIES -rtlib=none)
   # Only then can a program call dlopen.
   set(CMAKE_EXE_LINKER_FLAGS_INIT -dynamic)
 endif()

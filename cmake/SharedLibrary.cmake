@@ -16,7 +16,9 @@ if(WIN32)
   # As MSVC's users expect them. MinGW's linkers find these names too.
   set_target_properties(tensor PROPERTIES PREFIX "" IMPORT_PREFIX "" IMPORT_SUFFIX .lib)
 elseif(APPLE)
-  target_link_options(tensor PRIVATE -Wl,-dead_strip)
+  target_link_options(tensor PRIVATE "-Wl,-dead_strip,-exported_symbol,_tsr_*")
+  # Changing the name afterwards would void the signature.
+  set_target_properties(tensor PROPERTIES INSTALL_NAME_DIR @rpath BUILD_WITH_INSTALL_NAME_DIR ON)
 else()
   set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
   # Binding at load keeps symbol look-ups out of a host's first calls.

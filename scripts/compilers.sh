@@ -91,7 +91,12 @@ need_zig_for() {
       ln -sf "$zig/lib/libc/mingw/COPYING" "$tools/licenses/MinGW-w64"
       ln -sf "$zig/LICENSE" "$tools/licenses/Zig"
       ;;
-    macos-*) flags+=(-target "$processor-macos.14.4") ;;
+    macos-*)
+      flags+=(-target "$processor-macos.14.4")
+      need_packages clang-22 lld-22
+      write_tool "$1" link clang-22 --target="$processor-apple-macos14.4" -fuse-ld=lld -nostdlib \
+        -Wno-unused-command-line-argument "$tools"/runtime/libc++{,abi}.a "$zig/lib/libc/darwin/libSystem.tbd"
+      ;;
   esac
   # Otherwise zig forbids 512-bit vectors even to functions that ask for AVX-512.
   [[ $processor != x86_64 ]] || flags+=(-Xclang -target-feature -Xclang +evex512 -Wno-unused-command-line-argument)

@@ -53,7 +53,7 @@ configure_target() {
     linux-*) options=(-D CMAKE_SYSTEM_NAME=Linux) ;;
     windows-*) options=(-D CMAKE_SYSTEM_NAME=Windows) ;;
     # macOS hides AVX-512 from a thread until that has used it.
-    macos-*) options=(-D CMAKE_SYSTEM_NAME=Darwin -D TENSOR_AVX512=OFF) ;;
+    macos-*) options=(-D CMAKE_SYSTEM_NAME=Darwin -D CMAKE_PROJECT_INCLUDE="$PWD/cmake/MacosCrossLinking.cmake" -D TENSOR_AVX512=OFF) ;;
   esac
   cmake -S . -B "$folder/work" -G Ninja --log-level=WARNING --toolchain cmake/CrossToolchain.cmake \
     -D TENSOR_TARGET="$1" -D CMAKE_SYSTEM_PROCESSOR="$processor" -D CMAKE_BUILD_TYPE=Release \

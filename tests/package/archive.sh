@@ -24,11 +24,14 @@ cmake -E tar xf "$checkout/build/package/$name".*
 prefix="$scratch/moved here"
 mv "$name" "$prefix"
 
-suffix='' c_flags=()
+suffix='' c_flags=() options=()
 case $target in
   linux-*) system=Linux library=$prefix/lib/libtensor.so.0 ;;
   windows-*) system=Windows library=$prefix/bin/tensor.dll suffix=.exe ;;
-  macos-*) system=Darwin library=$prefix/lib/libtensor.0.dylib ;;
+  macos-*)
+    system=Darwin library=$prefix/lib/libtensor.0.dylib
+    options=(-D CMAKE_PROJECT_INCLUDE="$checkout/cmake/MacosCrossLinking.cmake")
+    ;;
 esac
 # Unlike GCC, zig links neither the C library dynamically nor an unwinder unless it is asked.
 [[ $target != linux-musl-* ]] || c_flags=(-dynamic -lunwind)
@@ -62,7 +65,7 @@ inspect() {
       allowed='^(api-ms-win-|KERNEL32|ADVAPI32|ntdll)'
       ;;
     Darwin)
-      llvm-nm-22 --extern-only --defined-only --format=just-symbols "$library" | grep -v '^__' >exports
+      llvm-nm-22 --extern-only --defined-only --format=just-symbols "$library" >exports
       allowed='^(/usr/lib/libSystem|@rpath/libtensor)'
       ;;
   esac
@@ -82,7 +85,7 @@ expect() {
 with_cmake() {
   cmake -S project -B built -G Ninja --log-level=WARNING -D CMAKE_PREFIX_PATH="$prefix" \
     -D CMAKE_SYSTEM_NAME="$system" -D CMAKE_C_COMPILER="$tools/cc" -D CMAKE_CXX_COMPILER="$tools/c++" \
-    -D CMAKE_INSTALL_NAME_TOOL=false -D CMAKE_EXE_LINKER_FLAGS="${c_flags[*]}" >/dev/null
+    -D CMAKE_EXE_LINKER_FLAGS="${c_flags[*]}" "${options[@]}" >/dev/null
   cmake --build built >built.log || die "$target: $(cat built.log)"
   expect "$checksum" built/loading "$library"
   for kind in tensor static; do
