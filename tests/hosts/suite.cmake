@@ -1,12 +1,15 @@
+# Windows has tests of its own.
+if(WIN32)
+  return()
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS hosts/workloads/*.c)
 add_library(host_workloads STATIC ${sources})
 target_compile_features(host_workloads PUBLIC c_std_11)
 target_compile_definitions(host_workloads PUBLIC _GNU_SOURCE)
 target_include_directories(host_workloads PUBLIC hosts "${PROJECT_SOURCE_DIR}/include")
-
-if(WIN32)
-  return()
-endif()
+find_path(DLPACK_INCLUDE_DIR dlpack/dlpack.h REQUIRED)
+target_include_directories(host_workloads SYSTEM PRIVATE "${DLPACK_INCLUDE_DIR}")
 
 add_executable(test_sharing hosts/sharing/crowd.c hosts/sharing/sharing.c)
 target_link_libraries(test_sharing PRIVATE host_workloads tensor pthread)
