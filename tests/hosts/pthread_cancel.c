@@ -1,6 +1,7 @@
 /* A host that cancels a thread while it is inside the library, or inside the host's own callbacks.
  * Unwinding from there would end the process. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "host.h"

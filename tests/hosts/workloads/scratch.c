@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 char scratch_folder[SCRATCH_FOLDER_BYTES];
@@ -22,7 +23,7 @@ static int remove_entry(const char* path, const struct stat* facts, int kind, st
 
 void remove_scratch_folder(void) { nftw(scratch_folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS); }
 
-int thread_number(void) { return gettid(); }
+int thread_number(void) { return syscall(SYS_gettid); }
 
 /* Like the library, this takes nothing from malloc and is no cancellation point. */
 void write_text(const char* path, const char* text) {
