@@ -40,7 +40,8 @@ struct Trial {
       cases.expect(call.status() == (is_disk ? TSR_IO_FAILED : TSR_OUT_OF_MEMORY),
                    "the status is wrong:", call.message());
       cases.expect(!is_disk || call.message().ends_with("No space left on device") ||
-                       call.message().ends_with("Input/output error"),
+                       call.message().ends_with("Input/output error") ||
+                       call.message().ends_with("I/O error"),
                    "the message lacks the cause:", call.message());
       cases.expect(call.has_cleared_its_outs(), "an out-parameter is not NULL");
       cases.expect(call.digest_of_arguments() == arguments, "an argument or a file changed");

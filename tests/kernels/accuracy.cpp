@@ -31,6 +31,9 @@ Trusted sigmoid(Trusted x) {
 // Wine's log2 of -0 has the wrong sign.
 Trusted binary_log(Trusted x) { return std::log2(x == 0 ? 0 : x); }
 
+// musl's acosh gives a number for some negative ones.
+Trusted area_cosine(Trusted x) { return x < 1 ? NAN : std::acosh(x); }
+
 #define OF_ONE(op, expression)                                   \
   {                                                              \
     op, #op, [](Trusted x, Trusted /*y*/) { return expression; } \
@@ -46,7 +49,7 @@ constexpr Function kFunctions[] = {
     OF_ONE(TSR_ERF, std::erf(x)),        OF_ONE(TSR_LOG, std::log(x)),
     OF_ONE(TSR_LOG2, binary_log(x)),     OF_ONE(TSR_LOG10, std::log10(x)),
     OF_ONE(TSR_LOG1P, std::log1p(x)),    OF_ONE(TSR_ASINH, std::asinh(x)),
-    OF_ONE(TSR_ACOSH, std::acosh(x)),    OF_ONE(TSR_ATANH, std::atanh(x)),
+    OF_ONE(TSR_ACOSH, area_cosine(x)),   OF_ONE(TSR_ATANH, std::atanh(x)),
     OF_ONE(TSR_SIN, std::sin(x)),        OF_ONE(TSR_COS, std::cos(x)),
     OF_ONE(TSR_TAN, std::tan(x)),        OF_ONE(TSR_ASIN, std::asin(x)),
     OF_ONE(TSR_ACOS, std::acos(x)),      OF_ONE(TSR_ATAN, std::atan(x)),

@@ -107,8 +107,16 @@ Number complex_product(Number left, Number right) {
   return is_infinite && is_lost ? left * right : product;
 }
 
-// C's own, because libc++ goes by way of an angle and so leaves no part exactly zero.
+// libc++ goes by way of an angle and so leaves no part exactly zero, and musl works in double. So
+// C's own gives only the special values.
 Number complex_root(Number z) {
+  const long double length = std::sqrt(z.real() * z.real() + z.imag() * z.imag());
+  if (length > 0 && std::isfinite(length)) {
+    const long double larger = std::sqrt((length + std::abs(z.real())) / 2);
+    const long double smaller = std::abs(z.imag()) / (2 * larger);
+    return z.real() >= 0 ? Number(larger, std::copysign(smaller, z.imag()))
+                         : Number(smaller, std::copysign(larger, z.imag()));
+  }
   __extension__ using Plain = _Complex long double;
   return std::bit_cast<Number>(__builtin_csqrtl(std::bit_cast<Plain>(z)));
 }

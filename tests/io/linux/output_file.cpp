@@ -7,8 +7,10 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <climits>
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 #include "io/files.h"
@@ -243,7 +245,7 @@ Test(output_file, a_bare_name_may_be_as_long_as_the_system_allows) {
 Test(output_file, paths_that_cannot_be_a_file_are_refused) {
   const Folder folder;
   cr_assert_eq(symlink("loop", (folder / "loop").c_str()), 0);
-  refused(save(folder / "loop", small()), TSR_IO_FAILED, "symbolic links");
+  refused(save(folder / "loop", small()), TSR_IO_FAILED, std::strerror(ELOOP));
   refused(save(folder.path(), small()), TSR_IO_FAILED, "it is a folder");
   refused(save(folder / "missing/x.npy", small()), TSR_IO_FAILED, "cannot open its folder");
   refused(save(folder / "missing/", small()), TSR_IO_FAILED, "cannot open its folder");
