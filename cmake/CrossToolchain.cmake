@@ -39,4 +39,7 @@ if(TENSOR_TARGET MATCHES musl)
   list(APPEND TENSOR_SUPPORT_LIBRARIES -rtlib=none)
   # Only then can a program call dlopen.
   set(CMAKE_EXE_LINKER_FLAGS_INIT -dynamic)
+elseif(TENSOR_TARGET STREQUAL linux-x86_64)
+  # Started by hand, glibc 2.17's loader runs a position-independent program's constructors twice.
+  set(CMAKE_EXE_LINKER_FLAGS_INIT -no-pie)
 endif()
