@@ -24,4 +24,8 @@ else()
   # Binding at load keeps symbol look-ups out of a host's first calls.
   target_link_options(tensor PRIVATE "-Wl,--version-script=${exports},--gc-sections,-Bsymbolic,-z,now")
   set_target_properties(tensor PROPERTIES LINK_DEPENDS "${exports}")
+  if(TENSOR_HAS_GLIBC AND CMAKE_CROSSCOMPILING)
+    # See platform/linux/unwind_tables.cpp.
+    target_link_options(tensor PRIVATE -Wl,--wrap=dl_iterate_phdr)
+  endif()
 endif()

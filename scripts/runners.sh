@@ -35,6 +35,12 @@ need_wine() {
   touch "$WINE_PREFIX/.installed"
 }
 
+# need_old_glibc TARGET FOLDER. Its pthread_cancel loads GCC's support library.
+need_old_glibc() {
+  need_gcc_for "$1"
+  ln -sf "$("build/targets/$1/tools/cc" -print-file-name=libgcc_s.so.1)" "$2/lib64"
+}
+
 # Writes the target's tools/run, which takes a program and its arguments.
 need_runner() {
   local processor=${1##*-} glibc
@@ -42,11 +48,11 @@ need_runner() {
   [[ $processor != aarch64 ]] || need_packages qemu-user
   case $1 in
     linux-x86_64)
-      need_gcc "$1"
+      need_old_glibc "$1" "$glibc"
       write_tool "$1" run "$PWD/scripts/under-glibc" "$glibc/lib64"
       ;;
     linux-aarch64)
-      need_gcc "$1"
+      need_old_glibc "$1" "$glibc"
       write_tool "$1" run qemu-aarch64 -L "$glibc"
       ;;
     linux-musl-x86_64)
