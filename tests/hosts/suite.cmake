@@ -22,12 +22,12 @@ endif()
 # The rest need a recent glibc, which tests/targets gives the packaged library too.
 if(CMAKE_CROSSCOMPILING)
   add_executable(test_hosts hosts/host.c hosts/pthread_cancel.c)
-  # QEMU aborts when the child of a process with threads starts one.
+  # QEMU aborts when the child of a process with threads starts one, and is too slow for large calls.
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL CMAKE_HOST_SYSTEM_PROCESSOR)
     target_sources(test_hosts PRIVATE hosts/fork.c)
-  endif()
-  if(NOT TENSOR_HAS_GLIBC)
-    target_sources(test_hosts PRIVATE hosts/stacks.c)
+    if(NOT TENSOR_HAS_GLIBC)
+      target_sources(test_hosts PRIVATE hosts/stacks.c)
+    endif()
   endif()
   add_dependencies(test_hosts tensor)
   target_link_libraries(test_hosts PRIVATE host_workloads test_harness ${CMAKE_DL_LIBS} m pthread)
