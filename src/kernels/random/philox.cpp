@@ -99,16 +99,21 @@ template <size_t Chains, class Offsets>
 HWY_INLINE void encrypt(const RoundKeys& keys, PhiloxBlock base, const Offsets& offsets_at,
                         size_t at, uint32_t* blocks) {
   std::array<Blocks, Chains> chains;
+  // Unless it is told to unroll over them, Clang keeps the chains in memory.
+#pragma GCC unroll 4
   for (size_t i = 0; i < Chains; ++i) {
     chains[i] = {hn::Set(d, base[0]) + offsets_at(at + i * kLanes), hn::Set(d, base[1]),
                  hn::Set(d, base[2]), hn::Set(d, base[3])};
   }
+#pragma GCC unroll 4
   for (Blocks& chain : chains) chain = mix(mix(chain, keys[0]), keys[1]);
     // Unrolled, the compiler would put off each low half and spill both products instead.
 #pragma GCC unroll 1
   for (size_t round = 2; round < kPhiloxRounds; ++round) {
+#pragma GCC unroll 4
     for (Blocks& chain : chains) chain = mix(chain, keys[round]);
   }
+#pragma GCC unroll 4
   for (size_t i = 0; i < Chains; ++i) {
     const Blocks& x = chains[i];
     hn::StoreInterleaved4(x[0], x[1], swap_middle(x[2]), swap_middle(x[3]), d,
