@@ -2,11 +2,7 @@
 # only the C and C++ runtimes and zlib.
 cmake_minimum_required(VERSION 3.22)
 
-file(STRINGS "${CMAKE_CURRENT_LIST_DIR}/../../src/capi/api_entries.inc" expected REGEX "^tsr_")
-list(TRANSFORM expected REPLACE "^tsr_|,$" "")
-list(APPEND expected get_api)
-list(TRANSFORM expected PREPEND tsr_)
-list(SORT expected)
+include("${CMAKE_CURRENT_LIST_DIR}/functions.cmake")
 
 execute_process(COMMAND "${NM}" --dynamic --defined-only --format=just-symbols "${LIBRARY}"
                 OUTPUT_VARIABLE exported COMMAND_ERROR_IS_FATAL ANY)
