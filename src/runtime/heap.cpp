@@ -23,7 +23,7 @@ constexpr size_t kSpareForEachWorker = size_t{1} << 20;
 void* allocate_raw(const HeapOptions& options, size_t bytes) {
   void* block = nullptr;
   if (options.allocate == nullptr) {
-    block = std::malloc(bytes);
+    block = allocate_small(bytes);
   } else {
     const platform::CancellationHeld held;
     block = options.allocate(options.state, bytes);
@@ -34,7 +34,7 @@ void* allocate_raw(const HeapOptions& options, size_t bytes) {
 
 void deallocate_raw(const HeapOptions& options, void* block, size_t bytes) {
   tally_freed(bytes);
-  if (options.deallocate == nullptr) return std::free(block);
+  if (options.deallocate == nullptr) return deallocate_small(block, bytes);
   const platform::CancellationHeld held;
   options.deallocate(options.state, block, bytes);
 }
@@ -148,6 +148,7 @@ void Heap::trim() {
     if (Spare* spare = slot.exchange(nullptr)) deallocate(spare, spare->bytes);
   }
   pages_.trim();
+  trim_small_blocks();
 }
 
 void Heap::retire() {

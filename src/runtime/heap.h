@@ -5,10 +5,10 @@
 #include <array>
 #include <atomic>
 #include <cstddef>
-#include <cstdlib>
 
 #include "base/ref.h"
 #include "runtime/pages.h"
+#include "runtime/small_blocks.h"
 #include "runtime/table_cache.h"
 #include "runtime/tally.h"
 
@@ -29,7 +29,7 @@ struct HeapOptions {
 class Heap {
  public:
   // Blocks from this size on are mapped; below it, malloc recycles memory well.
-  static constexpr size_t kLargeBlock = size_t{128} << 10;
+  static constexpr size_t kLargeBlock = SmallBlockCache::kLargestBlock;
 
   // The default context's heap, which is never destroyed.
   constexpr Heap() : immortal_(true), pages_(options_.cache_bytes) {}
@@ -47,7 +47,7 @@ class Heap {
 
   // Blocks are aligned as malloc's are. Both throw TSR_OUT_OF_MEMORY.
   void* allocate(size_t bytes) {
-    void* block = uses_malloc(bytes) ? std::malloc(bytes) : nullptr;
+    void* block = uses_malloc(bytes) ? allocate_small(bytes) : nullptr;
     if (block == nullptr) return allocate_slowly(bytes, false);
     if (bytes >= kLeastTallied) tally_taken(bytes);
     return block;
@@ -57,7 +57,7 @@ class Heap {
   void deallocate(void* block, size_t bytes) {
     if (uses_malloc(bytes)) {
       if (bytes >= kLeastTallied) tally_freed(bytes);
-      std::free(block);
+      deallocate_small(block, bytes);
     } else {
       deallocate_slowly(block, bytes);
     }
