@@ -35,6 +35,9 @@ need_wine() {
   touch "$WINE_PREFIX/.installed"
 }
 
+# old_glibc_root PROCESSOR
+old_glibc_root() { echo "$TOOLCHAINS/gcc-$1/$1-conda-linux-gnu/sysroot"; }
+
 # need_old_glibc TARGET FOLDER. Its pthread_cancel loads GCC's support library.
 need_old_glibc() {
   need_gcc_for "$1"
@@ -44,7 +47,7 @@ need_old_glibc() {
 # Writes the target's tools/run, which takes a program and its arguments.
 need_runner() {
   local processor=${1##*-} glibc
-  glibc=$TOOLCHAINS/gcc-$processor/$processor-conda-linux-gnu/sysroot
+  glibc=$(old_glibc_root "$processor")
   [[ $processor != aarch64 ]] || need_packages qemu-user
   case $1 in
     linux-x86_64)

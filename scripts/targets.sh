@@ -81,3 +81,19 @@ build_target() {
   build release tensor_onednn
   strip build/release/lib/libtensor_onednn.so -o "$folder/root/lib/libtensor_onednn.so"
 }
+
+# embed_library TARGET WRAPPER sets `embedding` to the options that link a built target's static library into a shared
+# library of that name. As in ours, the system's memcpy and its like must be used in place of zig's.
+embed_library() {
+  local root=build/targets/$1/root tools=build/targets/$1/tools imports
+  read -ra embedding <<<"$(pkg-config --libs "$root/lib/pkgconfig/libtensor-static.pc")"
+  case $1 in
+    linux-musl-*) embedding+=(-lunwind "$tools"/system/* -rtlib=none '-Wl,--gc-sections,-z,now,-z,defs') ;;
+    windows-*)
+      # An archive's needs come to light too late for that, so we ask at once for all that the DLL imports.
+      mapfile -t imports < <(llvm-readobj-22 --coff-imports "$root/bin/tensor.dll" | awk '/Symbol:/ { print "-u" $2 }')
+      embedding=("${imports[@]}" "$tools"/system/* "${embedding[@]}" '-Wl,--gc-sections')
+      ;;
+    macos-*) embedding+=(-rtlib=none "-Wl,-dead_strip,-install_name,@rpath/$2") ;;
+  esac
+}

@@ -41,26 +41,16 @@ add_glibc_natives() {
 # Adds a target that has been built, with its notices. Loaders other than glibc's would settle for any loaded library
 # of the core's name, so their wrappers have the core linked in.
 add_target() {
-  local root=build/targets/$1/root tools=build/targets/$1/tools core imports
+  local root=build/targets/$1/root tools=build/targets/$1/tools embedding
   local notices=$OUTPUT/resources/META-INF/licenses/libtensor/$1
-  read -ra core <<<"$(pkg-config --libs "$root/lib/pkgconfig/libtensor-static.pc")"
-  # As for the shared library, the system's memcpy and its like must be used in place of zig's.
+  embed_library "$1" libtensor_jni.dylib
   case $1 in
     linux-musl-*)
-      build_wrapper "$1" "$tools/cc" libtensor_jni.so "${core[@]}" -lunwind "$tools"/system/* -rtlib=none \
-        -Wl,--gc-sections,-z,now,-z,defs,--version-script=bindings/java/exports.map
+      build_wrapper "$1" "$tools/cc" libtensor_jni.so "${embedding[@]}" -Wl,--version-script=bindings/java/exports.map
       ;;
     linux-*) add_glibc_natives "$1" "$tools/cc" "$root/lib" ;;
-    windows-*)
-      # An archive's needs come to light too late for that, so we ask at once for all that the DLL imports.
-      mapfile -t imports < <(llvm-readobj-22 --coff-imports "$root/bin/tensor.dll" | awk '/Symbol:/ { print "-u" $2 }')
-      build_wrapper "$1" "$tools/cc" tensor_jni.dll -D'JNIEXPORT=__declspec(dllexport)' "${imports[@]}" \
-        "$tools"/system/* "${core[@]}" -Wl,--gc-sections
-      ;;
-    macos-*)
-      build_wrapper "$1" "$tools/cc" libtensor_jni.dylib "${core[@]}" -rtlib=none \
-        -Wl,-dead_strip,-install_name,@rpath/libtensor_jni.dylib
-      ;;
+    windows-*) build_wrapper "$1" "$tools/cc" tensor_jni.dll -D'JNIEXPORT=__declspec(dllexport)' "${embedding[@]}" ;;
+    macos-*) build_wrapper "$1" "$tools/cc" libtensor_jni.dylib "${embedding[@]}" ;;
   esac
   "$tools/strip" -x "$OUTPUT/resources/libtensor/$1"/*tensor_jni.*
   mkdir -p "$notices"

@@ -8,30 +8,26 @@ source "$HERE/release/runtimes.sh"
 # Windows and macOS would satisfy an import with any loaded library of that name, and on Windows an app's own
 # Tensor.dll would overwrite tensor.dll. So their wrappers have the library linked in.
 gather_target() {
-  local libraries=build/targets/$1/root/lib tools=build/targets/$1/tools static
+  local libraries=build/targets/$1/root/lib tools=build/targets/$1/tools embedding
   [[ -e $libraries/libtensor_static.a ]] || die "$1 is not built: run scripts/package"
   need_target "$1"
-  read -ra static < <(PKG_CONFIG_LIBDIR=$libraries/pkgconfig pkg-config --libs libtensor-static)
+  embed_library "$1" libtensor_csharp.dylib
   mkdir -p "$2"
-  # As in the shared library, the system's memcpy and sin must be used in place of zig's.
   case $1 in
     linux-*) gather_linux "$tools/cc" "$libraries" "$2" ;;
     windows-*)
       # The linker leaves other files beside it.
-      compile_wrapper "$tools/cc" "$OUT/tensor_csharp.dll" "${static[@]}" "$tools"/system/*
+      compile_wrapper "$tools/cc" "$OUT/tensor_csharp.dll" "${embedding[@]}"
       "$tools/strip" "$OUT/tensor_csharp.dll" -o "$2/tensor_csharp.dll"
       ;;
-    macos-*)
-      compile_wrapper "$tools/cc" "$2/libtensor_csharp.dylib" -s "${static[@]}" -rtlib=none \
-        -Wl,-dead_strip,-install_name,@rpath/libtensor_csharp.dylib
-      ;;
+    macos-*) compile_wrapper "$tools/cc" "$2/libtensor_csharp.dylib" -s "${embedding[@]}" ;;
   esac
 }
 
 pack_release() {
   local files=$OUT/release target runtime runtimes=()
   generate
-  need_packages pkg-config
+  need_packages pkg-config llvm-22
   rm -rf "$files"
   mkdir -p "$files/notices"
   for target in "${TARGETS[@]}"; do

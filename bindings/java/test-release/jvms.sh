@@ -5,7 +5,8 @@ native_jvm() { java=("$JAVA_HOME/bin/java"); }
 
 # conda-forge's JDK runs on glibc 2.17. A JVM looks for its home beside the program that was started, here the loader.
 old_glibc_jvm() {
-  local home=$TOOLCHAINS/jdk-17/lib/jvm glibc=$TOOLCHAINS/gcc-x86_64/x86_64-conda-linux-gnu/sysroot/lib64
+  local home=$TOOLCHAINS/jdk-17/lib/jvm glibc
+  glibc=$(old_glibc_root x86_64)/lib64
   need_runner linux-x86_64
   need_conda jdk-17 --no-deps openjdk=17 libstdcxx=14 libgcc=14 libzlib
   cp --update "$glibc/ld-linux-x86-64.so.2" "$home/bin"
