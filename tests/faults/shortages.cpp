@@ -11,6 +11,12 @@ namespace {
 // For all the runs of one example, under the sanitizers.
 constexpr int kSeconds = 30;
 
+// With musl, blocks that earlier calls freed would spare some requests.
+void start_afresh(const Fault& fault) {
+  tsr_context_trim(nullptr);
+  start(fault);
+}
+
 struct Trial {
   Cases& cases;
   const Folder& folder;
@@ -19,7 +25,7 @@ struct Trial {
   // Returns the number of requests, none if the example is refused even without a fault.
   int64_t count_requests(const Example& example, Resource resource, uint64_t& results) const {
     Call call(example, context_with(options), folder);
-    start({resource});
+    start_afresh({resource});
     call.run();
     const int64_t requests = stop();
     if (call.status() != TSR_OK) return 0;
@@ -32,7 +38,7 @@ struct Trial {
     const Context context = context_with(options);
     Call call(example, context, folder);
     const uint64_t arguments = call.digest_of_arguments();
-    start(fault);
+    start_afresh(fault);
     call.run();
     cases.expect(stop() > fault.first, "the request was never made");
     if (call.status() != TSR_OK) {
