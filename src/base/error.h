@@ -27,12 +27,13 @@ class Error : public std::exception {
   std::string message_;
 };
 
-// Message parts. Other types join in by overloading `append` in this namespace.
-inline void append(std::string& text, std::string_view part) { text += part; }
+// Message parts. Other types join in by overloading `append` in this namespace. None is inlined,
+// since there are hundreds of messages.
+void append(std::string& text, std::string_view part);
 
 template <class Number>
 requires std::integral<Number> || std::floating_point<Number>
-void append(std::string& text, Number number) {
+[[gnu::noinline]] void append(std::string& text, Number number) {
   std::array<char, 32> digits{};
   text.append(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
 }
@@ -47,9 +48,13 @@ std::string concatenate(const Parts&... parts) {
   return text;
 }
 
+[[noreturn]] void throw_error(tsr_status status, std::string& message);
+
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(tsr_status status, const Parts&... parts) {
-  throw Error(status, concatenate(parts...));
+  std::string message;
+  (append(message, parts), ...);
+  throw_error(status, message);
 }
 
 inline void require_known_flags(uint32_t flags, uint32_t known) {

@@ -101,7 +101,7 @@ inline DType checked_dtype(tsr_dtype code) {
   return static_cast<DType>(code);
 }
 
-inline void append(std::string& text, DType dtype) { text += name_of(dtype); }
+inline void append(std::string& text, DType dtype) { append(text, name_of(dtype)); }
 
 template <class T>
 inline constexpr bool kIsComplex = false;

@@ -139,7 +139,7 @@ HWY_INLINE void stream_vectors(Answer* result, int64_t count, const Sources... s
 }
 
 template <class Op, class T, unsigned kSingles, size_t... kInput>
-void streamed(const std::byte* const* inputs, std::byte* result, int64_t count) {
+HWY_NOINLINE void streamed(const std::byte* const* inputs, std::byte* result, int64_t count) {
   using Answer = typename Op::template Answer<T>;
   constexpr int64_t kLanes = Simd<T>::kLanes;
   if constexpr (Simd<T>::kMasks) {
@@ -200,7 +200,7 @@ HWY_NOINLINE void compute_whole(const std::byte* const* inputs, std::byte* resul
 }
 
 template <class Op, class T, unsigned kSingles, size_t... kInput>
-void computed(const std::byte* const* inputs, std::byte* result, int64_t count) {
+HWY_NOINLINE void computed(const std::byte* const* inputs, std::byte* result, int64_t count) {
   constexpr int64_t kLanes = Simd<T>::kLanes;
   constexpr size_t kAnswerSize = sizeof(typename Op::template Answer<T>);
   const int64_t whole = count / kLanes * kLanes;
@@ -243,7 +243,7 @@ HWY_INLINE void compile_elements(std::byte* result, int64_t count, const Sources
 
 // Input 0 is of type First, and the others of type T.
 template <class Op, class First, class T, unsigned kSingles, size_t... kInput>
-void compiled(const std::byte* const* inputs, std::byte* result, int64_t count) {
+HWY_NOINLINE void compiled(const std::byte* const* inputs, std::byte* result, int64_t count) {
   compile_elements<Op>(
       result, count,
       Elements<std::conditional_t<kInput == 0, First, T>, is_single(kSingles, kInput)>(

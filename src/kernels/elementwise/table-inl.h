@@ -26,6 +26,7 @@ struct Mirrored : Op {
   using Mirror = Op;
 };
 
+// The loops are never inlined, or this would hold a second copy of each.
 template <MapKernel kKernel>
 void exchanged(const std::byte* const* inputs, std::byte* result, int64_t count) {
   const std::array swapped{inputs[1], inputs[0]};
