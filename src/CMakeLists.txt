@@ -26,6 +26,16 @@ list(FILTER front_end INCLUDE REGEX "/src/((capi|core|iter|ops)/[^/]*|(kernels/)
 set_source_files_properties(${front_end} PROPERTIES COMPILE_OPTIONS
   "-fno-tree-vectorize;$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>")
 
+# The decompositions exist for four dtypes, and their long loops are in kernels. So the files that
+# run once for each matrix are made small, and those that run at each step are not unrolled.
+set(each_matrix ${sources})
+list(FILTER each_matrix INCLUDE REGEX "/src/(capi/decompositions|linalg/(svd/.*|qr/(qr|geqrs|sides)|eigh/(dense|banded|heevd)|eig/hseqr))\\.cpp$")
+set(each_step ${sources})
+list(FILTER each_step INCLUDE REGEX "/src/linalg/(workspace|qr|eig|eigh/divide|functions)[/_]")
+set_source_files_properties(${each_step} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(${each_matrix} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+set_source_files_properties(${each_step} ${each_matrix} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
 # GCC 12's vectoriser fuses the multiplies and adds of complex products, whatever it is told.
 set_source_files_properties(kernels/elementwise/complex_functions.cpp kernels/elementwise/complex_repair.cpp
                             PROPERTIES COMPILE_FLAGS -fno-tree-vectorize)

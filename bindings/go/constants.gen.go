@@ -85,6 +85,12 @@ const NormOne Norm = native.TSR_NORM_ONE
 // NormInfinity: The largest sum of magnitudes along a row.
 const NormInfinity Norm = native.TSR_NORM_INFINITY
 
+// NormTwo: The largest singular value.
+const NormTwo Norm = native.TSR_NORM_TWO
+
+// NormNuclear: The sum of the singular values.
+const NormNuclear Norm = native.TSR_NORM_NUCLEAR
+
 // CumulativeFlag: what adjusts a call.
 type CumulativeFlag uint32
 
@@ -150,6 +156,15 @@ const AllowSingular MatrixFlag = native.TSR_ALLOW_SINGULAR
 // NaNIfSingular: Gives NaN in all results of a matrix that would fail, and keeps the rest of a
 // batch.
 const NaNIfSingular MatrixFlag = native.TSR_NAN_IF_SINGULAR
+
+// FullMatrices: Makes Q, U and Vh square. Without it, they have only K vectors.
+const FullMatrices MatrixFlag = native.TSR_FULL_MATRICES
+
+// Pivot: Takes the longest remaining column at each step of QR.
+const Pivot MatrixFlag = native.TSR_PIVOT
+
+// NoBalance: Does not permute and scale a matrix before finding its eigenvalues.
+const NoBalance MatrixFlag = native.TSR_NO_BALANCE
 
 // SaveFlag: how a file is saved. A Matrix Market symmetry writes one triangle, and is refused if
 // the matrix lacks it.

@@ -26,6 +26,7 @@ const (
 	ErrLimitExceeded       Status = native.TSR_LIMIT_EXCEEDED
 	ErrInternal            Status = native.TSR_INTERNAL
 	ErrCancelled           Status = native.TSR_CANCELLED
+	ErrNotConverged        Status = native.TSR_NOT_CONVERGED
 )
 
 var statusNames = map[Status]string{
@@ -43,6 +44,7 @@ var statusNames = map[Status]string{
 	ErrLimitExceeded:       "limit exceeded",
 	ErrInternal:            "internal error",
 	ErrCancelled:           "cancelled",
+	ErrNotConverged:        "not converged",
 }
 
 // Error names the kind of failure.

@@ -38,6 +38,15 @@ func Cholesky(matrix *Tensor, flags ...MatrixFlag) *Factor {
 	})
 }
 
+// QRFactor returns the QR factors of matrices of any shape, with Q held as reflectors. Solving with
+// them is least squares, and is ErrSingular unless the columns are independent. They have no
+// determinant, inverse or L. It takes Pivot.
+func QRFactor(matrix *Tensor, flags ...MatrixFlag) *Factor {
+	return matrix.factor(func(context int64) int64 {
+		return native.Tsr_qr_factor(context, matrix.address(), combined(flags))
+	})
+}
+
 // Solve solves A x = rhs, where rhs is [..., N, M] or a vector. It takes Adjoint.
 func (factor *Factor) Solve(rhs *Tensor, flags ...MatrixFlag) *Tensor {
 	return on(factor.ref(), rhs.ref()).tensor(func(context int64) int64 {
@@ -75,7 +84,8 @@ func (factor *Factor) Slogdet() (sign, logMagnitude *Tensor) {
 	return results[0], results[1]
 }
 
-// Rcond returns an estimate of the reciprocal of each matrix's condition number in the 1-norm.
+// Rcond returns an estimate of the reciprocal of each matrix's condition number in the 1-norm, or
+// for QR of R's.
 func (factor *Factor) Rcond() *Tensor {
 	return on(factor.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_factor_rcond(context, factor.address())
@@ -90,7 +100,8 @@ func (factor *Factor) Lower() *Tensor {
 	})
 }
 
-// Upper returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose.
+// Upper returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose,
+// and for QR it is R.
 func (factor *Factor) Upper() *Tensor {
 	return on(factor.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_factor_upper(context, factor.address())
@@ -98,9 +109,24 @@ func (factor *Factor) Upper() *Tensor {
 }
 
 // Pivots returns the row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j
-// itself.
+// itself. For QR, it is the column of A that became column j.
 func (factor *Factor) Pivots() *Tensor {
 	return on(factor.ref()).tensor(func(context int64) int64 {
 		return native.Tsr_factor_pivots(context, factor.address())
+	})
+}
+
+// Q returns the Q of QR factors. It takes FullMatrices.
+func (factor *Factor) Q(flags ...MatrixFlag) *Tensor {
+	return on(factor.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_factor_q(context, factor.address(), combined(flags))
+	})
+}
+
+// ApplyQ returns the square Q of QR factors times x, which is [..., M, P] or a vector. Q is never
+// formed. It takes Adjoint.
+func (factor *Factor) ApplyQ(x *Tensor, flags ...MatrixFlag) *Tensor {
+	return on(factor.ref(), x.ref()).tensor(func(context int64) int64 {
+		return native.Tsr_factor_apply_q(context, factor.address(), x.address(), combined(flags))
 	})
 }

@@ -125,6 +125,19 @@ func TestCholeskyReadsTheTriangleThatItIsTold(t *testing.T) {
 	fails(t, tensor.Cholesky(a).Err(), tensor.ErrNotPositiveDefinite)
 }
 
+func TestDecompositionsGiveSeveralResults(t *testing.T) {
+	s := scope(t)
+	a := vector[float64](s, 2, 1, 1, 2).Reshape(2, 2)
+	values, vectors := tensor.Eigh(a)
+	isNear(t, values, 1, 3)
+	hasShape(t, vectors, 2, 2)
+	solution, ranks := tensor.Lstsq(a, vector[float64](s, 3, 3), -1)
+	isNear(t, solution, 1, 1)
+	holds(t, ranks, 2)
+	isNear(t, tensor.QRFactor(a, tensor.Pivot).Solve(vector[float64](s, 3, 3)), 1, 1)
+	fails(t, tensor.SVDVals(a.Div(0)).Err(), tensor.ErrInvalidArgument)
+}
+
 func TestSparseTensorsConvertAndRearrange(t *testing.T) {
 	s := scope(t)
 	x := tensor.SparseFromCSR(vector(s, 0, 3, 4), vector(s, 2, 0, 2, 1), vector[float32](s, 1, 2, 3, 4), 3)

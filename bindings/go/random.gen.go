@@ -178,6 +178,26 @@ func (rng *Rng) BetaInto(a float64, b float64, result *Tensor) error {
 	})
 }
 
+// MultivariateNormal returns a new float32 or float64 [..., D], filled with normal vectors. The
+// mean, [..., D], and the covariance, [..., D, D], broadcast to it. A covariance must be symmetric
+// and positive semidefinite.
+func (rng *Rng) MultivariateNormal(dtype DType, mean *Tensor, covariance *Tensor, shape ...int) *Tensor {
+	return on(rng.ref(), mean.ref(), covariance.ref()).filled(dtype, shape, func(result *Tensor) error {
+		return rng.advance(on(rng.ref(), mean.ref(), covariance.ref(), result.ref()), func(context int64) int64 {
+			return native.Tsr_fill_multivariate_normal(context, rng.address(), mean.address(), covariance.address(), result.address())
+		})
+	})
+}
+
+// MultivariateNormalInto fills a float32 or float64 [..., D] with normal vectors. The mean, [...,
+// D], and the covariance, [..., D, D], broadcast to it. A covariance must be symmetric and positive
+// semidefinite.
+func (rng *Rng) MultivariateNormalInto(mean *Tensor, covariance *Tensor, result *Tensor) error {
+	return rng.advance(on(rng.ref(), mean.ref(), covariance.ref(), result.ref()), func(context int64) int64 {
+		return native.Tsr_fill_multivariate_normal(context, rng.address(), mean.address(), covariance.address(), result.address())
+	})
+}
+
 // Poisson returns a new integer, float32 or float64 tensor, filled with Poisson counts.
 func (rng *Rng) Poisson(dtype DType, mean float64, shape ...int) *Tensor {
 	return on(rng.ref()).filled(dtype, shape, func(result *Tensor) error {

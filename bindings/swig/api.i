@@ -41,7 +41,8 @@ enum {
   TSR_BAD_FORMAT = 10,
   TSR_LIMIT_EXCEEDED = 11,
   TSR_INTERNAL = 12,
-  TSR_CANCELLED = 13
+  TSR_CANCELLED = 13,
+  TSR_NOT_CONVERGED = 14
 };
 
 enum {
@@ -197,7 +198,9 @@ typedef int32_t tsr_norm;
 enum {
   TSR_NORM_FROBENIUS = 301, /* The square root of the sum of squared magnitudes. */
   TSR_NORM_ONE = 302, /* The largest sum of magnitudes down a column. */
-  TSR_NORM_INFINITY = 303 /* The largest sum of magnitudes along a row. */
+  TSR_NORM_INFINITY = 303, /* The largest sum of magnitudes along a row. */
+  TSR_NORM_TWO = 304, /* The largest singular value. */
+  TSR_NORM_NUCLEAR = 305 /* The sum of the singular values. */
 };
 
 enum {
@@ -250,7 +253,10 @@ enum {
    * size. */
   TSR_ALLOW_SINGULAR = 8,
   /* Gives NaN in all results of a matrix that would fail, and keeps the rest of a batch. */
-  TSR_NAN_IF_SINGULAR = 16
+  TSR_NAN_IF_SINGULAR = 16,
+  TSR_FULL_MATRICES = 32, /* Makes Q, U and Vh square. Without it, they have only K vectors. */
+  TSR_PIVOT = 64, /* Takes the longest remaining column at each step of QR. */
+  TSR_NO_BALANCE = 128 /* Does not permute and scale a matrix before finding its eigenvalues. */
 };
 
 typedef int32_t tsr_fft_kind;
@@ -502,3 +508,118 @@ tsr_error* tsr_isin(tsr_context* context, const tsr_tensor* x, const tsr_tensor*
 tsr_error* tsr_solve_into(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs, uint32_t flags, tsr_tensor* result);
 tsr_error* tsr_inv_into(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor* result);
 int32_t tsr_program_result_count(const tsr_program* program);
+%inline %{
+static tsr_error* shim_qr(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_qr(context, matrix, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+%inline %{
+static tsr_error* shim_qr_pivoted(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[3] = {NULL};
+  tsr_error* error = tsr_qr_pivoted(context, matrix, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL, wanted & 4 ? &made[2] : NULL);
+  for (int i = 0; i < 3; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+%inline %{
+static tsr_error* shim_svd(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[3] = {NULL};
+  tsr_error* error = tsr_svd(context, matrix, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL, wanted & 4 ? &made[2] : NULL);
+  for (int i = 0; i < 3; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_svdvals(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
+%inline %{
+static tsr_error* shim_lstsq(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs, double tolerance, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_lstsq(context, matrix, rhs, tolerance, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_pinv(tsr_context* context, const tsr_tensor* matrix, double tolerance, tsr_tensor** out);
+tsr_error* tsr_matrix_rank(tsr_context* context, const tsr_tensor* matrix, double tolerance, tsr_tensor** out);
+tsr_error* tsr_cond(tsr_context* context, const tsr_tensor* matrix, tsr_norm norm, tsr_tensor** out);
+%inline %{
+static tsr_error* shim_eigh(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_eigh(context, matrix, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+%inline %{
+static tsr_error* shim_eigh_range(tsr_context* context, const tsr_tensor* matrix, int64_t first, int64_t count, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_eigh_range(context, matrix, first, count, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_eigvalsh(tsr_context* context, const tsr_tensor* matrix, int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+%inline %{
+static tsr_error* shim_eigh_generalized(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b, int64_t first, int64_t count, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_eigh_generalized(context, a, b, first, count, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_eigvalsh_generalized(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b, int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+%inline %{
+static tsr_error* shim_eigh_banded(tsr_context* context, const tsr_tensor* bands, tsr_align align, int64_t first, int64_t count, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_eigh_banded(context, bands, align, first, count, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_eigvalsh_banded(tsr_context* context, const tsr_tensor* bands, tsr_align align, int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+%inline %{
+static tsr_error* shim_eigh_tridiagonal(tsr_context* context, const tsr_tensor* diagonal, const tsr_tensor* lower, int64_t first, int64_t count, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_eigh_tridiagonal(context, diagonal, lower, first, count, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_eigvalsh_tridiagonal(tsr_context* context, const tsr_tensor* diagonal, const tsr_tensor* lower, int64_t first, int64_t count, tsr_tensor** out);
+%inline %{
+static tsr_error* shim_eig(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, uint32_t wanted, int64_t* facts) {
+  tsr_tensor* made[2] = {NULL};
+  tsr_error* error = tsr_eig(context, matrix, flags, wanted & 1 ? &made[0] : NULL, wanted & 2 ? &made[1] : NULL);
+  for (int i = 0; i < 2; ++i) {
+    if (wanted >> i & 1) *facts++ = (intptr_t)made[i];
+  }
+  return error;
+}
+%}
+tsr_error* tsr_eigvals(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** out);
+tsr_error* tsr_matrix_power(tsr_context* context, const tsr_tensor* matrix, int64_t exponent, tsr_tensor** out);
+tsr_error* tsr_expm(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
+tsr_error* tsr_qr_factor(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_factor** out);
+tsr_error* tsr_factor_q(tsr_context* context, const tsr_factor* factor, uint32_t flags, tsr_tensor** out);
+tsr_error* tsr_factor_apply_q(tsr_context* context, const tsr_factor* factor, const tsr_tensor* x, uint32_t flags, tsr_tensor** out);
+tsr_error* tsr_fill_multivariate_normal(tsr_context* context, tsr_rng* rng, const tsr_tensor* mean, const tsr_tensor* covariance, tsr_tensor* result);

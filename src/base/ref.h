@@ -29,6 +29,8 @@ class Ref {
   Ref() = default;
   Ref(const Ref& other) : Ref(other.object_ != nullptr ? share(*other.object_) : Ref()) {}
   Ref(Ref&& other) noexcept : object_(other.detach()) {}
+  template <class Derived>
+  Ref(Ref<Derived>&& other) noexcept : object_(other.detach()) {}
   ~Ref() {
     if (object_ != nullptr) object_->release();
   }

@@ -26,6 +26,14 @@ tsr_error* tsr_fill_normal(tsr_context* context, tsr_rng* rng, double mean, doub
   });
 }
 
+tsr_error* tsr_fill_multivariate_normal(tsr_context* context, tsr_rng* rng, const tsr_tensor* mean,
+                                        const tsr_tensor* covariance, tsr_tensor* result) {
+  return perform([&] {
+    fill_multivariate_normal(unwrap(context), unwrap(rng, "rng"), unwrap(mean, "mean"),
+                             unwrap(covariance, "covariance"), unwrap(result, "result"));
+  });
+}
+
 tsr_error* tsr_fill_truncated_normal(tsr_context* context, tsr_rng* rng, double mean, double stddev,
                                      double low, double high, tsr_tensor* result) {
   return perform([&] {

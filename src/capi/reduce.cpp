@@ -53,11 +53,6 @@ tsr_error* tsr_vector_norm(tsr_context* context, const tsr_tensor* x, int32_t ax
   });
 }
 
-tsr_error* tsr_matrix_norm(tsr_context* context, const tsr_tensor* x, tsr_norm norm, uint32_t flags,
-                           tsr_tensor** out) {
-  return produce(out, [&] { return matrix_norm(unwrap(context), unwrap(x, "x"), norm, flags); });
-}
-
 tsr_error* tsr_cumulative_sum(tsr_context* context, const tsr_tensor* x, int32_t axis,
                               uint32_t flags, tsr_tensor** out) {
   return produce(out,

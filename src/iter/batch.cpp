@@ -4,6 +4,14 @@
 
 namespace tensor {
 
+std::string matrix_name(Extents batch, int64_t position) {
+  Dims index(batch);
+  for (size_t axis = batch.size(); axis-- > 0; position /= batch[axis]) {
+    index[axis] = position % batch[axis];
+  }
+  return batch.empty() ? "the matrix" : concatenate("matrix ", index, " of the batch");
+}
+
 void Batch::interleave(int64_t lanes) {
   if (lanes == 1) return;
   lanes_ = lanes;
@@ -38,11 +46,15 @@ int64_t BatchItem::position_step() const {
 }
 
 BatchDriver::Staff::Staff(const Context& context, const Batch& batch, const BatchCost& cost)
-    : teams(context.split(batch.items(), cost.nanoseconds).workers) {
+    : teams(context.split(batch.items(), cost.nanoseconds).workers),
+      share(round_up(cost.scratch_bytes, kCacheLine)),
+      common(round_up(cost.common_bytes, kCacheLine)) {
   const int together = context.split(cost.largest_team, cost.nanoseconds).workers;
   if (together <= teams) return;
   teams = 1;
   team_size = together;
+  checked_add(checked_multiply(static_cast<int64_t>(share), team_size),
+              static_cast<int64_t>(common));
 }
 
 BatchDriver::BatchDriver(Context& context, const Batch& batch, const BatchCost& cost,
@@ -50,15 +62,13 @@ BatchDriver::BatchDriver(Context& context, const Batch& batch, const BatchCost& 
     : context_(context),
       batch_(batch),
       staff_(context, batch, cost),
-      share_(round_up(cost.scratch_bytes, kCacheLine)),
-      own_(context.heap(), lent == nullptr ? share_ : 0, staff_.teams * staff_.team_size),
+      own_(context.heap(), lent == nullptr ? staff_.team_bytes() : 0, staff_.teams),
       scratch_(lent == nullptr ? own_.of() : lent) {}
 
 size_t BatchDriver::bytes_needed(const Context& context, const Batch& batch,
                                  const BatchCost& cost) {
   const Staff staff(context, batch, cost);
-  return checked_multiply(static_cast<int64_t>(round_up(cost.scratch_bytes, kCacheLine)),
-                          int64_t{staff.teams} * staff.team_size);
+  return checked_multiply(static_cast<int64_t>(staff.team_bytes()), staff.teams);
 }
 
 }  // namespace tensor

@@ -15,6 +15,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "base/arithmetic.h"
 #include "iter/plan.h"
@@ -32,6 +33,14 @@ inline Range part_of(int64_t length, int64_t each, int64_t index) {
 inline int64_t part_length(int64_t length, int64_t parts, int64_t grain) {
   return parts == 1 ? length : std::min(length, round_up(ceil_divide(length, parts), grain));
 }
+
+// x without its last `inner` axes.
+inline View batch_axes(const View& x, size_t inner) {
+  return {x.data, x.dtype, x.shape.first(x.rank() - inner), x.strides.first(x.rank() - inner)};
+}
+
+// How an error names the matrix at a row-major position of a batch.
+std::string matrix_name(Extents batch, int64_t position);
 
 // Entries in row-major order, and the items of work that they make. An item is one entry, unless
 // the batch is interleaved or cut.
@@ -127,19 +136,21 @@ struct Team {
 
   // As many of the workers as a step of this many nanoseconds is worth.
   Team worth(double nanoseconds) const {
-    return {context, context.split(workers, nanoseconds).workers, scratch, share};
+    return {context, context.split(workers, nanoseconds).workers, scratch, share, common};
   }
 
   Context& context;
   int workers;
   std::byte* scratch;  // the first worker's
   size_t share;
+  std::byte* common = nullptr;
 };
 
 struct BatchCost {
   double nanoseconds;        // a rough guess, for the whole batch on one core
   size_t scratch_bytes = 0;  // for each worker
   int largest_team = 1;      // the most workers that the routine can use on one item
+  size_t common_bytes = 0;   // for each team, besides
 };
 
 // Takes all its memory when it is made. Workers have items of their own, unless more of them can be
@@ -182,8 +193,9 @@ class BatchDriver {
     const int workers = static_cast<int>(std::min<int64_t>(staff_.teams, items.size()));
     context_.parallel_for({items.size(), workers}, [&](Range stretch, int worker) {
       BatchItem item(batch_, items.begin + stretch.begin);
+      std::byte* common = scratch_ + worker * staff_.team_bytes();
       body(item, items.begin + stretch.end,
-           Team{context_, staff_.team_size, scratch_ + worker * share_, share_});
+           Team{context_, staff_.team_size, common + staff_.common, staff_.share, common});
     });
   }
 
@@ -191,14 +203,17 @@ class BatchDriver {
   struct Staff {
     Staff(const Context& context, const Batch& batch, const BatchCost& cost);
 
+    size_t team_bytes() const { return common + team_size * share; }
+
     int teams;
     int team_size = 1;
+    size_t share;
+    size_t common;
   };
 
   Context& context_;
   const Batch& batch_;
   Staff staff_;
-  size_t share_;
   Scratch own_;
   std::byte* scratch_;
 };

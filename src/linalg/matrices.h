@@ -9,14 +9,10 @@
 
 #include "base/error.h"
 #include "core/layout.h"
+#include "iter/batch.h"
 #include "iter/mover.h"
 
 namespace tensor::linalg {
-
-// x without its last `inner` axes.
-inline View batch_axes(const View& x, size_t inner) {
-  return {x.data, x.dtype, x.shape.first(x.rank() - inner), x.strides.first(x.rank() - inner)};
-}
 
 inline int64_t row_count(const View& x) { return x.shape[x.rank() - 2]; }
 inline int64_t column_count(const View& x) { return x.shape.back(); }
@@ -37,6 +33,15 @@ inline Tile matrix_at(const View& x, int64_t offset) {
 
 inline void require_rank(const View& x, size_t least, const char* name, const char* form) {
   if (x.rank() < least) fail(TSR_SHAPE_MISMATCH, name, " must be ", form, ", not ", x.shape);
+}
+
+inline void require_matrices(const View& x, const char* name) {
+  require_rank(x, 2, name, "[..., M, N]");
+}
+
+inline void require_squares(const View& x, const char* name) {
+  if (x.rank() < 2 || row_count(x) != column_count(x))
+    fail(TSR_SHAPE_MISMATCH, name, " must be square, [..., N, N], not ", x.shape);
 }
 
 // The shape that two tensors' batch axes broadcast to. The error shows the whole tensors.

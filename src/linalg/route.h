@@ -52,6 +52,14 @@ enum class Route : uint8_t {
   gbmv_columns,
   gbmv_interleaved,
 
+  // qr/, svd/, eigh/ and eig/
+  decompose_interleaved,
+  decompose_blocked,
+  larfb,
+  stebz,
+  hbtrd,
+  hqr_multishift,
+
   kCount
 };
 

@@ -12,6 +12,8 @@ namespace tensor {
 void fill_normal(Context& context, Rng& rng, double mean, double stddev, Tensor& result);
 void fill_truncated_normal(Context& context, Rng& rng, double mean, double stddev, double low,
                            double high, Tensor& result);
+void fill_multivariate_normal(Context& context, Rng& rng, const View& mean, const View& covariance,
+                              Tensor& result);
 void fill_uniform(Context& context, Rng& rng, double low, double high, Tensor& result);
 void fill_integers(Context& context, Rng& rng, int64_t low, int64_t high, uint32_t flags,
                    Tensor& result);

@@ -89,7 +89,7 @@ class Context : public HeapObject<Context> {
 
  private:
   friend class KeptScratch;
-  friend class Unreported;
+  friend class Phase;
 
   // Waking a worker costs the caller a few microseconds, and it arrives some tens later.
   static constexpr double kNanosecondsPerWorker = 15'000;
@@ -112,11 +112,32 @@ class Context : public HeapObject<Context> {
   Ref<Context> owner_;  // of the heap, if that is another context
 };
 
+// While it lives, loops report within this stretch of the running part, which goes from 0 to 1.
+class Phase : protected Progress::Part {
+ public:
+  Phase(const Context& context, double from, double to) : Part(context.progress_, from, to) {}
+};
+
+// One phase after another, with weights that add up to `total`.
+class Phases : Phase {
+ public:
+  Phases(const Context& context, double total) : Phase(context, 0, 0), total_(total) {}
+
+  void next(double weight) {
+    move_to(done_ / total_, (done_ + weight) / total_);
+    done_ += weight;
+  }
+
+ private:
+  double total_;
+  double done_ = 0;
+};
+
 // While it lives, loops only check for cancellation. It is for passes that come before or within a
 // call's dominant loop; those after it need none, as the estimate never falls.
-class Unreported : Progress::Part {
+class Unreported : Phase {
  public:
-  explicit Unreported(const Context& context) : Part(context.progress_, 0, 0) {}
+  explicit Unreported(const Context& context) : Phase(context, 0, 0) {}
 };
 
 // For a loop whose rounds all take the same scratch, and each write some of a result. Its context

@@ -56,6 +56,12 @@ class Progress::Part {
   Part(const Part&) = delete;
   Part& operator=(const Part&) = delete;
 
+  void move_to(double from, double to) {
+    if (progress_ == nullptr) return;
+    progress_->leave(outer_);
+    progress_->enter(from, to);
+  }
+
  private:
   Progress* progress_;
   Span outer_;

@@ -264,6 +264,38 @@ void solvers(Trial& trial) {
   tsr_context_release(context);
 }
 
+void decompositions(Trial& trial) {
+  tsr_context* context = trial.context();
+  for (const int64_t order : {3, 21, 152}) {
+    const tsr_tensor* a = trial.ordinary({order == 3 ? 40 : 1, order, order});
+    const tsr_tensor* tall = trial.ordinary({1100, order / 2});
+    trial.record(trial.make(tsr_qr, context, tall, 0U, nullptr));
+    trial.record(trial.make(tsr_svd, context, a, 0U, nullptr, nullptr));
+    trial.record(trial.make(tsr_eigh, context, a, 0U, nullptr));
+    trial.record(trial.make(tsr_eig, context, a, 0U, nullptr));
+    trial.record(trial.make(tsr_expm, context, trial.ordinary({order / 2, order / 2})));
+  }
+  trial.record(trial.make(tsr_eigh_banded, context, trial.ordinary({3, 64}), TSR_BANDS_BY_ROW, 0, 2,
+                          0U, nullptr));
+}
+
+// One covariance has full rank, and the other does not.
+void multivariate_normals(Trial& trial) {
+  tsr_context* context = trial.context();
+  tsr_rng* rng = nullptr;
+  must(tsr_rng_create(context, 1, 2, &rng));
+  for (const int64_t rank : {50, 5}) {
+    const tsr_tensor* root =
+        trial.make(tsr_cast, context, trial.ordinary(TSR_INT8, {rank, 37}), TSR_INT64);
+    tsr_tensor* result = trial.ordinary({300, 37});
+    must(tsr_fill_multivariate_normal(context, rng, trial.ordinary({37}),
+                                      trial.make(tsr_matmul, context, root, root, TSR_ADJOINT),
+                                      result));
+    trial.record(result);
+  }
+  tsr_rng_release(rng);
+}
+
 constexpr auto kGroups = std::to_array<Group>({
     {"arithmetic_at_each_length", arithmetic_at_each_length, kAll},
     {"arithmetic_in_each_layout", arithmetic_in_each_layout, kAll},
@@ -279,6 +311,7 @@ constexpr auto kGroups = std::to_array<Group>({
     {"fused_sums", fused_sums, kCommon},
     {"ranges_and_remainders", ranges_and_remainders, kCommon},
     {"complex_functions", elementary_functions, kComplex},
+    {"multivariate_normals", multivariate_normals, kCommon},
 });
 
 // The rest have the same bits on every system, for one instruction set.
@@ -286,14 +319,16 @@ std::vector<Group> groups_for(std::string_view instruction_set) {
   std::vector<Group> all(kGroups.begin(), kGroups.end());
   all.push_back({instruction_set == "portable" ? "real_functions_portable" : "real_functions",
                  elementary_functions, kCommon});
-  const auto add = [&](const char* transforms_name, const char* solvers_name) {
-    all.push_back({transforms_name, transforms, kComputed});
-    all.push_back({solvers_name, solvers, kComputed});
+  const auto add = [&](const std::array<const char*, 3>& names) {
+    all.push_back({names[0], transforms, kComputed});
+    all.push_back({names[1], solvers, kComputed});
+    all.push_back({names[2], decompositions, kComputed});
   };
   // Those of AVX-512 have not been recorded.
-  if (instruction_set == "portable") add("transforms_portable", "solvers_portable");
-  if (instruction_set == "avx2") add("transforms_avx2", "solvers_avx2");
-  if (instruction_set == "neon") add("transforms_neon", "solvers_neon");
+  if (instruction_set == "portable")
+    add({"transforms_portable", "solvers_portable", "decompositions_portable"});
+  if (instruction_set == "avx2") add({"transforms_avx2", "solvers_avx2", "decompositions_avx2"});
+  if (instruction_set == "neon") add({"transforms_neon", "solvers_neon", "decompositions_neon"});
   return all;
 }
 

@@ -123,3 +123,17 @@ def assert_agree(ours, theirs, rtol=0, atol=0):
     else:
         with np.errstate(all="ignore"):
             assert_same(ours(), expected, rtol, atol)
+
+
+def precise(x):
+    return x.astype(np.clongdouble if x.dtype.kind == "c" else np.longdouble)
+
+
+def real_dtype(dtype):
+    return np.finfo(dtype).dtype if dtype.kind in "fc" else np.dtype(float)
+
+
+def assert_rounded(ours, theirs, dtype, ulps=16):
+    limits = np.finfo(dtype)
+    tolerance = float(limits.eps) * (1 if dtype == np.float16 else ulps)
+    assert_agree(ours, lambda: np.asarray(theirs()).astype(dtype), tolerance, 4 * float(limits.smallest_subnormal))

@@ -266,3 +266,67 @@ def test_a_refusal_names_its_cause_and_changes_nothing(status, words, dtype, nam
 def test_a_permutation_needs_an_axis(draw):
     with pytest.raises(Refused, match="rank 0"):
         draw("permutation", dtype="i8", shape=())
+
+
+def drawn(seed, mean, covariance, result):
+    lib.fill_multivariate_normal(lib.rng_create(seed, 0), mean, covariance, result)
+    return result
+
+
+@pytest.mark.parametrize("dtype", ["f4", "f8"])
+@pytest.mark.parametrize(("order", "rank"), [(1, 1), (3, 3), (6, 2), (70, 70), (70, 30), (4, 0)])
+def test_multivariate_normals_are_a_root_of_the_covariance_times_standard_ones(samples, dtype, order, rank):
+    units = 10.0 ** samples.random.integers(-12, 12, order)
+    root = samples.array("f8", (2, order, rank)) * units[:, None]
+    mean, covariance = samples.array("f8", (order,)) * units, (root @ root.swapaxes(1, 2)).astype(dtype)
+    result = drawn(5, mean, covariance, samples.array(dtype, (301, 2, order)))
+    standard = np.empty(result.shape, dtype)
+    lib.fill_normal(lib.rng_create(5, 0), 0, 1, standard)
+    for k in range(2):
+        found = np.linalg.lstsq(standard[:, k].astype("f8"), (result[:, k] - mean) / units)[0]
+        slack = 2000 * np.finfo(dtype).eps * order
+        np.testing.assert_allclose(found.T @ found, covariance[k] / units / units[:, None], atol=slack)
+    # With a covariance for each vector, nothing is shared.
+    repeated = np.broadcast_to(covariance, (301, 2, order, order)).copy()
+    np.testing.assert_array_equal(drawn(5, mean, repeated, np.empty_like(standard)), result)
+
+
+@pytest.mark.parametrize(
+    ("mean", "covariance", "status", "words"),
+    [
+        (0, [[1, 0.5], [0, 1]], "INVALID_ARGUMENT", "not symmetric"),
+        (0, [np.eye(2), [[1, 2], [2, 1]]], "NOT_POSITIVE_DEFINITE", r"matrix \[1\] of the batch is not positive"),
+        (0, [[0, 1e-5], [1e-5, 1]], "NOT_POSITIVE_DEFINITE", "semidefinite"),
+        (0, [[1e6, 0], [0, -1]], "NOT_POSITIVE_DEFINITE", "semidefinite"),
+        (0, 1.9 * np.eye(3) - 0.9, "NOT_POSITIVE_DEFINITE", "semidefinite"),
+        (0, [[1, 0], [0, np.nan]], "INVALID_ARGUMENT", "NaN or infinity"),
+        (np.nan, np.eye(2), "INVALID_ARGUMENT", "mean holds NaN"),
+        (0, 1e76 * np.eye(2), "OUT_OF_RANGE", "overflow float32"),
+        ([1, 2, 3], np.eye(2), "SHAPE_MISMATCH", r"mean \[3\]"),
+        (1j, np.eye(2), "UNSUPPORTED_DTYPE", "must be real"),
+    ],
+)
+def test_a_bad_covariance_changes_nothing(mean, covariance, status, words):
+    rng, result = lib.rng_create(1, 0), np.zeros((2, np.shape(covariance)[-1]), "f4")
+    with pytest.raises(Refused, match=words) as refusal:
+        lib.fill_multivariate_normal(rng, np.array(mean), np.array(covariance), result)
+    assert refusal.value.status == getattr(lib, status)
+    assert not result.any()
+    assert lib.rng_position(rng) == 0
+
+
+def test_covariances_that_are_semidefinite_only_to_rounding_are_taken(samples):
+    points = np.linspace(0, 1, 60)
+    prior = np.exp(-((points - points[:, None]) ** 2) / 0.02)
+    seen = slice(None, None, 10)
+    posterior = prior - prior[:, seen] @ np.linalg.solve(prior[seen, seen], prior[seen])
+    few = np.cov(samples.array("f8", (30, 4)))
+    for covariance in posterior, np.diag([1, -1e-17]), np.array([[1, 1e-17], [1e-17, 0]]), few, few.astype("f2"):
+        found = np.cov(drawn(3, 0, covariance, np.empty((20_000, len(covariance)))).T)
+        np.testing.assert_allclose(found, covariance, atol=0.05 * covariance.max())
+
+
+def test_a_small_variance_beside_a_common_one_is_kept():
+    covariance = np.full((800, 800), 0.9999, "f4") + np.float32(1e-4) * np.eye(800, dtype="f4")
+    x = drawn(4, 0, covariance, np.empty((50, 800), "f4"))
+    assert np.std(np.diff(x)) == pytest.approx(2e-4**0.5, rel=0.03)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from library import Refused, lib
-from samples import BLAS_DTYPES, DTYPES, assert_agree, assert_same
+from samples import BLAS_DTYPES, DTYPES, assert_agree, assert_rounded, assert_same, precise, real_dtype
 
 ROUNDS = 10
 # Long enough for several leaves and panels, in each sweep.
@@ -26,20 +26,6 @@ def as_rows(x, axes, keep):
     kept = [1 if axis in axes else length for axis, length in enumerate(x.shape) if keep or axis not in axes]
     moved = np.moveaxis(x, axes, range(x.ndim - len(axes), x.ndim))
     return moved.reshape(*kept, np.prod([x.shape[axis] for axis in axes], dtype=int))
-
-
-def precise(x):
-    return x.astype(np.clongdouble if x.dtype.kind == "c" else np.longdouble)
-
-
-def real_dtype(dtype):
-    return np.finfo(dtype).dtype if dtype.kind in "fc" else np.dtype(float)
-
-
-def assert_rounded(ours, theirs, dtype, ulps=16):
-    limits = np.finfo(dtype)
-    tolerance = float(limits.eps) * (1 if dtype == np.float16 else ulps)
-    assert_agree(ours, lambda: np.asarray(theirs()).astype(dtype), tolerance, 4 * float(limits.smallest_subnormal))
 
 
 @pytest.mark.parametrize("dtype", DTYPES, ids=str)
@@ -144,18 +130,6 @@ def test_norms_neither_overflow_nor_underflow(samples, dtype):
                 )
 
 
-@pytest.mark.parametrize("dtype", DTYPES, ids=str)
-def test_matrix_norms(samples, dtype):
-    for _ in range(ROUNDS):
-        x, keep = samples.array(dtype, samples.shape(lowest_rank=1)), samples.integer(0, 1)
-        norm, order = samples.pick([(lib.NORM_FROBENIUS, "fro"), (lib.NORM_ONE, 1), (lib.NORM_INFINITY, np.inf)])
-        assert_rounded(
-            lambda: lib.matrix_norm(x, norm, keep),
-            lambda: np.linalg.matrix_norm(precise(x), ord=order, keepdims=bool(keep)),
-            real_dtype(dtype),
-        )
-
-
 def lines(samples, dtype):
     for shape in [samples.shape() for _ in range(ROUNDS)] + [samples.pick(LARGE_SHAPES)] * 2:
         rank = max(len(shape), 1)
@@ -250,8 +224,6 @@ def test_bincount(samples, dtype):
         (lambda: lib.std(np.ones(2), None, 0, 2), "INVALID_ARGUMENT", "flag"),
         (lambda: lib.vector_norm(np.ones(2), None, np.nan, 0), "INVALID_ARGUMENT", "order is NaN"),
         (lambda: lib.vector_norm(np.ones(0), None, -np.inf, 0), "INVALID_ARGUMENT", "is empty"),
-        (lambda: lib.matrix_norm(np.ones(2), lib.NORM_ONE, 0), "SHAPE_MISMATCH", r"\[2\]"),
-        (lambda: lib.matrix_norm(np.ones((2, 2)), 4, 0), "INVALID_ARGUMENT", "norm 4"),
         (lambda: lib.cumulative_sum(np.ones(2), 1, 0), "OUT_OF_RANGE", "axis 1"),
         (lambda: lib.cumulative_prod(np.ones(2), 0, 2), "INVALID_ARGUMENT", "flag"),
         (lambda: lib.diff(np.ones(2), -3, 0), "INVALID_ARGUMENT", "n is -3"),

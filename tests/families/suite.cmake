@@ -9,7 +9,7 @@ set(part_ops "ops/(arrange/|index/|sort/|bincount|cumulative)|kernels/(index|sor
 set(part_random "(kernels/)?random/|capi/random")
 set(part_fusion "fusion/|capi/fusion")
 set(part_fft "(kernels/)?fft/|capi/fft")
-set(part_linalg "(kernels/)?linalg/|capi/(banded|dense|factor|linalg|matmul)")
+set(part_linalg "(kernels/)?linalg/|capi/(banded|decompositions|dense|factor|linalg|matmul)")
 set(part_sparse "sparse/|capi/sparse")
 set(part_io "io/|capi/(dlpack|io)")
 

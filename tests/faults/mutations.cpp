@@ -22,7 +22,7 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> na
   return std::ranges::count(names, name) > 0;
 }
 
-Choices integers(const Parameter& parameter) {
+Choices integers(const Parameter& parameter, std::string_view function = "") {
   const std::string& name = parameter.name;
   Choices choices;
   if (parameter.type.starts_with("int32_t")) {
@@ -41,8 +41,10 @@ Choices integers(const Parameter& parameter) {
   const bool is_size =
       is_one_of(name, {"shape", "rows", "columns", "count", "length", "first", "n", "below",
                        "above", "trials", "widths", "repetitions", "min_length", "column_count"});
+  // The first of some eigenvalues may count from their end.
+  const int64_t least = name == "first" && function.starts_with("eig") ? -2 : -1;
   for (const int64_t value : kAwkwardIntegers) {
-    choices.push_back({to_string(value), is_size && value < -1 ? to_string(value) : ""});
+    choices.push_back({to_string(value), is_size && value < least ? to_string(value) : ""});
   }
   return choices;
 }
@@ -176,7 +178,8 @@ Choices choices_for(const Example& example, const Parameter& parameter, const st
   if (parameter.is_pointer()) return {};
   // Nothing could notice that the array is shorter.
   if (example.function->name == "release_many") return {};
-  return type.starts_with("tsr_") ? enum_values(values_of_enum(type)) : integers(parameter);
+  return type.starts_with("tsr_") ? enum_values(values_of_enum(type))
+                                  : integers(parameter, example.function->name);
 }
 
 }  // namespace

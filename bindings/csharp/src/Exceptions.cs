@@ -28,6 +28,9 @@ public sealed class SingularMatrixException(string message) : TensorException(me
 /// <summary>A matrix is not positive definite.</summary>
 public sealed class NotPositiveDefiniteException(string message) : TensorException(message);
 
+/// <summary>An iteration did not reach its answer.</summary>
+public sealed class NotConvergedException(string message) : TensorException(message);
+
 /// <summary>The tensor is read-only, or two of its indices share an address.</summary>
 public sealed class NotWritableException(string message) : TensorException(message);
 

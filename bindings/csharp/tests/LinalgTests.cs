@@ -117,6 +117,17 @@ internal static class LinalgTests
         Near(lu.Solve(Tensor.From([5.0, 10.0]), adjoint: true, into: Tensor.Zeros(DType.Float64, [2])), [1, 2]);
     }
 
+    public static void DecompositionsGiveTuplesAndTakeDefaults()
+    {
+        Tensor a = Tensor.From([2.0, 1, 1, 2], [2, 2]);
+        Near(Linalg.Eigh(a).Values, [1, 3]);
+        Near(Linalg.Eigvalsh(a, first: -1), [3]);
+        Near(Linalg.Svd(a).S, [3, 1]);
+        Near(Linalg.Lstsq(a, Tensor.From([3.0, 3])).Solution, [1, 1]);
+        Near(Linalg.QrFactor(a, pivot: true).Solve(Tensor.From([3.0, 3])), [1, 1]);
+        Throws<InvalidArgumentException>(() => Linalg.Eig(a / 0));
+    }
+
     public static void CholeskyReadsOneTriangle()
     {
         Tensor matrix = Tensor.From([4.0, 2, 99, 10], [2, 2]);

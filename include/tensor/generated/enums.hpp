@@ -138,6 +138,10 @@ enum class Norm : std::int32_t {  // NOLINT(performance-enum-size)
   one = TSR_NORM_ONE,
   /// The largest sum of magnitudes along a row.
   infinity = TSR_NORM_INFINITY,
+  /// The largest singular value.
+  two = TSR_NORM_TWO,
+  /// The sum of the singular values.
+  nuclear = TSR_NORM_NUCLEAR,
 };
 
 /// What adjusts a call.
@@ -233,6 +237,12 @@ enum class MatrixFlag : std::uint32_t {  // NOLINT(performance-enum-size)
   allow_singular = TSR_ALLOW_SINGULAR,
   /// Gives NaN in all results of a matrix that would fail, and keeps the rest of a batch.
   nan_if_singular = TSR_NAN_IF_SINGULAR,
+  /// Makes Q, U and Vh square. Without it, they have only K vectors.
+  full_matrices = TSR_FULL_MATRICES,
+  /// Takes the longest remaining column at each step of QR.
+  pivot = TSR_PIVOT,
+  /// Does not permute and scale a matrix before finding its eigenvalues.
+  no_balance = TSR_NO_BALANCE,
 };
 using MatrixFlag::lower;
 using MatrixFlag::upper;
@@ -240,6 +250,9 @@ using MatrixFlag::adjoint;
 using MatrixFlag::unit_diagonal;
 using MatrixFlag::allow_singular;
 using MatrixFlag::nan_if_singular;
+using MatrixFlag::full_matrices;
+using MatrixFlag::pivot;
+using MatrixFlag::no_balance;
 
 [[nodiscard]] constexpr MatrixFlag operator|(MatrixFlag a, MatrixFlag b) noexcept {
   return static_cast<MatrixFlag>(static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b));
@@ -301,6 +314,7 @@ enum class Status : std::int32_t {  // NOLINT(performance-enum-size)
   limit_exceeded = TSR_LIMIT_EXCEEDED,
   internal = TSR_INTERNAL,
   cancelled = TSR_CANCELLED,
+  not_converged = TSR_NOT_CONVERGED,
 };
 
 /// What computes an operation. Only oneDNN's matrix products change any bits.

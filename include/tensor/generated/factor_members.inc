@@ -39,7 +39,8 @@
     return {Tensor::adopt(sign), Tensor::adopt(log_magnitude)};
   }
 
-  /// Returns an estimate of the reciprocal of each matrix's condition number in the 1-norm.
+  /// Returns an estimate of the reciprocal of each matrix's condition number in the 1-norm, or for
+  /// QR of R's.
   [[nodiscard]] Tensor rcond(ContextRef context = {}) const {
     tsr_tensor* out = nullptr;
     check(tsr_factor_rcond(context.get(), raw_, &out));
@@ -54,7 +55,8 @@
     return Tensor::adopt(out);
   }
 
-  /// Returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose.
+  /// Returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose,
+  /// and for QR it is R.
   [[nodiscard]] Tensor upper(ContextRef context = {}) const {
     tsr_tensor* out = nullptr;
     check(tsr_factor_upper(context.get(), raw_, &out));
@@ -62,9 +64,26 @@
   }
 
   /// Returns the row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j
-  /// itself.
+  /// itself. For QR, it is the column of A that became column j.
   [[nodiscard]] Tensor pivots(ContextRef context = {}) const {
     tsr_tensor* out = nullptr;
     check(tsr_factor_pivots(context.get(), raw_, &out));
+    return Tensor::adopt(out);
+  }
+
+  /// Returns the Q of QR factors. It takes `full_matrices`.
+  [[nodiscard]] Tensor q(MatrixFlag flags = {}, ContextRef context = {}) const {
+    tsr_tensor* out = nullptr;
+    check(tsr_factor_q(context.get(), raw_, static_cast<std::uint32_t>(flags), &out));
+    return Tensor::adopt(out);
+  }
+
+  /// Returns the square Q of QR factors times `x`, which is [..., M, P] or a vector. Q is never
+  /// formed. It takes `adjoint`.
+  [[nodiscard]] Tensor apply_q(
+      const Tensor& x, MatrixFlag flags = {}, ContextRef context = {}) const {
+    tsr_tensor* out = nullptr;
+    check(tsr_factor_apply_q(
+        context.get(), raw_, x.get(), static_cast<std::uint32_t>(flags), &out));
     return Tensor::adopt(out);
   }

@@ -1625,6 +1625,215 @@ inline void inv_into(
   return {Tensor::adopt(sign), Tensor::adopt(log_magnitude)};
 }
 
+/// Returns q with orthonormal columns, [..., M, K], and the upper triangle R, [..., K, N], whose
+/// diagonal is not negative. It takes `full_matrices`.
+[[nodiscard]] inline Qr qr(const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_tensor* q = nullptr;
+  tsr_tensor* r = nullptr;
+  check(tsr_qr(context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &q, &r));
+  return {Tensor::adopt(q), Tensor::adopt(r)};
+}
+
+/// Returns as `qr`, of the columns that the int64 `order` lists, which makes R's diagonal descend.
+/// It takes `full_matrices`.
+[[nodiscard]] inline QrPivoted qr_pivoted(
+    const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_tensor* q = nullptr;
+  tsr_tensor* r = nullptr;
+  tsr_tensor* order = nullptr;
+  check(tsr_qr_pivoted(
+      context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &q, &r, &order));
+  return {Tensor::adopt(q), Tensor::adopt(r), Tensor::adopt(order)};
+}
+
+/// Returns the singular value decomposition U diag(s) Vh: [..., M, K], descending [..., K] and
+/// [..., K, N]. It takes `full_matrices`.
+[[nodiscard]] inline Svd svd(const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_tensor* u = nullptr;
+  tsr_tensor* s = nullptr;
+  tsr_tensor* vh = nullptr;
+  check(tsr_svd(context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &u, &s, &vh));
+  return {Tensor::adopt(u), Tensor::adopt(s), Tensor::adopt(vh)};
+}
+
+/// Returns the singular values alone, descending.
+[[nodiscard]] inline Tensor svdvals(const Tensor& matrix, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_svdvals(context.get(), matrix.get(), &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns the shortest x that minimises |A x - rhs|, and each matrix's int64 rank, judged with its
+/// columns scaled to length 1. `rhs` is [..., M, P] or a vector. It takes `adjoint`.
+[[nodiscard]] inline Lstsq lstsq(
+    const Tensor& matrix, const Tensor& rhs, Double tolerance = -1, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* solution = nullptr;
+  tsr_tensor* ranks = nullptr;
+  check(tsr_lstsq(
+      context.get(), matrix.get(), rhs.get(), tolerance, static_cast<std::uint32_t>(flags),
+      &solution, &ranks));
+  return {Tensor::adopt(solution), Tensor::adopt(ranks)};
+}
+
+/// Returns the pseudoinverse, [..., N, M], which leaves out singular values up to the tolerance.
+[[nodiscard]] inline Tensor pinv(
+    const Tensor& matrix, Double tolerance = -1, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_pinv(context.get(), matrix.get(), tolerance, &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns how many singular values exceed the tolerance, as int64.
+[[nodiscard]] inline Tensor matrix_rank(
+    const Tensor& matrix, Double tolerance = -1, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_matrix_rank(context.get(), matrix.get(), tolerance, &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns the condition number, |A| |A^-1|. It is infinite if A has no inverse. Only `Norm::two`
+/// allows M and N to differ.
+[[nodiscard]] inline Tensor cond(
+    const Tensor& matrix, Norm norm = Norm::two, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_cond(context.get(), matrix.get(), static_cast<tsr_norm>(norm), &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns the eigenvalues and orthonormal eigenvectors of Hermitian matrices. It takes `upper`.
+[[nodiscard]] inline Eigenpairs eigh(
+    const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_tensor* values = nullptr;
+  tsr_tensor* vectors = nullptr;
+  check(tsr_eigh(
+      context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &values, &vectors));
+  return {Tensor::adopt(values), Tensor::adopt(vectors)};
+}
+
+/// Returns as `eigh`, for some of the eigenvalues. It takes `upper`.
+[[nodiscard]] inline Eigenpairs eigh_range(
+    const Tensor& matrix, Int64 first, Int64 count, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* values = nullptr;
+  tsr_tensor* vectors = nullptr;
+  check(tsr_eigh_range(
+      context.get(), matrix.get(), first, count, static_cast<std::uint32_t>(flags), &values,
+      &vectors));
+  return {Tensor::adopt(values), Tensor::adopt(vectors)};
+}
+
+/// Returns the eigenvalues alone of Hermitian matrices. It takes `upper`.
+[[nodiscard]] inline Tensor eigvalsh(
+    const Tensor& matrix, Int64 first = 0, Int64 count = -1, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_eigvalsh(
+      context.get(), matrix.get(), first, count, static_cast<std::uint32_t>(flags), &out));
+  return Tensor::adopt(out);
+}
+
+/// Solves A x = value B x for Hermitian A and positive definite B, with x^H B x = 1. Any other B is
+/// `Status::not_positive_definite`. It takes `upper`.
+[[nodiscard]] inline Eigenpairs eigh_generalized(
+    const Tensor& a, const Tensor& b, Int64 first = 0, Int64 count = -1, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* values = nullptr;
+  tsr_tensor* vectors = nullptr;
+  check(tsr_eigh_generalized(
+      context.get(), a.get(), b.get(), first, count, static_cast<std::uint32_t>(flags), &values,
+      &vectors));
+  return {Tensor::adopt(values), Tensor::adopt(vectors)};
+}
+
+/// Returns the values alone of `eigh_generalized`. It takes `upper`.
+[[nodiscard]] inline Tensor eigvalsh_generalized(
+    const Tensor& a, const Tensor& b, Int64 first = 0, Int64 count = -1, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_eigvalsh_generalized(
+      context.get(), a.get(), b.get(), first, count, static_cast<std::uint32_t>(flags), &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns as `eigh_range`, given the bands of a triangle, as for `banded_cholesky`. It takes
+/// `upper`.
+[[nodiscard]] inline Eigenpairs eigh_banded(
+    const Tensor& bands, Align align, Int64 first = 0, Int64 count = -1, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* values = nullptr;
+  tsr_tensor* vectors = nullptr;
+  check(tsr_eigh_banded(
+      context.get(), bands.get(), static_cast<tsr_align>(align), first, count,
+      static_cast<std::uint32_t>(flags), &values, &vectors));
+  return {Tensor::adopt(values), Tensor::adopt(vectors)};
+}
+
+/// Returns the values alone of `eigh_banded`. It takes `upper`.
+[[nodiscard]] inline Tensor eigvalsh_banded(
+    const Tensor& bands, Align align, Int64 first = 0, Int64 count = -1, MatrixFlag flags = {},
+    ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_eigvalsh_banded(
+      context.get(), bands.get(), static_cast<tsr_align>(align), first, count,
+      static_cast<std::uint32_t>(flags), &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns as `eigh_range`, given the main diagonal, [..., N], and the one below it, [..., N - 1].
+[[nodiscard]] inline Eigenpairs eigh_tridiagonal(
+    const Tensor& diagonal, const Tensor& subdiagonal, Int64 first = 0, Int64 count = -1,
+    ContextRef context = {}) {
+  tsr_tensor* values = nullptr;
+  tsr_tensor* vectors = nullptr;
+  check(tsr_eigh_tridiagonal(
+      context.get(), diagonal.get(), subdiagonal.get(), first, count, &values, &vectors));
+  return {Tensor::adopt(values), Tensor::adopt(vectors)};
+}
+
+/// Returns the values alone of `eigh_tridiagonal`.
+[[nodiscard]] inline Tensor eigvalsh_tridiagonal(
+    const Tensor& diagonal, const Tensor& subdiagonal, Int64 first = 0, Int64 count = -1,
+    ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_eigvalsh_tridiagonal(
+      context.get(), diagonal.get(), subdiagonal.get(), first, count, &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns the eigenvalues of square matrices, in the order of `sort`, and eigenvectors of length
+/// 1. Both are complex. It takes `no_balance`.
+[[nodiscard]] inline Eig eig(const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_tensor* values = nullptr;
+  tsr_tensor* vectors = nullptr;
+  check(tsr_eig(context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &values, &vectors));
+  return {Tensor::adopt(values), Tensor::adopt(vectors)};
+}
+
+/// Returns the values alone of `eig`. It takes `no_balance`.
+[[nodiscard]] inline Tensor eigvals(
+    const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_eigvals(context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns the product of `exponent` copies of each square matrix, or if that is negative of its
+/// inverse.
+[[nodiscard]] inline Tensor matrix_power(
+    const Tensor& matrix, Int64 exponent, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_matrix_power(context.get(), matrix.get(), exponent, &out));
+  return Tensor::adopt(out);
+}
+
+/// Returns the exponential of each square matrix. One that overflows is `Status::out_of_range`.
+[[nodiscard]] inline Tensor expm(const Tensor& matrix, ContextRef context = {}) {
+  tsr_tensor* out = nullptr;
+  check(tsr_expm(context.get(), matrix.get(), &out));
+  return Tensor::adopt(out);
+}
+
 /// Returns the LU factors, with partial pivoting, of bands of which `below` lie under the main
 /// diagonal. It takes `allow_singular`, `nan_if_singular`.
 [[nodiscard]] inline Factor banded_lu(
@@ -1664,6 +1873,16 @@ inline void inv_into(
     const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
   tsr_factor* out = nullptr;
   check(tsr_cholesky(context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &out));
+  return Factor::adopt(out);
+}
+
+/// Returns the QR factors of matrices of any shape, with Q held as reflectors. Solving with them is
+/// least squares, and is `Status::singular` unless the columns are independent. They have no
+/// determinant, inverse or L. It takes `pivot`.
+[[nodiscard]] inline Factor qr_factor(
+    const Tensor& matrix, MatrixFlag flags = {}, ContextRef context = {}) {
+  tsr_factor* out = nullptr;
+  check(tsr_qr_factor(context.get(), matrix.get(), static_cast<std::uint32_t>(flags), &out));
   return Factor::adopt(out);
 }
 

@@ -15,10 +15,48 @@ struct Csr {
   Tensor values;
 };
 
+/// What `eig` returns.
+struct Eig {
+  Tensor values;
+  Tensor vectors;
+};
+
+/// What `eigh` returns.
+struct Eigenpairs {
+  Tensor values;
+  Tensor vectors;
+};
+
+/// What `lstsq` returns.
+struct Lstsq {
+  Tensor solution;
+  Tensor ranks;
+};
+
+/// What `qr` returns.
+struct Qr {
+  Tensor q;
+  Tensor r;
+};
+
+/// What `qr_pivoted` returns.
+struct QrPivoted {
+  Tensor q;
+  Tensor r;
+  Tensor order;
+};
+
 /// What `slogdet` returns.
 struct Slogdet {
   Tensor sign;
   Tensor log_magnitude;
+};
+
+/// What `svd` returns.
+struct Svd {
+  Tensor u;
+  Tensor s;
+  Tensor vh;
 };
 
 /// What `top_k` returns.

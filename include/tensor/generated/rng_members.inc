@@ -178,6 +178,27 @@
     check(tsr_fill_beta(context.get(), raw_, a, b, result.get()));
   }
 
+  /// Returns a new float32 or float64 [..., D], filled with normal vectors. The mean, [..., D], and
+  /// the covariance, [..., D, D], broadcast to it. A covariance must be symmetric and positive
+  /// semidefinite.
+  [[nodiscard]] Tensor multivariate_normal(
+      DType dtype, const Shape& shape, const Tensor& mean, const Tensor& covariance,
+      ContextRef context = {}) {
+    Tensor result = empty(dtype, shape, context.get());
+    check(tsr_fill_multivariate_normal(
+        context.get(), raw_, mean.get(), covariance.get(), result.get()));
+    return result;
+  }
+
+  /// Fills a float32 or float64 [..., D] with normal vectors. The mean, [..., D], and the
+  /// covariance, [..., D, D], broadcast to it. A covariance must be symmetric and positive
+  /// semidefinite.
+  void fill_multivariatenormal(
+      const Tensor& result, const Tensor& mean, const Tensor& covariance, ContextRef context = {}) {
+    check(tsr_fill_multivariate_normal(
+        context.get(), raw_, mean.get(), covariance.get(), result.get()));
+  }
+
   /// Returns a new integer, float32 or float64 tensor, filled with Poisson counts.
   [[nodiscard]] Tensor poisson(
       DType dtype, const Shape& shape, Double mean, ContextRef context = {}) {

@@ -20,6 +20,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 
+template <class T>
+HWY_INLINE T conjugated(T x) {
+  if constexpr (kIsComplex<T>) return {x.real(), -x.imag()};
+  return x;
+}
+
 template <std::floating_point T>
 HWY_INLINE T plus(T a, T b) {
   return a + b;

@@ -15,12 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace tensor::kernels::HWY_NAMESPACE::linalg {
 namespace {
 
-template <class T>
-HWY_INLINE T conjugate(const T& value) {
-  if constexpr (kIsComplex<T>) return {value.real(), -value.imag()};
-  return value;
-}
-
 // Vectors run over the end into the padding, which holds only zeros or NaN.
 template <class T>
 HWY_INLINE int64_t find_pivot(const T* column, int64_t count) {
@@ -80,7 +74,7 @@ HWY_INLINE int64_t finish_row(const Tile& top, int64_t step, ComponentOf<T> inve
     auto sums = Row::load(row_of<T>(top, step) + column);
 #pragma GCC unroll 1
     for (int64_t k = 0; k < step; ++k) {
-      const auto factor = S::broadcast(-conjugate(row_of<T>(top, k)[step]));
+      const auto factor = S::broadcast(-conjugated(row_of<T>(top, k)[step]));
       const Row above = Row::load(row_of<T>(top, k) + column);
       for (int v = 0; v < Vectors; ++v)
         sums.part[v] = plus_product(sums.part[v], factor, above.part[v]);
@@ -115,7 +109,8 @@ bool potf2(const Tile& given, int64_t steps, int64_t columns) {
     row[step] = root;
   }
   for (int64_t step = 1; step < steps; ++step) {
-    for (int64_t k = 0; k < step; ++k) row_of<T>(top, step)[k] = conjugate(row_of<T>(top, k)[step]);
+    for (int64_t k = 0; k < step; ++k)
+      row_of<T>(top, step)[k] = conjugated(row_of<T>(top, k)[step]);
   }
   return true;
 }

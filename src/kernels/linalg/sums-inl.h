@@ -37,6 +37,16 @@ HWY_INLINE Complex<V> minus(Complex<V> a, Complex<V> b) {
   return {hn::Sub(a.re, b.re), hn::Sub(a.im, b.im)};
 }
 
+template <class V>
+HWY_INLINE V conjugate(V a) {
+  return a;
+}
+
+template <class V>
+HWY_INLINE Complex<V> conjugate(Complex<V> a) {
+  return {a.re, hn::Neg(a.im)};
+}
+
 // One element in the form of a vector, so that a loop's tail rounds as its body does.
 template <class T>
 struct Single : Simd<T, hn::CappedTag<LaneOf<T>, 1>> {
@@ -89,10 +99,9 @@ struct Paired {
   V parts;
 };
 
-template <class Real>
-struct Stream<std::complex<Real>> {
+template <class Real, class Parts>
+struct Pairs {
   using Element = std::complex<Real>;
-  using Parts = Simd<Real>;
   using Vector = Paired<typename Parts::Vector>;
   static constexpr size_t kLanes = Parts::kLanes / 2;
 
@@ -106,6 +115,9 @@ struct Stream<std::complex<Real>> {
     Parts::store(values.parts, reinterpret_cast<Real*>(to));
   }
 };
+
+template <class Real>
+struct Stream<std::complex<Real>> : Pairs<Real, Simd<Real>> {};
 
 // Most of the shuffles are of `a`, so that should be the operand that a loop reuses.
 template <class V>

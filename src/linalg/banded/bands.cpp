@@ -66,9 +66,7 @@ Bands Bands::packed(const View& bands, tsr_align align, int64_t below) {
 }
 
 Bands Bands::dense(const View& matrix, int64_t below, int64_t above) {
-  if (matrix.rank() < 2 || row_count(matrix) != column_count(matrix)) {
-    fail(TSR_SHAPE_MISMATCH, "matrix must be square, [..., N, N], not ", matrix.shape);
-  }
+  require_squares(matrix, "matrix");
   if (below < 0 || above < 0) {
     fail(TSR_INVALID_ARGUMENT, "below is ", below, " and above is ", above,
          "; neither can be negative");

@@ -51,11 +51,11 @@ Bands read_by(Method method, Bands matrices) {
   return matrices;
 }
 
-Ref<Factor> factor_safely(Context& context, const View& input, const Bands& matrices, Method method,
-                          BandForm form, uint32_t flags) {
+Ref<SquareFactor> factor_safely(Context& context, const View& input, const Bands& matrices,
+                                Method method, BandForm form, uint32_t flags) {
   const View batch = batch_axes(input, 2);
-  Ref<Factor> factor = factor_bands(context, matrices, batch.shape, stored_part(batch).shape,
-                                    factored_as(input.dtype), method, form);
+  Ref<SquareFactor> factor = factor_bands(context, matrices, batch.shape, stored_part(batch).shape,
+                                          factored_as(input.dtype), method, form);
   factor->safeguard(context, matrices, flags);
   return factor;
 }
@@ -87,7 +87,7 @@ void GbtrfProblem::clear_fill_in(const Context& context, const BatchItem& item,
 
 BandedFactor::BandedFactor(Context& context, const Bands& matrices, Extents batch, Extents held,
                            DType dtype, Method method, BandForm form)
-    : Factor(context.heap(), batch, held, matrices.order, dtype),
+    : SquareFactor(context.heap(), batch, held, matrices.order, dtype),
       method_(method),
       form_(form),
       matrices_(Layout::row_major(nullptr, dtype, held)) {
@@ -201,23 +201,24 @@ Ref<Tensor> BandedFactor::upper(Context& context) const {
   return pack_bands(context, part, held(), dtype(), form_.align, 0, form_.below + form_.above);
 }
 
-Ref<Factor> factor_bands(Context& context, const Bands& matrices, Extents batch, Extents held,
-                         DType dtype, Method method, BandForm form) {
-  Ref<Factor> factor = Factor::create<BandedFactor>(context.heap(), context, matrices, batch, held,
-                                                    dtype, method, form);
-  static_cast<BandedFactor&>(*factor).compute_to_keep(context, matrices);
+Ref<SquareFactor> factor_bands(Context& context, const Bands& matrices, Extents batch, Extents held,
+                               DType dtype, Method method, BandForm form) {
+  Ref<BandedFactor> factor = Factor::create<BandedFactor>(context.heap(), context, matrices, batch,
+                                                          held, dtype, method, form);
+  factor->compute_to_keep(context, matrices);
   return factor;
 }
 
-Ref<Factor> banded_lu(Context& context, const View& bands, tsr_align align, int64_t below,
-                      uint32_t flags) {
+Ref<SquareFactor> banded_lu(Context& context, const View& bands, tsr_align align, int64_t below,
+                            uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
   const Bands matrices = Bands::packed(bands, align, below);
   const BandForm form{align, below, row_count(bands) - 1 - below};
   return factor_safely(context, bands, matrices, Method::lu, form, flags);
 }
 
-Ref<Factor> banded_cholesky(Context& context, const View& bands, tsr_align align, uint32_t flags) {
+Ref<SquareFactor> banded_cholesky(Context& context, const View& bands, tsr_align align,
+                                  uint32_t flags) {
   require_known_flags(flags, TSR_UPPER | kSingularFlags);
   require_rank(bands, 2, "bands", "[..., K, N]");
   const bool upper = (flags & TSR_UPPER) != 0;

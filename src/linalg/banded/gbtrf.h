@@ -7,13 +7,13 @@
 
 #include "base/ref.h"
 #include "linalg/banded/gbtrf_routes.h"
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 
 namespace tensor::linalg {
 
 // The factors of gbtrf or pbtrf. Making one only plans them; `compute` or `compute_to_keep`
 // follows, with the same matrices.
-class BandedFactor final : public Factor {
+class BandedFactor final : public SquareFactor {
  public:
   // `held` is `batch`, with 1 where the matrices only repeat.
   BandedFactor(Context& context, const Bands& matrices, Extents batch, Extents held, DType dtype,
@@ -52,11 +52,12 @@ class BandedFactor final : public Factor {
 };
 
 // A factor to keep, which has not been through its safeguards.
-Ref<Factor> factor_bands(Context& context, const Bands& matrices, Extents batch, Extents held,
-                         DType dtype, Method method, BandForm form);
+Ref<SquareFactor> factor_bands(Context& context, const Bands& matrices, Extents batch, Extents held,
+                               DType dtype, Method method, BandForm form);
 
-Ref<Factor> banded_lu(Context& context, const View& bands, tsr_align align, int64_t below,
-                      uint32_t flags);
-Ref<Factor> banded_cholesky(Context& context, const View& bands, tsr_align align, uint32_t flags);
+Ref<SquareFactor> banded_lu(Context& context, const View& bands, tsr_align align, int64_t below,
+                            uint32_t flags);
+Ref<SquareFactor> banded_cholesky(Context& context, const View& bands, tsr_align align,
+                                  uint32_t flags);
 
 }  // namespace tensor::linalg

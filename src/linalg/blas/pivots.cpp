@@ -6,14 +6,6 @@
 
 namespace tensor::linalg {
 
-std::string matrix_name(Extents batch, int64_t position) {
-  Dims index(batch);
-  for (size_t axis = batch.size(); axis-- > 0; position /= batch[axis]) {
-    index[axis] = position % batch[axis];
-  }
-  return batch.empty() ? "the matrix" : concatenate("matrix ", index, " of the batch");
-}
-
 PivotRange require_nonsingular(const Context& context, const Triangles& triangles) {
   const Triangle& first = triangles.first;
   const View& batch = triangles.batch;

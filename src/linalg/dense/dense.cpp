@@ -10,16 +10,12 @@
 namespace tensor::linalg {
 namespace {
 
-void require_square(const View& matrix) {
-  if (matrix.rank() < 2 || row_count(matrix) != column_count(matrix)) {
-    fail(TSR_SHAPE_MISMATCH, "matrix must be square, [..., N, N], not ", matrix.shape);
-  }
-}
-
-Ref<Factor> safeguarded(Context& context, const View& matrix, DenseKind kind, uint32_t flags) {
-  if (Ref<Factor> small = try_small_factor(context, matrix, kind, flags)) return small;
-  require_square(matrix);
-  Ref<Factor> factor = factor_dense(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
+Ref<SquareFactor> safeguarded(Context& context, const View& matrix, DenseKind kind,
+                              uint32_t flags) {
+  if (Ref<SquareFactor> small = try_small_factor(context, matrix, kind, flags)) return small;
+  require_squares(matrix, "matrix");
+  Ref<SquareFactor> factor =
+      factor_dense(context, matrix, factored_as(matrix.dtype), kind, Norms::kept);
   factor->safeguard(context, read_by(kind, matrix), flags);
   return factor;
 }
@@ -46,7 +42,7 @@ class ScratchLu {
     factor_.safeguard_determinants(context, read_by(DenseKind::lu, matrix));
   }
 
-  const Factor& operator*() const { return factor_; }
+  const SquareFactor& operator*() const { return factor_; }
 
  private:
   ScratchLu(Heap& heap, const View& matrix, DType dtype)
@@ -66,7 +62,7 @@ bool is_small_system(const View& matrix, const View& rhs, uint32_t flags) {
 
 Dims solution_shape(const View& matrix, const View& rhs, uint32_t flags) {
   require_known_flags(flags, kSolveFlags);
-  require_square(matrix);
+  require_squares(matrix, "matrix");
   return applied_shape({"matrix", matrix, 2}, column_count(matrix), "rhs", rhs);
 }
 
@@ -101,12 +97,12 @@ Ref<Tensor> narrowed(Context& context, Ref<Tensor> result, DType dtype) {
 
 }  // namespace
 
-Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags) {
+Ref<SquareFactor> lu(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
   return safeguarded(context, matrix, DenseKind::lu, flags);
 }
 
-Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags) {
+Ref<SquareFactor> cholesky(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, TSR_UPPER | kSingularFlags);
   const DenseKind kind =
       (flags & TSR_UPPER) != 0 ? DenseKind::cholesky_of_upper : DenseKind::cholesky_of_lower;
@@ -137,7 +133,7 @@ void solve_dense_into(Context& context, const View& matrix, const View& rhs, uin
 
 Ref<Tensor> inv(Context& context, const View& matrix, uint32_t flags) {
   require_known_flags(flags, kSingularFlags);
-  require_square(matrix);
+  require_squares(matrix, "matrix");
   Ref<Tensor> result = Tensor::empty(context.heap(), inexact(matrix.dtype), matrix.shape);
   if (!is_small(matrix) || !try_small_inverse(context, matrix, flags, *result))
     invert(context, matrix, flags, *result);
@@ -150,19 +146,19 @@ void inv_into(Context& context, const View& matrix, uint32_t flags, Tensor& resu
       try_small_inverse(context, matrix, flags, result)) {
     return;
   }
-  require_square(matrix);
+  require_squares(matrix, "matrix");
   result.require_writable(matrix.shape);
   require_castable(inexact(matrix.dtype), result.dtype);
   invert(context, matrix, flags, result);
 }
 
 Ref<Tensor> det(Context& context, const View& matrix) {
-  require_square(matrix);
+  require_squares(matrix, "matrix");
   return narrowed(context, factor_det(context, *ScratchLu(context, matrix)), matrix.dtype);
 }
 
 std::array<Ref<Tensor>, 2> slogdet(Context& context, const View& matrix) {
-  require_square(matrix);
+  require_squares(matrix, "matrix");
   std::array<Ref<Tensor>, 2> results = factor_slogdet(context, *ScratchLu(context, matrix));
   for (Ref<Tensor>& result : results) result = narrowed(context, result, matrix.dtype);
   return results;

@@ -3,12 +3,12 @@
 #include <array>
 #include <cstdint>
 
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 
 namespace tensor::linalg {
 
-Ref<Factor> lu(Context& context, const View& matrix, uint32_t flags);
-Ref<Factor> cholesky(Context& context, const View& matrix, uint32_t flags);
+Ref<SquareFactor> lu(Context& context, const View& matrix, uint32_t flags);
+Ref<SquareFactor> cholesky(Context& context, const View& matrix, uint32_t flags);
 
 Ref<Tensor> solve_dense(Context& context, const View& matrix, const View& rhs, uint32_t flags);
 void solve_dense_into(Context& context, const View& matrix, const View& rhs, uint32_t flags,

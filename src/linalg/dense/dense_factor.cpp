@@ -20,8 +20,8 @@ int64_t leading_dimension(const View& matrices, DType dtype) {
 }  // namespace
 
 DenseFactor::DenseFactor(Heap& heap, const View& matrices, DType dtype, DenseKind kind, Norms norms)
-    : Factor(heap, batch_axes(matrices, 2).shape, stored_part(batch_axes(matrices, 2)).shape,
-             column_count(matrices), dtype),
+    : SquareFactor(heap, batch_axes(matrices, 2).shape, stored_part(batch_axes(matrices, 2)).shape,
+                   column_count(matrices), dtype),
       kind_(kind),
       keeps_(norms),
       ld_(leading_dimension(matrices, dtype)) {}
@@ -124,25 +124,24 @@ TriangularFactors dense_triangles(const View& batch, int64_t order, int64_t ld, 
           pivots};
 }
 
-Ref<Factor> try_small_factor(const Context& context, const View& matrix, DenseKind kind,
-                             uint32_t flags) {
+Ref<SquareFactor> try_small_factor(const Context& context, const View& matrix, DenseKind kind,
+                                   uint32_t flags) {
   if (!is_small(matrix)) return {};
   const int64_t order = column_count(matrix);
   const size_t room = (1 + order) * sizeof(int64_t) + kCacheLine +
                       order * kernels::small_ld(order) * matrix.element_size();
-  Ref<Factor> made = Factor::create_with_room<DenseFactor>(context.heap(), room, context.heap(),
-                                                           matrix, matrix.dtype, kind, Norms::kept);
-  auto& factor = static_cast<DenseFactor&>(*made);
-  if (!factor.try_small(context, matrix, flags, reinterpret_cast<std::byte*>(&factor + 1)))
+  Ref<DenseFactor> made = Factor::create_with_room<DenseFactor>(
+      context.heap(), room, context.heap(), matrix, matrix.dtype, kind, Norms::kept);
+  if (!made->try_small(context, matrix, flags, reinterpret_cast<std::byte*>(made.get() + 1)))
     return {};
   return made;
 }
 
-Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
-                         Norms norms) {
-  Ref<Factor> factor =
+Ref<SquareFactor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
+                               Norms norms) {
+  Ref<DenseFactor> factor =
       Factor::create<DenseFactor>(context.heap(), context.heap(), matrices, dtype, kind, norms);
-  static_cast<DenseFactor&>(*factor).compute_to_keep(context, matrices);
+  factor->compute_to_keep(context, matrices);
   return factor;
 }
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 #include "linalg/interleaved.h"
 
 namespace tensor::linalg {
@@ -15,7 +15,7 @@ enum class Norms : bool { skipped, kept };
 // The factors of getrf or potrf. Making one only plans them; `compute` or `compute_to_keep`
 // follows, with the same matrices. A zero pivot is not an error until the factor is safeguarded, so
 // that a determinant can be 0.
-class DenseFactor final : public Factor {
+class DenseFactor final : public SquareFactor {
  public:
   DenseFactor(Heap& heap, const View& matrices, DType dtype, DenseKind kind, Norms norms);
 
@@ -62,12 +62,12 @@ TriangularFactors dense_triangles(const View& batch, int64_t order, int64_t ld, 
                                   const int64_t* pivots);
 
 // A factor to keep, made in one allocation by the short way, or null if that declines.
-Ref<Factor> try_small_factor(const Context& context, const View& matrix, DenseKind kind,
-                             uint32_t flags);
+Ref<SquareFactor> try_small_factor(const Context& context, const View& matrix, DenseKind kind,
+                                   uint32_t flags);
 
 // A factor to keep, which has not been through its safeguards.
-Ref<Factor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
-                         Norms norms);
+Ref<SquareFactor> factor_dense(Context& context, const View& matrices, DType dtype, DenseKind kind,
+                               Norms norms);
 
 // A batch of matrices that is not empty, and the row-major places for its results.
 struct DenseProblem {
@@ -103,7 +103,7 @@ void factorize(Context& context, const DenseProblem& problem);
 double lange(const Context& context, DType dtype, const Tile& matrix, int64_t order, DenseKind kind,
              double* sums);
 
-// As Factor::substitute. For Cholesky's factors it is potrs.
+// As SquareFactor::substitute. For Cholesky's factors it is potrs.
 void getrs(Context& context, const TriangularFactors& factors, const View& rhs,
            const View& solution, bool adjoint);
 

@@ -8,7 +8,7 @@
 
 #include "kernels/scalar/arithmetic.h"
 #include "kernels/scalar/real.h"
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 #include "linalg/safeguards/unbounded.h"
 #include "linalg/systems.h"
 
@@ -69,7 +69,7 @@ Determinant<WideOf<T>> multiply_pivots(const Context& context, const TriangularF
 }
 
 // Returns determinants or, if there are `logarithms` to fill, their signs.
-Ref<Tensor> determinants(Context& context, const Factor& factor, const Tensor* logarithms) {
+Ref<Tensor> determinants(Context& context, const SquareFactor& factor, const Tensor* logarithms) {
   Ref<Tensor> values = Tensor::empty(context.heap(), factor.dtype(), factor.held());
   const TriangularFactors factors = factor.factors();
   const double pivots = static_cast<double>(values->size()) * static_cast<double>(factor.order());
@@ -98,11 +98,11 @@ Ref<Tensor> determinants(Context& context, const Factor& factor, const Tensor* l
 
 }  // namespace
 
-Ref<Tensor> factor_det(Context& context, const Factor& factor) {
+Ref<Tensor> factor_det(Context& context, const SquareFactor& factor) {
   return determinants(context, factor, nullptr);
 }
 
-std::array<Ref<Tensor>, 2> factor_slogdet(Context& context, const Factor& factor) {
+std::array<Ref<Tensor>, 2> factor_slogdet(Context& context, const SquareFactor& factor) {
   const Ref<Tensor> logarithms =
       Tensor::empty(context.heap(), component_of(factor.dtype()), factor.held());
   Ref<Tensor> signs = determinants(context, factor, logarithms.get());

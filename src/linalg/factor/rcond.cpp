@@ -9,7 +9,7 @@
 #include <span>
 
 #include "kernels/scalar/arithmetic.h"
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 #include "linalg/systems.h"
 #include "runtime/owned.h"
 
@@ -33,7 +33,7 @@ class Estimator {
   using Real = ComponentOf<T>;
   using Trial = std::span<T>;
 
-  Estimator(Context& context, const Factor& factor)
+  Estimator(Context& context, const SquareFactor& factor)
       : context_(context),
         factor_(factor),
         climbs_(factor.held_count(), HeapAllocator<Climb>(context.heap())) {
@@ -136,14 +136,14 @@ class Estimator {
   bool all_finished() const { return std::ranges::all_of(climbs_, &Climb::finished); }
 
   Context& context_;
-  const Factor& factor_;
+  const SquareFactor& factor_;
   HeapVector<Climb> climbs_;
   Ref<Tensor> trials_;
 };
 
 }  // namespace
 
-Ref<Tensor> factor_rcond(Context& context, const Factor& factor) {
+Ref<Tensor> factor_rcond(Context& context, const SquareFactor& factor) {
   Ref<Tensor> result = Tensor::empty(context.heap(), component_of(factor.dtype()), factor.held());
   visit_computed(factor.dtype(), [&]<class T>(T) {
     auto* reciprocals = result->as<ComponentOf<T>>();

@@ -117,13 +117,13 @@ void solve_and_refine(Context& context, const Equilibrated& equilibrated, const 
 
 }  // namespace
 
-Bands stored_matrix(const Factor& factor, const View& stored) {
+Bands stored_matrix(const SquareFactor& factor, const View& stored) {
   const std::optional<BandForm> form = factor.form();
   return form ? Bands::packed(stored, form->align, form->below)
               : Bands::dense(stored, factor.order(), factor.order());
 }
 
-Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int64_t position,
+Equilibrated equilibrate_and_factor(Context& context, const SquareFactor& factor, int64_t position,
                                     const Bands& matrix) {
   const DType dtype = promote(factor.dtype(), DType::float64);
   const std::optional<BandForm> form = factor.form();
@@ -147,7 +147,7 @@ Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int6
   return equilibrated;
 }
 
-Layout part_served(const Factor& factor, int64_t position, const View& x, size_t inner) {
+Layout part_served(const SquareFactor& factor, int64_t position, const View& x, size_t inner) {
   Layout part(x);
   const Extents held = factor.held();
   for (size_t axis = held.size(), own = x.rank() - inner; axis-- > 0; position /= held[axis]) {
@@ -160,7 +160,7 @@ Layout part_served(const Factor& factor, int64_t position, const View& x, size_t
 }
 
 Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated, bool upper) {
-  const Factor& factor = *equilibrated.factor;
+  const SquareFactor& factor = *equilibrated.factor;
   const std::optional<BandForm> form = factor.form();
   Ref<Tensor> stored = upper ? factor.upper(context) : factor.lower(context);
   const Bands triangle = form ? Bands::packed(*stored, form->align, upper ? 0 : form->below)
@@ -184,8 +184,8 @@ Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated
 }  // namespace tensor::linalg
 
 // The refined solutions are kept aside until the others, which may fail, have been written.
-void tensor::Factor::solve_with_equilibrated(Context& context, const View& rhs,
-                                             const View& solution, bool adjoint) const {
+void tensor::SquareFactor::solve_with_equilibrated(Context& context, const View& rhs,
+                                                   const View& solution, bool adjoint) const {
   using namespace linalg;
   const DType wide = promote(solution.dtype, DType::float64);
   const Dims shape = part_served(*this, 0, solution, 2).shape;

@@ -7,19 +7,19 @@
 #include <cstdint>
 
 #include "linalg/banded/bands.h"
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 
 namespace tensor::linalg {
 
 // `matrix` is the one at this position of `factor`. The new factor is not checked yet.
-Equilibrated equilibrate_and_factor(Context& context, const Factor& factor, int64_t position,
+Equilibrated equilibrate_and_factor(Context& context, const SquareFactor& factor, int64_t position,
                                     const Bands& matrix);
 
 // The matrix in a tensor that is stored as the factor's input was.
-Bands stored_matrix(const Factor& factor, const View& stored);
+Bands stored_matrix(const SquareFactor& factor, const View& stored);
 
 // The part of x, which has `inner` axes after a batch, that a held matrix serves.
-Layout part_served(const Factor& factor, int64_t position, const View& x, size_t inner);
+Layout part_served(const SquareFactor& factor, int64_t position, const View& x, size_t inner);
 
 // L or U of the matrix as it was given.
 Ref<Tensor> unscaled_triangle(Context& context, const Equilibrated& equilibrated, bool upper);

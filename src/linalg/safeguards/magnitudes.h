@@ -12,15 +12,13 @@
 #include "core/convert.h"
 #include "core/layout.h"
 #include "kernels/linalg/magnitudes.h"
+#include "linalg/numbers.h"
 #include "linalg/parts.h"
 #include "runtime/context.h"
 
 namespace tensor::linalg {
 
 using kernels::Magnitudes;
-
-template <class T>
-using WideOf = std::conditional_t<kIsComplex<T>, std::complex<double>, double>;
 
 // Within a factor of the root of 2 of the modulus, and it cannot overflow.
 template <class T>

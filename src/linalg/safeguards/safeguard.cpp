@@ -3,7 +3,7 @@
 #include <limits>
 
 #include "linalg/blas/pivots.h"
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 #include "linalg/safeguards/gesvx.h"
 #include "linalg/safeguards/magnitudes.h"
 #include "linalg/safeguards/singularity.h"
@@ -71,9 +71,9 @@ void replace_zero_pivots(const Context& context, const TriangularFactors& factor
 
 using namespace linalg;
 
-void Factor::safeguard(Context& context, const Bands& matrices, uint32_t flags) {
+void SquareFactor::safeguard(Context& context, const Bands& matrices, uint32_t flags) {
   const TriangularFactors own = factors();
-  const Criteria criteria = criteria_for(dtype_, flags);
+  const Criteria criteria = criteria_for(dtype(), flags);
   const SingularityCheck check(context, matrices, own, norms(), criteria);
   pivot_range_ = check.pivot_range();
   if (check.all_sound()) return;
@@ -101,10 +101,10 @@ void Factor::safeguard(Context& context, const Bands& matrices, uint32_t flags) 
   }
 }
 
-void Factor::safeguard_determinants(Context& context, const Bands& matrices) {
+void SquareFactor::safeguard_determinants(Context& context, const Bands& matrices) {
   const TriangularFactors own = factors();
   const SingularityCheck check(context, matrices, own, norms(),
-                               criteria_for(dtype_, TSR_ALLOW_SINGULAR));
+                               criteria_for(dtype(), TSR_ALLOW_SINGULAR));
   if (check.all_sound()) return;
   for (int64_t position = 0, count = held_count(); position < count; ++position) {
     checkpoint_row(context, position, order());
@@ -113,16 +113,16 @@ void Factor::safeguard_determinants(Context& context, const Bands& matrices) {
     const bool was_zero =
         diagonal_magnitudes(context, own.at(position * own.matrix_bytes).second).least == 0;
     const Finding finding = add_equilibrated(
-        context, matrices, position, criteria_for(dtype_, was_zero ? 0 : TSR_ALLOW_SINGULAR));
+        context, matrices, position, criteria_for(dtype(), was_zero ? 0 : TSR_ALLOW_SINGULAR));
     if (was_zero && finding.verdict != Verdict::sound) equilibrated_.pop_back();
   }
 }
 
-Finding Factor::add_equilibrated(Context& context, const Bands& matrices, int64_t position,
-                                 Criteria criteria) {
+Finding SquareFactor::add_equilibrated(Context& context, const Bands& matrices, int64_t position,
+                                       Criteria criteria) {
   equilibrated_.push_back(
       equilibrate_and_factor(context, *this, position, matrices.entry({Batch(held()), position})));
-  const Factor& again = *equilibrated_.back().factor;
+  const SquareFactor& again = *equilibrated_.back().factor;
   criteria.may_equilibrate = false;
   return SingularityCheck(context, stored_matrix(again, *equilibrated_.back().scaled),
                           again.factors(), again.norms(), criteria)[0];

@@ -119,6 +119,10 @@ static void random_numbers(Run* run) {
   WRITE(few, fill_bernoulli, rng, 0.3);
   WRITE(few, fill_gamma, rng, 1e-3, 2);
   WRITE(few, fill_beta, rng, 0.3, 7);
+  tsr_tensor* pairs = MAKE(zeros, TSR_FLOAT32, SHAPE(run->in->side, 2));
+  tsr_tensor* identity = MAKE(eye, TSR_FLOAT64, 2, 2, 0);
+  tsr_tensor* centre = VIEW(select, identity, 0, 0);
+  WRITE(pairs, fill_multivariate_normal, rng, centre, identity);
   WRITE(counts, fill_poisson, rng, 123.4);
   WRITE(counts, fill_binomial, rng, 1000, 0.3);
   WRITE(counts, fill_integers, rng, -5, 1000, 0);
@@ -157,6 +161,7 @@ const Family FAMILIES[FAMILY_COUNT] = {{"creation", creation, USES_WORKERS},
                                        {"triangular systems", triangular_systems, USES_WORKERS},
                                        {"banded systems", banded_systems, USES_WORKERS},
                                        {"dense systems", dense_systems, USES_WORKERS},
+                                       {"decompositions", decompositions, USES_WORKERS},
                                        {"sparse tensors", sparse_tensors, USES_WORKERS},
                                        {"transforms", transforms, USES_WORKERS},
                                        {"texts", texts, 0},

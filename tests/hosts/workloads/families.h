@@ -7,6 +7,7 @@ void products(Run* run);
 void triangular_systems(Run* run);
 void banded_systems(Run* run);
 void dense_systems(Run* run);
+void decompositions(Run* run);
 void sparse_tensors(Run* run);
 void transforms(Run* run);
 

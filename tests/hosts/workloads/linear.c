@@ -56,6 +56,21 @@ void dense_systems(Run* run) {
   run->tsr->factor_release(cholesky);
 }
 
+/* Each takes far longer than a solve, so they get a corner of the matrix. */
+void decompositions(Run* run) {
+  const Operands* in = run->in;
+  tsr_tensor* tall = VIEW(slice, in->matrix, 1, 0, in->side / 8, 1);
+  tsr_tensor* square = VIEW(slice, tall, 0, 0, in->side / 8, 1);
+  MAKE(qr, tall, 0, NULL);
+  MAKE(svd, square, 0, NULL, NULL);
+  MAKE(pinv, MAKE(reshape, tall, SHAPE(-1, 2, 2), 0), -1);
+  MAKE(lstsq, VIEW(broadcast_to, VIEW(slice, tall, 1, 0, 1, 1), SHAPE(in->side, 2)), tall, -1, 0,
+       NULL);
+  MAKE(eigh, square, 0, NULL);
+  MAKE(eigh_banded, in->bands, TSR_BANDS_BY_ROW, 0, 1, 0, NULL);
+  MAKE(eig, square, 0, NULL);
+}
+
 void sparse_tensors(Run* run) {
   const Operands* in = run->in;
   tsr_tensor* columns = VIEW(slice, in->matrix, 1, 0, SMALL, 1);

@@ -53,7 +53,7 @@ typedef struct Family {
   unsigned traits;
 } Family;
 
-enum { FAMILY_COUNT = 21 };
+enum { FAMILY_COUNT = 22 };
 extern const Family FAMILIES[FAMILY_COUNT];
 
 /* Called just before and just after each `_into` call that has already run once. */

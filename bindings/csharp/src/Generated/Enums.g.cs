@@ -185,6 +185,12 @@ public enum MatrixNormOrder
 
     /// <summary>The largest sum of magnitudes along a row.</summary>
     Infinity = TSR_NORM_INFINITY,
+
+    /// <summary>The largest singular value.</summary>
+    Two = TSR_NORM_TWO,
+
+    /// <summary>The sum of the singular values.</summary>
+    Nuclear = TSR_NORM_NUCLEAR,
 }
 
 /// <summary>Where short diagonals sit in their row: superdiagonals, then subdiagonals.</summary>

@@ -31,6 +31,12 @@ partial class Linalg
     /// the upper triangle.</summary>
     public static Factor Cholesky(Tensor matrix, bool upper = false, IfSingular ifSingular = IfSingular.Throw) =>
         new(tsr_cholesky(Scope.Current, matrix, Argument.Flag(upper, TSR_UPPER) | ifSingular.Flags(nameof(ifSingular))), matrix, fillRows: 0);
+
+    /// <summary>Returns the QR factors of matrices of any shape, with Q held as reflectors. Solving with them is least
+    /// squares, and is <c>SingularException</c> unless the columns are independent. They have no determinant, inverse
+    /// or L. If <c>pivot</c> is true, it takes the longest remaining column at each step of QR.</summary>
+    public static Factor QrFactor(Tensor matrix, bool pivot = false) =>
+        new(tsr_qr_factor(Scope.Current, matrix, Argument.Flag(pivot, TSR_PIVOT)), matrix, fillRows: 0);
 }
 
 partial class Factor
@@ -57,7 +63,8 @@ partial class Factor
         return (new(made[0]), new(made[1]));
     }
 
-    /// <summary>Returns an estimate of the reciprocal of each matrix's condition number in the 1-norm.</summary>
+    /// <summary>Returns an estimate of the reciprocal of each matrix's condition number in the 1-norm, or for QR of
+    /// R's.</summary>
     public Tensor Rcond() =>
         new(tsr_factor_rcond(Scope.Current, this));
 
@@ -66,12 +73,23 @@ partial class Factor
     public Tensor Lower() =>
         new(tsr_factor_lower(Scope.Current, this));
 
-    /// <summary>Returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose.</summary>
+    /// <summary>Returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose, and for QR
+    /// it is R.</summary>
     public Tensor Upper() =>
         new(tsr_factor_upper(Scope.Current, this));
 
-    /// <summary>Returns the row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j
-    /// itself.</summary>
+    /// <summary>Returns the row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j itself. For
+    /// QR, it is the column of A that became column j.</summary>
     public Tensor Pivots() =>
         new(tsr_factor_pivots(Scope.Current, this));
+
+    /// <summary>Returns the Q of QR factors. If <c>fullMatrices</c> is true, it makes Q, U and Vh square. Without it,
+    /// they have only K vectors.</summary>
+    public Tensor Q(bool fullMatrices = false) =>
+        new(tsr_factor_q(Scope.Current, this, Argument.Flag(fullMatrices, TSR_FULL_MATRICES)));
+
+    /// <summary>Returns the square Q of QR factors times <c>x</c>, which is [..., M, P] or a vector. Q is never formed.
+    /// If <c>adjoint</c> is true, it uses the conjugate transpose of the first matrix.</summary>
+    public Tensor ApplyQ(Tensor x, bool adjoint = false) =>
+        new(tsr_factor_apply_q(Scope.Current, this, x, Argument.Flag(adjoint, TSR_ADJOINT)));
 }

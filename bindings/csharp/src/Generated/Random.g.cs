@@ -109,6 +109,16 @@ partial class Rng
     public void FillBeta(Tensor result, double a, double b) =>
         tsr_fill_beta(Scope.Current, this, a, b, result);
 
+    /// <summary>Returns a new float32 or float64 [..., D], filled with normal vectors. The mean, [..., D], and the
+    /// covariance, [..., D, D], broadcast to it. A covariance must be symmetric and positive semidefinite.</summary>
+    public Tensor MultivariateNormal(DType dtype, ReadOnlySpan<long> shape, Tensor mean, Tensor covariance) =>
+        Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_multivariate_normal(Scope.Current, this, mean, covariance, result));
+
+    /// <summary>Fills a float32 or float64 [..., D] with normal vectors. The mean, [..., D], and the covariance, [...,
+    /// D, D], broadcast to it. A covariance must be symmetric and positive semidefinite.</summary>
+    public void FillMultivariateNormal(Tensor result, Tensor mean, Tensor covariance) =>
+        tsr_fill_multivariate_normal(Scope.Current, this, mean, covariance, result);
+
     /// <summary>Returns a new integer, float32 or float64 tensor, filled with Poisson counts.</summary>
     public Tensor Poisson(DType dtype, ReadOnlySpan<long> shape, double mean) =>
         Tensor.Empty(dtype, shape).FilledBy(result => tsr_fill_poisson(Scope.Current, this, mean, result));

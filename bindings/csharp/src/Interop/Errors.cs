@@ -22,6 +22,7 @@ internal static class Errors
             TSR_OUT_OF_MEMORY => new TensorOutOfMemoryException(message),
             TSR_SINGULAR => new SingularMatrixException(message),
             TSR_NOT_POSITIVE_DEFINITE => new NotPositiveDefiniteException(message),
+            TSR_NOT_CONVERGED => new NotConvergedException(message),
             TSR_NOT_WRITABLE => new NotWritableException(message),
             TSR_IO_FAILED => new TensorIOException(message),
             TSR_BAD_FORMAT => new BadFormatException(message),

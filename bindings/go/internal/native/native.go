@@ -551,6 +551,81 @@ extern long long _wrap_tsr_inv_into_libtensor(long long arg1, long long arg2, sw
 #cgo noescape _wrap_tsr_program_result_count_libtensor
 #cgo nocallback _wrap_tsr_program_result_count_libtensor
 extern swig_intgo _wrap_tsr_program_result_count_libtensor(long long arg1);
+#cgo noescape _wrap_shim_qr_libtensor
+#cgo nocallback _wrap_shim_qr_libtensor
+extern long long _wrap_shim_qr_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_shim_qr_pivoted_libtensor
+#cgo nocallback _wrap_shim_qr_pivoted_libtensor
+extern long long _wrap_shim_qr_pivoted_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_shim_svd_libtensor
+#cgo nocallback _wrap_shim_svd_libtensor
+extern long long _wrap_shim_svd_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_tsr_svdvals_libtensor
+#cgo nocallback _wrap_tsr_svdvals_libtensor
+extern long long _wrap_tsr_svdvals_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_shim_lstsq_libtensor
+#cgo nocallback _wrap_shim_lstsq_libtensor
+extern long long _wrap_shim_lstsq_libtensor(long long arg1, long long arg2, long long arg3, double arg4, swig_intgo arg5, swig_intgo arg6, swig_voidp arg7);
+#cgo noescape _wrap_tsr_pinv_libtensor
+#cgo nocallback _wrap_tsr_pinv_libtensor
+extern long long _wrap_tsr_pinv_libtensor(long long arg1, long long arg2, double arg3);
+#cgo noescape _wrap_tsr_matrix_rank_libtensor
+#cgo nocallback _wrap_tsr_matrix_rank_libtensor
+extern long long _wrap_tsr_matrix_rank_libtensor(long long arg1, long long arg2, double arg3);
+#cgo noescape _wrap_tsr_cond_libtensor
+#cgo nocallback _wrap_tsr_cond_libtensor
+extern long long _wrap_tsr_cond_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_shim_eigh_libtensor
+#cgo nocallback _wrap_shim_eigh_libtensor
+extern long long _wrap_shim_eigh_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_shim_eigh_range_libtensor
+#cgo nocallback _wrap_shim_eigh_range_libtensor
+extern long long _wrap_shim_eigh_range_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5, swig_intgo arg6, swig_voidp arg7);
+#cgo noescape _wrap_tsr_eigvalsh_libtensor
+#cgo nocallback _wrap_tsr_eigvalsh_libtensor
+extern long long _wrap_tsr_eigvalsh_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, swig_intgo arg5);
+#cgo noescape _wrap_shim_eigh_generalized_libtensor
+#cgo nocallback _wrap_shim_eigh_generalized_libtensor
+extern long long _wrap_shim_eigh_generalized_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6, swig_intgo arg7, swig_voidp arg8);
+#cgo noescape _wrap_tsr_eigvalsh_generalized_libtensor
+#cgo nocallback _wrap_tsr_eigvalsh_generalized_libtensor
+extern long long _wrap_tsr_eigvalsh_generalized_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_shim_eigh_banded_libtensor
+#cgo nocallback _wrap_shim_eigh_banded_libtensor
+extern long long _wrap_shim_eigh_banded_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5, swig_intgo arg6, swig_intgo arg7, swig_voidp arg8);
+#cgo noescape _wrap_tsr_eigvalsh_banded_libtensor
+#cgo nocallback _wrap_tsr_eigvalsh_banded_libtensor
+extern long long _wrap_tsr_eigvalsh_banded_libtensor(long long arg1, long long arg2, swig_intgo arg3, long long arg4, long long arg5, swig_intgo arg6);
+#cgo noescape _wrap_shim_eigh_tridiagonal_libtensor
+#cgo nocallback _wrap_shim_eigh_tridiagonal_libtensor
+extern long long _wrap_shim_eigh_tridiagonal_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5, swig_intgo arg6, swig_voidp arg7);
+#cgo noescape _wrap_tsr_eigvalsh_tridiagonal_libtensor
+#cgo nocallback _wrap_tsr_eigvalsh_tridiagonal_libtensor
+extern long long _wrap_tsr_eigvalsh_tridiagonal_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
+#cgo noescape _wrap_shim_eig_libtensor
+#cgo nocallback _wrap_shim_eig_libtensor
+extern long long _wrap_shim_eig_libtensor(long long arg1, long long arg2, swig_intgo arg3, swig_intgo arg4, swig_voidp arg5);
+#cgo noescape _wrap_tsr_eigvals_libtensor
+#cgo nocallback _wrap_tsr_eigvals_libtensor
+extern long long _wrap_tsr_eigvals_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_matrix_power_libtensor
+#cgo nocallback _wrap_tsr_matrix_power_libtensor
+extern long long _wrap_tsr_matrix_power_libtensor(long long arg1, long long arg2, long long arg3);
+#cgo noescape _wrap_tsr_expm_libtensor
+#cgo nocallback _wrap_tsr_expm_libtensor
+extern long long _wrap_tsr_expm_libtensor(long long arg1, long long arg2);
+#cgo noescape _wrap_tsr_qr_factor_libtensor
+#cgo nocallback _wrap_tsr_qr_factor_libtensor
+extern long long _wrap_tsr_qr_factor_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_factor_q_libtensor
+#cgo nocallback _wrap_tsr_factor_q_libtensor
+extern long long _wrap_tsr_factor_q_libtensor(long long arg1, long long arg2, swig_intgo arg3);
+#cgo noescape _wrap_tsr_factor_apply_q_libtensor
+#cgo nocallback _wrap_tsr_factor_apply_q_libtensor
+extern long long _wrap_tsr_factor_apply_q_libtensor(long long arg1, long long arg2, long long arg3, swig_intgo arg4);
+#cgo noescape _wrap_tsr_fill_multivariate_normal_libtensor
+#cgo nocallback _wrap_tsr_fill_multivariate_normal_libtensor
+extern long long _wrap_tsr_fill_multivariate_normal_libtensor(long long arg1, long long arg2, long long arg3, long long arg4, long long arg5);
 #cgo noescape _wrap_shim_context_create_libtensor
 #cgo nocallback _wrap_shim_context_create_libtensor
 extern long long _wrap_shim_context_create_libtensor(swig_intgo arg1, swig_intgo arg2, swig_intgo arg3, long long arg4);
@@ -2375,6 +2450,284 @@ func Tsr_program_result_count(arg1 int64) (_swig_ret int) {
 	var swig_r int
 	_swig_i_0 := arg1
 	swig_r = (int)(C._wrap_tsr_program_result_count_libtensor(C.longlong(_swig_i_0)))
+	return swig_r
+}
+
+func Shim_qr(arg1 int64, arg2 int64, arg3 int, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_qr_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_qr_pivoted(arg1 int64, arg2 int64, arg3 int, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_qr_pivoted_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_svd(arg1 int64, arg2 int64, arg3 int, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_svd_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_svdvals(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_svdvals_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Shim_lstsq(arg1 int64, arg2 int64, arg3 int64, arg4 float64, arg5 int, arg6 int, arg7 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	var _swig_i_6 *C.char
+	_swig_i_6 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg7)))
+	swig_r = (int64)(C._wrap_shim_lstsq_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.double(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_intgo(_swig_i_5), C.swig_voidp(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_pinv(arg1 int64, arg2 int64, arg3 float64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_pinv_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_matrix_rank(arg1 int64, arg2 int64, arg3 float64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_matrix_rank_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.double(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_cond(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_cond_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Shim_eigh(arg1 int64, arg2 int64, arg3 int, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_eigh_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_eigh_range(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int, arg6 int, arg7 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	var _swig_i_6 *C.char
+	_swig_i_6 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg7)))
+	swig_r = (int64)(C._wrap_shim_eigh_range_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4), C.swig_intgo(_swig_i_5), C.swig_voidp(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_eigvalsh(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_eigvalsh_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.swig_intgo(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_eigh_generalized(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int, arg7 int, arg8 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	var _swig_i_7 *C.char
+	_swig_i_7 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg8)))
+	swig_r = (int64)(C._wrap_shim_eigh_generalized_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5), C.swig_intgo(_swig_i_6), C.swig_voidp(_swig_i_7)))
+	return swig_r
+}
+
+func Tsr_eigvalsh_generalized(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_eigvalsh_generalized_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Shim_eigh_banded(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64, arg6 int, arg7 int, arg8 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	_swig_i_6 := arg7
+	var _swig_i_7 *C.char
+	_swig_i_7 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg8)))
+	swig_r = (int64)(C._wrap_shim_eigh_banded_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5), C.swig_intgo(_swig_i_6), C.swig_voidp(_swig_i_7)))
+	return swig_r
+}
+
+func Tsr_eigvalsh_banded(arg1 int64, arg2 int64, arg3 int, arg4 int64, arg5 int64, arg6 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	swig_r = (int64)(C._wrap_tsr_eigvalsh_banded_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5)))
+	return swig_r
+}
+
+func Shim_eigh_tridiagonal(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64, arg6 int, arg7 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	_swig_i_5 := arg6
+	var _swig_i_6 *C.char
+	_swig_i_6 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg7)))
+	swig_r = (int64)(C._wrap_shim_eigh_tridiagonal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4), C.swig_intgo(_swig_i_5), C.swig_voidp(_swig_i_6)))
+	return swig_r
+}
+
+func Tsr_eigvalsh_tridiagonal(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_eigvalsh_tridiagonal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
+	return swig_r
+}
+
+func Shim_eig(arg1 int64, arg2 int64, arg3 int, arg4 int, arg5 []int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	var _swig_i_4 *C.char
+	_swig_i_4 = (*C.char)(unsafe.Pointer(unsafe.SliceData(arg5)))
+	swig_r = (int64)(C._wrap_shim_eig_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2), C.swig_intgo(_swig_i_3), C.swig_voidp(_swig_i_4)))
+	return swig_r
+}
+
+func Tsr_eigvals(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_eigvals_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_matrix_power(arg1 int64, arg2 int64, arg3 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_matrix_power_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_expm(arg1 int64, arg2 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	swig_r = (int64)(C._wrap_tsr_expm_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1)))
+	return swig_r
+}
+
+func Tsr_qr_factor(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_qr_factor_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_factor_q(arg1 int64, arg2 int64, arg3 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	swig_r = (int64)(C._wrap_tsr_factor_q_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.swig_intgo(_swig_i_2)))
+	return swig_r
+}
+
+func Tsr_factor_apply_q(arg1 int64, arg2 int64, arg3 int64, arg4 int) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	swig_r = (int64)(C._wrap_tsr_factor_apply_q_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.swig_intgo(_swig_i_3)))
+	return swig_r
+}
+
+func Tsr_fill_multivariate_normal(arg1 int64, arg2 int64, arg3 int64, arg4 int64, arg5 int64) (_swig_ret int64) {
+	var swig_r int64
+	_swig_i_0 := arg1
+	_swig_i_1 := arg2
+	_swig_i_2 := arg3
+	_swig_i_3 := arg4
+	_swig_i_4 := arg5
+	swig_r = (int64)(C._wrap_tsr_fill_multivariate_normal_libtensor(C.longlong(_swig_i_0), C.longlong(_swig_i_1), C.longlong(_swig_i_2), C.longlong(_swig_i_3), C.longlong(_swig_i_4)))
 	return swig_r
 }
 

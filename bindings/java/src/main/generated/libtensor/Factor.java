@@ -50,7 +50,8 @@ public final class Factor extends FactorBase {
     return new Slogdet(made[0], made[1]);
   }
 
-  /** Returns an estimate of the reciprocal of each matrix's condition number in the 1-norm. */
+  /** Returns an estimate of the reciprocal of each matrix's condition number in the 1-norm, or
+   * for QR of R's. */
   public Tensor rcond() {
     return Call.tensor(c -> Native.tsr_factor_rcond(c.context(), c.use(this)));
   }
@@ -62,14 +63,26 @@ public final class Factor extends FactorBase {
     return Call.tensor(c -> Native.tsr_factor_lower(c.context(), c.use(this)));
   }
 
-  /** Returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose. */
+  /** Returns U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose,
+   * and for QR it is R. */
   public Tensor upper() {
     return Call.tensor(c -> Native.tsr_factor_upper(c.context(), c.use(this)));
   }
 
   /** Returns the row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j
-   * itself. */
+   * itself. For QR, it is the column of A that became column j. */
   public Tensor pivots() {
     return Call.tensor(c -> Native.tsr_factor_pivots(c.context(), c.use(this)));
+  }
+
+  /** Returns the Q of QR factors. It takes {@code MatrixOption.FULL_MATRICES}. */
+  public Tensor q(MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_factor_q(c.context(), c.use(this), MatrixOption.flags(options)));
+  }
+
+  /** Returns the square Q of QR factors times {@code x}, which is [..., M, P] or a vector. Q is
+   * never formed. It takes {@code MatrixOption.ADJOINT}. */
+  public Tensor applyQ(Tensor x, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_factor_apply_q(c.context(), c.use(this), c.use(x), MatrixOption.flags(options)));
   }
 }

@@ -231,6 +231,220 @@ public final class Linalg {
     return new Slogdet(made[0], made[1]);
   }
 
+  /** Returns q with orthonormal columns, [..., M, K], and the upper triangle R, [..., K, N],
+   * whose diagonal is not negative. It takes {@code MatrixOption.FULL_MATRICES}. */
+  public static Qr qr(Tensor matrix, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_qr(c.context(), c.use(matrix), MatrixOption.flags(options), 3, out));
+    return new Qr(made[0], made[1]);
+  }
+
+  /** Returns as {@code qr}, of the columns that the int64 {@code order} lists, which makes R's
+   * diagonal descend. It takes {@code MatrixOption.FULL_MATRICES}. */
+  public static QrPivoted qrPivoted(Tensor matrix, MatrixOption... options) {
+    Tensor[] made = Call.tensors(3, (c, out) -> Native.shim_qr_pivoted(c.context(), c.use(matrix), MatrixOption.flags(options), 7, out));
+    return new QrPivoted(made[0], made[1], made[2]);
+  }
+
+  /** Returns the singular value decomposition U diag(s) Vh: [..., M, K], descending [..., K] and
+   * [..., K, N]. It takes {@code MatrixOption.FULL_MATRICES}. */
+  public static Svd svd(Tensor matrix, MatrixOption... options) {
+    Tensor[] made = Call.tensors(3, (c, out) -> Native.shim_svd(c.context(), c.use(matrix), MatrixOption.flags(options), 7, out));
+    return new Svd(made[0], made[1], made[2]);
+  }
+
+  /** Returns the singular values alone, descending. */
+  public static Tensor svdvals(Tensor matrix) {
+    return Call.tensor(c -> Native.tsr_svdvals(c.context(), c.use(matrix)));
+  }
+
+  /** Returns the shortest x that minimises |A x - rhs|, and each matrix's int64 rank, judged
+   * with its columns scaled to length 1. {@code rhs} is [..., M, P] or a vector. It takes {@code
+   * MatrixOption.ADJOINT}. */
+  public static Lstsq lstsq(Tensor matrix, Tensor rhs, double tolerance, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_lstsq(c.context(), c.use(matrix), c.use(rhs), tolerance, MatrixOption.flags(options), 3, out));
+    return new Lstsq(made[0], made[1]);
+  }
+
+  /** Returns the shortest x that minimises |A x - rhs|, and each matrix's int64 rank, judged
+   * with its columns scaled to length 1. {@code rhs} is [..., M, P] or a vector. It takes {@code
+   * MatrixOption.ADJOINT}. In this form, {@code tolerance} is -1. */
+  public static Lstsq lstsq(Tensor matrix, Tensor rhs, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_lstsq(c.context(), c.use(matrix), c.use(rhs), -1, MatrixOption.flags(options), 3, out));
+    return new Lstsq(made[0], made[1]);
+  }
+
+  /** Returns the pseudoinverse, [..., N, M], which leaves out singular values up to the
+   * tolerance. In this form, {@code tolerance} is -1. */
+  public static Tensor pinv(Tensor matrix) {
+    return Call.tensor(c -> Native.tsr_pinv(c.context(), c.use(matrix), -1));
+  }
+
+  /** Returns the pseudoinverse, [..., N, M], which leaves out singular values up to the
+   * tolerance. */
+  public static Tensor pinv(Tensor matrix, double tolerance) {
+    return Call.tensor(c -> Native.tsr_pinv(c.context(), c.use(matrix), tolerance));
+  }
+
+  /** Returns how many singular values exceed the tolerance, as int64. In this form, {@code
+   * tolerance} is -1. */
+  public static Tensor matrixRank(Tensor matrix) {
+    return Call.tensor(c -> Native.tsr_matrix_rank(c.context(), c.use(matrix), -1));
+  }
+
+  /** Returns how many singular values exceed the tolerance, as int64. */
+  public static Tensor matrixRank(Tensor matrix, double tolerance) {
+    return Call.tensor(c -> Native.tsr_matrix_rank(c.context(), c.use(matrix), tolerance));
+  }
+
+  /** Returns the condition number, |A| |A^-1|. It is infinite if A has no inverse. Only {@code
+   * MatrixNorm.TWO} allows M and N to differ. In this form, {@code norm} is {@code
+   * MatrixNorm.TWO}. */
+  public static Tensor cond(Tensor matrix) {
+    return Call.tensor(c -> Native.tsr_cond(c.context(), c.use(matrix), Native.TSR_NORM_TWO));
+  }
+
+  /** Returns the condition number, |A| |A^-1|. It is infinite if A has no inverse. Only {@code
+   * MatrixNorm.TWO} allows M and N to differ. */
+  public static Tensor cond(Tensor matrix, MatrixNorm norm) {
+    return Call.tensor(c -> Native.tsr_cond(c.context(), c.use(matrix), norm.code));
+  }
+
+  /** Returns the eigenvalues and orthonormal eigenvectors of Hermitian matrices. It takes {@code
+   * MatrixOption.UPPER}. */
+  public static Eigenpairs eigh(Tensor matrix, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh(c.context(), c.use(matrix), MatrixOption.flags(options), 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns as {@code eigh}, for some of the eigenvalues. It takes {@code MatrixOption.UPPER}. */
+  public static Eigenpairs eighRange(Tensor matrix, long first, long count, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_range(c.context(), c.use(matrix), first, count, MatrixOption.flags(options), 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns the eigenvalues alone of Hermitian matrices. It takes {@code MatrixOption.UPPER}. */
+  public static Tensor eigvalsh(Tensor matrix, long first, long count, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvalsh(c.context(), c.use(matrix), first, count, MatrixOption.flags(options)));
+  }
+
+  /** Returns the eigenvalues alone of Hermitian matrices. It takes {@code MatrixOption.UPPER}.
+   * In this form, {@code first} is 0, {@code count} is -1. */
+  public static Tensor eigvalsh(Tensor matrix, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvalsh(c.context(), c.use(matrix), 0, -1, MatrixOption.flags(options)));
+  }
+
+  /** Solves A x = value B x for Hermitian A and positive definite B, with x^H B x = 1. Any other
+   * B is {@code TensorException.NotPositiveDefinite}. It takes {@code MatrixOption.UPPER}. */
+  public static Eigenpairs eighGeneralized(Tensor a, Tensor b, long first, long count, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_generalized(c.context(), c.use(a), c.use(b), first, count, MatrixOption.flags(options), 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Solves A x = value B x for Hermitian A and positive definite B, with x^H B x = 1. Any other
+   * B is {@code TensorException.NotPositiveDefinite}. It takes {@code MatrixOption.UPPER}. In
+   * this form, {@code first} is 0, {@code count} is -1. */
+  public static Eigenpairs eighGeneralized(Tensor a, Tensor b, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_generalized(c.context(), c.use(a), c.use(b), 0, -1, MatrixOption.flags(options), 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns the values alone of {@code eighGeneralized}. It takes {@code MatrixOption.UPPER}. */
+  public static Tensor eigvalshGeneralized(Tensor a, Tensor b, long first, long count, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_generalized(c.context(), c.use(a), c.use(b), first, count, MatrixOption.flags(options)));
+  }
+
+  /** Returns the values alone of {@code eighGeneralized}. It takes {@code MatrixOption.UPPER}.
+   * In this form, {@code first} is 0, {@code count} is -1. */
+  public static Tensor eigvalshGeneralized(Tensor a, Tensor b, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_generalized(c.context(), c.use(a), c.use(b), 0, -1, MatrixOption.flags(options)));
+  }
+
+  /** Returns as {@code eighRange}, given the bands of a triangle, as for {@code bandedCholesky}.
+   * It takes {@code MatrixOption.UPPER}. */
+  public static Eigenpairs eighBanded(Tensor bands, BandLayout layout, long first, long count, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_banded(c.context(), c.use(bands), layout.code, first, count, MatrixOption.flags(options), 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns as {@code eighRange}, given the bands of a triangle, as for {@code bandedCholesky}.
+   * It takes {@code MatrixOption.UPPER}. In this form, {@code first} is 0, {@code count} is -1. */
+  public static Eigenpairs eighBanded(Tensor bands, BandLayout layout, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_banded(c.context(), c.use(bands), layout.code, 0, -1, MatrixOption.flags(options), 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns the values alone of {@code eighBanded}. It takes {@code MatrixOption.UPPER}. */
+  public static Tensor eigvalshBanded(Tensor bands, BandLayout layout, long first, long count, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_banded(c.context(), c.use(bands), layout.code, first, count, MatrixOption.flags(options)));
+  }
+
+  /** Returns the values alone of {@code eighBanded}. It takes {@code MatrixOption.UPPER}. In
+   * this form, {@code first} is 0, {@code count} is -1. */
+  public static Tensor eigvalshBanded(Tensor bands, BandLayout layout, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_banded(c.context(), c.use(bands), layout.code, 0, -1, MatrixOption.flags(options)));
+  }
+
+  /** Returns as {@code eighRange}, given the main diagonal, [..., N], and the one below it,
+   * [..., N - 1]. In this form, {@code first} is 0, {@code count} is -1. */
+  public static Eigenpairs eighTridiagonal(Tensor diagonal, Tensor lower) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_tridiagonal(c.context(), c.use(diagonal), c.use(lower), 0, -1, 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns as {@code eighRange}, given the main diagonal, [..., N], and the one below it,
+   * [..., N - 1]. In this form, {@code count} is -1. */
+  public static Eigenpairs eighTridiagonal(Tensor diagonal, Tensor lower, long first) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_tridiagonal(c.context(), c.use(diagonal), c.use(lower), first, -1, 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns as {@code eighRange}, given the main diagonal, [..., N], and the one below it,
+   * [..., N - 1]. */
+  public static Eigenpairs eighTridiagonal(Tensor diagonal, Tensor lower, long first, long count) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eigh_tridiagonal(c.context(), c.use(diagonal), c.use(lower), first, count, 3, out));
+    return new Eigenpairs(made[0], made[1]);
+  }
+
+  /** Returns the values alone of {@code eighTridiagonal}. In this form, {@code first} is 0,
+   * {@code count} is -1. */
+  public static Tensor eigvalshTridiagonal(Tensor diagonal, Tensor lower) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_tridiagonal(c.context(), c.use(diagonal), c.use(lower), 0, -1));
+  }
+
+  /** Returns the values alone of {@code eighTridiagonal}. In this form, {@code count} is -1. */
+  public static Tensor eigvalshTridiagonal(Tensor diagonal, Tensor lower, long first) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_tridiagonal(c.context(), c.use(diagonal), c.use(lower), first, -1));
+  }
+
+  /** Returns the values alone of {@code eighTridiagonal}. */
+  public static Tensor eigvalshTridiagonal(Tensor diagonal, Tensor lower, long first, long count) {
+    return Call.tensor(c -> Native.tsr_eigvalsh_tridiagonal(c.context(), c.use(diagonal), c.use(lower), first, count));
+  }
+
+  /** Returns the eigenvalues of square matrices, in the order of {@code sort}, and eigenvectors
+   * of length 1. Both are complex. It takes {@code MatrixOption.NO_BALANCE}. */
+  public static Eig eig(Tensor matrix, MatrixOption... options) {
+    Tensor[] made = Call.tensors(2, (c, out) -> Native.shim_eig(c.context(), c.use(matrix), MatrixOption.flags(options), 3, out));
+    return new Eig(made[0], made[1]);
+  }
+
+  /** Returns the values alone of {@code eig}. It takes {@code MatrixOption.NO_BALANCE}. */
+  public static Tensor eigvals(Tensor matrix, MatrixOption... options) {
+    return Call.tensor(c -> Native.tsr_eigvals(c.context(), c.use(matrix), MatrixOption.flags(options)));
+  }
+
+  /** Returns the product of {@code exponent} copies of each square matrix, or if that is
+   * negative of its inverse. */
+  public static Tensor matrixPower(Tensor matrix, long exponent) {
+    return Call.tensor(c -> Native.tsr_matrix_power(c.context(), c.use(matrix), exponent));
+  }
+
+  /** Returns the exponential of each square matrix. One that overflows is {@code
+   * TensorException.OutOfRange}. */
+  public static Tensor expm(Tensor matrix) {
+    return Call.tensor(c -> Native.tsr_expm(c.context(), c.use(matrix)));
+  }
+
   /** Returns the LU factors, with partial pivoting, of bands of which {@code below} lie under
    * the main diagonal. */
   public static Factor bandedLu(Tensor bands, BandLayout layout, long below) {
@@ -269,5 +483,12 @@ public final class Linalg {
    * MatrixOption.ALLOW_SINGULAR}, {@code MatrixOption.NAN_IF_SINGULAR}. */
   public static Factor cholesky(Tensor matrix, MatrixOption... options) {
     return Factor.make(matrix, 0, c -> Native.tsr_cholesky(c.context(), c.use(matrix), MatrixOption.flags(options)));
+  }
+
+  /** Returns the QR factors of matrices of any shape, with Q held as reflectors. Solving with
+   * them is least squares, and is {@code TensorException.Singular} unless the columns are
+   * independent. They have no determinant, inverse or L. It takes {@code MatrixOption.PIVOT}. */
+  public static Factor qrFactor(Tensor matrix, MatrixOption... options) {
+    return Factor.make(matrix, 0, c -> Native.tsr_qr_factor(c.context(), c.use(matrix), MatrixOption.flags(options)));
   }
 }

@@ -9,7 +9,11 @@ public enum MatrixNorm {
   /** The largest sum of magnitudes down a column. */
   ONE(Native.TSR_NORM_ONE),
   /** The largest sum of magnitudes along a row. */
-  INFINITY(Native.TSR_NORM_INFINITY);
+  INFINITY(Native.TSR_NORM_INFINITY),
+  /** The largest singular value. */
+  TWO(Native.TSR_NORM_TWO),
+  /** The sum of the singular values. */
+  NUCLEAR(Native.TSR_NORM_NUCLEAR);
 
   final int code;
 

@@ -17,7 +17,13 @@ public enum MatrixOption {
    * size. */
   ALLOW_SINGULAR(Native.TSR_ALLOW_SINGULAR),
   /** Gives NaN in all results of a matrix that would fail, and keeps the rest of a batch. */
-  NAN_IF_SINGULAR(Native.TSR_NAN_IF_SINGULAR);
+  NAN_IF_SINGULAR(Native.TSR_NAN_IF_SINGULAR),
+  /** Makes Q, U and Vh square. Without it, they have only K vectors. */
+  FULL_MATRICES(Native.TSR_FULL_MATRICES),
+  /** Takes the longest remaining column at each step of QR. */
+  PIVOT(Native.TSR_PIVOT),
+  /** Does not permute and scale a matrix before finding its eigenvalues. */
+  NO_BALANCE(Native.TSR_NO_BALANCE);
 
   final int code;
 

@@ -233,6 +233,29 @@ public final class Rng extends RngBase {
     return result;
   }
 
+  /** Returns a new float32 or float64 [..., D], filled with normal vectors. The mean, [..., D],
+   * and the covariance, [..., D, D], broadcast to it. A covariance must be symmetric and
+   * positive semidefinite. */
+  public Tensor multivariateNormal(Tensor mean, Tensor covariance, DType dtype, long... shape) {
+    return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_multivariate_normal(c.context(), c.use(this), c.use(mean), c.use(covariance), c.use(result))));
+  }
+
+  /** Fills a float32 or float64 [..., D] with normal vectors. The mean, [..., D], and the
+   * covariance, [..., D, D], broadcast to it. A covariance must be symmetric and positive
+   * semidefinite. It returns that tensor. */
+  public Tensor multivariateNormalInto(Tensor mean, Tensor covariance, Tensor result) {
+    try (Handle heldContext = Context.current().beginCall();
+        Handle heldRng = this.use();
+        Handle heldMean = mean.use();
+        Handle heldCovariance = covariance.use();
+        Handle heldResult = result.use()) {
+      Call.check(Native.tsr_fill_multivariate_normal(heldContext.address, heldRng.address, heldMean.address, heldCovariance.address, heldResult.address));
+    } catch (TensorException.OutOfMemory e) {
+      Call.run(c -> Native.tsr_fill_multivariate_normal(c.context(), c.use(this), c.use(mean), c.use(covariance), c.use(result)));
+    }
+    return result;
+  }
+
   /** Returns a new integer, float32 or float64 tensor, filled with Poisson counts. */
   public Tensor poisson(double mean, DType dtype, long... shape) {
     return Tensor.filled(dtype, shape, result -> Call.run(c -> Native.tsr_fill_poisson(c.context(), c.use(this), mean, c.use(result))));

@@ -26,6 +26,7 @@ public abstract class TensorException extends RuntimeException {
       case Native.TSR_OUT_OF_MEMORY -> new OutOfMemory(message);
       case Native.TSR_SINGULAR -> new Singular(message);
       case Native.TSR_NOT_POSITIVE_DEFINITE -> new NotPositiveDefinite(message);
+      case Native.TSR_NOT_CONVERGED -> new NotConverged(message);
       case Native.TSR_NOT_WRITABLE -> new NotWritable(message);
       case Native.TSR_IO_FAILED -> new IoFailed(message);
       case Native.TSR_BAD_FORMAT -> new BadFormat(message);
@@ -130,6 +131,15 @@ public abstract class TensorException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     LimitExceeded(String message) {
+      super(message);
+    }
+  }
+
+  /** An iteration did not reach its answer. */
+  public static final class NotConverged extends TensorException {
+    private static final long serialVersionUID = 1;
+
+    NotConverged(String message) {
       super(message);
     }
   }

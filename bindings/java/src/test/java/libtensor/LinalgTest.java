@@ -134,6 +134,18 @@ class LinalgTest extends Scoped {
   }
 
   @Test
+  void decompositionsGiveRecordsAndTakeDefaults() {
+    Tensor a = matrix(2, 1, 1, 2);
+    assertNear(Linalg.eigh(a).values(), 1, 3);
+    assertNear(Linalg.eigvalsh(a, -1, 1), 3);
+    assertNear(Linalg.svd(a).s(), 3, 1);
+    assertNear(Linalg.lstsq(a, vector(3, 3)).solution(), 1, 1);
+    assertNear(Linalg.qrFactor(a, MatrixOption.PIVOT).solve(vector(3, 3)), 1, 1);
+    assertNear(Linalg.cond(a), 3);
+    assertThrows(TensorException.InvalidArgument.class, () -> Linalg.eig(a.div(0)));
+  }
+
+  @Test
   void sparseMatricesConvertAndMultiply() {
     SparseTensor a = SparseTensor.fromDense(matrix(0, 1, 2, 3, 0, 0));
     Csr csr = a.toCsr();

@@ -1,4 +1,4 @@
-#include "linalg/factor/factor.h"
+#include "linalg/factor/square_factor.h"
 
 #include <cstring>
 #include <numeric>
@@ -10,26 +10,17 @@
 
 namespace tensor {
 
-Factor::Factor(Heap& heap, Extents batch, Extents held, int64_t order, DType dtype)
-    : dtype_(dtype), shape_(batch), held_(held), equilibrated_(HeapAllocator<Equilibrated>(heap)) {
-  shape_.append(Dims{order, order});
-}
+SquareFactor::SquareFactor(Heap& heap, Extents batch, Extents held, int64_t order, DType dtype)
+    : Factor(Kind::square, dtype, batch, order, order),
+      held_(held),
+      equilibrated_(HeapAllocator<Equilibrated>(heap)) {}
 
-void Factor::release() const {
-  if (!references_.decrement()) return;
-  const auto home = Ref<Heap>::adopt(home_);
-  const size_t bytes = bytes_;
-  auto* block = const_cast<Factor*>(this);
-  block->~Factor();
-  home->deallocate(block, bytes);
-}
-
-int64_t Factor::held_count() const {
+int64_t SquareFactor::held_count() const {
   return std::accumulate(held_.begin(), held_.end(), int64_t{1}, std::multiplies<>());
 }
 
-void Factor::solve_as_factored(Context& context, const View& rhs, const View& solution,
-                               bool adjoint) const {
+void SquareFactor::solve_as_factored(Context& context, const View& rhs, const View& solution,
+                                     bool adjoint) const {
   linalg::TriangularFactors own = factors();
   adjoint &= !own.is_cholesky();
   if (adjoint) own = own.adjoint();
@@ -40,13 +31,13 @@ void Factor::solve_as_factored(Context& context, const View& rhs, const View& so
 namespace linalg {
 namespace {
 
-Dims solution_shape(const Factor& factor, const View& rhs, uint32_t flags) {
+Dims solution_shape(const SquareFactor& factor, const View& rhs, uint32_t flags) {
   require_known_flags(flags, TSR_ADJOINT);
   const View matrices{nullptr, factor.dtype(), factor.shape(), factor.shape()};
   return applied_shape({"factor", matrices, 2}, factor.order(), "rhs", rhs);
 }
 
-void solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
+void solve(Context& context, const SquareFactor& factor, const View& rhs, uint32_t flags,
            const View& result) {
   if (result.size() == 0) return;
   const Sides sides(rhs, result);
@@ -55,7 +46,7 @@ void solve(Context& context, const Factor& factor, const View& rhs, uint32_t fla
   });
 }
 
-Ref<Tensor> triangles_of(Context& context, const Factor& factor, bool upper) {
+Ref<Tensor> triangles_of(Context& context, const SquareFactor& factor, bool upper) {
   Ref<Tensor> held = upper ? factor.upper(context) : factor.lower(context);
   for (const Equilibrated& equilibrated : factor.equilibrated()) {
     transfer(context, *unscaled_triangle(context, equilibrated, upper),
@@ -65,7 +56,7 @@ Ref<Tensor> triangles_of(Context& context, const Factor& factor, bool upper) {
 }
 
 // Of the held matrices, as they were first factored.
-void write_pivots(const Context& context, const Factor& factor, int64_t* rows) {
+void write_pivots(const Context& context, const SquareFactor& factor, int64_t* rows) {
   const TriangularFactors factors = factor.factors();
   const int64_t order = factor.order();
   for_each_part(context, factor.held_count() * order, kCheckedElements, [&](Range part) {
@@ -87,7 +78,7 @@ void set_unit_diagonal(Context& context, const View& matrices) {
   transfer(context, {reinterpret_cast<std::byte*>(&one), DType::boolean, {}, {}}, diagonals);
 }
 
-Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> held) {
+Ref<Tensor> for_whole_batch(Context& context, const SquareFactor& factor, Ref<Tensor> held) {
   if (same_extents(factor.held(), factor.batch())) return held;
   Dims shape(factor.batch());
   shape.append(held->shape.subspan(shape.size()));
@@ -96,7 +87,8 @@ Ref<Tensor> for_whole_batch(Context& context, const Factor& factor, Ref<Tensor> 
   return whole;
 }
 
-Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs, uint32_t flags) {
+Ref<Tensor> factor_solve(Context& context, const SquareFactor& factor, const View& rhs,
+                         uint32_t flags) {
   Ref<Tensor> result = Tensor::empty(context.heap(), promote(factor.dtype(), rhs.dtype),
                                      solution_shape(factor, rhs, flags));
   if (!factor.try_small_solve(context, rhs, *result, flags == TSR_ADJOINT))
@@ -104,8 +96,8 @@ Ref<Tensor> factor_solve(Context& context, const Factor& factor, const View& rhs
   return result;
 }
 
-void factor_solve_into(Context& context, const Factor& factor, const View& rhs, uint32_t flags,
-                       Tensor& result) {
+void factor_solve_into(Context& context, const SquareFactor& factor, const View& rhs,
+                       uint32_t flags, Tensor& result) {
   if ((flags == 0 || flags == TSR_ADJOINT) && can_take_answer(result, rhs) &&
       factor.try_small_solve(context, rhs, result, flags == TSR_ADJOINT)) {
     return;
@@ -116,13 +108,13 @@ void factor_solve_into(Context& context, const Factor& factor, const View& rhs, 
   solve(context, factor, *values, flags, result);
 }
 
-Ref<Tensor> factor_inv(Context& context, const Factor& factor) {
+Ref<Tensor> factor_inv(Context& context, const SquareFactor& factor) {
   Ref<Tensor> inverse = Tensor::empty(context.heap(), factor.dtype(), factor.shape());
   write_inverse(context, factor, *inverse);
   return inverse;
 }
 
-void write_inverse(Context& context, const Factor& factor, const View& result) {
+void write_inverse(Context& context, const SquareFactor& factor, const View& result) {
   if (result.size() == 0) return;
   // Each row of the identity is a window on one run of zeros, which has a 1 in the middle.
   const DType dtype = factor.dtype();
@@ -144,15 +136,15 @@ void write_inverse(Context& context, const Factor& factor, const View& result) {
   transfer(context, held.view(), result);
 }
 
-Ref<Tensor> factor_lower(Context& context, const Factor& factor) {
+Ref<Tensor> factor_lower(Context& context, const SquareFactor& factor) {
   return triangles_of(context, factor, false);
 }
 
-Ref<Tensor> factor_upper(Context& context, const Factor& factor) {
+Ref<Tensor> factor_upper(Context& context, const SquareFactor& factor) {
   return triangles_of(context, factor, true);
 }
 
-Ref<Tensor> factor_pivots(Context& context, const Factor& factor) {
+Ref<Tensor> factor_pivots(Context& context, const SquareFactor& factor) {
   Dims shape(factor.held());
   shape.push_back(factor.order());
   Ref<Tensor> held = Tensor::empty(context.heap(), DType::int64, shape);
