@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import javax.tools.ToolProvider;
 
 /** Runs programs in JVMs of their own. */
 final class Jvms {
@@ -45,6 +46,21 @@ final class Jvms {
     builder.environment().clear();
     builder.environment().putAll(environment);
     return builder.redirectErrorStream(true).start();
+  }
+
+  /** Compiles one of examples/java into a folder. */
+  static void compileExample(Path folder, String name) throws Exception {
+    String source = System.getProperty("checkout") + "/examples/java/" + name + ".java";
+    String jar = locationOf(Tensor.class).toString();
+    String[] options = {"-Xlint:all", "-Werror", "-cp", jar, "-d", folder.toString(), source};
+    assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, options));
+  }
+
+  static Process startExample(Path folder, String name, String arguments) throws Exception {
+    List<String> command = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-cp", locationOf(Tensor.class) + File.pathSeparator + ".", name));
+    command.addAll(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")));
+    return start(folder, command.toArray(String[]::new));
   }
 
   static String outputOf(Process process) throws Exception {

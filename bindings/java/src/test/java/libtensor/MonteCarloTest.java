@@ -3,15 +3,11 @@ package libtensor;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,18 +20,11 @@ class MonteCarloTest {
 
   @BeforeAll
   static void compile() throws Exception {
-    String source = System.getProperty("checkout") + "/examples/java/MonteCarlo.java";
-    String jar = Jvms.locationOf(Tensor.class).toString();
-    String[] options = {"-Xlint:all", "-Werror", "-cp", jar, "-d", folder.toString(), source};
-    assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, options));
+    Jvms.compileExample(folder, "MonteCarlo");
   }
 
   private static Process start(String arguments) throws Exception {
-    List<String> command = new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-    command.addAll(
-        List.of("-cp", Jvms.locationOf(Tensor.class) + File.pathSeparator + ".", "MonteCarlo"));
-    command.addAll(arguments.isEmpty() ? List.of() : List.of(arguments.split(" ")));
-    return Jvms.start(folder, command.toArray(String[]::new));
+    return Jvms.startExample(folder, "MonteCarlo", arguments);
   }
 
   private static Estimate estimate(String arguments) throws Exception {
