@@ -216,6 +216,8 @@ def random() -> Iterator[Row]:
     ):
         given = ", ".join(filter(None, ("lib.rng_create(1, 0)", arguments, "out.ravel()")))
         yield Row(f"fill_{name}", given, dtypes, f"rng.{numpy}", torch, compares=False)
+    given, numpy = "lib.rng_create(1, 0), x[0, :8], np.eye(8) + 1, out.reshape(-1, 8)", "{x[0, :8]}, {np.eye(8) + 1}"
+    yield Row("fill_multivariate_normal", given, FLOATS, f"rng.multivariate_normal({numpy}, size // 8)", compares=False)
     given, torch = "lib.rng_create(1, 0), 0, 1, -2, 2, out", "torch.nn.init.trunc_normal_(out)"
     yield Row("fill_truncated_normal", given, FLOATS, "scipy.stats.truncnorm.ppf(x, -2, 2)", torch, compares=False)
 

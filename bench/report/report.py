@@ -36,7 +36,7 @@ def draw(parts: results.Parts) -> str:
 
 def write_docs(folder: Path) -> None:
     """Takes each part's latest results, so that one part can be run again alone."""
-    paths = [folder / f"{name}.tsv" for name in (*RACES, *BINDINGS, "functions", "scaling", "sweep")]
+    paths = [folder / f"{name}.tsv" for name in (*RACES, *BINDINGS, "functions", "decompositions", "scaling", "sweep")]
     if missing := [path.stem for path in paths if not path.exists()]:
         raise ValueError(f"the page needs every part: run scripts/bench --write-docs {' '.join(missing)}")
     parts = {path.stem: results.read(path) for path in paths}

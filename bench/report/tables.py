@@ -156,6 +156,23 @@ def functions(parts: Parts, listed_below: float = BEHIND) -> str:
     return "\n\n".join(filter(None, sections))
 
 
+def decompositions(parts: Parts) -> str:
+    """Cases are named "SHAPE; DTYPE". A line for each work, with the other dtypes' range in one cell."""
+    if "decompositions" not in parts or not parts["decompositions"].rows:
+        return ""
+    part, lines = parts["decompositions"], []
+    for work in dict.fromkeys(work for work, _ in part.rows):
+        cells, others = [], []
+        for row in part.of(work):
+            shape, dtype = row.case.split("; ")
+            if dtype == "float64":
+                cells.append(f"{shape}: {multiple(row.ratio())}")
+            else:
+                others.append(row.ratio())
+        lines.append([work, "; ".join(cells), f"{multiple(min(others))} to {multiple(max(others))}" if others else ""])
+    return table(["work", "float64", "other dtypes"], lines)
+
+
 def bindings(parts: Parts) -> str:
     present = [name for name in BINDINGS if name in parts]
     rows = []
@@ -188,10 +205,11 @@ def setting(parts: Parts) -> str:
 
 
 # A run prints every case, and the manual's page has a summary between markers of these names.
-PRINTED = [peers, grid, functions, scaling, cliffs, bindings, setting]
+PRINTED = [peers, grid, functions, decompositions, scaling, cliffs, bindings, setting]
 ON_THE_PAGE: dict[str, Callable[[Parts], str]] = {
     "summary": summary,
     "functions": partial(functions, listed_below=FAR_BEHIND),
+    "decompositions": decompositions,
     "cliffs": cliffs,
     "bindings": bindings,
     "setting": setting,
