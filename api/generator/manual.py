@@ -29,7 +29,10 @@ def reference(api: Api) -> str:
     sections.append(("The function table", "", [GET_API]))
     entries = [entry for _, _, entries in sections for entry in entries]
     anchors = {f"tsr_{entry.name}" for entry in entries if not isinstance(entry, Group) or entry.has_type}
-    blocks = [REFERENCE, " ·\n".join(f"[{title}](#{title.lower().replace(' ', '-')})" for title, _, _ in sections)]
+    blocks = [
+        REFERENCE,
+        " ·\n".join(f"[{title}](#{title.lower().replace(',', '').replace(' ', '-')})" for title, _, _ in sections),
+    ]
     blocks.append("\n".join(f"- {markdown(rule, anchors)}" for rule in api.root["conventions"]))
     for title, doc, entries in sections:
         blocks += [f"## {title}", markdown(doc, anchors)]

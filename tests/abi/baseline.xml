@@ -25,6 +25,7 @@
     <elf-symbol name='tsr_clip' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_clip_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_concat' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_cond' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_context_create' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_context_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_context_threads' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -42,16 +43,30 @@
     <elf-symbol name='tsr_dtype_name' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_dtype_of' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_dtype_size' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eig' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigh_banded' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigh_generalized' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigh_range' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigh_tridiagonal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigvals' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigvalsh' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigvalsh_banded' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigvalsh_generalized' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_eigvalsh_tridiagonal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_empty' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_error_message' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_error_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_error_status' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_expm' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_eye' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_factor_apply_q' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_det' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_dtype' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_inv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_lower' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_pivots' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_factor_q' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_rank' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_rcond' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_factor_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -69,6 +84,7 @@
     <elf-symbol name='tsr_fill_exponential' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_fill_gamma' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_fill_integers' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_fill_multivariate_normal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_fill_normal' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_fill_permutation' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_fill_poisson' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -94,6 +110,7 @@
     <elf-symbol name='tsr_load_mtx_dense' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_load_npy' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_load_npz_entry' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_lstsq' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_lu' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_mask_assign' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_mask_select' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -101,6 +118,8 @@
     <elf-symbol name='tsr_matmul_backend' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_matmul_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_matrix_norm' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_matrix_power' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_matrix_rank' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_nonzero' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_npz_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_npz_load' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -111,6 +130,7 @@
     <elf-symbol name='tsr_ones' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_pad' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_permute' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_pinv' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_compile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_program_result_count' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -120,6 +140,9 @@
     <elf-symbol name='tsr_program_run_into' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_promote_types' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_put_along_axis' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_qr' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_qr_factor' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_qr_pivoted' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_rank' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_read_elements' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_real' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -183,6 +206,8 @@
     <elf-symbol name='tsr_strides' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_string_release' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_string_text' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_svd' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='tsr_svdvals' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_take' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_take_along_axis' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='tsr_tile' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -218,7 +243,7 @@
       <subrange length='32' type-id='f0981eeb' id='ae5bde82'/>
     </array-type-def>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
-    <class-decl name='tsr_api' size-in-bits='13312' is-struct='yes' visibility='default' id='3653a301'>
+    <class-decl name='tsr_api' size-in-bits='14912' is-struct='yes' visibility='default' id='3653a301'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='version' type-id='e5f872ed' visibility='default'/>
       </data-member>
@@ -843,6 +868,81 @@
       <data-member access='public' layout-offset-in-bits='13248'>
         <var-decl name='program_run_all_into' type-id='b9588801' visibility='default'/>
       </data-member>
+      <data-member access='public' layout-offset-in-bits='13312'>
+        <var-decl name='qr' type-id='04a3defb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13376'>
+        <var-decl name='qr_pivoted' type-id='38767ecc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13440'>
+        <var-decl name='svd' type-id='38767ecc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13504'>
+        <var-decl name='svdvals' type-id='76d1a00a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13568'>
+        <var-decl name='lstsq' type-id='26e43e2a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13632'>
+        <var-decl name='pinv' type-id='f4d9573b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13696'>
+        <var-decl name='matrix_rank' type-id='f4d9573b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13760'>
+        <var-decl name='cond' type-id='6d5fea1f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13824'>
+        <var-decl name='eigh' type-id='04a3defb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13888'>
+        <var-decl name='eigh_range' type-id='1763e2d6' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='13952'>
+        <var-decl name='eigvalsh' type-id='13389c66' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14016'>
+        <var-decl name='eigh_generalized' type-id='1a885a59' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14080'>
+        <var-decl name='eigvalsh_generalized' type-id='36f19a72' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14144'>
+        <var-decl name='eigh_banded' type-id='690b1634' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14208'>
+        <var-decl name='eigvalsh_banded' type-id='906da2c3' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14272'>
+        <var-decl name='eigh_tridiagonal' type-id='2123abcb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14336'>
+        <var-decl name='eigvalsh_tridiagonal' type-id='9d060910' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14400'>
+        <var-decl name='eig' type-id='04a3defb' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14464'>
+        <var-decl name='eigvals' type-id='071c13a0' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14528'>
+        <var-decl name='matrix_power' type-id='6d5fea20' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14592'>
+        <var-decl name='expm' type-id='76d1a00a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14656'>
+        <var-decl name='qr_factor' type-id='e9f70f1e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14720'>
+        <var-decl name='factor_q' type-id='31d37e16' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14784'>
+        <var-decl name='factor_apply_q' type-id='d2a1d526' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='14848'>
+        <var-decl name='fill_multivariate_normal' type-id='5bd53fef' visibility='default'/>
+      </data-member>
     </class-decl>
     <class-decl name='tsr_context_options' size-in-bits='512' is-struct='yes' visibility='default' id='8f88cf1b'>
       <data-member access='public' layout-offset-in-bits='0'>
@@ -1016,6 +1116,7 @@
     <pointer-type-def type-id='4608bc04' size-in-bits='64' id='d2a1d526'/>
     <pointer-type-def type-id='aa3b0f6a' size-in-bits='64' id='0860181c'/>
     <pointer-type-def type-id='6e39f433' size-in-bits='64' id='4668f13f'/>
+    <pointer-type-def type-id='5b87dd5c' size-in-bits='64' id='31d37e16'/>
     <pointer-type-def type-id='d00bef76' size-in-bits='64' id='b7c41980'/>
     <pointer-type-def type-id='d6d21f25' size-in-bits='64' id='4e138671'/>
     <pointer-type-def type-id='b8bf5a9f' size-in-bits='64' id='fcde401b'/>
@@ -1035,16 +1136,22 @@
     <pointer-type-def type-id='28c25148' size-in-bits='64' id='d891df92'/>
     <pointer-type-def type-id='0aeda0f8' size-in-bits='64' id='5477862a'/>
     <pointer-type-def type-id='ea77ca7c' size-in-bits='64' id='b7cf926e'/>
+    <pointer-type-def type-id='320cf740' size-in-bits='64' id='26e43e2a'/>
     <pointer-type-def type-id='e7c62534' size-in-bits='64' id='efe32a3e'/>
     <pointer-type-def type-id='59f3bf8c' size-in-bits='64' id='75bf600e'/>
     <pointer-type-def type-id='f18150f5' size-in-bits='64' id='101dd411'/>
     <pointer-type-def type-id='39429f1d' size-in-bits='64' id='b1e741c9'/>
     <pointer-type-def type-id='b7d8e737' size-in-bits='64' id='aadec554'/>
     <pointer-type-def type-id='b7d8e738' size-in-bits='64' id='aadec553'/>
+    <pointer-type-def type-id='761b1056' size-in-bits='64' id='9d060910'/>
+    <pointer-type-def type-id='45f8a2a7' size-in-bits='64' id='2123abcb'/>
     <pointer-type-def type-id='b2cacc01' size-in-bits='64' id='1db181ad'/>
+    <pointer-type-def type-id='1dcf53d0' size-in-bits='64' id='36f19a72'/>
+    <pointer-type-def type-id='1ec3a925' size-in-bits='64' id='1a885a59'/>
     <pointer-type-def type-id='9247fb43' size-in-bits='64' id='ca58c25f'/>
     <pointer-type-def type-id='dc4895a2' size-in-bits='64' id='9fbc4054'/>
     <pointer-type-def type-id='594137d2' size-in-bits='64' id='8674c93c'/>
+    <pointer-type-def type-id='95b6b317' size-in-bits='64' id='f4d9573b'/>
     <pointer-type-def type-id='08eba4e7' size-in-bits='64' id='30e40743'/>
     <pointer-type-def type-id='66a73768' size-in-bits='64' id='b87f0a72'/>
     <pointer-type-def type-id='5a438098' size-in-bits='64' id='76d1a00a'/>
@@ -1058,6 +1165,8 @@
     <pointer-type-def type-id='1d9ab3a2' size-in-bits='64' id='ab1c128c'/>
     <pointer-type-def type-id='15e14451' size-in-bits='64' id='1763e2d5'/>
     <pointer-type-def type-id='6d560bfd' size-in-bits='64' id='d30494c9'/>
+    <pointer-type-def type-id='a1470b74' size-in-bits='64' id='13389c66'/>
+    <pointer-type-def type-id='15e14452' size-in-bits='64' id='1763e2d6'/>
     <pointer-type-def type-id='1b258aea' size-in-bits='64' id='100d708c'/>
     <pointer-type-def type-id='9c7609a9' size-in-bits='64' id='114d3ae5'/>
     <pointer-type-def type-id='6dc9a19b' size-in-bits='64' id='c5050497'/>
@@ -1065,6 +1174,8 @@
     <pointer-type-def type-id='708587dc' size-in-bits='64' id='a1ba1ff6'/>
     <pointer-type-def type-id='1d9ab3a3' size-in-bits='64' id='ab1c128d'/>
     <pointer-type-def type-id='6d560bfe' size-in-bits='64' id='d30494ca'/>
+    <pointer-type-def type-id='84759a97' size-in-bits='64' id='906da2c3'/>
+    <pointer-type-def type-id='608ebf7a' size-in-bits='64' id='690b1634'/>
     <pointer-type-def type-id='a02849ea' size-in-bits='64' id='fcaa33e4'/>
     <pointer-type-def type-id='b1e8257f' size-in-bits='64' id='ef0c9493'/>
     <pointer-type-def type-id='e3cb1974' size-in-bits='64' id='6d5fea1f'/>
@@ -1073,7 +1184,10 @@
     <pointer-type-def type-id='63018b26' size-in-bits='64' id='7724dad8'/>
     <pointer-type-def type-id='b3a1abfe' size-in-bits='64' id='edb8c170'/>
     <pointer-type-def type-id='767f05e6' size-in-bits='64' id='071c13a0'/>
+    <pointer-type-def type-id='82313057' size-in-bits='64' id='04a3defb'/>
+    <pointer-type-def type-id='7e32ee3a' size-in-bits='64' id='38767ecc'/>
     <pointer-type-def type-id='985e2057' size-in-bits='64' id='7da33503'/>
+    <pointer-type-def type-id='75f8826b' size-in-bits='64' id='5bd53fef'/>
     <pointer-type-def type-id='6fed8cdd' size-in-bits='64' id='35b33f59'/>
     <pointer-type-def type-id='7f3c53db' size-in-bits='64' id='62dd1c5f'/>
     <pointer-type-def type-id='d85bc053' size-in-bits='64' id='70be9137'/>
@@ -1430,6 +1544,13 @@
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
+    <function-type size-in-bits='64' id='5b87dd5c'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='19f830ed'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
     <function-type size-in-bits='64' id='d00bef76'>
       <parameter type-id='d7f8ab18'/>
       <parameter type-id='dccc2818'/>
@@ -1583,6 +1704,16 @@
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
+    <function-type size-in-bits='64' id='320cf740'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
     <function-type size-in-bits='64' id='f18150f5'>
       <parameter type-id='d7f8ab18'/>
       <parameter type-id='27df5033'/>
@@ -1599,6 +1730,46 @@
       <parameter type-id='9da381c4'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='6df72b53'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='761b1056'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='45f8a2a7'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='a1434e46'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1dcf53d0'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1ec3a925'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
@@ -1662,6 +1833,13 @@
       <parameter type-id='27df5033'/>
       <parameter type-id='27df5033'/>
       <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='95b6b317'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='a0eb0f08'/>
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
@@ -1758,6 +1936,27 @@
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
+    <function-type size-in-bits='64' id='84759a97'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='6df72b53'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='608ebf7a'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='6df72b53'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
     <function-type size-in-bits='64' id='1d9ab3a2'>
       <parameter type-id='d7f8ab18'/>
       <parameter type-id='27df5033'/>
@@ -1783,11 +1982,30 @@
       <parameter type-id='f851a070'/>
       <return type-id='2f499b4b'/>
     </function-type>
+    <function-type size-in-bits='64' id='a1470b74'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
     <function-type size-in-bits='64' id='15e14451'>
       <parameter type-id='d7f8ab18'/>
       <parameter type-id='27df5033'/>
       <parameter type-id='9da381c4'/>
       <parameter type-id='3ff5601b'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='15e14452'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='9da381c4'/>
       <parameter type-id='8f92235e'/>
       <parameter type-id='a1434e46'/>
       <parameter type-id='a1434e46'/>
@@ -1890,6 +2108,23 @@
       <parameter type-id='d7f8ab18'/>
       <parameter type-id='27df5033'/>
       <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='82313057'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='7e32ee3a'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='8f92235e'/>
+      <parameter type-id='a1434e46'/>
+      <parameter type-id='a1434e46'/>
       <parameter type-id='a1434e46'/>
       <return type-id='2f499b4b'/>
     </function-type>
@@ -2097,6 +2332,14 @@
       <parameter type-id='d99c2b62'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='a1434e46'/>
+      <return type-id='2f499b4b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='75f8826b'>
+      <parameter type-id='d7f8ab18'/>
+      <parameter type-id='bf2984e6'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='27df5033'/>
+      <parameter type-id='b532fc48'/>
       <return type-id='2f499b4b'/>
     </function-type>
     <function-type size-in-bits='64' id='6fed8cdd'>

@@ -74,7 +74,8 @@ enum {
   TSR_BAD_FORMAT = 10,
   TSR_LIMIT_EXCEEDED = 11,
   TSR_INTERNAL = 12,
-  TSR_CANCELLED = 13
+  TSR_CANCELLED = 13,
+  TSR_NOT_CONVERGED = 14
 };
 
 /** The kind of failure; TSR_OK for NULL. */
@@ -592,7 +593,9 @@ typedef int32_t tsr_norm;
 enum {
   TSR_NORM_FROBENIUS = 301, /* The square root of the sum of squared magnitudes. */
   TSR_NORM_ONE = 302, /* The largest sum of magnitudes down a column. */
-  TSR_NORM_INFINITY = 303 /* The largest sum of magnitudes along a row. */
+  TSR_NORM_INFINITY = 303, /* The largest sum of magnitudes along a row. */
+  TSR_NORM_TWO = 304, /* The largest singular value. */
+  TSR_NORM_NUCLEAR = 305 /* The sum of the singular values. */
 };
 
 /** A norm of each matrix in the last two axes. Flags: TSR_KEEP_DIMS. */
@@ -825,6 +828,12 @@ tsr_error* tsr_fill_gamma(tsr_context* context, tsr_rng* rng, double k, double s
 tsr_error* tsr_fill_beta(tsr_context* context, tsr_rng* rng, double a, double b,
                          tsr_tensor* result);
 
+/** Fills a float32 or float64 [..., D] with normal vectors. The mean, [..., D], and the
+ * covariance, [..., D, D], broadcast to it. A covariance must be symmetric and positive
+ * semidefinite. */
+tsr_error* tsr_fill_multivariate_normal(tsr_context* context, tsr_rng* rng, const tsr_tensor* mean,
+                                        const tsr_tensor* covariance, tsr_tensor* result);
+
 /** Fills an integer, float32 or float64 tensor with Poisson counts. */
 tsr_error* tsr_fill_poisson(tsr_context* context, tsr_rng* rng, double mean, tsr_tensor* result);
 
@@ -860,7 +869,10 @@ enum {
    * size. */
   TSR_ALLOW_SINGULAR = 8,
   /* Gives NaN in all results of a matrix that would fail, and keeps the rest of a batch. */
-  TSR_NAN_IF_SINGULAR = 16
+  TSR_NAN_IF_SINGULAR = 16,
+  TSR_FULL_MATRICES = 32, /* Makes Q, U and Vh square. Without it, they have only K vectors. */
+  TSR_PIVOT = 64, /* Takes the longest remaining column at each step of QR. */
+  TSR_NO_BALANCE = 128 /* Does not permute and scale a matrix before finding its eigenvalues. */
 };
 
 /** A copy of `matrix` with diagonals `k_low` to `k_high` replaced. A single diagonal has no K
@@ -989,6 +1001,115 @@ tsr_error* tsr_det(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** 
 tsr_error* tsr_slogdet(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** sign,
                        tsr_tensor** log_magnitude);
 
+/* == QR, the SVD and least squares ==
+ *
+ * Matrices are [..., M, N], and K is the lesser of M and N. Here and for eigenvalues, NaN or
+ * infinity in an operand is TSR_INVALID_ARGUMENT, and errors name the batch entry. A `tolerance`
+ * is relative to the largest singular value, and a negative one picks the default: 8 sqrt(K)
+ * times the dtype's epsilon. */
+
+/** Q with orthonormal columns, [..., M, K], and the upper triangle R, [..., K, N], whose
+ * diagonal is not negative. Flags: TSR_FULL_MATRICES. */
+tsr_error* tsr_qr(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** q,
+                  tsr_tensor** r);
+
+/** As tsr_qr, of the columns that the int64 `order` lists, which makes R's diagonal descend.
+ * Flags: TSR_FULL_MATRICES. */
+tsr_error* tsr_qr_pivoted(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                          tsr_tensor** q, tsr_tensor** r, tsr_tensor** order);
+
+/** The singular value decomposition U diag(s) Vh: [..., M, K], descending [..., K] and [..., K,
+ * N]. Flags: TSR_FULL_MATRICES. */
+tsr_error* tsr_svd(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** u,
+                   tsr_tensor** s, tsr_tensor** vh);
+
+/** The singular values alone, descending. */
+tsr_error* tsr_svdvals(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
+
+/** The shortest x that minimises |A x - rhs|, and each matrix's int64 rank, judged with its
+ * columns scaled to length 1. `rhs` is [..., M, P] or a vector. Flags: TSR_ADJOINT. */
+tsr_error* tsr_lstsq(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs,
+                     double tolerance, uint32_t flags, tsr_tensor** solution, tsr_tensor** ranks);
+
+/** The pseudoinverse, [..., N, M], which leaves out singular values up to the tolerance. */
+tsr_error* tsr_pinv(tsr_context* context, const tsr_tensor* matrix, double tolerance,
+                    tsr_tensor** out);
+
+/** How many singular values exceed the tolerance, as int64. */
+tsr_error* tsr_matrix_rank(tsr_context* context, const tsr_tensor* matrix, double tolerance,
+                           tsr_tensor** out);
+
+/** The condition number, |A| |A^-1|. It is infinite if A has no inverse. Only TSR_NORM_TWO
+ * allows M and N to differ. */
+tsr_error* tsr_cond(tsr_context* context, const tsr_tensor* matrix, tsr_norm norm,
+                    tsr_tensor** out);
+
+/* == Eigenvalues and matrix functions ==
+ *
+ * Eigenvectors are columns. A Hermitian matrix is read from its lower triangle, or with
+ * TSR_UPPER its upper, and its values ascend. Of those, `count` are given from index `first`; a
+ * negative `first` counts from the end, and a `count` of -1 runs to the end. An iteration that
+ * fails is TSR_NOT_CONVERGED. */
+
+/** The eigenvalues and orthonormal eigenvectors of Hermitian matrices. Flags: TSR_UPPER. */
+tsr_error* tsr_eigh(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                    tsr_tensor** values, tsr_tensor** vectors);
+
+/** As tsr_eigh, for some of the eigenvalues. Flags: TSR_UPPER. */
+tsr_error* tsr_eigh_range(tsr_context* context, const tsr_tensor* matrix, int64_t first,
+                          int64_t count, uint32_t flags, tsr_tensor** values, tsr_tensor** vectors);
+
+/** The eigenvalues alone of Hermitian matrices. Flags: TSR_UPPER. */
+tsr_error* tsr_eigvalsh(tsr_context* context, const tsr_tensor* matrix, int64_t first,
+                        int64_t count, uint32_t flags, tsr_tensor** out);
+
+/** Solves A x = value B x for Hermitian A and positive definite B, with x^H B x = 1. Any other B
+ * is TSR_NOT_POSITIVE_DEFINITE. Flags: TSR_UPPER. */
+tsr_error* tsr_eigh_generalized(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b,
+                                int64_t first, int64_t count, uint32_t flags, tsr_tensor** values,
+                                tsr_tensor** vectors);
+
+/** The values alone of tsr_eigh_generalized. Flags: TSR_UPPER. */
+tsr_error* tsr_eigvalsh_generalized(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b,
+                                    int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+
+/** As tsr_eigh_range, given the bands of a triangle, as for tsr_banded_cholesky. Flags:
+ * TSR_UPPER. */
+tsr_error* tsr_eigh_banded(tsr_context* context, const tsr_tensor* bands, tsr_align align,
+                           int64_t first, int64_t count, uint32_t flags, tsr_tensor** values,
+                           tsr_tensor** vectors);
+
+/** The values alone of tsr_eigh_banded. Flags: TSR_UPPER. */
+tsr_error* tsr_eigvalsh_banded(tsr_context* context, const tsr_tensor* bands, tsr_align align,
+                               int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+
+/** As tsr_eigh_range, given the main diagonal, [..., N], and the one below it, [..., N - 1]. */
+tsr_error* tsr_eigh_tridiagonal(tsr_context* context, const tsr_tensor* diagonal,
+                                const tsr_tensor* lower, int64_t first, int64_t count,
+                                tsr_tensor** values, tsr_tensor** vectors);
+
+/** The values alone of tsr_eigh_tridiagonal. */
+tsr_error* tsr_eigvalsh_tridiagonal(tsr_context* context, const tsr_tensor* diagonal,
+                                    const tsr_tensor* lower, int64_t first, int64_t count,
+                                    tsr_tensor** out);
+
+/** The eigenvalues of square matrices, in the order of tsr_sort, and eigenvectors of length 1.
+ * Both are complex. Flags: TSR_NO_BALANCE. */
+tsr_error* tsr_eig(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                   tsr_tensor** values, tsr_tensor** vectors);
+
+/** The values alone of tsr_eig. Flags: TSR_NO_BALANCE. */
+tsr_error* tsr_eigvals(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                       tsr_tensor** out);
+
+/** The product of `exponent` copies of each square matrix, or if that is negative of its
+ * inverse. */
+tsr_error* tsr_matrix_power(tsr_context* context, const tsr_tensor* matrix, int64_t exponent,
+                            tsr_tensor** out);
+
+/** The exponential of each square matrix. One that overflows is TSR_OUT_OF_RANGE. */
+tsr_error* tsr_expm(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
+
 /* == Factors ==
  *
  * A factor holds a factored matrix, or a batch of them. It is immutable, so any number of
@@ -1016,6 +1137,12 @@ tsr_error* tsr_lu(tsr_context* context, const tsr_tensor* matrix, uint32_t flags
 tsr_error* tsr_cholesky(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
                         tsr_factor** out);
 
+/** The QR factors of matrices of any shape, with Q held as reflectors. Solving with them is
+ * least squares, and is TSR_SINGULAR unless the columns are independent. They have no
+ * determinant, inverse or L. Flags: TSR_PIVOT. */
+tsr_error* tsr_qr_factor(tsr_context* context, const tsr_tensor* matrix, uint32_t flags,
+                         tsr_factor** out);
+
 /** Frees a factor. Tensors read from it stay valid. */
 void tsr_factor_release(tsr_factor* factor);
 
@@ -1025,7 +1152,7 @@ tsr_dtype tsr_factor_dtype(const tsr_factor* factor);
 /** The rank of the matrices in dense form, batch axes included. */
 int32_t tsr_factor_rank(const tsr_factor* factor);
 
-/** Their shape, [..., N, N]. The array lives as long as the handle. */
+/** Their shape, [..., M, N]. The array lives as long as the handle. */
 const int64_t* tsr_factor_shape(const tsr_factor* factor);
 
 /** Solves A x = rhs, where `rhs` is [..., N, M] or a vector. Flags: TSR_ADJOINT. */
@@ -1046,18 +1173,30 @@ tsr_error* tsr_factor_det(tsr_context* context, const tsr_factor* factor, tsr_te
 tsr_error* tsr_factor_slogdet(tsr_context* context, const tsr_factor* factor, tsr_tensor** sign,
                               tsr_tensor** log_magnitude);
 
-/** An estimate of the reciprocal of each matrix's condition number in the 1-norm. */
+/** An estimate of the reciprocal of each matrix's condition number in the 1-norm, or for QR of
+ * R's. */
 tsr_error* tsr_factor_rcond(tsr_context* context, const tsr_factor* factor, tsr_tensor** out);
 
 /** L, in the form that the matrix came in: dense, or bands in the same layout. For banded LU,
  * column j holds the multipliers of step j, which later swaps do not move, as in LAPACK. */
 tsr_error* tsr_factor_lower(tsr_context* context, const tsr_factor* factor, tsr_tensor** out);
 
-/** U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose. */
+/** U, in the form that the matrix came in. For Cholesky it is L's conjugate transpose, and for
+ * QR it is R. */
 tsr_error* tsr_factor_upper(tsr_context* context, const tsr_factor* factor, tsr_tensor** out);
 
-/** The row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j itself. */
+/** The row that step j swapped with row j, as int64 [..., N]. For Cholesky that is j itself. For
+ * QR, it is the column of A that became column j. */
 tsr_error* tsr_factor_pivots(tsr_context* context, const tsr_factor* factor, tsr_tensor** out);
+
+/** The Q of QR factors. Flags: TSR_FULL_MATRICES. */
+tsr_error* tsr_factor_q(tsr_context* context, const tsr_factor* factor, uint32_t flags,
+                        tsr_tensor** out);
+
+/** The square Q of QR factors times `x`, which is [..., M, P] or a vector. Q is never formed.
+ * Flags: TSR_ADJOINT. */
+tsr_error* tsr_factor_apply_q(tsr_context* context, const tsr_factor* factor, const tsr_tensor* x,
+                              uint32_t flags, tsr_tensor** out);
 
 /* == Sparse tensors ==
  *
@@ -1310,7 +1449,7 @@ tsr_error* tsr_to_dlpack_versioned(const tsr_tensor* x, struct DLManagedTensorVe
 
 /* == The function table == */
 
-enum { TSR_API_VERSION = 208 }; /* the number of entries */
+enum { TSR_API_VERSION = 233 }; /* the number of entries */
 typedef struct tsr_api {
   const char* (*version)(void);
   const char* (*instruction_set)(void);
@@ -1520,6 +1659,31 @@ typedef struct tsr_api {
   int32_t (*program_result_count)(const tsr_program* program);
   tsr_error* (*program_run_all)(tsr_context* context, const tsr_program* program, int32_t input_count, const tsr_tensor* const* inputs, int32_t out_count, tsr_tensor** outs);
   tsr_error* (*program_run_all_into)(tsr_context* context, const tsr_program* program, int32_t input_count, const tsr_tensor* const* inputs, int32_t result_count, tsr_tensor* const* results);
+  tsr_error* (*qr)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** q, tsr_tensor** r);
+  tsr_error* (*qr_pivoted)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** q, tsr_tensor** r, tsr_tensor** order);
+  tsr_error* (*svd)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** u, tsr_tensor** s, tsr_tensor** vh);
+  tsr_error* (*svdvals)(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
+  tsr_error* (*lstsq)(tsr_context* context, const tsr_tensor* matrix, const tsr_tensor* rhs, double tolerance, uint32_t flags, tsr_tensor** solution, tsr_tensor** ranks);
+  tsr_error* (*pinv)(tsr_context* context, const tsr_tensor* matrix, double tolerance, tsr_tensor** out);
+  tsr_error* (*matrix_rank)(tsr_context* context, const tsr_tensor* matrix, double tolerance, tsr_tensor** out);
+  tsr_error* (*cond)(tsr_context* context, const tsr_tensor* matrix, tsr_norm norm, tsr_tensor** out);
+  tsr_error* (*eigh)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** values, tsr_tensor** vectors);
+  tsr_error* (*eigh_range)(tsr_context* context, const tsr_tensor* matrix, int64_t first, int64_t count, uint32_t flags, tsr_tensor** values, tsr_tensor** vectors);
+  tsr_error* (*eigvalsh)(tsr_context* context, const tsr_tensor* matrix, int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*eigh_generalized)(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b, int64_t first, int64_t count, uint32_t flags, tsr_tensor** values, tsr_tensor** vectors);
+  tsr_error* (*eigvalsh_generalized)(tsr_context* context, const tsr_tensor* a, const tsr_tensor* b, int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*eigh_banded)(tsr_context* context, const tsr_tensor* bands, tsr_align align, int64_t first, int64_t count, uint32_t flags, tsr_tensor** values, tsr_tensor** vectors);
+  tsr_error* (*eigvalsh_banded)(tsr_context* context, const tsr_tensor* bands, tsr_align align, int64_t first, int64_t count, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*eigh_tridiagonal)(tsr_context* context, const tsr_tensor* diagonal, const tsr_tensor* lower, int64_t first, int64_t count, tsr_tensor** values, tsr_tensor** vectors);
+  tsr_error* (*eigvalsh_tridiagonal)(tsr_context* context, const tsr_tensor* diagonal, const tsr_tensor* lower, int64_t first, int64_t count, tsr_tensor** out);
+  tsr_error* (*eig)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** values, tsr_tensor** vectors);
+  tsr_error* (*eigvals)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*matrix_power)(tsr_context* context, const tsr_tensor* matrix, int64_t exponent, tsr_tensor** out);
+  tsr_error* (*expm)(tsr_context* context, const tsr_tensor* matrix, tsr_tensor** out);
+  tsr_error* (*qr_factor)(tsr_context* context, const tsr_tensor* matrix, uint32_t flags, tsr_factor** out);
+  tsr_error* (*factor_q)(tsr_context* context, const tsr_factor* factor, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*factor_apply_q)(tsr_context* context, const tsr_factor* factor, const tsr_tensor* x, uint32_t flags, tsr_tensor** out);
+  tsr_error* (*fill_multivariate_normal)(tsr_context* context, tsr_rng* rng, const tsr_tensor* mean, const tsr_tensor* covariance, tsr_tensor* result);
 } tsr_api;
 
 /** Every function above in one table, `tsr_api`, so that a dlopen user needs one dlsym. Pass

@@ -32,7 +32,7 @@ internal static class Examples
     private static void show(SparseTensor sparse) =>
         Array.ForEach([sparse.Indices(), sparse.Values(), sparse.ToDense()], show);
 
-    private static void show(Factor factor) => show(factor.Slogdet().LogAbsDet);
+    private static void show(Factor factor) => show(factor.Upper());
 
     private static void show(Rng rng) => show(rng.Uniform(DType.Float64, [2], 0, 1));
 

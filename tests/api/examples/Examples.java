@@ -47,7 +47,7 @@ final class Examples {
   }
 
   static void show(Factor factor) throws IOException {
-    show(factor.slogdet().logabsdet());
+    show(factor.upper());
   }
 
   static void show(Rng rng) throws IOException {

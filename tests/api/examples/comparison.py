@@ -167,7 +167,7 @@ class Comparison:
             parts = [lib.sparse_indices(value), lib.sparse_values(value), lib.sparse_to_dense(value)]
             return [data for part in parts for data in self.shown("tensor", part)]
         if kind == "factor":
-            return self.shown("tensor", lib.factor_slogdet(value)[1])
+            return self.shown("tensor", lib.factor_upper(value))
         if kind != "path":
             lib.save_npy(self.saved, value)
         return [self.saved.read_bytes()]

@@ -39,7 +39,7 @@ void show(const Sparse& sparse) {
   show(sparse.to_dense());
 }
 
-void show(const Factor& factor) { show(factor.slogdet().log_magnitude); }
+void show(const Factor& factor) { show(factor.upper()); }
 
 void show(Rng& rng) { show(rng.uniform(float64, 2)); }
 

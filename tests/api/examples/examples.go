@@ -40,8 +40,7 @@ func show(values ...any) {
 		case *Sparse:
 			show(value.Indices(), value.Values(), value.ToDense())
 		case *Factor:
-			_, logarithm := value.Slogdet()
-			show(logarithm)
+			show(value.Upper())
 		case *Rng:
 			show(value.Uniform(Float64, 0, 1, 2))
 		default:
