@@ -68,7 +68,10 @@ final class Pca {
     Tensor isWhole = table.isFinite().all(1);
     require(
         isWhole.all().toBoolean(),
-        path + " has NaN or infinity in row " + (isWhole.argmin().toLong() + 1) + ", counting from 1");
+        path
+            + " has NaN or infinity in row "
+            + (isWhole.argmin().toLong() + 1)
+            + ", counting from 1");
     return table.cast(DType.FLOAT64);
   }
 

@@ -38,7 +38,7 @@ internal static class LinalgTests
         Tensor x = Tensor.From([3.0, -4.0]);
         Near(Linalg.VectorNorm(x), [5]);
         Near(Linalg.VectorNorm(Matrix, axis: 0, order: 1), [3, 7]);
-        Near(Tensor.Stack(Enum.GetValues<MatrixNormOrder>().Select(order => Linalg.MatrixNorm(Matrix, order))), [Math.Sqrt(30), 7, 5]);
+        Near(Tensor.Stack(Enum.GetValues<MatrixNormOrder>().Select(order => Linalg.MatrixNorm(Matrix, order))), [Math.Sqrt(30), 7, 5, Math.Sqrt(10) + Math.Sqrt(5), Math.Sqrt(40)]);
         Same([1, 1], Linalg.MatrixNorm(Matrix, keepDims: true).Shape);
         Near(Linalg.Matmul(Matrix, x), [-6, -13]);
         Near(Linalg.Matmul(Matrix, x, adjoint: true, into: x), [2, -7]);
