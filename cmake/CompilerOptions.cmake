@@ -17,6 +17,12 @@ add_compile_options(
   -fopenmp-simd -Wno-pass-failed
   -ffunction-sections -fdata-sections)
 
+# This register allocator of GCC 14.3 miscompiles the Hermitian product in kernels/linalg/columns.cpp.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 14 AND
+   CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-mearly-ra=none>)
+endif()
+
 # Parsing these is half the cost of compiling most files.
 set(TENSOR_PRECOMPILED_HEADERS
     <algorithm> <array> <atomic> <bit> <bitset> <charconv> <cmath> <complex> <cstring> <limits>
