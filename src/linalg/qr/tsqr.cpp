@@ -18,6 +18,12 @@ int64_t leaf_length(int64_t columns, int64_t line) {
   return round_up(std::max(kShortestLeaf, columns * kLeafRowsPerColumn), std::lcm(columns, line));
 }
 
+template <class T>
+void flip_signs(T* x, const bool* flips, int64_t count) {
+  for (int64_t i = 0; i < count; ++i)
+    x[i] *= static_cast<ComponentOf<T>>(1 - 2 * static_cast<int>(flips[i]));
+}
+
 }  // namespace
 
 template <class T>
@@ -76,16 +82,17 @@ void Tsqr<T>::factor(const Blas& blas, bool pivots) const {
       const Matrix<T> a = level.matrix.block(leaf_rows(level, leaf), r_.all_columns());
       const Matrix<T> r = stack.block({leaf * r_.rows, (leaf + 1) * r_.rows}, r_.all_columns());
       T* taus = level.taus + leaf * r_.rows;
-      is_root&& pivots ? pivoting_.run(worker, a, taus, r, exponents_) : geqrf(worker, a, taus, r);
+      if (is_root && pivots) {
+        pivoting_.run(worker, a, taus, r, exponents_);
+      } else {
+        geqrf(worker, a, taus, r);
+      }
     });
   }
   for (int64_t i = 0; i < r_.rows; ++i) flips_[i] = std::signbit(std::real(r_(i, i)));
   blas.for_each_column(r_.columns, r_.rows * sizeof(T), [&](Range some, const Blas&) {
-    for (int64_t j = some.begin; j < some.end; ++j) {
-      T* x = r_.column(j);
-      for (int64_t i = 0, end = std::min(j + 1, r_.rows); i < end; ++i)
-        x[i] *= static_cast<ComponentOf<T>>(1 - 2 * static_cast<int>(flips_[i]));
-    }
+    for (int64_t j = some.begin; j < some.end; ++j)
+      flip_signs(r_.column(j), flips_, std::min(j + 1, r_.rows));
   });
 }
 
@@ -135,11 +142,8 @@ void Tsqr<T>::apply(const Blas& blas, const Matrix<T>& c, std::byte* room, bool 
   }
   if (adjoint) reflect(root);
   blas.for_each_column(c.columns, r_.rows * sizeof(T), [&](Range some, const Blas&) {
-    for (int64_t j = some.begin; j < some.end; ++j) {
-      T* x = stacks[root].column(j);
-      for (int64_t i = 0; i < r_.rows; ++i)
-        x[i] *= static_cast<ComponentOf<T>>(1 - 2 * static_cast<int>(flips_[i]));
-    }
+    for (int64_t j = some.begin; j < some.end; ++j)
+      flip_signs(stacks[root].column(j), flips_, r_.rows);
   });
   if (!adjoint) reflect(root);
   for (size_t index = root; index-- > 0;) {
