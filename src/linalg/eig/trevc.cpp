@@ -79,7 +79,8 @@ class Eigenvector {
     // At a repeated eigenvalue, rounding over less rounding would give the other one's vector
     // again.
     double size = rough_abs(x[0]) + rough_abs(x[1]);
-    if (size * size * kEpsilon < T >> 1 &&
+    const bool is_huge = 1 < size * size * kEpsilon<T>;
+    if (is_huge &&
         squared(get(k)) + squared(get(block.end - 1)) <= 16 * t.rows * squared(kEpsilon<T>)) {
       x = {};
       size = 0;

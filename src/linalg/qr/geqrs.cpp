@@ -43,7 +43,11 @@ class Geqrs {
         blas, item, x_, exponents_,
         [&](const Matrix<T>& x) {
           if (!problem_.solves) return qr.apply(blas, x, room_, problem_.adjoint);
-          is_fit ? fit(blas, qr, x) : find_shortest(blas, qr, x);
+          if (is_fit) {
+            fit(blas, qr, x);
+          } else {
+            find_shortest(blas, qr, x);
+          }
         },
         is_fit ? row_exponents_ : nullptr);
   }

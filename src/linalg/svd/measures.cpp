@@ -105,7 +105,11 @@ Ref<Tensor> matrix_rank(Context& context, const View& matrix, double tolerance) 
 Ref<Tensor> cond(Context& context, const View& matrix, tsr_norm norm) {
   if (norm < TSR_NORM_FROBENIUS || norm > TSR_NORM_NUCLEAR)
     fail(TSR_INVALID_ARGUMENT, "unknown norm ", norm);
-  norm == TSR_NORM_TWO ? require_matrices(matrix, "matrix") : require_squares(matrix, "matrix");
+  if (norm == TSR_NORM_TWO) {
+    require_matrices(matrix, "matrix");
+  } else {
+    require_squares(matrix, "matrix");
+  }
   if (row_count(matrix) == 0 || column_count(matrix) == 0)
     fail(TSR_SHAPE_MISMATCH, "matrix ", matrix.shape, " is empty, and has no condition number");
   Ref<Tensor> result = new_result(context, true, component_of(factored_as(matrix.dtype)),
